@@ -1,0 +1,60 @@
+// The ports that vision/ implements.
+import type { Rect, Size } from './geometry.ts';
+
+/** RGBA, 4 bytes a pixel, rows unpadded. Never changed once it has been handed on. */
+export interface Picture extends Size {
+  readonly data: Uint8Array;
+}
+
+export interface Region {
+  readonly kind: 'control' | 'text';
+  /** A control's caption or the text itself; empty for an icon. */
+  readonly text: string;
+  /** Whole pixels, inside the picture. */
+  readonly bounds: Rect;
+  /** The detector's confidence, 0 to 1. */
+  readonly score: number;
+  /** Present when the text may be misread. */
+  readonly doubtful?: true;
+}
+
+export interface DetectOptions {
+  /** Only these parts of the picture are examined. Bounds are still the whole picture's. */
+  readonly areas?: readonly Rect[] | undefined;
+  /** A language or an installed recogniser. Without one, English and Korean are read. */
+  readonly lang?: string | undefined;
+  /** The path of the user's own ONNX detector. */
+  readonly detector?: string | undefined;
+}
+
+export interface TemplateMatch {
+  readonly bounds: Rect;
+  readonly score: number;
+}
+
+/** Pixels in, regions out. */
+export interface Reader {
+  /** One region for each control or line of text, in reading order. */
+  detect(picture: Picture, options?: DetectOptions): Promise<Region[]>;
+  /** Every place where the template shows, at any scale, best first. */
+  locate(picture: Picture, template: Picture): Promise<TemplateMatch[]>;
+}
+
+export interface Mark {
+  readonly number: number;
+  /** In the pixels of the written image. */
+  readonly bounds: Rect;
+  readonly kind: 'element' | Region['kind'];
+}
+
+export interface SaveOptions {
+  /** The size to write, when it is not the picture's own. */
+  readonly size?: Size | undefined;
+  readonly marks?: readonly Mark[] | undefined;
+}
+
+export interface ImageFiles {
+  load(file: string): Promise<Picture>;
+  /** The file's extension picks PNG, JPEG or WebP. */
+  save(picture: Picture, file: string, options?: SaveOptions): Promise<void>;
+}
