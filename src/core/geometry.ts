@@ -28,6 +28,17 @@ export function toScreen({ origin, pixelRatio }: Placement, point: Point): Scree
   return { screenX: origin.screenX + point.x / pixelRatio, screenY: origin.screenY + point.y / pixelRatio };
 }
 
+export function toFrame({ origin, pixelRatio }: Placement, point: ScreenPoint): Point {
+  return { x: (point.screenX - origin.screenX) * pixelRatio, y: (point.screenY - origin.screenY) * pixelRatio };
+}
+
+/** Whether two boxes stand on one line: the middle of one lies within the other's height. */
+export const onOneLine = (a: Rect, b: Rect): boolean =>
+  Math.abs(a.y + a.height / 2 - (b.y + b.height / 2)) < Math.max(a.height, b.height) / 2;
+
+/** Whether one box is above the other for at least a part of its width. */
+export const inOneColumn = (a: Rect, b: Rect): boolean => a.x < b.x + b.width && b.x < a.x + a.width;
+
 export const area = ({ width, height }: Size): number => width * height;
 
 export const whole = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, height });

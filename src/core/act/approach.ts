@@ -1,0 +1,206 @@
+// Bringing the pointer onto a target, with every check that must pass before a press.
+import { need, type Window } from '../adapter.ts';
+import { isUnchanged } from '../comparison.ts';
+import { TapsightError } from '../errors.ts';
+import { centre, contains, grow, type Point, type ScreenPoint, sameSize, toScreen, whole } from '../geometry.ts';
+import type { Observation } from '../look/look.ts';
+import { observe, requirePicture } from '../look/observe.ts';
+import type { Operation } from '../operation.ts';
+import { sleep } from '../time.ts';
+import type { Picture } from '../vision.ts';
+import type { Baseline } from './baseline.ts';
+import { cluesOf } from './context.ts';
+import { focusWindow } from './focus.ts';
+import {
+  type Aim,
+  aimAtPoint,
+  aimAtRegion,
+  findAgain,
+  findMoved,
+  hintsFor,
+  judge,
+  moveAim,
+  type Objection,
+  type Sight,
+} from './guard.ts';
+import { reidentify, requireUnblocked, requireUsable } from './identity.ts';
+import { reveal } from './reveal.ts';
+import { describeTarget, type PixelTarget, Refusal, type Target } from './target.ts';
+
+/** A 30 fps game needs a frame to notice the pointer and another to show what hovering does. */
+const HOVER_MS = 70;
+/** A list that scrolls under the pointer comes to rest within a few moves, or never. */
+const MAX_ROUNDS = 5;
+
+export interface Strictness {
+  /** Skips the pixel checks, for real-time play. */
+  readonly force?: boolean | undefined;
+  /** Refuses where a new panel would only draw a warning. */
+  readonly strict?: boolean | undefined;
+}
+
+/** A target that has passed its checks against the baseline. No input has been sent yet. */
+export interface Cleared {
+  readonly target: Target;
+  readonly point: Point;
+  readonly warnings: readonly string[];
+  /** What to check once more just before the press. */
+  readonly recheck: { readonly aim: Aim; readonly sight: Sight } | undefined;
+}
+
+const sightOf = (observation: Observation): Sight => ({ ...observation, picture: requirePicture(observation) });
+
+function stale(
+  target: Target,
+  { check, why }: { check: string; why: string },
+  fresh: Observation,
+  found?: Refusal['found'],
+): Refusal {
+  return new Refusal(
+    'STALE_FRAME',
+    `The look is out of date for ${describeTarget(target)}: ${why}. Nothing was pressed.`,
+    {
+      hint: 'Choose again from the fresh look.',
+      details: { check, reason: check },
+      fresh,
+      found,
+    },
+  );
+}
+
+async function requireUncovered(op: Operation, window: Window, point: Point): Promise<void> {
+  const cover = await op.adapter.windows.coverAt(window, toScreen(window, point));
+  if (cover === undefined) return;
+  throw new TapsightError('TARGET_COVERED', `The target is covered by ${cover}. Nothing was pressed.`, {
+    hint: `Uncover it with \`focus-window --window-id ${window.id}\` or \`move-window\`, then try again.`,
+    details: { check: 'cover', reason: 'covered', cover },
+  });
+}
+
+/** An observation in which the target's surroundings have been read, since a plain screenshot lists nothing. */
+async function readPixels(op: Operation, like: Observation, picture?: Picture): Promise<Observation> {
+  const read = await observe(op, like.window, { ...like.options, mode: 'vision' }, { picture, items: like.items });
+  return picture ? { ...read, pointer: like.pointer } : read;
+}
+
+async function clearPixels(op: Operation, target: PixelTarget, baseline: Baseline, how: Strictness): Promise<Cleared> {
+  const { seen } = target;
+  const { now } = baseline;
+  const [was, is] = [seen.window, now.window];
+  const picture = requirePicture(now);
+  if (!sameSize(was.size, is.size) || was.rotation !== is.rotation) {
+    const why =
+      was.rotation === is.rotation ? `the window is now ${is.size.width}x${is.size.height}` : 'the screen has rotated';
+    const [found, second] = now.items.filter(
+      (item) => target.kind === 'region' && item.name && item.name === target.item.name,
+    );
+    throw stale(target, { check: 'identity', why }, now, second ? undefined : found);
+  }
+  const point = target.kind === 'point' ? target.point : centre(target.item.bounds);
+  await requireUncovered(op, is, point);
+  requireUnblocked(is, baseline.windows);
+  if (how.force) return { target, point, warnings: [], recheck: undefined };
+
+  const isUnread = seen.items.length === 0 || (seen.options.mode === 'tree' && seen.unknown !== undefined);
+  const isSame = op.vision.compare(requirePicture(seen), picture, whole(picture)) === 'identical';
+  const after = isUnread && now.mode !== 'vision' && !isSame ? await readPixels(op, now, picture) : now;
+  const before = isSame ? after : isUnread ? await readPixels(op, seen, seen.picture) : seen;
+  const [old, fresh] = [sightOf(before), sightOf(after)];
+  const aim =
+    target.kind === 'point' ? aimAtPoint(op.vision, old, point) : aimAtRegion(target.item.bounds, target.item.name);
+  const objection = isSame ? undefined : judge(op.vision, old, fresh, aim);
+  if (objection && (objection.check !== 'panel' || how.strict)) {
+    const found = objection.check === 'panel' ? undefined : findAgain(op.vision, old, fresh, aim);
+    throw stale(target, objection, after, found);
+  }
+  return { target, point, warnings: objection ? [objection.why] : [], recheck: { aim, sight: fresh } };
+}
+
+/** Checks a target against the baseline. An element that is scrolled away is brought into view. */
+export async function clear(op: Operation, target: Target, baseline: Baseline, how: Strictness): Promise<Cleared> {
+  need(op.adapter, 'pointer');
+  if (target.kind !== 'element') return clearPixels(op, target, baseline, how);
+  const item = reidentify(target, baseline.now);
+  requireUnblocked(baseline.now.window, baseline.windows);
+  requireUsable(item, baseline.now);
+  requirePicture(baseline.now);
+  const point = centre((await reveal(op, { ...target, item, seen: baseline.now })).visible);
+  await requireUncovered(op, baseline.now.window, point);
+  return { target, point, warnings: [], recheck: undefined };
+}
+
+export interface Arrival {
+  readonly window: Window;
+  readonly at: ScreenPoint;
+  /** When the last capture that the guard checked was begun, on the `performance.now` clock. */
+  readonly checkedAt: number | undefined;
+}
+
+/** Pixels alone, and only at the target and its context: this runs between the last capture and the press. */
+function stillHolds(op: Operation, aim: Aim, sight: Sight, picture: Picture): boolean {
+  if (!sameSize(picture, sight.picture)) return false;
+  const holds = (place: Aim['place'], text: string): boolean =>
+    isUnchanged(op.vision.compare(sight.picture, picture, place, hintsFor(text, sight, { pointer: aim.point })));
+  const clues = cluesOf(sight.items, aim.place, aim.caption).filter((clue) => clue.numbersMatter);
+  return holds(aim.place, aim.caption) && clues.every(({ item }) => holds(item.bounds, item.name));
+}
+
+/** Tells a hover effect from a change of scene by taking the pointer off: only the first goes away again. */
+async function undoesOffHover(op: Operation, window: Window, aim: Aim, sight: Sight): Promise<boolean> {
+  const frame = whole(window.size);
+  const around = grow(aim.place, aim.place.height);
+  const asides = [sight.pointer, { x: around.x - 1, y: aim.point.y }, { x: around.x + around.width, y: aim.point.y }];
+  const aside = asides.find((point) => point && contains(frame, point) && !contains(around, point)) ?? { x: 1, y: 1 };
+  const pointer = need(op.adapter, 'pointer');
+  await pointer.move(toScreen(window, aside));
+  await sleep(3 * HOVER_MS, op.signal);
+  const undone = stillHolds(op, { ...aim, point: aside }, sight, await op.adapter.capture.grab(window));
+  if (undone) await pointer.move(toScreen(window, aim.point));
+  return undone;
+}
+
+/** Focuses the window, hovers, and checks the target once more. The caller presses at once. */
+export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline): Promise<Arrival> {
+  const pointer = need(op.adapter, 'pointer');
+  // An unfocused game swallows the first click. A popup that holds a grab has the input already.
+  const window = await focusWindow(op, baseline.now.window, 'try');
+  const hovers = baseline.now.pointer !== undefined;
+  if (!cleared.recheck) {
+    const at = toScreen(window, cleared.point);
+    await pointer.move(at);
+    await requireUncovered(op, window, cleared.point);
+    return { window, at, checkedAt: undefined };
+  }
+
+  let { aim, sight } = cleared.recheck;
+  let fresh = baseline.now;
+  let objection: Objection = { check: 'target', why: 'it keeps changing' };
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    const at = toScreen(window, aim.point);
+    await pointer.move(at);
+    if (hovers) await sleep(HOVER_MS, op.signal);
+    await requireUncovered(op, window, aim.point);
+    const checkedAt = performance.now();
+    const picture = await op.adapter.capture.grab(window);
+    if (stillHolds(op, aim, sight, picture)) return { window, at, checkedAt };
+
+    fresh = await observe(
+      op,
+      window,
+      { ...fresh.options, mode: fresh.mode === 'tree' ? 'tree' : fresh.options.mode },
+      { items: fresh.items, picture },
+    );
+    if (!sameSize(picture, sight.picture))
+      throw stale(cleared.target, { check: 'identity', why: 'the window was resized' }, fresh);
+    const hovered = sightOf(fresh);
+    const verdict = judge(op.vision, sight, hovered, aim);
+    if (verdict && verdict.check !== 'panel') {
+      objection = verdict;
+      const shift = hovers ? findMoved(op.vision, sight, hovered, aim) : undefined;
+      if (shift) aim = moveAim(aim, shift);
+      else if (!hovers || verdict.check === 'context' || !(await undoesOffHover(op, window, aim, sight))) break;
+    }
+    sight = hovered;
+  }
+  throw stale(cleared.target, objection, fresh);
+}

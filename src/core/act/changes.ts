@@ -1,0 +1,194 @@
+// What an action changed, told apart from what moves by itself.
+import { type Difference, isUnchanged } from '../comparison.ts';
+import { area, grow, type Rect, sameSize, sharedArea } from '../geometry.ts';
+import { type Item, isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
+import { lettersOf } from '../look/text-match.ts';
+import type { Vision } from '../operation.ts';
+import type { Picture } from '../vision.ts';
+import { has, oneOf } from '../vocabulary.ts';
+import type { Baseline } from './baseline.ts';
+import { hintsFor } from './guard.ts';
+
+/** A region with this much of it already in motion before the action is scenery. */
+const SCENERY_SHARE = 0.3;
+/** A caret's blink is smaller than this many pixels, even on the comparison's coarse grid. */
+const MIN_REPAINT_AREA = 16 * 32 + 1;
+
+const ticksByItself = oneOf('progressbar', 'meter');
+
+export interface Changed {
+  readonly item: Item;
+  readonly was: Item;
+}
+
+export interface Changes {
+  readonly appeared: readonly Item[];
+  readonly disappeared: readonly Item[];
+  readonly changed: readonly Changed[];
+  /** Parts of a canvas that were redrawn with no item to show for it. */
+  readonly repainted: readonly Rect[];
+  /** Changes that were under way before the action, such as a clock's. They are no sign of a reaction. */
+  readonly ambient: ReadonlySet<Item>;
+}
+
+const statesOf = (item: Item): string =>
+  item.states.filter((state) => state !== 'focused' && state !== 'offscreen').join();
+
+const differs = (a: Item, b: Item): boolean => a.name !== b.name || a.value !== b.value || statesOf(a) !== statesOf(b);
+
+const gainedFocus = ({ item, was }: Changed): boolean => has(item, 'focused') && !has(was, 'focused');
+
+function elementChanges(before: Observation, after: Observation): Omit<Changes, 'repainted' | 'ambient'> {
+  const [old, now] = [before.items.filter(isElement), after.items.filter(isElement)];
+  const oldByNumber = new Map(old.map((item) => [item.number, item]));
+  const nowByNumber = new Map(now.map((item) => [item.number, item]));
+  const pairs = now.flatMap((item) => {
+    const was = oldByNumber.get(item.number);
+    return was ? { item, was } : [];
+  });
+  // Scrolling into and out of view counts as appearing and disappearing.
+  const isNewTo = (item: Item, other: Item | undefined): boolean =>
+    other ? has(other, 'offscreen') && !has(item, 'offscreen') : true;
+  const appeared = now.filter((item) => isNewTo(item, oldByNumber.get(item.number)));
+  const isGone = (item: Item): boolean =>
+    nowByNumber.has(item.number) ? isNewTo(item, nowByNumber.get(item.number)) : after.unknown === undefined;
+  return {
+    appeared,
+    disappeared: old.filter(isGone),
+    changed: pairs.filter(
+      (pair) => (differs(pair.item, pair.was) || gainedFocus(pair)) && !appeared.includes(pair.item),
+    ),
+  };
+}
+
+interface Pictures {
+  readonly before: Picture;
+  readonly after: Picture;
+  /** The capture just before `after`. */
+  readonly previous: Picture;
+}
+
+/** Detection wavers from frame to frame, so a region has only changed if its pixels say so too. */
+function regionChanges(vision: Vision, baseline: Baseline, after: Observation, pictures: Pictures): Changes {
+  const { now: before, earlier, drift } = baseline;
+  const [old, now] = [before.items.filter(isRegion), after.items.filter(isRegion)];
+  const holds = (from: Picture, to: Picture, { bounds, name }: RegionItem): boolean =>
+    isUnchanged(vision.compare(from, to, bounds, hintsFor(name, before, after)));
+  const motion = earlier && vision.difference(earlier, pictures.before);
+  const inMotion = (place: Rect, ...masks: (Difference | undefined)[]): boolean =>
+    masks.some((mask) => mask && mask.share(place) >= SCENERY_SHARE);
+  const isWordless = (item: Item): boolean => lettersOf(item.name).length < 2 && !/\d/.test(item.name);
+  const wasRestless = (item: RegionItem): boolean =>
+    (earlier !== undefined && !holds(pictures.before, earlier, item)) ||
+    (isWordless(item) && inMotion(item.bounds, motion));
+  const isRestless = (item: RegionItem): boolean => !holds(pictures.after, pictures.previous, item);
+
+  const changed: Changed[] = [];
+  const ambient = new Set<Item>();
+  const appeared: RegionItem[] = [];
+  for (const item of now) {
+    if (holds(pictures.after, pictures.before, item)) continue;
+    const was = old.find((other) => other.number === item.number);
+    const isScenery = was ? wasRestless(was) : isRestless(item) && inMotion(grow(item.bounds, 8), motion, drift);
+    if (!was && !isScenery) appeared.push(item);
+    if (!was || (isScenery && (isWordless(item) || item.name === was.name))) continue;
+    changed.push({ item, was });
+    if (isScenery) ambient.add(item);
+  }
+  const isPartlyRead = after.unknown !== undefined && after.fallback?.cause !== 'tree-failed' && now.length === 0;
+  const disappeared = old.filter(
+    (item) =>
+      !isPartlyRead &&
+      !now.some((other) => other.number === item.number) &&
+      !holds(pictures.before, pictures.after, item) &&
+      !wasRestless(item),
+  );
+
+  // Where a dialog has opened over a menu, its buttons are new ones, not the menu's with new captions.
+  const isReplaced = ({ item, was }: Changed): boolean =>
+    appeared.length > 0 && !ambient.has(item) && lettersOf(item.name) !== lettersOf(was.name);
+  const replaced = changed.filter(isReplaced);
+  const explained = [...appeared, ...disappeared, ...changed.map(({ item }) => item)].flatMap(
+    (item) => item.bounds ?? [],
+  );
+  const stillMoving = vision.difference(pictures.previous, pictures.after);
+  const repainted = vision
+    .difference(pictures.before, pictures.after)
+    .patches()
+    .filter((patch) => area(patch) >= MIN_REPAINT_AREA && after.silent.some((canvas) => sharedArea(canvas, patch)))
+    .filter((patch) => ![motion, drift, stillMoving].some((mask) => mask && mask.share(grow(patch, 16)) > 0))
+    .filter((patch) => !explained.some((place) => sharedArea(place, patch)));
+  return {
+    appeared: now.filter((item) => appeared.includes(item) || replaced.some((pair) => pair.item === item)),
+    disappeared: old.filter((item) => disappeared.includes(item) || replaced.some((pair) => pair.was === item)),
+    changed: changed.filter((pair) => !replaced.includes(pair)),
+    repainted,
+    ambient,
+  };
+}
+
+/** With pictures that cannot be laid over each other, the lists alone have to do. */
+function listedRegionChanges(before: Observation, after: Observation): Changes {
+  const missingFrom =
+    (items: readonly Item[]) =>
+    (item: Item): boolean =>
+      isRegion(item) && !items.some((other) => other.number === item.number && other.name === item.name);
+  return {
+    appeared: after.items.filter(missingFrom(before.items)),
+    disappeared: after.unknown ? [] : before.items.filter(missingFrom(after.items)),
+    changed: [],
+    repainted: [],
+    ambient: new Set(),
+  };
+}
+
+/** `after` must carry the baseline's numbers. `previous` is the capture before its own. */
+export function findChanges(
+  vision: Vision,
+  baseline: Baseline,
+  after: Observation,
+  previous: Picture | undefined,
+): Changes {
+  const before = baseline.now;
+  const elements = elementChanges(before, after);
+  const [from, to] = [before.picture, after.picture];
+  const usesPixels = before.silent.length + after.silent.length > 0;
+  const regions =
+    usesPixels && from && to && sameSize(from, to)
+      ? regionChanges(vision, baseline, after, {
+          before: from,
+          after: to,
+          previous: previous && sameSize(previous, to) ? previous : to,
+        })
+      : listedRegionChanges(before, after);
+  const motion = baseline.earlier && from && vision.difference(baseline.earlier, from);
+  const wasMoving = ({ item, was }: Changed): boolean =>
+    ticksByItself(item) || (item.role === 'text' && was.visible !== undefined && (motion?.share(was.visible) ?? 0) > 0);
+  const appeared = new Set([...elements.appeared, ...regions.appeared]);
+  return {
+    appeared: after.items.filter((item) => appeared.has(item)),
+    disappeared: [...elements.disappeared, ...regions.disappeared],
+    changed: [...elements.changed, ...regions.changed],
+    repainted: regions.repainted,
+    ambient: new Set([...regions.ambient, ...elements.changed.filter(wasMoving).map(({ item }) => item)]),
+  };
+}
+
+/**
+ * The reaction in a few words, so that two looks can be seen to agree. Empty when the app has not reacted: a change
+ * of focus alone is what any click does.
+ */
+export function reactionOf({ appeared, disappeared, changed, repainted, ambient }: Changes): string {
+  // A region's edges waver, so only its text counts here.
+  const key = (item: Item): string =>
+    isElement(item) ? JSON.stringify([item.name, item.value, statesOf(item), item.bounds]) : item.name;
+  const real = changed.filter(
+    (pair) => !ambient.has(pair.item) && (isRegion(pair.item) || differs(pair.item, pair.was)),
+  );
+  return [
+    ...appeared.map((item) => `+${key(item)}`),
+    ...disappeared.map((item) => `-${item.number}`),
+    ...real.map(({ item }) => `~${key(item)}`),
+    ...repainted.map((patch) => JSON.stringify(patch)),
+  ].join('\n');
+}

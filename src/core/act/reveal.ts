@@ -1,0 +1,93 @@
+// Scrolling an element into view.
+import { need } from '../adapter.ts';
+import { TapsightError } from '../errors.ts';
+import { centre, type Rect, toScreen, whole } from '../geometry.ts';
+import { describe, type ElementItem, Family, type Observation } from '../look/look.ts';
+import { observe } from '../look/observe.ts';
+import type { Operation } from '../operation.ts';
+import { poll } from '../time.ts';
+import { has } from '../vocabulary.ts';
+import { reidentify } from './identity.ts';
+import type { ElementTarget } from './target.ts';
+
+const MAX_WHEEL_ROUNDS = 12;
+const MAX_NOTCHES = 60;
+/** Toolkits animate a scroll for about 200 ms. */
+const SCROLL_TIMEOUT_MS = 800;
+
+export interface Revealed extends ElementItem {
+  readonly visible: Rect;
+}
+
+interface Measured {
+  readonly item: ElementItem;
+  readonly now: Observation;
+}
+
+/** A sliver at the edge is no place to aim at. */
+function isInView(item: ElementItem): item is Revealed {
+  const { bounds, visible } = item;
+  if (!bounds || !visible) return false;
+  return visible.height >= Math.min(bounds.height * 0.6, 24) && visible.width >= Math.min(bounds.width * 0.6, 24);
+}
+
+/** Measures again and again, until the element has moved and then stopped. */
+async function afterScroll(op: Operation, target: ElementTarget, from: Measured): Promise<Measured> {
+  const placeOf = ({ item }: Measured): string => JSON.stringify([item.bounds, item.visible]);
+  let previous = placeOf(from);
+  const measure = async (): Promise<Measured> => {
+    const now = await observe(op, from.now.window, { ...from.now.options, mode: 'tree' }, { items: from.now.items });
+    return { item: reidentify(target, now), now };
+  };
+  const hasStopped = (measured: Measured): boolean => {
+    const stopped = placeOf(measured) === previous && previous !== placeOf(from);
+    previous = placeOf(measured);
+    return stopped;
+  };
+  return poll(measure, hasStopped, { timeout: SCROLL_TIMEOUT_MS, interval: 60, signal: op.signal });
+}
+
+/** Turns the wheel towards the element, learning from each turn how far a notch goes. */
+async function wheelTo(op: Operation, target: ElementTarget, start: Measured): Promise<Measured> {
+  let state = start;
+  let pixelsPerNotch = 100;
+  for (let round = 0; round < MAX_WHEEL_ROUNDS && !isInView(state.item); round += 1) {
+    const { item, now } = state;
+    const scroller = new Family(now.items).ancestors(item).find((other) => has(other, 'scrollable') && other.visible);
+    const view = scroller?.visible ?? whole(now.window.size);
+    const at = toScreen(now.window, centre(view));
+    if (!item.bounds || (await op.adapter.windows.coverAt(now.window, at))) break;
+    const [from, to] = [centre(view), centre(item.bounds)];
+    const notches = (distance: number, room: number): number =>
+      Math.abs(distance) < room / 2 - 12
+        ? 0
+        : Math.sign(distance) * Math.min(MAX_NOTCHES, Math.ceil(Math.abs(distance) / pixelsPerNotch));
+    const down = notches(to.y - from.y, view.height);
+    const across = down === 0 ? notches(to.x - from.x, view.width) : 0;
+    const pointer = need(op.adapter, 'pointer');
+    await pointer.move(at);
+    await pointer.wheel(across, down);
+    state = await afterScroll(op, target, state);
+    const moved = state.item.bounds
+      ? Math.hypot(state.item.bounds.x - item.bounds.x, state.item.bounds.y - item.bounds.y)
+      : 0;
+    if (moved === 0) break;
+    pixelsPerNotch = moved / Math.abs(across + down);
+  }
+  return state;
+}
+
+/** The element as measured once it is in view. `target` must be from a fresh observation. */
+export async function reveal(op: Operation, target: ElementTarget): Promise<Revealed> {
+  let state: Measured = { item: target.item, now: target.seen };
+  if (isInView(state.item)) return state.item;
+  if (await need(op.adapter, 'tree').perform(state.now.window, state.item.handle, { kind: 'reveal' })) {
+    state = await afterScroll(op, target, state);
+  }
+  const { item } = await wheelTo(op, target, state);
+  if (item.visible) return { ...item, visible: item.visible };
+  throw new TapsightError('NOT_ACTIONABLE', `${describe(item)} is off screen and could not be scrolled into view.`, {
+    hint: 'Scroll its container with `scroll`, or enlarge the window.',
+    details: { reason: 'offscreen' },
+  });
+}

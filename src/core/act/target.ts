@@ -1,0 +1,36 @@
+import { type ErrorCode, type Failure, TapsightError } from '../errors.ts';
+import type { Point } from '../geometry.ts';
+import { describe, type ElementItem, type Item, type Observation, type RegionItem } from '../look/look.ts';
+
+/** What an action aims at, with the observation in which the caller chose it. */
+export type Target = ElementTarget | PixelTarget;
+
+export interface ElementTarget {
+  readonly kind: 'element';
+  readonly seen: Observation;
+  readonly item: ElementItem;
+}
+
+export type PixelTarget =
+  | { readonly kind: 'region'; readonly seen: Observation; readonly item: RegionItem }
+  | { readonly kind: 'point'; readonly seen: Observation; readonly point: Point };
+
+export const describeTarget = (target: Target): string =>
+  target.kind === 'point' ? 'the point' : describe(target.item);
+
+/** A refusal that comes with what the window shows now, so that the caller need not spend a turn on looking. */
+export class Refusal extends TapsightError {
+  readonly fresh: Observation;
+  /** The target in `fresh`, if it was found elsewhere. */
+  readonly found: Item | undefined;
+
+  constructor(
+    code: ErrorCode,
+    message: string,
+    more: Pick<Failure, 'hint' | 'details'> & { fresh: Observation; found?: Item | undefined },
+  ) {
+    super(code, message, more);
+    this.fresh = more.fresh;
+    this.found = more.found;
+  }
+}

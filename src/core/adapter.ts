@@ -1,0 +1,217 @@
+// The ports that adapters/ implements. An adapter gives facts and raw input; what to make of them is the core's job.
+import { TapsightError } from './errors.ts';
+import type { Placement, Rect, ScreenPoint, Size } from './geometry.ts';
+import type { Picture } from './vision.ts';
+import type { Role, State } from './vocabulary.ts';
+
+/** A desktop window, a phone's screen or a browser tab. */
+export interface Window extends Placement {
+  readonly id: string;
+  readonly pid: number | undefined;
+  readonly app: string;
+  /** Everything that the app goes by: process, window class, accessible name, package. */
+  readonly appNames: readonly string[];
+  readonly title: string;
+  /** The frame, in pixels. */
+  readonly size: Size;
+  /** In degrees. */
+  readonly rotation: number;
+  readonly focused: boolean;
+  readonly minimized: boolean;
+  readonly maximized: boolean;
+  readonly modal: boolean;
+  /** The window that this one is a dialog of. */
+  readonly owner: string | undefined;
+}
+
+export interface Windows {
+  /** Topmost first. */
+  list(): Promise<Window[]>;
+  /** Names what would take a press at this point in the window's stead. The app's own popups are part of the window. */
+  coverAt(window: Window, point: ScreenPoint): Promise<string | undefined>;
+  /** Asks for the window to be raised and focused, without waiting for it. */
+  activate(window: Window): Promise<void>;
+}
+
+export type WindowChange =
+  | { readonly kind: 'move'; readonly origin: ScreenPoint }
+  | { readonly kind: 'resize'; readonly size: Size }
+  | { readonly kind: 'minimize' | 'maximize' | 'restore' | 'close' };
+
+export interface Display extends Rect {
+  readonly name: string;
+  readonly primary: boolean;
+}
+
+export interface WindowManager {
+  /** Makes the request, without waiting for it. */
+  request(window: Window, change: WindowChange): Promise<void>;
+  displays(): Promise<Display[]>;
+}
+
+/** A node of the accessibility tree. Hidden nodes are left out; those merely scrolled away are not. */
+export interface Element {
+  /** Opaque. It stays with the same object for as long as the platform can tell. */
+  readonly handle: string;
+  readonly role: Role;
+  readonly nativeRole: string;
+  readonly name: string;
+  /** Never read from a password field. */
+  readonly value?: string | undefined;
+  readonly states: readonly State[];
+  /** In the frame's pixels; unknown for some that are scrolled away. */
+  readonly bounds: Rect | undefined;
+  readonly children: readonly Element[];
+  /** How many rows of a long list were skipped because they are out of view. */
+  readonly unread?: number | undefined;
+}
+
+export type TreeRead =
+  | {
+      readonly kind: 'known';
+      /** The window, then its open popups. */
+      readonly roots: readonly Element[];
+      /** Why a part is missing, when the read was cut short. */
+      readonly cut?: string | undefined;
+    }
+  | {
+      readonly kind: 'absent';
+      /** How to turn the tree on, when the app is known to have one. */
+      readonly switchOn?: string | undefined;
+    }
+  | { readonly kind: 'unknown'; readonly why: string };
+
+export type ElementAction =
+  | { readonly kind: 'activate' | 'focus' | 'select' | 'toggle' | 'expand' | 'collapse' | 'reveal' }
+  | { readonly kind: 'replace' | 'insert'; readonly text: string }
+  /** Picks the option of that name in a combobox. */
+  | { readonly kind: 'choose'; readonly text: string };
+
+export interface Tree {
+  /** Always a fresh read, within the adapter's own deadline. */
+  read(window: Window): Promise<TreeRead>;
+  /** False when the element has no such action, so that nothing was sent. True does not mean that it worked. */
+  perform(window: Window, handle: string, action: ElementAction): Promise<boolean>;
+}
+
+export interface Capture {
+  /** The frame as it is now, with the app's own popups and without other apps' windows. */
+  grab(window: Window): Promise<Picture>;
+}
+
+export type Button = 'left' | 'middle' | 'right';
+
+/** Each call returns once the system has taken the event. */
+export interface Pointer {
+  /** Where the mouse is. A touch screen, which cannot hover, has no position. */
+  position(): Promise<ScreenPoint | undefined>;
+  move(to: ScreenPoint): Promise<void>;
+  /** Relative motion, as games that grab the mouse read it. */
+  moveBy(across: number, down: number): Promise<void>;
+  button(button: Button, down: boolean): Promise<void>;
+  /** In notches; positive is right and down. */
+  wheel(across: number, down: number): Promise<void>;
+}
+
+export interface Touch {
+  pinch(centre: ScreenPoint, scale: number, duration: number): Promise<void>;
+}
+
+export interface Keyboard {
+  /** `key` is one character or one of the core's key names. */
+  key(key: string, down: boolean): Promise<void>;
+  /** Types exactly this text on any layout, or refuses before sending any of it. */
+  type(text: string, options: { readonly delay: number; readonly signal: AbortSignal }): Promise<void>;
+}
+
+export interface LaunchRequest {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** The file that takes the app's output. */
+  readonly logFile: string;
+}
+
+export interface LaunchedApp {
+  readonly pid: number;
+  /** How it ended, such as "status 1"; undefined while it runs. */
+  exit(): string | undefined;
+  /** Whether a window's process is this one or was started by it. */
+  owns(pid: number): boolean;
+}
+
+export interface Apps {
+  launch(request: LaunchRequest): Promise<LaunchedApp>;
+  isRunning(pid: number): Promise<boolean>;
+  kill(pid: number): Promise<void>;
+}
+
+export interface Clipboard {
+  /** Undefined when it holds no text. */
+  read(): Promise<string | undefined>;
+  write(text: string | undefined): Promise<void>;
+}
+
+export interface Notification {
+  readonly id: string;
+  readonly app: string;
+  readonly title: string;
+  readonly body: string;
+  readonly actions: readonly { readonly id: string; readonly label: string }[];
+  readonly open: boolean;
+}
+
+export interface Notifications {
+  /** `since` is the time from which they are known, where the platform keeps no list. */
+  list(): Promise<{ notifications: Notification[]; since: string | undefined }>;
+  dismiss(id: string): Promise<void>;
+  invoke(id: string, action: string): Promise<void>;
+}
+
+/** One line of `doctor`. */
+export interface Check {
+  readonly name: string;
+  readonly ok: boolean;
+  readonly detail: string;
+  readonly fix?: string;
+}
+
+export interface Capabilities {
+  readonly windowManager: WindowManager;
+  readonly tree: Tree;
+  readonly pointer: Pointer;
+  readonly touch: Touch;
+  readonly keyboard: Keyboard;
+  readonly apps: Apps;
+  readonly clipboard: Clipboard;
+  readonly notifications: Notifications;
+}
+
+export interface Adapter extends Partial<Capabilities> {
+  /** As `--device` names it. */
+  readonly device: string;
+  readonly windows: Windows;
+  readonly capture: Capture;
+  /** False once the connection is lost; the session then opens a new adapter. */
+  isAlive(): boolean;
+  close(): Promise<void>;
+}
+
+export function need<Name extends keyof Capabilities>(adapter: Adapter, name: Name): Capabilities[Name] {
+  const capabilities: Partial<Capabilities> = adapter;
+  const capability = capabilities[name];
+  if (capability) return capability as Capabilities[Name];
+  throw new TapsightError('NOT_SUPPORTED', `The device "${adapter.device}" has no ${name} support.`, {
+    hint: 'Run `tapsight doctor` to see what works here.',
+    details: { reason: name },
+  });
+}
+
+/** A private headless desktop. */
+export interface VirtualDesktop {
+  /** What a program's environment needs to show up on it; undefined removes a variable. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+  isAlive(): boolean;
+  stop(): Promise<void>;
+}

@@ -1,0 +1,67 @@
+// From a toolkit's tree to the items that are worth a line.
+import type { Element } from '../adapter.ts';
+import { intersect, type Rect } from '../geometry.ts';
+import { has, isContainer, isInteractive, isRow, oneOf } from '../vocabulary.ts';
+import type { Item } from './look.ts';
+
+/** These float above their parents, so no scrolling ancestor or frame edge cuts them off. */
+const floats = oneOf('menu', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'tooltip', 'window', 'dialog');
+const isDecoration = oneOf('text', 'img', 'separator');
+
+const EVERYWHERE: Rect = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
+
+/** The text that an element with no name of its own shows, where that is a single label or icon. */
+function borrowedName(element: Element): string {
+  const labels = (node: Element): Element[] =>
+    node.children.flatMap((child) => (isInteractive(child) ? [] : [child, ...labels(child)]));
+  const named = labels(element).filter((label) => label.name);
+  const texts = named.filter((label) => label.role === 'text');
+  const [only, second] = texts.length > 0 ? texts : named;
+  return only && !second ? only.name : '';
+}
+
+function saysNothing(element: Element, name: string, parent: Item | undefined): boolean {
+  if (isDecoration(element)) return !name || (name === parent?.name && isInteractive(parent));
+  if (element.role !== 'generic' && element.role !== 'group' && element.role !== 'tabpanel') {
+    return isContainer(element) && !isRow(element) && !name && element.children.length === 0 && !element.unread;
+  }
+  return !name && !element.unread && !has(element, 'scrollable');
+}
+
+/**
+ * Lists elements depth first, numbered from 1, without layout boxes and without labels that repeat their control.
+ * The window itself gets no line. Elements in `canvases` are always listed, since regions will stand under them.
+ */
+export function flatten(roots: readonly Element[], frame: Rect, canvases: ReadonlySet<Element>): Item[] {
+  const items: Item[] = [];
+
+  function visit(element: Element, parent: Item | undefined, inheritedClip: Rect | undefined): void {
+    const clip = floats(element) ? EVERYWHERE : inheritedClip;
+    const shown = !has(element, 'offscreen') && element.bounds && clip ? intersect(element.bounds, clip) : undefined;
+    const name = element.name || (isInteractive(element) ? borrowedName(element) : '');
+    const isCanvas = canvases.has(element);
+    let item = parent;
+    if (isCanvas || !saysNothing(element, name, parent)) {
+      item = {
+        number: items.length + 1,
+        parent: parent?.number,
+        handle: element.handle,
+        role: isCanvas ? 'canvas' : element.role === 'generic' ? 'group' : element.role,
+        nativeRole: element.nativeRole,
+        name,
+        value: element.value,
+        states: shown || has(element, 'offscreen') ? element.states : [...element.states, 'offscreen'],
+        bounds: element.bounds,
+        visible: shown,
+        unread: element.unread,
+      };
+      items.push(item);
+    }
+    for (const child of element.children) visit(child, item, has(element, 'scrollable') ? shown : clip);
+  }
+
+  const [window, ...popups] = roots;
+  for (const child of window?.children ?? []) visit(child, undefined, frame);
+  for (const popup of popups) for (const child of popup.children) visit(child, undefined, EVERYWHERE);
+  return items;
+}

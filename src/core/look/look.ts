@@ -1,0 +1,122 @@
+import type { Window } from '../adapter.ts';
+import type { Point, Rect } from '../geometry.ts';
+import type { Picture } from '../vision.ts';
+import type { Role, State } from '../vocabulary.ts';
+
+/** One line of a look: an element or a region. */
+export interface Item {
+  /** Unique within its look. */
+  readonly number: number;
+  readonly parent: number | undefined;
+  /** An element's handle. A region has none. */
+  readonly handle: string | undefined;
+  readonly role: Role;
+  readonly nativeRole: string;
+  readonly name: string;
+  readonly value: string | undefined;
+  readonly states: readonly State[];
+  /** In the pixels of the capture, whatever size the caller's image has. */
+  readonly bounds: Rect | undefined;
+  /** The part of `bounds` that scrolling leaves in view. */
+  readonly visible: Rect | undefined;
+  /** How many of its rows were not read. */
+  readonly unread?: number | undefined;
+}
+
+export interface RegionItem extends Item {
+  readonly handle: undefined;
+  readonly bounds: Rect;
+}
+
+export interface ElementItem extends Item {
+  readonly handle: string;
+}
+
+export const isElement = (item: Item): item is ElementItem => item.handle !== undefined;
+export const isRegion = (item: Item): item is RegionItem => item.handle === undefined;
+
+export const MODES = ['auto', 'tree', 'vision', 'hybrid'] as const;
+
+/** How to look. A look keeps these, so that the looks that follow from it are taken the same way. */
+export interface LookOptions {
+  /** `pixels` is a plain screenshot: no tree and no inference. */
+  readonly mode: (typeof MODES)[number] | 'pixels';
+  readonly lang?: string | undefined;
+  readonly detector?: string | undefined;
+  /** The longest side of the caller's image. */
+  readonly maxSize?: number | undefined;
+  readonly maxPixels?: number | undefined;
+}
+
+/** Why pixels were used. */
+export type Cause = 'no-tree' | 'tree-off' | 'tree-failed' | 'chrome-only' | 'large-leaf' | 'requested';
+
+/** What a window showed at one moment. It becomes a look when it is given to the caller. */
+export interface Observation {
+  readonly window: Window;
+  readonly options: LookOptions;
+  readonly mode: 'tree' | 'vision' | 'hybrid';
+  readonly fallback: { readonly cause: Cause; readonly reason: string } | undefined;
+  /** The parts of the frame that were read from pixels. */
+  readonly silent: readonly Rect[];
+  /** What could not be read. Nothing is known to be absent while this is set. */
+  readonly unknown: string | undefined;
+  readonly notes: readonly string[];
+  /** A minimized window has none. */
+  readonly picture: Picture | undefined;
+  /** Where the mouse was, in the frame's pixels. */
+  readonly pointer: Point | undefined;
+  readonly items: readonly Item[];
+}
+
+export interface Look extends Observation {
+  readonly id: string;
+  readonly device: string;
+}
+
+/** Caller's pixels per captured pixel. Images are never enlarged. */
+export function scaleOf({ window: { size }, options }: Pick<Observation, 'window' | 'options'>): number {
+  const { maxSize = Infinity, maxPixels = Infinity } = options;
+  return Math.min(1, maxSize / Math.max(size.width, size.height), Math.sqrt(maxPixels / (size.width * size.height)));
+}
+
+/** Walks the parent links of a list of items. */
+export class Family {
+  readonly #byNumber = new Map<number, Item>();
+  readonly #children = new Map<number | undefined, Item[]>();
+
+  constructor(items: readonly Item[]) {
+    for (const item of items) {
+      this.#byNumber.set(item.number, item);
+      const siblings = this.#children.get(item.parent);
+      if (siblings) siblings.push(item);
+      else this.#children.set(item.parent, [item]);
+    }
+  }
+
+  get(number: number | undefined): Item | undefined {
+    return number === undefined ? undefined : this.#byNumber.get(number);
+  }
+
+  /** Without an item: those at the top. */
+  children(item?: Item): readonly Item[] {
+    return this.#children.get(item?.number) ?? [];
+  }
+
+  /** Nearest first. */
+  ancestors(item: Item): Item[] {
+    const parent = this.get(item.parent);
+    return parent ? [parent, ...this.ancestors(parent)] : [];
+  }
+
+  descendants(item: Item): Item[] {
+    return this.children(item).flatMap((child) => [child, ...this.descendants(child)]);
+  }
+}
+
+/** `e7` or `r12`. */
+export const labelOf = (item: Item): string => `${isElement(item) ? 'e' : 'r'}${item.number}`;
+
+/** An item as messages name it: `e7 button "Save"`. */
+export const describe = (item: Item): string =>
+  `${labelOf(item)} ${item.role}${item.name ? ` ${JSON.stringify(item.name.slice(0, 60))}` : ''}`;

@@ -1,0 +1,99 @@
+import type { TreeRead, Window } from '../adapter.ts';
+import { hasCode, TapsightError } from '../errors.ts';
+import { type Rect, toFrame, whole } from '../geometry.ts';
+import type { Operation } from '../operation.ts';
+import type { Picture, Region } from '../vision.ts';
+import { findSilence, type Silence } from './fallback.ts';
+import { flatten } from './flatten.ts';
+import { type Item, type LookOptions, labelOf, type Observation } from './look.ts';
+import { merge } from './merge.ts';
+import { carryNumbers } from './numbering.ts';
+
+const REQUESTED: Silence = { kind: 'window', cause: 'requested', reason: 'pixels were asked for' };
+
+export function requirePicture(observation: Pick<Observation, 'picture' | 'window'>): Picture {
+  if (observation.picture) return observation.picture;
+  throw new TapsightError('NOT_ACTIONABLE', `"${observation.window.title}" is minimized, so it shows no pixels.`, {
+    hint: 'Bring it back with `restore`, then look again.',
+    details: { reason: 'minimized' },
+  });
+}
+
+/** What is already in hand, so that it need not be fetched again. */
+export interface Known {
+  /** Items keep the numbers that they have here. */
+  readonly items?: readonly Item[] | undefined;
+  readonly picture?: Picture | undefined;
+  readonly tree?: TreeRead | undefined;
+}
+
+/** Reads a window: its tree, and its pixels wherever the tree is silent. */
+export async function observe(
+  op: Operation,
+  listed: Window,
+  options: LookOptions,
+  known: Known = {},
+): Promise<Observation> {
+  const usesTree = options.mode !== 'vision' && options.mode !== 'pixels';
+  const [tree, picture, mouse] = await Promise.all([
+    known.tree ?? (usesTree && op.adapter.tree ? op.adapter.tree.read(listed) : ({ kind: 'absent' } as const)),
+    known.picture ?? (listed.minimized ? undefined : op.adapter.capture.grab(listed)),
+    op.adapter.pointer?.position(),
+  ]);
+  // The window may have been resized since it was listed; the capture is what the caller will see.
+  const window = picture ? { ...listed, size: { width: picture.width, height: picture.height } } : listed;
+  const frame = whole(window.size);
+  const isBlank = (place: Rect): boolean => !picture || op.vision.isOneColour(picture, place);
+
+  const found = usesTree ? findSilence(tree, frame, isBlank) : REQUESTED;
+  const silence = options.mode === 'hybrid' && found.kind !== 'window' ? REQUESTED : found;
+  const elements = flatten(
+    tree.kind === 'known' ? tree.roots : [],
+    frame,
+    new Set(found.kind === 'leaves' ? found.leaves : []),
+  );
+  const leafHandles = new Set(found.kind === 'leaves' ? found.leaves.map((leaf) => leaf.handle) : []);
+  const isLeaf = (item: Item): boolean => item.handle !== undefined && leafHandles.has(item.handle);
+  const silent = silence.kind === 'window' ? [frame] : elements.filter(isLeaf).flatMap((item) => item.visible ?? []);
+
+  const notes: string[] = [];
+  let unknown = tree.kind === 'unknown' ? `the tree failed: ${tree.why}` : tree.kind === 'known' ? tree.cut : undefined;
+  let regions: Region[] = [];
+  if (silent.length > 0 && options.mode === 'tree') {
+    unknown ??= `${silence.kind === 'window' ? silence.reason : 'a canvas was not read'}; --mode auto reads the pixels`;
+  } else if (silent.length > 0) {
+    const pixels = requirePicture({ picture, window });
+    if (isBlank(frame)) {
+      unknown ??= 'the frame is one colour: the app may still be starting, or may hide its content from capture';
+    } else if (options.mode !== 'pixels') {
+      try {
+        regions = await op.vision.detect(pixels, { areas: silent, lang: options.lang, detector: options.detector });
+      } catch (error) {
+        if (elements.length === 0 || !hasCode(error, 'MODEL_UNAVAILABLE')) throw error;
+        unknown ??= `pixels could not be read: ${error.message}`;
+      }
+    }
+  }
+  if (window.minimized) notes.push('the window is minimized');
+
+  const items = carryNumbers(merge(elements, regions), known.items ?? []);
+  const usedPixels = silent.length > 0 && options.mode !== 'tree';
+  return {
+    window,
+    options,
+    mode: usedPixels ? (elements.length > 0 ? 'hybrid' : 'vision') : 'tree',
+    fallback: usedPixels ? explain(silence, items.filter(isLeaf)) : undefined,
+    silent: usedPixels ? silent : [],
+    unknown,
+    notes,
+    picture,
+    pointer: mouse && toFrame(window, mouse),
+    items,
+  };
+}
+
+function explain(silence: Silence, leaves: readonly Item[]): Observation['fallback'] {
+  if (silence.kind === 'window') return { cause: silence.cause, reason: silence.reason };
+  const labels = leaves.map(labelOf).join(', ');
+  return { cause: 'large-leaf', reason: `${labels} ${leaves.length > 1 ? 'are canvases' : 'is a canvas'}` };
+}

@@ -1,0 +1,94 @@
+// A look as callers see it: the JSON contract, in the pixels of the image as returned.
+import { type Rect, type Size, scaleRect } from '../geometry.ts';
+import type { Mark } from '../vision.ts';
+import { isInteractive, type Role, type State } from '../vocabulary.ts';
+import { type Cause, Family, type Item, isElement, type Look, labelOf, type Observation, scaleOf } from './look.ts';
+
+export interface ItemData {
+  readonly ref: string;
+  readonly source: 'tree' | 'vision';
+  readonly role: Role;
+  readonly nativeRole: string;
+  readonly name: string;
+  readonly value?: string | undefined;
+  readonly states: readonly State[];
+  /** Missing where the toolkit does not know the place of an off-screen element. */
+  readonly bounds?: Rect | undefined;
+  readonly parent?: string | undefined;
+  /** How many of its rows are out of view and were not read. */
+  readonly unread?: number | undefined;
+}
+
+export interface LookHeader {
+  readonly id: string;
+  readonly app: string;
+  readonly window: { readonly id: string; readonly title: string; readonly pid?: number | undefined };
+  readonly mode: Observation['mode'];
+  readonly reason?: string | undefined;
+  readonly cause?: Cause | undefined;
+  readonly complete: boolean;
+  readonly frame: Size;
+  readonly image?: string | undefined;
+  /** What else the caller should know, including what is missing when `complete` is false. */
+  readonly notes: readonly string[];
+}
+
+export interface LookData extends LookHeader {
+  readonly items: readonly ItemData[];
+}
+
+export const refOf = (look: Look, item: Item): string => `@${look.id}:${labelOf(item)}`;
+
+export function frameOf(look: Pick<Look, 'window' | 'options'>): Size {
+  const scale = scaleOf(look);
+  // The small addend keeps 1280 * (640 / 1280) from landing just under 640.
+  const scaled = (length: number): number => Math.max(1, Math.floor(length * scale + 1e-6));
+  return { width: scaled(look.window.size.width), height: scaled(look.window.size.height) };
+}
+
+export function publishHeader(look: Look, image?: string): LookHeader {
+  const { id, app, title, pid } = look.window;
+  return {
+    id: look.id,
+    app,
+    window: { id, title, pid },
+    mode: look.mode,
+    reason: look.fallback?.reason,
+    cause: look.fallback?.cause,
+    complete: look.unknown === undefined && !look.items.some((item) => item.unread),
+    frame: frameOf(look),
+    image,
+    notes: [...(look.unknown && look.fallback?.cause !== 'tree-failed' ? [look.unknown] : []), ...look.notes],
+  };
+}
+
+/** An item's `parent` is its nearest ancestor among those listed. */
+export function publishItems(look: Look, items: readonly Item[]): ItemData[] {
+  const family = new Family(look.items);
+  const listed = new Set(items.map((item) => item.number));
+  const scale = scaleOf(look);
+  return items.map((item) => {
+    const parent = family.ancestors(item).find((ancestor) => listed.has(ancestor.number));
+    return {
+      ref: refOf(look, item),
+      source: isElement(item) ? 'tree' : 'vision',
+      role: item.role,
+      nativeRole: item.nativeRole,
+      name: item.name,
+      value: item.value,
+      states: item.states,
+      bounds: item.bounds && scaleRect(item.bounds, scale),
+      parent: parent && refOf(look, parent),
+      unread: item.unread,
+    };
+  });
+}
+
+export function marksOf(look: Look): Mark[] {
+  const scale = scaleOf(look);
+  return look.items.flatMap((item) => {
+    if (!item.visible || (isElement(item) && !isInteractive(item))) return [];
+    const kind = isElement(item) ? 'element' : item.role === 'text' ? 'text' : 'control';
+    return { number: item.number, bounds: scaleRect(item.visible, scale), kind };
+  });
+}

@@ -1,0 +1,83 @@
+// Which of a look's items to show, within a budget.
+import { has, isContainer, isInteractive, oneOf } from '../vocabulary.ts';
+import { Family, type Item, isRegion, labelOf } from './look.ts';
+
+/** About 4,000 tokens of text. Either limit gives way to an explicit `--max-items`. */
+const DEFAULT_BUDGET = { items: 300, characters: 12_000 };
+/** Longer names and values are cut in text output; `get` gives them whole. */
+export const MAX_SHOWN_TEXT = 160;
+
+export interface View {
+  readonly interactive?: boolean | undefined;
+  /** Containers and top-level items only. */
+  readonly skeleton?: boolean | undefined;
+  readonly root?: Item | undefined;
+  readonly maxItems?: number | undefined;
+}
+
+export interface Shown {
+  readonly items: readonly Item[];
+  /** What was left out and how to get it. */
+  readonly leftOut: string | undefined;
+}
+
+const isUrgent = oneOf('dialog', 'alert', 'menu');
+
+/** Lower goes first when not all can be shown. */
+function priority(item: Item, family: Family): number {
+  if (has(item, 'offscreen')) return 4;
+  const line = [item, ...family.ancestors(item)];
+  if (has(item, 'focused') || line.some(isUrgent)) return 0;
+  if (!line.some(({ role }) => role === 'row')) return 1;
+  const isEmpty = (cell: Item): boolean => cell.value === '' || (!cell.name && !cell.value);
+  return [item, ...family.descendants(item)].every(isEmpty) ? 3 : 2;
+}
+
+const cost = ({ name, value = '' }: Item): number =>
+  20 + Math.min(name.length, MAX_SHOWN_TEXT) + Math.min(value.length, MAX_SHOWN_TEXT);
+
+/** Keeps what matters most, in reading order. `all` is the whole look, for the items' ancestry. */
+export function withinBudget(items: readonly Item[], all: readonly Item[], maxItems?: number): readonly Item[] {
+  const family = new Family(all);
+  const limit = maxItems ?? DEFAULT_BUDGET.items;
+  let characters = maxItems === undefined ? DEFAULT_BUDGET.characters : Infinity;
+  const ranked = items.map((item) => ({ item, rank: priority(item, family) })).sort((a, b) => a.rank - b.rank);
+  const kept = new Set<Item>();
+  for (const { item } of ranked.slice(0, limit)) {
+    characters -= cost(item);
+    if (characters < 0) break;
+    kept.add(item);
+  }
+  return items.filter((item) => kept.has(item));
+}
+
+export function show(all: readonly Item[], view: View): Shown {
+  const family = new Family(all);
+  let wanted = view.root ? [view.root, ...family.descendants(view.root)] : all;
+  // In a game, plain text is as likely to be clickable as anything else.
+  if (view.interactive) wanted = wanted.filter((item) => isInteractive(item) || isRegion(item));
+  const inScope = wanted;
+  if (view.skeleton) {
+    const isFrame = (item: Item): boolean => (isContainer(item) && item.role !== 'row') || item.role === 'canvas';
+    wanted = wanted.filter((item) => isFrame(item) || item === view.root || item.parent === view.root?.number);
+  }
+  const items = withinBudget(wanted, all, view.maxItems);
+  return { items, leftOut: describeLeftOut(inScope, items, family) };
+}
+
+function describeLeftOut(wanted: readonly Item[], shown: readonly Item[], family: Family): string | undefined {
+  const listed = new Set(shown);
+  const missing = wanted.filter((item) => !listed.has(item));
+  if (missing.length === 0) return undefined;
+  const counts = new Map<Item, number>();
+  for (const item of missing) {
+    const holder = family.ancestors(item).find((ancestor) => listed.has(ancestor) && ancestor.role !== 'row');
+    if (holder) counts.set(holder, (counts.get(holder) ?? 0) + 1);
+  }
+  const where = [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 12)
+    .map(([holder, count]) => `${count} in ${labelOf(holder)}`);
+  const detail = where.length > 0 ? ` (${where.join(', ')})` : '';
+  return `${missing.length} items left out${detail}: use --root REF, --skeleton, --max-items N or find`;
+}

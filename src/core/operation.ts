@@ -1,0 +1,13 @@
+import type { Adapter } from './adapter.ts';
+import type { Comparer } from './comparison.ts';
+import type { ImageFiles, Reader } from './vision.ts';
+
+export interface Vision extends Reader, ImageFiles, Comparer {}
+
+/** What one command works with. */
+export interface Operation {
+  readonly adapter: Adapter;
+  readonly vision: Vision;
+  /** Fires when the caller has gone or cancelled. */
+  readonly signal: AbortSignal;
+}
