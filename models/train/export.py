@@ -1,0 +1,125 @@
+"""Writes a trained network to models/ as 8-bit ONNX. Usage: export.py detector|recogniser"""
+
+import itertools
+import json
+import os
+import random
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor, nn
+
+import detector
+import recogniser
+from assets import CACHE, MODELS
+from training import averaged_weights
+from words import ALPHABET, lexicon
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+from onnxruntime import quantization
+
+CALIBRATION_BATCHES = 48
+
+
+class Feed(quantization.CalibrationDataReader):  # type: ignore[misc]
+    def __init__(self, name: str, batches: Iterator[Tensor]) -> None:
+        self.inputs = ({name: batch.contiguous().numpy()} for batch in itertools.islice(batches, CALIBRATION_BATCHES))
+
+    def get_next(self) -> dict[str, Any] | None:
+        return next(self.inputs, None)
+
+
+class SplitHead(nn.Module):
+    """Cores and edges differ in range, so each gets its own output and with it its own 8-bit scale."""
+
+    def __init__(self, network: detector.Detector) -> None:
+        super().__init__()
+        head, self.body = network.head, network
+        self.body.add_module("head", nn.Identity())
+        self.parts = nn.ModuleList()
+        for channels in ([0, 5], [1, 2, 3, 4, 6, 7, 8, 9]):
+            part = nn.Conv2d(head.in_channels, len(channels), 1)
+            part.load_state_dict({key: value[channels] for key, value in head.state_dict().items()})
+            self.parts.append(part)
+        # A fourth input channel, with no weight, lets the reader hand over RGBA as it is.
+        stem = next(module for module in network.modules() if isinstance(module, nn.Conv2d))
+        stem.weight = nn.Parameter(nn.functional.pad(stem.weight, (0, 0, 0, 0, 0, 1)))
+
+    def forward(self, pixels: Tensor) -> list[Tensor]:
+        features = self.body(pixels.permute(0, 3, 1, 2))
+        return [part(features).permute(0, 2, 3, 1) for part in self.parts]
+
+
+def _quantised(
+    network: nn.Module, name: str, batches: Iterator[Tensor], axes: dict[int, str], outputs: list[str]
+) -> onnx.ModelProto:
+    exact, small = CACHE / f"{name}-float.onnx", CACHE / f"{name}-int8.onnx"
+    torch.onnx.export(
+        network.eval(),
+        (next(batches),),
+        exact,
+        input_names=[name],
+        output_names=outputs,
+        dynamic_axes={name: axes},
+        opset_version=17,
+        dynamo=False,
+    )
+    quantization.quantize_static(
+        *(exact, small, Feed(name, batches)),
+        op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "Transpose"],
+        nodes_to_exclude=["/head/Conv", "/Transpose"] if name == "line" else [],
+        per_channel=True,
+        # Without VNNI, x86 multiplies in pairs that overflow 16 bits unless weights keep to 7.
+        reduce_range=True,
+        activation_type=quantization.QuantType.QUInt8,
+        extra_options={
+            "ForceQuantizeNoInputCheck": True,
+            "CalibMovingAverage": True,
+            "CalibMovingAverageConstant": 0.1,
+        },
+    )
+    return onnx.load(small)
+
+
+def _take_bytes(model: onnx.ModelProto) -> None:
+    """The input is quantised in steps of 1/255, so pixels can skip that step and go in as bytes."""
+    graph, name = model.graph, model.graph.input[0].name
+    first = next(node for node in graph.node if name in node.input)
+    scale = next(numpy_helper.to_array(tensor) for tensor in graph.initializer if tensor.name == first.input[1])
+    assert first.op_type == "QuantizeLinear" and np.isclose(scale, 1 / 255)
+    first.CopyFrom(helper.make_node("Identity", [name], first.output))
+    graph.input[0].type.tensor_type.elem_type = TensorProto.UINT8
+
+
+def export_detector() -> None:
+    network = detector.Detector()
+    network.load_state_dict(averaged_weights("detector"))
+    crops = (
+        np.concatenate([detector.crop(sample, 256, 256)[0] for sample in group])
+        for group in itertools.batched(detector.samples("drawn"), 4)
+    )
+    opaque = (
+        torch.from_numpy(np.pad(pixels, ((0, 0), (0, 0), (0, 1)), constant_values=255))[None] / 255 for pixels in crops
+    )
+    model = _quantised(SplitHead(network), "pixels", opaque, {1: "height", 2: "width"}, ["cores", "edges"])
+    _take_bytes(model)
+    onnx.save(model, MODELS / "detector.onnx")
+
+
+def export_recogniser() -> None:
+    network = recogniser.Recogniser()
+    network.load_state_dict(averaged_weights("recogniser"))
+    lines = (recogniser.as_batch(group, False) for group in recogniser.batches())
+    onnx.save(_quantised(network, "line", lines, {0: "count", 3: "width"}, ["logits"]), MODELS / "recogniser.onnx")
+    (MODELS / "recogniser.json").write_text(json.dumps({"alphabet": ALPHABET}, ensure_ascii=False, indent=2) + "\n")
+    (MODELS / "words.txt").write_text("".join(f"{word}{rank}\n" for word, rank in lexicon().items()))
+
+
+if __name__ == "__main__":
+    random.seed(0)
+    {"detector": export_detector, "recogniser": export_recogniser}[sys.argv[1]]()

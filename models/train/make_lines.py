@@ -1,0 +1,151 @@
+"""Draws the recogniser's training lines. Usage: make_lines.py FIRST_SHARD LAST_SHARD"""
+
+import io
+import pickle
+import random
+import sys
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFilter
+
+from art import pick_art
+from assets import CACHE
+from lettering import say, text_style
+from paint import (
+    Box,
+    Colour,
+    any_colour,
+    chance,
+    coat,
+    contrasting,
+    cut,
+    fitted,
+    gradient,
+    log_uniform,
+    mean_colour,
+    mix,
+    textured,
+)
+from words import Script
+
+LINES = CACHE / "lines"
+LINES_PER_SHARD = 10_000
+# These three are the recogniser's contract with vision/own-recogniser.ts.
+HEIGHT = 24
+PAD_DOWN = 0.1
+PAD_ACROSS = 0.25
+WIDEST = 320
+
+Line = tuple[NDArray[np.uint8], str]
+
+
+def crop_line(image: Image.Image, ink: Box) -> NDArray[np.uint8]:
+    """Cuts a line out as the reader does, after missing its edges about as far as the detector does."""
+    height = ink[3] - ink[1]
+    slip = 0.4 + 0.045 * height
+    left, right = (
+        edge + sign * max(-0.5, PAD_ACROSS * height + random.gauss(0, 1.8 * slip))
+        for edge, sign in ((ink[0], -1), (ink[2], 1))
+    )
+    top, bottom = (
+        edge + sign * max(-0.04 * height, PAD_DOWN * height + 0.5 + random.gauss(0, slip))
+        for edge, sign in ((ink[1], -1), (ink[3], 1))
+    )
+    box = (max(0, left), max(0, top), min(image.width, right), min(image.height, bottom))
+    width = max(8, round((box[2] - box[0]) * HEIGHT / (box[3] - box[1])))
+    return np.asarray(image.resize((width, HEIGHT), Image.Resampling.BILINEAR, box))
+
+
+def _ground(size: tuple[int, int], colour: Colour, playful: bool) -> Image.Image:
+    roll = random.random() * (1 if playful else 0.5)
+    if roll < 0.42:
+        return Image.new("RGB", size, colour)
+    if roll < 0.6:
+        return gradient(
+            size, mix(colour, any_colour(), 0.3), colour, mix(colour, any_colour(), 0.3), across=chance(0.2)
+        )
+    return textured(size, colour, random.uniform(0.1, 0.6))
+
+
+def worn(image: Image.Image) -> Image.Image:
+    """As a scaled or compressed capture would leave it."""
+    if chance(0.12):
+        image = image.filter(ImageFilter.GaussianBlur(random.uniform(0.3, 0.7)))
+    if chance(0.12):
+        file = io.BytesIO()
+        image.save(file, "JPEG", quality=random.randint(45, 92))
+        image = Image.open(file).convert("RGB")
+    return image
+
+
+def _text_line() -> Line:
+    scripts: tuple[Script, ...] = ("latin", "hangul", "han", "cyrillic")
+    playful, colour = chance(0.66), any_colour()
+    style = text_style(
+        random.choices(scripts, (62, 34, 3, 1))[0],
+        log_uniform(13, 36) if playful and chance(0.6) else log_uniform(9, 30),
+        colour,
+        playful,
+    )
+    lettering = say(style, random.choice((5, 8, 10, 12, 16, 22)))
+    margin = lettering.height // 2 + 4
+    image = _ground((lettering.width + 2 * margin, lettering.height + 2 * margin), colour, playful)
+    left, top = margin - lettering.ink[0], margin - lettering.ink[1]
+    gap = random.randint(1, 2 + lettering.height // 4)
+    if chance(0.25):  # The edge of a button.
+        sides = random.choice((gap + 1, 100))
+        frame = (margin - sides - 1, margin - gap - 1, image.width - margin + sides, image.height - margin + gap)
+        ImageDraw.Draw(image).rectangle(frame, outline=any_colour(), width=random.randint(1, gap))
+    elif chance(0.15):  # The line above or below.
+        image.paste(
+            lettering.image,
+            (left + random.randint(-20, 20), top + random.choice((-1, 1)) * (lettering.height + gap)),
+            lettering.image,
+        )
+    image.paste(lettering.image, (left, top), lettering.image)
+    if style.height >= 18 and chance(0.08):
+        image = image.rotate(
+            random.uniform(-1, 1) * min(4, 10 * lettering.height / lettering.width),
+            Image.Resampling.BILINEAR,
+            fillcolor=colour,
+        )
+    return crop_line(worn(image), (margin, margin, image.width - margin, image.height - margin)), lettering.text
+
+
+def _wordless_line() -> Line:
+    """What the detector may take for text."""
+    height = random.randint(10, 40)
+    size = (round(height * log_uniform(1, 5)), height)
+    if chance(0.5):
+        image = cut(pick_art(random.choice(("backdrop", "texture"))), size, log_uniform(0.3, 1.5))
+    else:
+        image = _ground(size, any_colour(), True).convert("RGBA")
+        ink, shelf = contrasting(mean_colour(image)), random.choice((0, 1, 2))
+        for left in range(2, size[0] - height // 2, height):
+            piece = fitted(
+                pick_art("symbol" if shelf == 0 else "icon" if shelf == 1 else "sprite"), (height - 3, height - 3)
+            )
+            coat(image, piece if shelf else ink, piece.getchannel("A"), (left, 2))
+    return crop_line(image.convert("RGB"), (2, 2, size[0] - 2, size[1] - 2)), ""
+
+
+def make_shard(shard: int) -> None:
+    random.seed(f"lines {shard}")
+    lines: list[Line] = []
+    while len(lines) < LINES_PER_SHARD:
+        try:
+            pixels, text = _wordless_line() if chance(0.04) else _text_line()
+        except OSError:  # FreeType rejects a few glyphs of the novelty fonts.
+            continue
+        if 3 * len(text) <= pixels.shape[1] <= WIDEST:
+            lines.append((pixels, text))
+    LINES.mkdir(parents=True, exist_ok=True)
+    partial = LINES / f"{shard}.partial"
+    partial.write_bytes(pickle.dumps(lines))
+    partial.rename(LINES / f"{shard:03}.pickle")
+
+
+if __name__ == "__main__":
+    for number in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
+        make_shard(number)

@@ -1,0 +1,157 @@
+"""Draws game and app screens with exact labels. Usage: make_scenes.py FIRST_SHARD LAST_SHARD"""
+
+import random
+import sys
+from dataclasses import replace
+
+from PIL import Image
+
+import layouts
+import widgets
+from make_lines import worn
+from paint import Box, Colour, any_colour, chance, log_uniform, mean_colour, shade
+from plates import draw_plate, plate_style
+from scene import Scene, save_shard
+from scenery import scenery
+from words import Script
+
+WIDTH, HEIGHT = 640, 512
+SCENES_PER_SHARD = 100
+
+
+def _theme(ground: Colour, size: float, playful: bool) -> widgets.Theme:
+    scripts: tuple[Script, ...] = ("latin", "hangul", "han", "cyrillic")
+    return widgets.make_theme(random.choices(scripts, (72, 17, 9, 2))[0], size, ground, playful)
+
+
+def _somewhere(width: float, height: float) -> Box:
+    width, height = min(WIDTH, round(width)), min(HEIGHT, round(height))
+    left, top = (
+        random.choice((0, spare, random.randint(0, spare), random.randint(0, spare)))
+        for spare in (WIDTH - width, HEIGHT - height)
+    )
+    return left, top, left + width, top + height
+
+
+def _is_free(scene: Scene, box: Box) -> bool:
+    return all(b[0] >= box[2] or b[2] <= box[0] or b[1] >= box[3] or b[3] <= box[1] for b, _ in scene.labels)
+
+
+def _panel(scene: Scene, box: Box, size: float, playful: bool) -> None:
+    plate = plate_style(mean_colour(scene.image, box), size, playful)
+    plate = replace(
+        plate,
+        shape="rounded" if plate.shape in ("pill", "slanted", "pointed") else plate.shape,
+        fill="flat" if plate.fill == "glossy" else plate.fill,
+    )
+    if not _is_free(scene, box):
+        plate = replace(plate, opacity=1)
+        scene.cover(box)
+    draw_plate(scene.image, plate, box)
+    theme, pad = (
+        _theme(mean_colour(scene.image, box), size, playful),
+        plate.thickness + round(size * log_uniform(0.15, 1.5)),
+    )
+    left, top, right, bottom = box
+    if chance(0.35) and right - left > 8 * theme.em:
+        top += layouts.title_bar(scene, theme, box)
+    if chance(0.12) and bottom - top > 8 * theme.em:
+        right -= theme.em + 4
+        widgets.scroll_bar(scene, theme, (right, top + pad, right + theme.em + 2, bottom - pad))
+    layouts.fill(scene, theme, (left + pad, top + pad, right - pad, bottom - pad))
+
+
+def _overlay(scene: Scene, size: float) -> None:
+    """Controls straight on the scenery: a menu, a toolbar, a map, a counter or a lone button."""
+    roll = random.random()
+    long, short = size * log_uniform(6, 45), size * log_uniform(1.8, 4)
+    shape = (
+        (long, short)
+        if roll < 0.27
+        else (short, long)
+        if roll < 0.4
+        else (size * log_uniform(6, 22), size * log_uniform(2.5, 16))
+    )
+    box = _somewhere(*shape)
+    if not _is_free(scene, box):
+        return
+    ground, backed = mean_colour(scene.image, box), roll < 0.4 and chance(0.4)
+    if backed:
+        draw_plate(scene.image, replace(plate_style(ground, size, True), shape="square", edge="none"), box)
+        ground = mean_colour(scene.image, box)
+    theme = _theme(ground, size, True)
+    if roll < 0.4:
+        layouts.icons(scene, theme, box, 1 if roll < 0.27 else 12, chance(0.55 if backed or theme.tinted else 0.9))
+    elif roll < 0.47:
+        widgets.counter(scene, theme, (box[0], box[1], box[2], box[1] + round(theme.em * 1.7)))
+    else:
+        if not theme.prose.outline:
+            theme = replace(
+                theme,
+                prose=replace(
+                    theme.prose,
+                    shadow=max(1, theme.em // 14),
+                    shadow_colour=shade(ground, -0.8 if sum(theme.prose.colour) > 300 else 0.8),
+                ),
+            )
+        random.choice(
+            (
+                layouts.buttons,
+                layouts.buttons,
+                layouts.buttons,
+                layouts.menu,
+                layouts.menu,
+                layouts.heading,
+                layouts.paragraph,
+                layouts.tiles,
+            )
+        )(scene, theme, box)
+
+
+def game_screen() -> Scene:
+    scene, size = (
+        Scene(scenery((WIDTH, HEIGHT))),
+        random.choice((log_uniform(9, 20), log_uniform(11, 30), log_uniform(14, 52))),
+    )
+    for _ in range(random.choice((0, 0, 1, 1, 1, 2, 2))):
+        _panel(
+            scene,
+            _somewhere(size * log_uniform(12, 50), size * log_uniform(8, 28)),
+            size * log_uniform(0.85, 1.15),
+            chance(0.88),
+        )
+    for _ in range(random.randint(3, 12)):
+        _overlay(scene, max(9, size * log_uniform(0.7, 1.4)))
+    return scene
+
+
+def app_screen() -> Scene:
+    ground = shade(any_colour(), random.choice((1, 0.95, 0.85, -0.85, -0.7, 0)))
+    scene, size = (
+        Scene(Image.new("RGB", (WIDTH, HEIGHT), ground)),
+        random.choice((log_uniform(11, 17), log_uniform(13, 44))),
+    )
+    split = random.randint(160, 480) if size < 24 else WIDTH
+    layouts.fill(scene, _theme(ground, size, False), (8, 4, split - 8, HEIGHT))
+    if split < WIDTH:
+        _panel(scene, (split, 0, WIDTH, HEIGHT), size, False)
+    if chance(0.2):
+        _panel(scene, _somewhere(size * log_uniform(12, 30), size * log_uniform(8, 20)), size, False)
+    return scene
+
+
+def make_shard(shard: int) -> None:
+    random.seed(f"scenes {shard}")
+    scenes: list[Scene] = []
+    while len(scenes) < SCENES_PER_SHARD:
+        try:
+            scene = game_screen() if chance(0.84) else app_screen()
+        except OSError:  # FreeType rejects a few glyphs of the novelty fonts.
+            continue
+        scenes.append(Scene(worn(scene.image), scene.labels))
+    save_shard("drawn", shard, [scene.sample() for scene in scenes])
+
+
+if __name__ == "__main__":
+    for number in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
+        make_shard(number)

@@ -1,0 +1,130 @@
+"""The recogniser: a line of pixels in, Latin letters and Hangul syllables out. Usage: recogniser.py STEPS"""
+
+import pickle
+import random
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from make_lines import HEIGHT, LINES, Line
+from training import Residual, convolution, recolour, train
+from words import ALPHABET, is_foreign, is_hangul
+
+# A frame's classes are the blank, the alphabet, "a Hangul syllable" and "a script that is not ours".
+HANGUL = 1 + len(ALPHABET)
+FOREIGN = HANGUL + 1
+# Three more choices name the syllable: its initial, its vowel and its final. That is 68 outputs for 11,172 syllables.
+GROUPS = (FOREIGN + 1, 19, 21, 28)
+FRAMES_PER_COLUMN = 2
+PIXELS_PER_BATCH = 4096
+# Keeps the noise of a flat picture from being stretched into strokes.
+SPREAD_FLOOR = 8
+
+
+class Recogniser(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.strokes = nn.Sequential(
+            convolution(3, 32, 2, (4, 4)),
+            convolution(32, 48),
+            convolution(48, 96, 2),
+            Residual(96),
+            convolution(96, 128, (2, 1)),
+            nn.Conv2d(128, 256, (3, 1), bias=False),
+            nn.BatchNorm2d(256),
+            nn.ReLU(True),
+        )
+        self.context = nn.Sequential(*(Residual(256, (1, 3)) for _ in range(4)))
+        self.head = nn.Conv2d(256, FRAMES_PER_COLUMN * sum(GROUPS), 1)
+
+    def forward(self, lines: Tensor) -> Tensor:
+        """From normalised [batch, 3, 24, width] to logits of [batch, width / 2, classes]."""
+        logits: Tensor = self.head(self.context(self.strokes(lines)))
+        return logits.permute(0, 2, 3, 1).reshape(lines.shape[0], -1, sum(GROUPS))
+
+
+def as_batch(lines: list[Line], augment: bool) -> Tensor:
+    """Each line less its mean colour, over its spread, padded with zeros."""
+    width = -(-max(pixels.shape[1] for pixels, _ in lines) // 16) * 16
+    batch = np.zeros((len(lines), HEIGHT, width, 3), np.float32)
+    for row, (pixels, _) in zip(batch, lines, strict=True):
+        centred = pixels.astype(np.float32)
+        centred -= np.ones(HEIGHT * pixels.shape[1], np.float32) @ centred.reshape(-1, 3) / (HEIGHT * pixels.shape[1])
+        sign = -1 if augment and random.random() < 0.25 else 1
+        row[:, : pixels.shape[1]] = centred * (sign / (np.sqrt(np.mean(centred * centred)) + SPREAD_FLOOR))
+    tensor = torch.from_numpy(batch)
+    return (recolour(tensor).contiguous() if augment else tensor).permute(0, 3, 1, 2)
+
+
+def _columns(character: str) -> tuple[int, int, int, int]:
+    """The outputs whose log-probabilities add up to this character's. The column after the last is a zero."""
+    zero = sum(GROUPS)
+    if is_hangul(character):
+        code = ord(character) - ord("가")
+        return HANGUL, GROUPS[0] + code // 588, sum(GROUPS[:2]) + code // 28 % 21, sum(GROUPS[:3]) + code % 28
+    return FOREIGN if is_foreign(character) else 1 + ALPHABET.find(character), zero, zero, zero
+
+
+def ctc_loss(logits: Tensor, texts: list[str]) -> Tensor:
+    """CTC over only the characters that each line holds, so that the other syllables cost nothing."""
+    count, frames, zero = logits.shape
+    logs = functional.pad(torch.cat([part.log_softmax(2) for part in logits.float().split(list(GROUPS), 2)], 2), (0, 1))
+    longest = max(1, *map(len, texts))
+    columns = np.full((count, longest + 1, 4), zero)
+    columns[:, :, 0] = 0
+    targets = np.zeros((count, longest), np.int64)
+    for row, text in enumerate(texts):
+        seen: dict[tuple[int, int, int, int], int] = {}
+        targets[row, : len(text)] = [seen.setdefault(_columns(character), len(seen) + 1) for character in text]
+        for key, index in seen.items():
+            columns[row, index] = key
+    chosen = (
+        logs.gather(2, torch.from_numpy(columns).view(count, 1, -1).expand(-1, frames, -1))
+        .view(count, frames, -1, 4)
+        .sum(3)
+    )
+    lengths = [len(text) for text in texts]
+    loss = functional.ctc_loss(
+        chosen.transpose(0, 1), torch.from_numpy(targets), [frames] * count, lengths, reduction="sum"
+    )
+    # PyTorch's gradient assumes that the classes are a whole softmax and adds exp(x) for it. This takes that back.
+    surplus = chosen.exp().sum()
+    return (loss - surplus + surplus.detach()) / (sum(lengths) + count)
+
+
+def batches() -> Iterator[list[Line]]:
+    """Lines of like width together. Shards are listed anew each time, so training can start while they are drawn."""
+    uses: dict[str, int] = {}
+    while True:
+        name = min(
+            (path.name for path in LINES.glob("*.pickle")), key=lambda name: (uses.get(name, 0), random.random())
+        )
+        uses[name] = uses.get(name, 0) + 1
+        lines: list[Line] = pickle.loads((LINES / name).read_bytes())
+        lines.sort(key=lambda line: (-(-line[0].shape[1] // 16), random.random()))
+        groups, start = [], 0
+        while start < len(lines):
+            size = PIXELS_PER_BATCH // (-(-lines[start][0].shape[1] // 16) * 16 + 8)
+            groups.append(lines[start : start + size])
+            start += size
+        random.shuffle(groups)
+        yield from groups
+
+
+def main(steps: int) -> None:
+    torch.manual_seed(0)
+    network, source = Recogniser(), batches()
+
+    def loss_of(_: int) -> Tensor:
+        lines = next(source)
+        return ctc_loss(network(as_batch(lines, True)), [text for _, text in lines])
+
+    train("recogniser", network, loss_of, steps, 2e-3)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

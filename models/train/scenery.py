@@ -1,0 +1,82 @@
+"""Game worlds with nothing to click in them: the detector's negatives."""
+
+import random
+
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
+
+from art import pick_art, pick_group
+from paint import Size, any_colour, chance, cut, fitted, gradient, log_uniform, mix, shade, textured, tiled
+
+
+def _tile(side: int) -> Image.Image:
+    return pick_art("texture").resize((side, side), Image.Resampling.BILINEAR)
+
+
+def _sky(size: Size) -> Image.Image:
+    roll, colour = random.random(), any_colour()
+    if roll < 0.45:
+        return cut(pick_art("backdrop"), size, log_uniform(0.6, 2))
+    if roll < 0.7:
+        return tiled(_tile(round(log_uniform(24, 300))), size)
+    if roll < 0.8:
+        return textured(size, colour, random.uniform(0.1, 0.6))
+    return gradient(size, colour, mix(colour, any_colour(), 0.6), mix(colour, any_colour(), 0.8), across=chance(0.2))
+
+
+def _scatter(world: Image.Image) -> None:
+    """From a few large figures to a dense town or wood."""
+    group, scale = pick_group("sprite"), log_uniform(14, 220)
+    kinds = [random.choice(group) for _ in range(random.randint(2, 25))]
+    sprites = [
+        fitted(kind, (side, side))
+        for kind in kinds
+        for side in [round(min(scale * log_uniform(0.6, 1.6), 2 * max(kind.size)))]
+    ]
+    count = min(1200, round(log_uniform(0.03, 2) * world.width * world.height / scale**2) + 1)
+    for y in sorted(random.randrange(-40, world.height) for _ in range(count)):
+        sprite = random.choice(sprites)
+        world.paste(sprite, (random.randrange(-40, world.width), y), sprite)
+
+
+def _platforms(world: Image.Image) -> None:
+    side = round(log_uniform(16, 64))
+    tiles = [_tile(side) for _ in range(3)]
+    for _ in range(random.randint(2, 9)):
+        size = (side * random.randint(2, 14), side * random.choice((1, 1, 2, 3, 6)))
+        world.paste(
+            tiled(random.choice(tiles), size),
+            (random.randrange(-4, world.width // side) * side, random.randrange(world.height // side) * side),
+        )
+
+
+def _shapes(world: Image.Image) -> None:
+    """Facets, roads, stars and clouds."""
+    draw, colour, kind = ImageDraw.Draw(world, "RGBA"), any_colour(), random.randrange(4)
+    for _ in range(random.randint(3, 25) * (8 if kind == 2 else 1)):
+        x, y, reach = random.randrange(world.width), random.randrange(world.height), log_uniform(30, 400)
+        fill = (*shade(colour, random.uniform(-0.6, 0.6)), random.choice((255, 255, 120)))
+        if kind == 0:
+            corners = [
+                (x + random.uniform(-reach, reach), y + random.uniform(-reach, reach))
+                for _ in range(random.randint(3, 4))
+            ]
+            draw.polygon(corners, fill, shade(colour, 0.6) if chance(0.4) else None, random.randint(1, 3))
+        elif kind == 1:
+            slope = random.choice((0.5, -0.5, random.uniform(-3, 3)))
+            for lane in range(random.randint(1, 4)):
+                draw.line((x, y + 5 * lane, x + reach, y + 5 * lane + reach * slope), fill, random.randint(1, 4))
+        else:
+            radius = random.uniform(0.5, 3) if kind == 2 else reach / 2
+            draw.ellipse((x - radius, y - radius * 0.7, x + radius, y + radius * 0.7), fill)
+
+
+def scenery(size: Size) -> Image.Image:
+    world = _sky(size).convert("RGB")
+    for layer, probability in ((_shapes, 0.3), (_platforms, 0.22), (_scatter, 0.7), (_scatter, 0.35)):
+        if chance(probability):
+            layer(world)
+    if chance(0.07):
+        world = world.filter(ImageFilter.BoxBlur(random.uniform(1, 5)))
+    if chance(0.3):
+        world = ImageEnhance.Brightness(world).enhance(log_uniform(0.35, 1.7))
+    return world

@@ -1,0 +1,64 @@
+// Which candidate boxes count. Looks are compared with each other, so a box must not come, go or twitch by chance.
+import { area, grow, intersect, iou, type Rect, shareInside, whole } from '../../src/core/geometry.ts';
+import type { Picture } from '../../src/core/vision.ts';
+import { samePixels } from '../pixels.ts';
+import type { Box } from './box.ts';
+
+/** Text has the lower bar because the recogniser checks it afterwards. */
+const LEAST_SCORE = { control: 0.62, text: 0.5 };
+/** How much lower the bar is for a box that the last look had, and how much higher for a new one on old pixels. */
+const HYSTERESIS = 0.2;
+/** Nothing smaller can be read or hit. */
+const SHORTEST_SIDE = 5;
+/** Edges that moved by no more than this, in pixels, have not moved. */
+const TWITCH = 2;
+const SAME_BOX_IOU = 0.6;
+/** A box that lies this much inside a better one of its kind is a piece of that one. */
+const PIECE_SHARE = 0.7;
+/** A control this many times another's area is a card or a bar, which can hold controls of its own. */
+const HOLDER_AREAS = 10;
+
+export interface Sighting {
+  readonly picture: Picture;
+  readonly boxes: readonly Box[];
+}
+
+function withoutPieces(boxes: readonly Box[]): Box[] {
+  const kept: Box[] = [];
+  for (const box of boxes.toSorted((a, b) => b.score - a.score)) {
+    const repeats = ({ kind, bounds }: Box): boolean => {
+      if (kind !== box.kind) return false;
+      const [small, large] = area(bounds) < area(box.bounds) ? [bounds, box.bounds] : [box.bounds, bounds];
+      return shareInside(small, large) > PIECE_SHARE && (kind === 'text' || area(large) < HOLDER_AREAS * area(small));
+    };
+    if (!kept.some(repeats)) kept.push(box);
+  }
+  return kept;
+}
+
+function edgeShift(a: Rect, b: Rect): number {
+  const [across, down] = [a.x - b.x, a.y - b.y];
+  return Math.max(...[across, down, across + a.width - b.width, down + a.height - b.height].map(Math.abs));
+}
+
+export function steadyBoxes(candidates: readonly Box[], picture: Picture, before: Sighting | undefined): Box[] {
+  const isUntouched = (bounds: Rect): boolean => {
+    // Letters added to a line's end lie outside its old box.
+    const around = intersect(grow(bounds, Math.min(bounds.width, bounds.height), TWITCH), whole(picture));
+    return before !== undefined && around !== undefined && samePixels(before.picture, picture, around);
+  };
+  const untouched = new Set(before?.boxes.filter((box) => isUntouched(box.bounds)));
+  // With no box in common, the last picture was another screen and says nothing about this one.
+  const sameScreen = untouched.size > 0;
+  const fresh = candidates.flatMap((box) => {
+    if (Math.min(box.bounds.width, box.bounds.height) < SHORTEST_SIDE) return [];
+    const old = before?.boxes.find(({ kind, bounds }) => kind === box.kind && iou(bounds, box.bounds) > SAME_BOX_IOU);
+    if (old && untouched.has(old)) return [];
+    if (old && edgeShift(old.bounds, box.bounds) <= TWITCH) {
+      return box.score >= LEAST_SCORE[box.kind] - HYSTERESIS ? [{ ...box, bounds: old.bounds }] : [];
+    }
+    if (box.score < LEAST_SCORE[box.kind]) return [];
+    return box.score < LEAST_SCORE[box.kind] + HYSTERESIS && sameScreen && isUntouched(box.bounds) ? [] : [box];
+  });
+  return withoutPieces([...untouched, ...fresh]);
+}

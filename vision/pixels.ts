@@ -1,0 +1,142 @@
+// Cutting, scaling and comparing parts of a picture, for crops too small and too many to send through sharp.
+import { createHash } from 'node:crypto';
+import { area, type Rect, type Size, union } from '../src/core/geometry.ts';
+import type { Picture } from '../src/core/vision.ts';
+
+function rowOf({ data, width }: Picture, x: number, y: number, length: number): Uint8Array {
+  const start = 4 * (y * width + x);
+  return data.subarray(start, start + 4 * length);
+}
+
+/** A copy of `rect`. A larger `size` is filled by repeating the last column and row, which adds no edge. */
+export function crop(picture: Picture, rect: Rect, size: Size = rect): Picture {
+  const data = new Uint8Array(4 * area(size));
+  const pixels = new Uint32Array(data.buffer);
+  for (let y = 0; y < size.height; y++) {
+    const start = y * size.width;
+    data.set(rowOf(picture, rect.x, rect.y + Math.min(y, rect.height - 1), rect.width), 4 * start);
+    pixels.fill(pixels[start + rect.width - 1] ?? 0, start + rect.width, start + size.width);
+  }
+  return { width: size.width, height: size.height, data };
+}
+
+/** Equal for equal pixels, wherever they are. */
+export function fingerprint(picture: Picture, rect: Rect): string {
+  const hash = createHash('sha1').update(`${rect.width}x${rect.height}`);
+  for (let y = rect.y; y < rect.y + rect.height; y++) hash.update(rowOf(picture, rect.x, y, rect.width));
+  return hash.digest('base64');
+}
+
+export function samePixels(a: Picture, b: Picture, rect: Rect): boolean {
+  for (let y = rect.y; y < rect.y + rect.height; y++) {
+    if (Buffer.compare(rowOf(a, rect.x, y, rect.width), rowOf(b, rect.x, y, rect.width)) !== 0) return false;
+  }
+  return true;
+}
+
+/** The smallest rectangle of whole blocks that holds every difference between two pictures of one size. */
+export function changedPart(a: Picture, b: Picture, block: number): Rect | undefined {
+  let changed: Rect | undefined;
+  for (let y = 0; y < a.height; y += block) {
+    const height = Math.min(block, a.height - y);
+    const whole = a.width * height;
+    if (Buffer.compare(rowOf(a, 0, y, whole), rowOf(b, 0, y, whole)) === 0) continue;
+    const blocks = Array.from({ length: Math.ceil(a.width / block) }, (_, index) => ({
+      x: index * block,
+      y,
+      width: Math.min(block, a.width - index * block),
+      height,
+    }));
+    const differs = (rect: Rect): boolean => !samePixels(a, b, rect);
+    for (const end of [blocks.find(differs), blocks.findLast(differs)]) changed = end && union(changed ?? end, end);
+  }
+  return changed;
+}
+
+interface Taps {
+  readonly first: Int32Array;
+  /** `span` weights for each output pixel. */
+  readonly weights: Float32Array;
+  readonly span: number;
+}
+
+/** A triangle filter that widens when shrinking: the same as Pillow's bilinear, which the models were trained on. */
+function taps(start: number, length: number, count: number, limit: number): Taps {
+  const step = length / count;
+  const reach = Math.max(1, step);
+  const span = Math.min(limit, Math.ceil(2 * reach));
+  const first = new Int32Array(count);
+  const weights = new Float32Array(count * span);
+  for (let index = 0; index < count; index++) {
+    const middle = Math.max(0.5, Math.min(limit - 0.5, start + (index + 0.5) * step));
+    const from = Math.max(0, Math.min(limit - span, Math.floor(middle - reach + 0.5)));
+    let sum = 0;
+    for (let tap = 0; tap < span; tap++) sum += Math.max(0, reach - Math.abs(from + tap + 0.5 - middle));
+    for (let tap = 0; tap < span; tap++) {
+      weights[index * span + tap] = Math.max(0, reach - Math.abs(from + tap + 0.5 - middle)) / sum;
+    }
+    first[index] = from;
+  }
+  return { first, weights, span };
+}
+
+/** Scales `rect`, whose edges may be fractions, to planes of red, green and blue from 0 to 255. */
+export function planes(picture: Picture, rect: Rect, size: Size): Float32Array {
+  const { data } = picture;
+  const { width, height } = size;
+  const across = taps(rect.x, rect.width, width, picture.width);
+  const down = taps(rect.y, rect.height, height, picture.height);
+  const top = down.first[0] ?? 0;
+  const rows = (down.first[height - 1] ?? 0) + down.span - top;
+  const narrowed = new Float32Array(3 * rows * width);
+  for (let y = 0; y < rows; y++) {
+    for (let x = 0; x < width; x++) {
+      let at = 4 * ((top + y) * picture.width + (across.first[x] ?? 0));
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      for (let tap = 0; tap < across.span; tap++, at += 4) {
+        const weight = across.weights[x * across.span + tap] ?? 0;
+        red += weight * (data[at] ?? 0);
+        green += weight * (data[at + 1] ?? 0);
+        blue += weight * (data[at + 2] ?? 0);
+      }
+      narrowed[y * width + x] = red;
+      narrowed[(rows + y) * width + x] = green;
+      narrowed[(2 * rows + y) * width + x] = blue;
+    }
+  }
+  const result = new Float32Array(3 * height * width);
+  for (let line = 0; line < 3 * height; line++) {
+    const y = line % height;
+    const firstRow = ((line - y) / height) * rows + (down.first[y] ?? 0) - top;
+    for (let tap = 0; tap < down.span; tap++) {
+      const weight = down.weights[y * down.span + tap] ?? 0;
+      const from = (firstRow + tap) * width;
+      const to = line * width;
+      for (let x = 0; x < width; x++) result[to + x] = (result[to + x] ?? 0) + weight * (narrowed[from + x] ?? 0);
+    }
+  }
+  return result;
+}
+
+/** Half the width and height, each pixel the mean of four. Alpha is not kept. */
+export function halved(picture: Picture): Picture {
+  const [width, height] = [picture.width >> 1, picture.height >> 1];
+  const aligned = picture.data.byteOffset % 4 === 0 ? picture.data : Uint8Array.from(picture.data);
+  const source = new Int32Array(aligned.buffer, aligned.byteOffset, area(picture));
+  const target = new Int32Array(width * height);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0, at = 2 * y * picture.width; x < width; x++, at += 2) {
+      const a = source[at] ?? 0;
+      const b = source[at + 1] ?? 0;
+      const c = source[at + picture.width] ?? 0;
+      const d = source[at + picture.width + 1] ?? 0;
+      // Red and blue are summed side by side in one word, with room between them for the carry.
+      const redBlue = (a & 0xff00ff) + (b & 0xff00ff) + (c & 0xff00ff) + (d & 0xff00ff);
+      const green = (a & 0xff00) + (b & 0xff00) + (c & 0xff00) + (d & 0xff00);
+      target[y * width + x] = ((redBlue >> 2) & 0xff00ff) | ((green >> 2) & 0xff00);
+    }
+  }
+  return { width, height, data: new Uint8Array(target.buffer) };
+}

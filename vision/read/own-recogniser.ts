@@ -1,0 +1,133 @@
+// The shipped recogniser: Latin letters, digits and Hangul. models/train/recogniser.py defines its input and output.
+import { readFile } from 'node:fs/promises';
+import { lazily, openNetwork, REINSTALL_HINT, shippedFile } from '../onnx.ts';
+import { planes } from '../pixels.ts';
+import { lexiconOf } from './lexicon.ts';
+import { framed, highest, type Recogniser } from './recogniser.ts';
+import { type Choice, type Frame, spell } from './spelling.ts';
+
+const HEIGHT = 24;
+const MARGINS = { across: 0.25, down: 0.1 };
+const SPREAD_FLOOR = 8;
+const WIDTH_STEP = 16;
+/** How many initials, vowels and finals a Hangul syllable is chosen from, in Unicode's order. */
+const JAMO = [19, 21, 28];
+const FIRST_SYLLABLE = 0xac00;
+// What is this unlikely could not win even as part of a common word, and would only slow the search.
+const LEAST_LOGIT = -7;
+const LEAST_SYLLABLE = 0.002;
+const MOST_CHOICES = 10;
+/** No letter's case is taken as certain. */
+const CASE_DOUBT = 0.001;
+/** What the recogniser writes for a character of a script that it knows only by sight. */
+export const FOREIGN = '\ufffd';
+
+/** Less its mean colour, over its spread, and padded with zeros. */
+function normalised(colours: Float32Array, width: number, paddedWidth: number): Float32Array {
+  const size = HEIGHT * width;
+  let squares = 0;
+  for (let start = 0; start < colours.length; start += size) {
+    let sum = 0;
+    for (let at = start; at < start + size; at++) sum += colours[at] ?? 0;
+    for (let at = start; at < start + size; at++) {
+      const centred = (colours[at] ?? 0) - sum / size;
+      colours[at] = centred;
+      squares += centred * centred;
+    }
+  }
+  const gain = 1 / (Math.sqrt(squares / colours.length) + SPREAD_FLOOR);
+  const input = new Float32Array(3 * HEIGHT * paddedWidth);
+  for (let row = 0; row < 3 * HEIGHT; row++) {
+    for (let x = 0; x < width; x++) input[row * paddedWidth + x] = (colours[row * width + x] ?? 0) * gain;
+  }
+  return input;
+}
+
+/** The softmax of `count` logits from `start`, without the classes that have next to no chance. */
+function likely(logits: Float32Array, start: number, count: number): { index: number; probability: number }[] {
+  const top = logits[start + highest(logits, start, count)] ?? 0;
+  const kept: { index: number; probability: number }[] = [];
+  let sum = 0;
+  for (let index = 0; index < count; index++) {
+    const below = (logits[start + index] ?? 0) - top;
+    if (below < LEAST_LOGIT) continue;
+    kept.push({ index, probability: Math.exp(below) });
+    sum += Math.exp(below);
+  }
+  for (const entry of kept) entry.probability /= sum;
+  return kept;
+}
+
+function syllablesAt(logits: Float32Array, first: number, chance: number): Choice[] {
+  let codes = [{ code: 0, probability: chance }];
+  let start = first;
+  for (const count of JAMO) {
+    const parts = likely(logits, start, count);
+    codes = codes
+      .flatMap(({ code, probability }) =>
+        parts.map((part) => ({ code: code * count + part.index, probability: probability * part.probability })),
+      )
+      .filter(({ probability }) => probability > LEAST_SYLLABLE);
+    start += count;
+  }
+  return codes.map(({ code, probability }) => ({
+    character: String.fromCodePoint(FIRST_SYLLABLE + code),
+    probability,
+    capital: 0,
+  }));
+}
+
+/** A frame's classes are the blank, the alphabet, "Hangul" and "foreign". The three choices of jamo follow them. */
+function framesOf(logits: Float32Array, alphabet: readonly string[]): Frame[] {
+  const hangul = alphabet.length + 1;
+  const classes = hangul + 2;
+  const stride = JAMO.reduce((sum, count) => sum + count, classes);
+  return Array.from({ length: logits.length / stride }, (_, frame) => {
+    const choices = new Map<string, Choice>();
+    let blank = 0;
+    for (const { index, probability } of likely(logits, frame * stride, classes)) {
+      if (index === 0) blank = probability;
+      else if (index === hangul) {
+        for (const choice of syllablesAt(logits, frame * stride + classes, probability))
+          choices.set(choice.character, choice);
+      } else {
+        const written = alphabet[index - 1] ?? FOREIGN;
+        const character = written.toLowerCase();
+        const both = probability + (choices.get(character)?.probability ?? 0);
+        const share = (written === character ? both - probability : probability) / both;
+        choices.set(character, {
+          character,
+          probability: both,
+          capital: Math.max(CASE_DOUBT, Math.min(1 - CASE_DOUBT, share)),
+        });
+      }
+    }
+    return {
+      blank,
+      choices: [...choices.values()].sort((a, b) => b.probability - a.probability).slice(0, MOST_CHOICES),
+    };
+  });
+}
+
+export function createOwnRecogniser(): Recogniser {
+  const load = lazily(async () => {
+    const { alphabet }: { alphabet: string } = JSON.parse(
+      await readFile(shippedFile('#models/recogniser.json'), 'utf8'),
+    );
+    return {
+      alphabet: [...alphabet],
+      lexicon: lexiconOf(await readFile(shippedFile('#models/words.txt'), 'utf8')),
+      network: await openNetwork(shippedFile('#models/recogniser.onnx'), REINSTALL_HINT),
+    };
+  });
+  return {
+    async read(picture, line) {
+      const { alphabet, lexicon, network } = await load();
+      const { rect, width } = framed(picture, line, MARGINS, HEIGHT);
+      const paddedWidth = Math.ceil(width / WIDTH_STEP) * WIDTH_STEP;
+      const input = normalised(planes(picture, rect, { width, height: HEIGHT }), width, paddedWidth);
+      const [logits] = await network.run(input, [1, 3, HEIGHT, paddedWidth]);
+      return spell(logits ? framesOf(logits.data, alphabet) : [], lexicon);
+    },
+  };
+}

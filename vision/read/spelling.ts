@@ -1,0 +1,126 @@
+// From each frame's chances to the likeliest text: CTC prefix beam search, with case set aside until the end.
+import type { Lexicon } from './lexicon.ts';
+import { type Reading, WORDED } from './recogniser.ts';
+
+export interface Choice {
+  /** In lower case. */
+  readonly character: string;
+  readonly probability: number;
+  /** The share of that probability which is the capital's. */
+  readonly capital: number;
+}
+
+export interface Frame {
+  readonly blank: number;
+  readonly choices: readonly Choice[];
+}
+
+const BEAM = 24;
+/** A spelling this much less likely than the best cannot be saved by any word. */
+const HOPELESS = Math.exp(-11);
+/** Words are searched apart where a space is this sure, which keeps the whole beam for each. */
+const SURE_SPACE = 0.9;
+/** How much less likely "NewGRF" is than "newgrf", "Newgrf" or "NEWGRF", before the pixels are asked. */
+const MIXED_CASE = 0.02;
+/** In nats. Without it, stray marks would be a cheap way to cut an unknown word into known ones. */
+const SIGN_COST = 0.7;
+/** Saying nothing costs about as much as a word, or every doubtful word would be dropped. */
+const NO_WORD = 2;
+
+interface Spelling {
+  readonly text: string;
+  /** The unfinished word at the end of `text`. */
+  readonly word: string;
+  /** Of what stands before that word. */
+  readonly cost: number;
+  readonly prior: number;
+  /** One for each character of `text`, from the frame that gave it the most. */
+  letters: readonly Choice[];
+  bestGain: number;
+  /** The chance of the frames so far spelling `text` and ending in a blank, or in its last character. */
+  afterBlank: number;
+  afterLetter: number;
+}
+
+const chanceOf = ({ afterBlank, afterLetter }: Spelling): number => afterBlank + afterLetter;
+
+function extended(from: Spelling, { character }: Choice, lexicon: Lexicon): Spelling {
+  const inWord = WORDED.test(character);
+  const word = inWord ? from.word + character : '';
+  const cost = inWord ? from.cost : from.cost + lexicon.cost(from.word) + (character === ' ' ? 0 : SIGN_COST);
+  const prior = Math.exp(-cost - lexicon.leastCost(word));
+  return { text: from.text + character, word, cost, prior, letters: [], bestGain: 0, afterBlank: 0, afterLetter: 0 };
+}
+
+function advance(beam: readonly Spelling[], { blank, choices }: Frame, lexicon: Lexicon): Spelling[] {
+  const next = new Map(beam.map((old) => [old.text, { ...old, afterBlank: chanceOf(old) * blank, afterLetter: 0 }]));
+  const floor = HOPELESS * Math.max(...beam.map(chanceOf));
+  for (const old of beam) {
+    for (const choice of choices) {
+      const isRepeat = old.text.endsWith(choice.character);
+      const same = isRepeat ? next.get(old.text) : undefined;
+      if (same) same.afterLetter += old.afterLetter * choice.probability;
+      const gain = (isRepeat ? old.afterBlank : chanceOf(old)) * choice.probability;
+      if (gain <= floor) continue;
+      const longer = next.get(old.text + choice.character) ?? extended(old, choice, lexicon);
+      longer.afterLetter += gain;
+      if (gain > longer.bestGain) Object.assign(longer, { bestGain: gain, letters: [...old.letters, choice] });
+      next.set(longer.text, longer);
+    }
+  }
+  const worth = (spelling: Spelling): number => chanceOf(spelling) * spelling.prior;
+  const ranked = [...next.values()].sort((a, b) => worth(b) - worth(a));
+  const least = HOPELESS * (ranked[0] ? worth(ranked[0]) : 0);
+  return ranked.slice(0, BEAM).filter((spelling) => worth(spelling) >= least);
+}
+
+function withCase(word: string, letters: readonly Choice[]): string {
+  const patterns: [(index: number) => boolean, number][] = [
+    [() => false, 1],
+    [(index) => index === 0, 1],
+    [() => true, 1],
+    [(index) => (letters[index]?.capital ?? 0) > 0.5, MIXED_CASE],
+  ];
+  const rated = patterns.map(([isCapital, prior]) => ({
+    isCapital,
+    chance: letters.reduce((all, { capital }, index) => all * (isCapital(index) ? capital : 1 - capital), prior),
+  }));
+  const best = rated.reduce((a, b) => (b.chance > a.chance ? b : a));
+  return [...word].map((letter, index) => (best.isCapital(index) ? letter.toUpperCase() : letter)).join('');
+}
+
+const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
+
+/** The text, and the chance by the pixels alone that its letters and digits are right. */
+function search(frames: readonly Frame[], lexicon: Lexicon): { text: string; chance: number } {
+  const empty = { text: '', word: '', cost: 0, prior: 1, letters: [], bestGain: 0, afterBlank: 1, afterLetter: 0 };
+  const beam = frames.reduce<Spelling[]>((spellings, frame) => advance(spellings, frame, lexicon), [empty]);
+  const costOf = ({ text, cost, word }: Spelling): number => (bare(text) ? cost + lexicon.cost(word) : cost + NO_WORD);
+  const worth = (spelling: Spelling): number => chanceOf(spelling) * Math.exp(-costOf(spelling));
+  const best = beam.reduce((a, b) => (worth(b) > worth(a) ? b : a));
+  return {
+    text: best.text.replace(/[a-zà-öø-ü]+/g, (word, at: number) =>
+      withCase(word, best.letters.slice(at, at + word.length)),
+    ),
+    chance: beam.filter(({ text }) => bare(text) === bare(best.text)).reduce((sum, same) => sum + chanceOf(same), 0),
+  };
+}
+
+export function spell(frames: readonly Frame[], lexicon: Lexicon): Reading {
+  const stretches: Frame[][] = [[]];
+  for (const frame of frames) {
+    const isSpace = frame.choices.some(({ character, probability }) => character === ' ' && probability > SURE_SPACE);
+    const stretch = stretches.at(-1) ?? [];
+    if (isSpace) stretches.push([]);
+    // A second blank in a row changes nothing.
+    else if (frame.choices.length > 0 || stretch.at(-1)?.choices.length) stretch.push(frame);
+  }
+  const words = stretches.map((stretch) => search(stretch, lexicon));
+  const text = words.map((word) => word.text).join(' ');
+  const surprise = words.reduce((sum, { chance }) => sum - Math.log(chance), 0);
+  return {
+    text: text.replace(/ +/g, ' ').trim(),
+    certainty: Math.min(1, ...words.map(({ chance }) => chance)),
+    confidence: Math.exp(-surprise / Math.max(1, bare(text).length)),
+  };
+}

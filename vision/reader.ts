@@ -1,0 +1,65 @@
+// Pixels in, regions out: find boxes, read the lines among them, and give each control its caption.
+import { stat } from 'node:fs/promises';
+import { TapsightError } from '../src/core/errors.ts';
+import { intersect, type Rect, union, whole } from '../src/core/geometry.ts';
+import type { Picture, Reader } from '../src/core/vision.ts';
+import type { Box, Detector } from './detect/box.ts';
+import { createOwnDetector } from './detect/own-detector.ts';
+import { createUserDetector } from './detect/user-detector.ts';
+import { createLanguages } from './read/languages.ts';
+import { type Line, regionsOf } from './regions.ts';
+import { locate } from './template.ts';
+
+/** A 4K spreadsheet has about 4,000. More is a texture, and would take minutes to sort out. */
+const MOST_BOXES = 6000;
+
+/** The areas in whole pixels and inside the picture. Those that overlap become one, so nothing is found twice. */
+function partsOf(picture: Picture, areas: readonly Rect[]): Rect[] {
+  let parts: Rect[] = [];
+  for (const { x, y, width, height } of areas) {
+    const rounded = { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
+    let part = intersect(rounded, whole(picture));
+    while (part) {
+      const grown: Rect = part;
+      const overlapping = parts.filter((other) => intersect(other, grown));
+      parts = overlapping.length > 0 ? parts.filter((other) => !overlapping.includes(other)) : [...parts, grown];
+      part = overlapping.length > 0 ? overlapping.reduce(union, grown) : undefined;
+    }
+  }
+  return parts;
+}
+
+export function createReader({ modelsFolder }: { modelsFolder: string }): Reader {
+  const own = createOwnDetector();
+  const recogniserFor = createLanguages(modelsFolder);
+  /** Only the user's detector that was used last stays loaded. */
+  let plugged: { readonly stamp: string; readonly detector: Detector } | undefined;
+
+  async function boxesIn(picture: Picture, part: Rect, detectorFile: string | undefined): Promise<readonly Box[]> {
+    if (detectorFile === undefined) return own.find(picture, part);
+    const stamp = `${detectorFile} ${(await stat(detectorFile).catch(() => undefined))?.ctimeMs}`;
+    if (plugged?.stamp !== stamp) plugged = { stamp, detector: createUserDetector(detectorFile) };
+    const controls = await plugged.detector.find(picture, part);
+    return [...controls, ...(await own.find(picture, part)).filter((box) => box.kind === 'text')];
+  }
+
+  return {
+    locate,
+    async detect(picture, { areas = [whole(picture)], lang, detector } = {}) {
+      const recogniser = await recogniserFor(lang);
+      const boxes: Box[] = [];
+      for (const part of partsOf(picture, areas)) boxes.push(...(await boxesIn(picture, part, detector)));
+      if (boxes.length > MOST_BOXES) {
+        throw new TapsightError('LIMIT_EXCEEDED', `The picture shows more than ${MOST_BOXES} controls and lines.`, {
+          hint: 'Look at a smaller window, or crop the image.',
+        });
+      }
+      const lines: Line[] = [];
+      for (const box of boxes.filter(({ kind }) => kind === 'text')) {
+        lines.push({ ...box, ...(await recogniser.read(picture, box.bounds)) });
+      }
+      const controls = boxes.filter(({ kind }) => kind === 'control');
+      return regionsOf(controls, lines);
+    },
+  };
+}
