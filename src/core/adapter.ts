@@ -124,11 +124,13 @@ export interface Keyboard {
   type(text: string, options: { readonly delay: number; readonly signal: AbortSignal }): Promise<void>;
 }
 
+export type Env = Readonly<Record<string, string | undefined>>;
+
 export interface LaunchRequest {
   readonly program: string;
   readonly args: readonly string[];
   readonly cwd: string;
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Env;
   /** The file that takes the app's output. */
   readonly logFile: string;
 }
@@ -191,11 +193,22 @@ export interface Capabilities {
 export interface Adapter extends Partial<Capabilities> {
   /** As `--device` names it. */
   readonly device: string;
+  /** What a program's environment needs to show up on this device; undefined removes a variable. */
+  readonly env: Env;
   readonly windows: Windows;
   readonly capture: Capture;
+  diagnose(): Promise<Check[]>;
   /** False once the connection is lost; the session then opens a new adapter. */
   isAlive(): boolean;
   close(): Promise<void>;
+}
+
+export interface DeviceRequest {
+  readonly device: string;
+  /** The environment of the client that started the session. */
+  readonly env: Env;
+  /** The screen size of a private headless desktop, if the session has one. */
+  readonly virtual: Size | undefined;
 }
 
 export function need<Name extends keyof Capabilities>(adapter: Adapter, name: Name): Capabilities[Name] {
@@ -206,12 +219,4 @@ export function need<Name extends keyof Capabilities>(adapter: Adapter, name: Na
     hint: 'Run `tapsight doctor` to see what works here.',
     details: { reason: name },
   });
-}
-
-/** A private headless desktop. */
-export interface VirtualDesktop {
-  /** What a program's environment needs to show up on it; undefined removes a variable. */
-  readonly env: Readonly<Record<string, string | undefined>>;
-  isAlive(): boolean;
-  stop(): Promise<void>;
 }

@@ -23,14 +23,21 @@ export class Refusal extends TapsightError {
   readonly fresh: Observation;
   /** The target in `fresh`, if it was found elsewhere. */
   readonly found: Item | undefined;
+  /** The items of `fresh` that matter, if not all do. */
+  readonly only: readonly Item[] | undefined;
 
   constructor(
     code: ErrorCode,
     message: string,
-    more: Pick<Failure, 'hint' | 'details'> & { fresh: Observation; found?: Item | undefined },
+    more: Pick<Failure, 'hint' | 'details'> & {
+      fresh: Observation;
+      found?: Item | undefined;
+      only?: readonly Item[] | undefined;
+    },
   ) {
     super(code, message, more);
     this.fresh = more.fresh;
     this.found = more.found;
+    this.only = more.only;
   }
 }

@@ -12,6 +12,8 @@ export interface View {
   /** Containers and top-level items only. */
   readonly skeleton?: boolean | undefined;
   readonly root?: Item | undefined;
+  /** These items and no others. */
+  readonly only?: readonly Item[] | undefined;
   readonly maxItems?: number | undefined;
 }
 
@@ -53,7 +55,7 @@ export function withinBudget(items: readonly Item[], all: readonly Item[], maxIt
 
 export function show(all: readonly Item[], view: View): Shown {
   const family = new Family(all);
-  let wanted = view.root ? [view.root, ...family.descendants(view.root)] : all;
+  let wanted = view.root ? [view.root, ...family.descendants(view.root)] : (view.only ?? all);
   // In a game, plain text is as likely to be clickable as anything else.
   if (view.interactive) wanted = wanted.filter((item) => isInteractive(item) || isRegion(item));
   const inScope = wanted;

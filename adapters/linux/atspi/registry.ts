@@ -1,0 +1,152 @@
+// The accessibility bus, and the apps on it.
+import { Bus, BusSilence, DAEMON, ifRefused } from '../bus.ts';
+import { Accessible } from './accessible.ts';
+
+const ROOT = '/org/a11y/atspi/accessible/root';
+const REGISTRY = { destination: 'org.a11y.atspi.Registry', path: ROOT };
+const LAUNCHER = { destination: 'org.a11y.Bus', path: '/org/a11y/bus' };
+/** An app that has already missed a deadline gets only this long to show that it is back. */
+const PROBE_MS = 100;
+
+export interface Toolkit {
+  readonly name: string;
+  readonly major: number;
+}
+
+export class App {
+  readonly pid: number;
+  readonly #shared: Bus;
+  readonly #destination: string;
+  #name: string | undefined;
+  #introduced: Promise<{ toolkit: Toolkit; address: string | undefined }> | undefined;
+  #direct: Bus | undefined;
+  #isFrozen = false;
+
+  constructor(shared: Bus, destination: string, pid: number) {
+    this.#shared = shared;
+    this.#destination = destination;
+    this.pid = pid;
+  }
+
+  /** Asked with a short deadline, since listing windows must not wait on a busy app. */
+  async name(): Promise<string | undefined> {
+    this.#name ??= await this.#probe().catch(() => undefined);
+    return this.#name;
+  }
+
+  /**
+   * Runs `work` on the app's root object. After a missed deadline, later calls fail at once until the app answers again.
+   *
+   * An action gets a connection to itself. Its handler may run a dialog's loop, and until that returns the app reads
+   * nothing more from the connection that the action came by.
+   */
+  async use<T>(purpose: 'read' | 'act', work: (root: Accessible, toolkit: Toolkit) => Promise<T>): Promise<T> {
+    let own: Bus | undefined;
+    try {
+      if (this.#isFrozen) await this.#probe();
+      this.#isFrozen = false;
+      this.#introduced ??= this.#introduce();
+      const { toolkit, address } = await this.#introduced;
+      if (address && purpose === 'act') own = new Bus(address);
+      else if (address && !this.#direct?.isAlive()) this.#direct = new Bus(address);
+      return await work(new Accessible(own ?? this.#direct ?? this.#shared, this.#destination, ROOT), toolkit);
+    } catch (error) {
+      if (error instanceof BusSilence) this.#isFrozen = true;
+      this.#introduced = undefined;
+      // A connection that is stuck behind a handler stays stuck, while a new one works.
+      this.close();
+      throw error;
+    } finally {
+      own?.close();
+    }
+  }
+
+  close(): void {
+    this.#direct?.close();
+    this.#direct = undefined;
+  }
+
+  #probe(): Promise<string> {
+    return this.#shared.get({ destination: this.#destination, path: ROOT }, 'org.a11y.atspi.Accessible.Name', PROBE_MS);
+  }
+
+  /** GTK 3 offers a socket of its own, which saves the daemon's two hops. In a sandbox it may be out of our reach. */
+  async #introduce(): Promise<{ toolkit: Toolkit; address: string | undefined }> {
+    const root = new Accessible(this.#shared, this.#destination, ROOT);
+    const [name = '', version = '', address] = await Promise.all([
+      root.get<string>('Application.ToolkitName'),
+      root.get<string>('Application.Version'),
+      root.ask<string>('Application.GetApplicationBusAddress'),
+    ]);
+    const toolkit = { name: name.toLowerCase(), major: Number.parseInt(version, 10) };
+    if (!address?.startsWith('unix:path=')) return { toolkit, address: undefined };
+    this.#direct = new Bus(address);
+    const works = await new Accessible(this.#direct, this.#destination, ROOT).role().then(Boolean, () => false);
+    if (!works) this.close();
+    return { toolkit, address: works ? address : undefined };
+  }
+}
+
+export class Registry {
+  readonly #sessionAddress: string | undefined;
+  readonly #knownAddress: () => Promise<string | undefined>;
+  readonly #apps = new Map<string, Promise<App | undefined>>();
+  #bus: Promise<Bus> | undefined;
+
+  /** `knownAddress` gives the bus's address where the environment or the display states it. */
+  constructor(sessionAddress: string | undefined, knownAddress: () => Promise<string | undefined>) {
+    this.#sessionAddress = sessionAddress;
+    this.#knownAddress = knownAddress;
+  }
+
+  /** Rejects if there is no accessibility bus. */
+  async apps(): Promise<App[]> {
+    this.#bus ??= this.#connect();
+    try {
+      const bus = await this.#bus;
+      const [children] = await bus.call<[[string, string][]]>(REGISTRY, 'org.a11y.atspi.Accessible.GetChildren');
+      const names = new Set(children.map(([name]) => name));
+      for (const name of this.#apps.keys()) if (!names.has(name)) this.#forget(name);
+      for (const name of names) if (!this.#apps.has(name)) this.#apps.set(name, this.#meet(bus, name));
+      return (await Promise.all(this.#apps.values())).filter((app) => app !== undefined);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  close(): void {
+    for (const name of this.#apps.keys()) this.#forget(name);
+    this.#bus?.then(
+      (bus) => bus.close(),
+      () => {},
+    );
+    this.#bus = undefined;
+  }
+
+  #forget(name: string): void {
+    this.#apps.get(name)?.then(
+      (app) => app?.close(),
+      () => {},
+    );
+    this.#apps.delete(name);
+  }
+
+  async #meet(bus: Bus, name: string): Promise<App | undefined> {
+    const reply = await bus
+      .call<[number]>(DAEMON, 'org.freedesktop.DBus.GetConnectionUnixProcessID', 's', [name])
+      .catch(ifRefused);
+    return reply && new App(bus, name, reply[0]);
+  }
+
+  async #connect(): Promise<Bus> {
+    const known = await this.#knownAddress();
+    if (known) return new Bus(known);
+    const session = new Bus(this.#sessionAddress);
+    try {
+      return new Bus((await session.call<[string]>(LAUNCHER, 'org.a11y.Bus.GetAddress'))[0]);
+    } finally {
+      session.close();
+    }
+  }
+}

@@ -1,0 +1,232 @@
+// Reading a window's elements. Every node's calls go out at once, and hidden branches are never entered.
+import type { Element } from '../../../src/core/adapter.ts';
+import { intersect, type Rect } from '../../../src/core/geometry.ts';
+import { inReadingOrder } from '../../../src/core/reading-order.ts';
+import { isInteractive, oneOf, type Role, type State } from '../../../src/core/vocabulary.ts';
+import { BusSilence, ifRefused } from '../bus.ts';
+import type { Accessible } from './accessible.ts';
+import { childrenInView, MANY_CHILDREN, tableInView, type Visible } from './long-lists.ts';
+import { type NativeState, roleOf, statesOf } from './vocabulary.ts';
+
+const MAX_NODES = 20_000;
+const MAX_DEPTH = 100;
+/** The whole read, for an app that answers each call but slowly. */
+const DEADLINE_MS = 5000;
+/** Stands in a text for each child object. */
+const EMBEDDED_OBJECT = /\uFFFC/g;
+
+const hasNumber = oneOf('slider', 'spinbutton', 'progressbar', 'meter', 'scrollbar');
+/** Whatever these hold is their own decoration. */
+const isLeaf = oneOf(
+  'img',
+  'separator',
+  'scrollbar',
+  'slider',
+  'progressbar',
+  'meter',
+  'menuitemcheckbox',
+  'menuitemradio',
+);
+const isField = oneOf('textbox', 'spinbutton', 'slider', 'combobox');
+
+/** How one window's toolkit speaks. */
+export interface Dialect {
+  readonly coordinates: number;
+  readonly toFrame: (extents: Rect) => Rect;
+  /** GTK 4.8 marks only the window as showing. */
+  readonly marksShowing: boolean;
+  /** A page's order is its author's; a toolkit's is only that in which the widgets were added. */
+  readonly keepsOrder: boolean;
+}
+
+interface Position {
+  readonly depth: number;
+  readonly parentRole: Role;
+  /** What the nearest scrolling ancestor shows, in the toolkit's coordinates. */
+  readonly view: Rect | undefined;
+  readonly inTable: boolean;
+}
+
+export class Walk {
+  /** Why the read is incomplete, if it is. */
+  cut: string | undefined;
+  readonly #dialect: Dialect;
+  readonly #end = performance.now() + DEADLINE_MS;
+  #nodes = 0;
+
+  constructor(dialect: Dialect) {
+    this.#dialect = dialect;
+  }
+
+  /** Undefined for a node that is hidden, or is destroyed while it is read. */
+  read(
+    node: Accessible,
+    position: Position = { depth: 0, parentRole: 'window', view: undefined, inTable: false },
+  ): Promise<Element | undefined> {
+    if (performance.now() > this.#end) throw new BusSilence('it answers too slowly');
+    this.#nodes += 1;
+    if (this.#nodes <= MAX_NODES && position.depth <= MAX_DEPTH) return this.#read(node, position).catch(ifRefused);
+    this.cut = `the tree was cut at ${MAX_NODES} nodes or ${MAX_DEPTH} levels`;
+    return Promise.resolve(undefined);
+  }
+
+  async #read(node: Accessible, position: Position): Promise<Element | undefined> {
+    const dialect = this.#dialect;
+    const is = await node.state();
+    const isShowing = position.depth === 0 || is('showing') || (!dialect.marksShowing && is('visible'));
+    const mayBeScrolledAway = position.view !== undefined && (is('visible') || position.inTable);
+    if (is('defunct') || !(isShowing || mayBeScrolledAway)) return undefined;
+
+    const [nativeRole, ownName, extents] = await Promise.all([
+      node.role(),
+      node.name(),
+      node.extents(dialect.coordinates),
+    ]);
+    const isInView = extents && (!position.view || intersect(extents, position.view));
+    // What has a place in view and still does not show is on another page or in a closed menu.
+    if (!isShowing && (extents ? isInView : !position.inTable)) return undefined;
+    if (!extents && !dialect.marksShowing && position.depth > 0) return undefined;
+
+    let role = refine(roleOf(nativeRole), nativeRole, ownName, is, position.parentRole);
+    const states = statesOf(is, role, nativeRole, isInteractive({ role }));
+    if (!isShowing) states.push('offscreen');
+    const view = states.includes('scrollable') ? extents : role === 'menu' ? undefined : position.view;
+    const inner = { depth: position.depth + 1, parentRole: role, view, inTable: position.inTable };
+    const [{ children, unread }, facts] = await Promise.all([
+      isLeaf({ role }) ? { children: [], unread: 0 } : this.#childrenOf(node, role, is, extents, inner),
+      factsOf(node, role, nativeRole, ownName, states),
+    ]);
+    role = facts.role ?? role;
+    if (nativeRole === 'menu' && role === 'menuitem') states.push(children.length > 0 ? 'expanded' : 'collapsed');
+    const bounds = extents && dialect.toFrame(extents);
+    return {
+      handle: node.path,
+      role,
+      nativeRole,
+      name: facts.name,
+      value: facts.value,
+      states,
+      bounds,
+      children,
+      unread: unread || undefined,
+    };
+  }
+
+  async #childrenOf(
+    node: Accessible,
+    role: Role,
+    is: NativeState,
+    extents: Rect | undefined,
+    position: Position,
+  ): Promise<{ children: Element[]; unread: number }> {
+    const { coordinates, keepsOrder } = this.#dialect;
+    const readAll = async (nodes: readonly Accessible[], inTable = position.inTable): Promise<Element[]> =>
+      (await Promise.all(nodes.map((child) => this.read(child, { ...position, inTable })))).filter(
+        (child) => child !== undefined,
+      );
+    const view = extents && (position.view ? intersect(extents, position.view) : extents);
+
+    const isGrid = role === 'table' || role === 'tree';
+    const table = isGrid && !keepsOrder ? await tableInView(node, view, coordinates) : undefined;
+    if (table) {
+      const [headers, ...rows] = await Promise.all([table.headers, ...table.rows].map((cells) => readAll(cells, true)));
+      return { children: [...(headers ?? []), ...rows.flatMap(rowOf)], unread: table.unread };
+    }
+    // Asking a sheet for its 2^31 children would hang the app, so any node that could be a long list is counted first.
+    const mayBeLong =
+      is('managesDescendants') || isGrid || role === 'list' || role === 'listbox' || position.view !== undefined;
+    const count = mayBeLong ? await node.childCount() : undefined;
+    let visible: Visible = { nodes: [], unread: 0 };
+    if (count !== undefined && count > MANY_CHILDREN && !keepsOrder)
+      visible = await childrenInView(node, count, view, coordinates);
+    else if (count !== 0) visible = { nodes: await node.children(), unread: 0 };
+    const children = await readAll(visible.nodes);
+    return { children: keepsOrder ? children : inReadingOrder(children), unread: visible.unread };
+  }
+}
+
+function refine(role: Role, nativeRole: string, name: string, is: NativeState, parentRole: Role): Role {
+  // GTK makes one object of a menu's title and its list.
+  if (nativeRole === 'menu' && name && ['menubar', 'menu', 'menuitem'].includes(parentRole)) return 'menuitem';
+  if (role === 'listitem' && parentRole === 'listbox') return 'option';
+  if (nativeRole === 'paragraph' && is('editable')) return 'textbox';
+  return role;
+}
+
+/** A table lists its cells flat; the row that they share is what identifies each of them. */
+function rowOf(cells: Element[]): Element[] {
+  const [first] = cells;
+  if (!first) return [];
+  const places = cells.flatMap((cell) => cell.bounds ?? []);
+  const right = Math.max(...places.map((place) => place.x + place.width));
+  const states = first.states.filter((state) => state === 'offscreen');
+  const bounds = places[0] && { ...places[0], width: right - places[0].x };
+  return cells.length === 1
+    ? cells
+    : [
+        {
+          handle: `${first.handle}#row`,
+          role: 'row',
+          nativeRole: 'table row',
+          name: '',
+          states,
+          bounds,
+          children: cells,
+        },
+      ];
+}
+
+/** What an element holds, and a name from elsewhere if it has none of its own. */
+async function factsOf(
+  node: Accessible,
+  role: Role,
+  nativeRole: string,
+  ownName: string,
+  states: readonly State[],
+): Promise<{ name: string; value?: string | undefined; role?: Role }> {
+  const element = { role };
+  const plain = (text = ''): string => text.replace(EMBEDDED_OBJECT, '').trim();
+  if (role === 'cell') {
+    const text = await node.text();
+    if (text === undefined && (await node.actions()).includes('toggle')) return { name: ownName, role: 'checkbox' };
+    return text === undefined || text === ownName || !ownName
+      ? { name: ownName || plain(text) }
+      : { name: ownName, value: text };
+  }
+  if (!ownName && (role === 'text' || nativeRole === 'paragraph') && role !== 'textbox') {
+    const name = plain(await node.text());
+    return name && role === 'generic' && (await node.childCount()) === 0
+      ? { name, role: 'text' }
+      : { name: role === 'text' ? name : '' };
+  }
+  if (!isInteractive(element) && !hasNumber(element)) return { name: ownName };
+
+  const readsText = role === 'textbox' && !states.includes('password');
+  const needsLabel = (!ownName || role === 'combobox') && role !== 'scrollbar';
+  const [text, number, label, description] = await Promise.all([
+    readsText ? node.text() : undefined,
+    hasNumber(element) ? node.get<number>('Value.CurrentValue') : undefined,
+    needsLabel && isField(element) ? node.label().then((label) => label?.name()) : undefined,
+    needsLabel ? node.get<string>('Accessible.Description') : undefined,
+  ]);
+  // A combobox goes by the name of its current choice.
+  if (role === 'combobox') return comboFacts(node, ownName, label, description);
+  return {
+    name: ownName || label || description || '',
+    value: number === undefined ? text : String(Number(number.toPrecision(12))),
+  };
+}
+
+async function comboFacts(
+  node: Accessible,
+  ownName: string,
+  label = '',
+  description = '',
+): Promise<{ name: string; value: string | undefined }> {
+  const interfaces = await node.interfaces();
+  const list = interfaces.includes('Selection') ? node : await node.child(0);
+  const chosen = await (await list?.follow('Selection.GetSelectedChild', 'i', 0))?.name();
+  const value =
+    chosen || (interfaces.includes('Text') ? await node.text() : undefined) || (label === ownName ? '' : ownName);
+  return { name: (ownName !== value && ownName) || label || description, value };
+}

@@ -1,0 +1,138 @@
+// A D-Bus connection whose calls are pipelined and never wait past their deadline.
+import type { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
+import { DBusError, Message, type MessageBus, sessionBus, Variant } from '@jellybrick/dbus-next';
+
+export const DEFAULT_DEADLINE_MS = 2000;
+
+/** The other side did not answer in time, or the connection is gone. An error that it answered with is a `DBusError`. */
+export class BusSilence extends Error {
+  readonly timedOut: boolean;
+
+  constructor(message: string, timedOut = false) {
+    super(message);
+    this.timedOut = timedOut;
+  }
+}
+
+/** For `catch`, where a refusal, such as an interface that an object lacks, is an ordinary answer. */
+export function ifRefused(error: unknown): undefined {
+  if (error instanceof DBusError) return undefined;
+  throw error;
+}
+
+export interface Remote {
+  readonly destination: string;
+  readonly path: string;
+}
+
+export const DAEMON: Remote = { destination: 'org.freedesktop.DBus', path: '/org/freedesktop/DBus' };
+
+export class Bus {
+  readonly #bus: MessageBus;
+  /** Each waiting call's rejection, and when its time is up. */
+  readonly #waiting = new Map<(error: Error) => void, number>();
+  #timer: NodeJS.Timeout | undefined;
+  #lost: BusSilence | undefined;
+  #corked = false;
+
+  /** The address is a bus's, or that of an app's own socket. Without one, the user's session bus is used. */
+  constructor(address: string | undefined) {
+    this.#bus = sessionBus(address ? { busAddress: address } : {});
+    // An app's own socket has no daemon to answer the opening Hello, which does no harm.
+    (this.#bus as EventEmitter).on('error', (error: Error) => error instanceof DBusError || this.close(error.message));
+    this.#connection.on('end', () => this.close('the connection was closed'));
+  }
+
+  /** dbus-next tells nobody when its socket ends, and writes each message with a system call of its own. */
+  get #connection(): { on(event: 'end', listener: () => void): void; stream?: Socket } {
+    return Reflect.get(this.#bus, '_connection');
+  }
+
+  isAlive = (): boolean => this.#lost === undefined;
+
+  /** `method` is the interface and the member, joined by a dot. */
+  call<Reply extends unknown[]>(
+    { destination, path }: Remote,
+    method: string,
+    signature = '',
+    body: unknown[] = [],
+    deadline = DEFAULT_DEADLINE_MS,
+  ): Promise<Reply> {
+    if (this.#lost) return Promise.reject(this.#lost);
+    const [name, member] = split(method);
+    const message = new Message({ destination, path, interface: name, member, signature, body });
+    this.#gatherWrites();
+    return new Promise((resolve, reject) => {
+      this.#waiting.set(reject, performance.now() + deadline);
+      this.#timer ??= setInterval(() => this.#expire(), 50);
+      this.#bus.call(message).then(
+        (reply) => this.#waiting.delete(reject) && resolve(reply?.body as Reply),
+        (error: Error) =>
+          this.#waiting.delete(reject) && reject(error instanceof DBusError ? error : new BusSilence(error.message)),
+      );
+    });
+  }
+
+  /** `property` is the interface and the name, joined by a dot. */
+  async get<Value>(remote: Remote, property: string, deadline?: number): Promise<Value> {
+    const [variant] = await this.call<[Variant<Value>]>(
+      remote,
+      'org.freedesktop.DBus.Properties.Get',
+      'ss',
+      split(property),
+      deadline,
+    );
+    return variant.value;
+  }
+
+  async set(remote: Remote, property: string, signature: string, value: unknown): Promise<void> {
+    await this.call(remote, 'org.freedesktop.DBus.Properties.Set', 'ssv', [
+      ...split(property),
+      new Variant(signature, value),
+    ]);
+  }
+
+  async hasOwner(name: string): Promise<boolean> {
+    return (await this.call<[boolean]>(DAEMON, 'org.freedesktop.DBus.NameHasOwner', 's', [name]))[0];
+  }
+
+  /** The library's own object, for signals and for serving. */
+  get raw(): MessageBus {
+    return this.#bus;
+  }
+
+  close(why = 'the connection was closed'): void {
+    this.#lost ??= new BusSilence(why);
+    this.#connection.stream?.destroy();
+    for (const reject of this.#waiting.keys()) reject(this.#lost);
+    this.#waiting.clear();
+  }
+
+  #gatherWrites(): void {
+    const { stream } = this.#connection;
+    if (this.#corked || !stream) return;
+    this.#corked = true;
+    stream.cork();
+    process.nextTick(() => {
+      this.#corked = false;
+      stream.uncork();
+    });
+  }
+
+  /** One timer serves all calls, since a tree is read with a thousand of them. */
+  #expire(): void {
+    const now = performance.now();
+    for (const [reject, end] of this.#waiting) {
+      if (end <= now && this.#waiting.delete(reject)) reject(new BusSilence('no answer in time', true));
+    }
+    if (this.#waiting.size > 0) return;
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+  }
+}
+
+const split = (name: string): [string, string] => [
+  name.slice(0, name.lastIndexOf('.')),
+  name.slice(name.lastIndexOf('.') + 1),
+];

@@ -1,0 +1,197 @@
+// A private headless desktop: an X server, a session bus, the accessibility bus and a window manager.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import type { Env } from '../../src/core/adapter.ts';
+import { TapsightError } from '../../src/core/errors.ts';
+import type { Size } from '../../src/core/geometry.ts';
+import { poll, within } from '../../src/core/time.ts';
+import { Bus } from './bus.ts';
+import { findProgram, signal } from './processes.ts';
+import { Connection } from './x11/connection.ts';
+import { createPointer } from './x11/pointer.ts';
+import { X } from './x11/requests.ts';
+
+const START_TIMEOUT_MS = 15_000;
+const STOP_TIMEOUT_MS = 1500;
+const SERVER_INTERPRETED = 5;
+
+/** Each program, with the Debian and Ubuntu package that has it. */
+const PROGRAMS = {
+  Xvfb: 'xvfb',
+  openbox: 'openbox',
+  'dbus-daemon': 'dbus',
+  'at-spi-bus-launcher': 'at-spi2-core',
+  setpriv: 'util-linux',
+};
+
+/** No key or mouse bindings: every chord goes to the app, and nothing switches to another workspace. */
+const OPENBOX_CONFIG = `<openbox_config xmlns="http://openbox.org/3.4/rc">
+  <desktops><number>1</number></desktops>
+  <theme><animateIconify>no</animateIconify></theme>
+  <keyboard/><mouse/>
+</openbox_config>`;
+
+/** The command that installs what a virtual desktop lacks here, if it lacks anything. */
+export function virtualDesktopFix(env: Env): string | undefined {
+  const missing = Object.entries(PROGRAMS).filter(([program]) => !findProgram(program, env));
+  return missing.length > 0 ? `sudo apt-get install ${missing.map(([, name]) => name).join(' ')}` : undefined;
+}
+
+/** One Xauthority record that fits any display: family, then address, number, scheme and cookie with their lengths. */
+function authority(): Buffer {
+  const field = (bytes: Buffer): Buffer[] => [Buffer.from([0, bytes.length]), bytes];
+  const fields = [Buffer.alloc(0), Buffer.alloc(0), Buffer.from('MIT-MAGIC-COOKIE-1'), randomBytes(16)];
+  return Buffer.concat([Buffer.from([0xff, 0xff]), ...fields.flatMap(field)]);
+}
+
+export class VirtualDesktop {
+  /** What a program's environment needs to show up here; undefined removes a variable. */
+  readonly env: Record<string, string | undefined>;
+  readonly #folder: string;
+  readonly #baseEnv: Env;
+  readonly #servers: ChildProcess[] = [];
+  readonly #apps: number[] = [];
+
+  static async start(size: Size, baseEnv: Env): Promise<VirtualDesktop> {
+    const fix = virtualDesktopFix(baseEnv);
+    if (fix)
+      throw new TapsightError('NOT_SUPPORTED', 'Programs that a virtual desktop needs are missing.', { hint: fix });
+    // Not under the state folder: a socket's path has room for only 107 bytes.
+    const desktop = new VirtualDesktop(await mkdtemp(join(tmpdir(), 'tapsight-desktop-')), baseEnv);
+    try {
+      await desktop.#startServers(size);
+      return desktop;
+    } catch (error) {
+      await desktop.stop();
+      throw error;
+    }
+  }
+
+  private constructor(folder: string, baseEnv: Env) {
+    this.#folder = folder;
+    this.#baseEnv = baseEnv;
+    this.env = {
+      XAUTHORITY: join(folder, 'authority'),
+      XDG_RUNTIME_DIR: folder,
+      XDG_SESSION_TYPE: 'x11',
+      GDK_BACKEND: 'x11',
+      QT_QPA_PLATFORM: 'xcb',
+      SDL_VIDEODRIVER: 'x11',
+      // There is no GPU and no sound card.
+      GSK_RENDERER: 'cairo',
+      LIBGL_ALWAYS_SOFTWARE: '1',
+      SDL_AUDIODRIVER: 'dummy',
+      ALSOFT_DRIVERS: 'null',
+      // These would lead an app back to the user's own desktop, or switch its tree off.
+      ...Object.fromEntries(
+        [
+          'WAYLAND_DISPLAY',
+          'AT_SPI_BUS_ADDRESS',
+          'NO_AT_BRIDGE',
+          'SESSION_MANAGER',
+          'XMODIFIERS',
+          'GTK_IM_MODULE',
+          'QT_IM_MODULE',
+        ].map((name) => [name, undefined]),
+      ),
+    };
+  }
+
+  isAlive = (): boolean => this.#servers.every(isRunning);
+
+  /** Makes an app's process group end with the desktop. */
+  adopt = (pid: number): void => void this.#apps.push(pid);
+
+  async stop(): Promise<void> {
+    const groups = [...this.#apps, ...this.#servers.flatMap((server) => server.pid ?? [])];
+    // A stopped process would hold the signal until it is continued.
+    for (const name of ['SIGTERM', 'SIGCONT'] as const) for (const pid of groups) signal(-pid, name);
+    await poll(
+      async () => this.#servers.some(isRunning),
+      (running) => !running,
+      { timeout: STOP_TIMEOUT_MS },
+    );
+    for (const pid of groups) signal(-pid, 'SIGKILL');
+    await rm(this.#folder, { recursive: true, force: true });
+  }
+
+  async #startServers({ width, height }: Size): Promise<void> {
+    const { env } = this;
+    const [cookie, config] = [join(this.#folder, 'authority'), join(this.#folder, 'openbox.xml')];
+    await Promise.all([writeFile(cookie, authority()), writeFile(config, OPENBOX_CONFIG)]);
+    const screen = `${width}x${height}x24`;
+    env.DISPLAY = `:${await this.#announce('Xvfb', '-displayfd', '3', '-screen', '0', screen, '-auth', cookie, '-nolisten', 'tcp', '-noreset')}`;
+    env.DBUS_SESSION_BUS_ADDRESS = `unix:path=${join(this.#folder, 'bus')}`;
+    await this.#announce(
+      'dbus-daemon',
+      '--session',
+      '--nofork',
+      `--address=${env.DBUS_SESSION_BUS_ADDRESS}`,
+      '--print-address=3',
+    );
+    this.#run('openbox', '--config-file', config, '--sm-disable');
+
+    const x = await Connection.open(env.DISPLAY, cookie);
+    const bus = new Bus(env.DBUS_SESSION_BUS_ADDRESS);
+    try {
+      // The user's own tools need only DISPLAY; other users stay out.
+      const user = Buffer.from(`localuser\0#${process.getuid?.()}`);
+      await x.call(X.addHost, SERVER_INTERPRETED, user.length, user);
+      // The pointer starts in the middle, where it would hover over each new window.
+      await createPointer(x).move({ screenX: width - 1, screenY: height - 1 });
+      this.#run('at-spi-bus-launcher', '--launch-immediately');
+      const isUp = async (): Promise<boolean> =>
+        (await x.numbers(x.root, '_NET_WORKAREA')).length > 0 && (await bus.hasOwner('org.a11y.Bus'));
+      if (!(await poll(isUp, (up) => up || !this.isAlive(), { timeout: START_TIMEOUT_MS }))) {
+        throw didNotStart('The window manager or the accessibility bus', '');
+      }
+    } finally {
+      x.close();
+      bus.close();
+    }
+  }
+
+  /** `setpriv` has the kernel end a server if this process is killed outright. */
+  #run(program: keyof typeof PROGRAMS, ...args: string[]): ChildProcess {
+    const path = (name: string): string => findProgram(name, this.#baseEnv) ?? name;
+    const server = spawn(path('setpriv'), ['--pdeathsig', 'TERM', path(program), ...args], {
+      // The accessibility bus must not read or write the user's own settings.
+      env: { ...this.#baseEnv, ...this.env, ...(program === 'at-spi-bus-launcher' && { GSETTINGS_BACKEND: 'memory' }) },
+      cwd: '/',
+      detached: true,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+    });
+    server.stderr?.resume();
+    this.#servers.push(server);
+    return server;
+  }
+
+  /** Starts a server that writes a line to descriptor 3 when it is ready, and returns that line. */
+  async #announce(program: keyof typeof PROGRAMS, ...args: string[]): Promise<string> {
+    const server = this.#run(program, ...args);
+    let complaint = '';
+    server.stderr?.on('data', (text: Buffer) => {
+      complaint = (complaint + text).slice(-400);
+    });
+    const ended = once(server, 'close').then(() => undefined);
+    const announced = once(server.stdio[3] as Readable, 'data').then(([line]) => String(line).trim());
+    const line = await within(START_TIMEOUT_MS, Promise.race([announced, ended]), () =>
+      didNotStart(program, complaint),
+    );
+    if (line === undefined) throw didNotStart(program, complaint);
+    return line;
+  }
+}
+
+const isRunning = (server: ChildProcess): boolean => server.exitCode === null && server.signalCode === null;
+
+const didNotStart = (what: string, complaint: string): TapsightError =>
+  new TapsightError('DEVICE_NOT_FOUND', `${what} did not start. ${complaint}`.trim(), {
+    hint: 'Run `tapsight doctor`, and check that /tmp is writable.',
+    details: { reason: 'virtual-desktop' },
+  });

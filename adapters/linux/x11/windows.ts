@@ -1,0 +1,187 @@
+// Listing and managing windows by EWMH, and without a window manager where there is none.
+import type { Display, Window, WindowChange, WindowManager, Windows } from '../../../src/core/adapter.ts';
+import { TapsightError } from '../../../src/core/errors.ts';
+import { contains, type ScreenPoint } from '../../../src/core/geometry.ts';
+import { processNames } from '../processes.ts';
+import { type Connection, ifGone } from './connection.ts';
+import { words, X } from './requests.ts';
+import { geometryOf, hasType, haveSameClient, isViewable, layers, topLevelOf } from './stack.ts';
+
+/** EWMH's mark for a request made on the user's behalf, which focus-stealing prevention lets through. */
+const FROM_PAGER = 2;
+/** Positions are those of the client area, not of the frame around it. */
+const STATIC_GRAVITY = 10;
+const ICONIC_STATE = 3;
+const LOCAL_CLIENT_PID = 2;
+const CONFIGURE = { position: 0b11, size: 0b1100, stacking: 1 << 6 };
+
+/** The shadow that a client-decorated window draws inside its own X window. It is not part of the frame. */
+export async function shadowOf(
+  x: Connection,
+  id: number,
+): Promise<Record<'left' | 'right' | 'top' | 'bottom', number>> {
+  const [left = 0, right = 0, top = 0, bottom = 0] = await x.numbers(id, '_GTK_FRAME_EXTENTS');
+  return { left, right, top, bottom };
+}
+
+export class X11Windows implements Windows, WindowManager {
+  readonly #x: Connection;
+  readonly #accessibleName: (pid: number) => Promise<string | undefined>;
+
+  constructor(x: Connection, accessibleName: (pid: number) => Promise<string | undefined>) {
+    this.#x = x;
+    this.#accessibleName = accessibleName;
+  }
+
+  async isManaged(): Promise<boolean> {
+    return (await this.#x.numbers(this.#x.root, '_NET_SUPPORTING_WM_CHECK')).length > 0;
+  }
+
+  async list(): Promise<Window[]> {
+    const x = this.#x;
+    const [managed, stacked, [active], focus] = await Promise.all([
+      this.isManaged(),
+      x.numbers(x.root, '_NET_CLIENT_LIST_STACKING'),
+      x.numbers(x.root, '_NET_ACTIVE_WINDOW'),
+      x.call(X.getInputFocus),
+    ]);
+    const ids = managed ? stacked : (await layers(x)).filter((layer) => !layer.isPopup).map((layer) => layer.id);
+    const focused = managed ? active : await topLevelOf(x, focus.readUInt32LE(8)).catch(ifGone);
+    const windows = await Promise.all(ids.reverse().map((id) => this.#describe(id, id === focused).catch(ifGone)));
+    return windows.filter((window) => window !== undefined);
+  }
+
+  async #describe(id: number, focused: boolean): Promise<Window | undefined> {
+    const x = this.#x;
+    const stateNames = ['_NET_WM_STATE_MODAL', '_NET_WM_STATE_MAXIMIZED_VERT'];
+    const [isFurniture, place, shadow, viewable, title, classes, pid, [owner], states, [modal, maximized]] =
+      await Promise.all([
+        hasType(x, id, 'DESKTOP', 'DOCK', 'NOTIFICATION'),
+        geometryOf(x, id),
+        shadowOf(x, id),
+        isViewable(x, id),
+        this.#titleOf(id),
+        x.property(id, 'WM_CLASS'),
+        this.#pidOf(id),
+        x.numbers(id, 'WM_TRANSIENT_FOR'),
+        x.numbers(id, '_NET_WM_STATE'),
+        Promise.all(stateNames.map((name) => x.atom(name))),
+      ]);
+    if (isFurniture) return undefined;
+    const [instance, className] = classes.data.toString().split('\0');
+    const names = pid === undefined ? [] : [await this.#accessibleName(pid), instance, className, ...processNames(pid)];
+    const appNames = [...new Set([...names, instance, className])].filter((name): name is string => Boolean(name));
+    return {
+      id: String(id),
+      pid,
+      app: appNames[0] ?? 'unknown',
+      appNames,
+      title,
+      origin: { screenX: place.x + shadow.left, screenY: place.y + shadow.top },
+      pixelRatio: 1,
+      size: {
+        width: Math.max(1, place.width - shadow.left - shadow.right),
+        height: Math.max(1, place.height - shadow.top - shadow.bottom),
+      },
+      rotation: 0,
+      focused,
+      minimized: !viewable,
+      maximized: states.includes(maximized ?? -1),
+      modal: states.includes(modal ?? -1),
+      owner: owner && owner !== x.root ? String(owner) : undefined,
+    };
+  }
+
+  async #titleOf(id: number): Promise<string> {
+    const [modern, legacy] = await Promise.all([this.#x.property(id, '_NET_WM_NAME'), this.#x.property(id, 'WM_NAME')]);
+    return modern.data.toString() || legacy.data.toString('latin1');
+  }
+
+  /** The server's word comes first: a sandboxed app names its pid inside the sandbox, and some apps name none. */
+  async #pidOf(id: number): Promise<number | undefined> {
+    const x = this.#x;
+    const [reply, [claimed]] = await Promise.all([
+      x.has('X-Resource') ? x.call(X.queryClientIds, 1, id, LOCAL_CLIENT_PID).catch(ifGone) : undefined,
+      x.numbers(id, '_NET_WM_PID'),
+    ]);
+    return (reply && reply.length >= 48 && reply.readUInt32LE(44)) || claimed;
+  }
+
+  async coverAt(window: Window, { screenX, screenY }: ScreenPoint): Promise<string | undefined> {
+    const x = this.#x;
+    const id = Number(window.id);
+    // The server's own hit test, which knows about shaped and click-through windows.
+    const [hit, own, screen] = await Promise.all([
+      x.call(X.translateCoordinates, x.root, x.root, screenX, screenY),
+      topLevelOf(x, id).catch(ifGone),
+      geometryOf(x, x.root),
+    ]);
+    if (!contains(screen, { x: screenX, y: screenY })) return 'the edge of the screen';
+    const top = hit.readUInt32LE(8);
+    if (top === own) return undefined;
+    if (top === 0) return 'the desktop';
+    for (const other of await this.list()) {
+      if ((await topLevelOf(x, Number(other.id)).catch(ifGone)) !== top) continue;
+      return `the window ${JSON.stringify(other.title)} of ${other.app}`;
+    }
+    return haveSameClient(x, top, id) ? undefined : "another app's popup or panel";
+  }
+
+  async activate(window: Window): Promise<void> {
+    const id = Number(window.id);
+    if (await this.isManaged()) return this.#x.message(id, '_NET_ACTIVE_WINDOW', [FROM_PAGER]);
+    const [above, revertToParent] = [0, 2];
+    await Promise.all([
+      this.#x.call(X.configureWindow, id, CONFIGURE.stacking, words(above)),
+      this.#x.call(X.setInputFocus, revertToParent, id, 0),
+    ]).catch(ifGone);
+  }
+
+  async request(window: Window, change: WindowChange): Promise<void> {
+    const x = this.#x;
+    const id = Number(window.id);
+    if (change.kind === 'close') return x.message(id, 'WM_PROTOCOLS', [await x.atom('WM_DELETE_WINDOW')], true);
+    const managed = await this.isManaged();
+    if (change.kind === 'move' || change.kind === 'resize') {
+      const { left, right, top, bottom } = await shadowOf(x, id);
+      const [mask, a, b] =
+        change.kind === 'move'
+          ? [CONFIGURE.position, change.origin.screenX - left, change.origin.screenY - top]
+          : [CONFIGURE.size, change.size.width + left + right, change.size.height + top + bottom];
+      if (!managed) return void (await x.call(X.configureWindow, id, mask, words(a, b)));
+      if (window.maximized) await this.#setMaximized(id, false);
+      return x.message(id, '_NET_MOVERESIZE_WINDOW', [STATIC_GRAVITY | (mask << 8) | (FROM_PAGER << 12), a, b, a, b]);
+    }
+    if (!managed) {
+      throw new TapsightError('NOT_SUPPORTED', `No window manager is running, and \`${change.kind}\` needs one.`, {
+        hint: 'Start one, such as openbox, or use `tapsight session start --virtual`.',
+      });
+    }
+    if (change.kind === 'minimize') return x.message(id, 'WM_CHANGE_STATE', [ICONIC_STATE]);
+    if (change.kind === 'maximize' || !window.minimized) await this.#setMaximized(id, change.kind === 'maximize');
+    if (window.minimized) await this.activate(window);
+  }
+
+  async #setMaximized(id: number, on: boolean): Promise<void> {
+    const states = await Promise.all(['VERT', 'HORZ'].map((axis) => this.#x.atom(`_NET_WM_STATE_MAXIMIZED_${axis}`)));
+    await this.#x.message(id, '_NET_WM_STATE', [Number(on), ...states, FROM_PAGER]);
+  }
+
+  async displays(): Promise<Display[]> {
+    const x = this.#x;
+    const reply = x.has('RANDR') ? await x.call(X.getMonitors, x.root, 1).catch(ifGone) : undefined;
+    const monitors: Display[] = [];
+    for (let at = 32; reply && at < reply.length; at += 24 + 4 * reply.readUInt16LE(at + 6)) {
+      const name = await x.call(X.getAtomName, reply.readUInt32LE(at));
+      monitors.push({
+        name: name.toString('utf8', 32, 32 + name.readUInt16LE(8)),
+        primary: reply.readUInt8(at + 4) !== 0 || reply.readUInt32LE(12) === 1,
+        x: reply.readInt16LE(at + 8),
+        y: reply.readInt16LE(at + 10),
+        width: reply.readUInt16LE(at + 12),
+        height: reply.readUInt16LE(at + 14),
+      });
+    }
+    return monitors.length > 0 ? monitors : [{ name: x.display, primary: true, ...(await geometryOf(x, x.root)) }];
+  }
+}

@@ -1,0 +1,47 @@
+// A command is a value. The CLI, the MCP tools, the library and the reference are all derived from it.
+import type { z } from 'zod';
+import type { Operation } from '../core/operation.ts';
+import type { Ledger } from '../core/policy.ts';
+import type { Answer } from '../session/client.ts';
+import type { Client } from '../session/server.ts';
+import type { Session } from '../session/session.ts';
+import type { Call } from '../session/wire.ts';
+
+export const GROUPS = ['Look', 'Point', 'Edit', 'Raw input', 'Check', 'Apps', 'System', 'Tooling'] as const;
+
+export interface Context {
+  readonly session: Session;
+  readonly client: Client;
+  readonly ledger: Ledger;
+  readonly commands: readonly Command[];
+  /** The named device, else that of the session's last window, under the session's policy. */
+  open(device?: string): Promise<Operation>;
+  dispatch(call: Call): Promise<Answer>;
+}
+
+export interface Command<Name extends string = string, Args extends z.ZodObject = z.ZodObject, Data = unknown> {
+  readonly name: Name;
+  readonly alias?: string;
+  readonly group: (typeof GROUPS)[number];
+  readonly summary: string;
+  /** A command line, without the program's name. */
+  readonly example: string;
+  /**
+   * - `reads` changes nothing in any app.
+   * - `acts` sends input. It waits its turn, and a read-only session refuses it.
+   * - `manages` changes only the session, or leaves that to the commands that it runs.
+   */
+  readonly effect: 'reads' | 'acts' | 'manages';
+  readonly args: Args;
+  /** The arguments that a command line gives by position. */
+  readonly positionals?: readonly string[];
+  run(args: z.output<Args>, context: Context): Promise<Data>;
+  render(data: Data): string;
+}
+
+export const command = <const Name extends string, Args extends z.ZodObject, Data>(
+  declaration: Command<Name, Args, Data>,
+): Command<Name, Args, Data> => declaration;
+
+export const findCommand = (commands: readonly Command[], name: string): Command | undefined =>
+  commands.find((candidate) => candidate.name === name || candidate.alias === name);

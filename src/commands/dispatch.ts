@@ -1,0 +1,51 @@
+// The one path that every command takes, whichever front end it came from.
+import type { z } from 'zod';
+import { TapsightError } from '../core/errors.ts';
+import { denied, Ledger, supervise } from '../core/policy.ts';
+import { cancelled } from '../core/time.ts';
+import type { Answer } from '../session/client.ts';
+import type { Client } from '../session/server.ts';
+import type { Session } from '../session/session.ts';
+import type { Call } from '../session/wire.ts';
+import { COMMANDS } from './catalog.ts';
+import type { Command, Context } from './command.ts';
+import { failed, succeeded } from './render/answer.ts';
+import { checkCall } from './support/check-call.ts';
+import { withFreshLook } from './support/looks.ts';
+
+export async function dispatch(session: Session, client: Client, call: Call): Promise<Answer> {
+  const ledger = new Ledger();
+  let device: string | undefined;
+  const context: Context = {
+    session,
+    client,
+    ledger,
+    commands: COMMANDS,
+    async open(named) {
+      device = named ?? session.last?.device ?? 'desktop';
+      const adapter = supervise(await session.adapter(device, client.env), session.settings.policy, ledger);
+      return { adapter, vision: session.platform.vision, signal: client.signal };
+    },
+    dispatch: (step) => dispatch(session, client, step),
+  };
+
+  let name = call.command;
+  try {
+    const { command, args } = checkCall(COMMANDS, call);
+    name = command.name;
+    return succeeded(command, await run(command, args, context));
+  } catch (thrown) {
+    const error = await withFreshLook(TapsightError.from(thrown), context, device ?? 'desktop');
+    if (error.code === 'INTERNAL') console.error(error.cause ?? error);
+    return failed(name, error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error);
+  }
+}
+
+async function run(command: Command, args: z.output<Command['args']>, context: Context): Promise<unknown> {
+  const { session, client } = context;
+  if (command.effect !== 'acts') return command.run(args, context);
+  if (session.settings.policy.readOnly) throw denied(`\`${command.name}\``, 'read-only');
+  return session.oneActionAtATime(() =>
+    client.signal.aborted ? Promise.reject(cancelled()) : command.run(args, context),
+  );
+}

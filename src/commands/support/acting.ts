@@ -1,0 +1,141 @@
+// The second half of every action: deliver, settle, read back, report.
+import type { Changed } from '../../core/act/changes.ts';
+import { DEFAULT_SETTLE_MS, type Report, settle } from '../../core/act/settle.ts';
+import { type Delivery, messageOf } from '../../core/errors.ts';
+import { type Rect, scaleRect } from '../../core/geometry.ts';
+import { type Item, isRegion, type Look, type Observation, scaleOf } from '../../core/look/look.ts';
+import { type ItemData, type LookHeader, publishHeader, publishItems } from '../../core/look/published.ts';
+import { withinBudget } from '../../core/look/view.ts';
+import type { Context } from '../command.ts';
+import { record, writeImage } from './looks.ts';
+import type { Parsed, reporting } from './options.ts';
+import type { Stage } from './targets.ts';
+
+/** A closed dialog's hundred items need no listing. */
+const MAX_DISAPPEARED = 60;
+
+export type Via = 'accessibility' | 'pointer' | 'keyboard' | 'system';
+
+export interface ChangesData extends LookHeader {
+  readonly settled: boolean;
+  /** How long the window was watched. */
+  readonly waitedMs: number;
+  /** What became of the window that the action went to. With `opened`, this look is of the new one. */
+  readonly outcome: Report['outcome'];
+  readonly appeared: readonly ItemData[];
+  /** Their refs are of the look before. */
+  readonly disappeared: readonly ItemData[];
+  readonly changed: readonly (ItemData & { readonly was: Pick<ItemData, 'name' | 'value' | 'states'> })[];
+  /** Parts of a canvas that were redrawn with no item to show for it. */
+  readonly repainted: readonly Rect[];
+}
+
+export interface ActionData {
+  readonly delivery: Delivery;
+  readonly via: Via;
+  /** What was done, in words. */
+  readonly summary: string;
+  readonly value?: string | undefined;
+  readonly warnings: readonly string[];
+  /** For a region or point. `gapMs` runs from the last capture that was checked to the press. */
+  readonly guard?: { readonly verdict: 'passed' | 'forced'; readonly gapMs?: number | undefined } | undefined;
+  /** Missing with `--no-report`. */
+  readonly changes?: ChangesData | undefined;
+}
+
+/** What a command's own part tells the report. */
+export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'guard'> {
+  readonly warnings?: readonly string[];
+  /** The effect has been read back. */
+  readonly verified?: boolean;
+  /** Reads back once more after the app has settled, since some undo a write a moment later. May throw. */
+  readonly confirm?: (after: Observation) => Partial<Sent>;
+  /** Runs before the app is watched, and not at all with `--no-report`. */
+  readonly tidy?: () => Promise<void>;
+}
+
+export async function act(
+  context: Context,
+  args: Parsed<typeof reporting>,
+  stage: Stage,
+  deliver: () => Promise<Sent>,
+): Promise<ActionData> {
+  const { session } = context;
+  session.last = { device: stage.op.adapter.device, window: stage.baseline.now.window };
+  session.logs.mark();
+  let sent = await deliver();
+  const warnings: string[] = [];
+  let report: Report | undefined;
+  let changes: ChangesData | undefined;
+  if (args.report) {
+    // The action has happened, so a failure to look afterwards must not read as its failure.
+    try {
+      await sent.tidy?.();
+      const options = {
+        limit: args.settle ?? DEFAULT_SETTLE_MS,
+        verified: sent.verified ?? false,
+        lastItemsOf: session.looks.lastItems,
+      };
+      report = await settle(stage.op, stage.baseline, options);
+      changes = await publishChanges(context, stage, report);
+    } catch (error) {
+      warnings.push(`no change report: ${messageOf(error)}`);
+    }
+  }
+  if (report?.outcome === 'same') sent = { ...sent, ...sent.confirm?.(report.after) };
+  const { via, summary, value, guard } = sent;
+  const delivery = (sent.verified ?? report?.reacted) ? 'delivered_verified' : 'delivered_unverified';
+  return { delivery, via, summary, value, warnings: [...(sent.warnings ?? []), ...warnings], guard, changes };
+}
+
+async function publishChanges(
+  context: Context,
+  { op, baseline, lastLookId }: Stage,
+  report: Report,
+): Promise<ChangesData> {
+  const { after, changes, settled, waited, outcome } = report;
+  const look = record(context, op.adapter.device, after);
+  const before: Look = { ...baseline.now, id: lastLookId ?? look.id, device: look.device };
+  const news = [...changes.appeared, ...changes.changed.map(({ item }) => item)];
+  const shown = new Set(withinBudget(news, look.items));
+  const needsEyes =
+    changes.repainted.length > 0 ||
+    news.some((item) => isRegion(item) && !item.name) ||
+    changes.changed.some(looksDifferent);
+  const header = publishHeader(look, needsEyes && look.picture ? await writeImage(context, look) : undefined);
+
+  const changed = changes.changed.filter(({ item }) => shown.has(item));
+  const leftOut = news.length - shown.size + Math.max(0, changes.disappeared.length - MAX_DISAPPEARED);
+  const exit =
+    outcome === 'exited'
+      ? context.session.launches.find(({ app }) => app.pid === after.window.pid)?.app.exit()
+      : undefined;
+  return {
+    ...header,
+    complete: header.complete && leftOut === 0,
+    notes: [
+      ...header.notes,
+      ...(exit ? [`it ended with ${exit}`] : []),
+      ...(leftOut > 0 ? [`${leftOut} more changes left out: use snapshot or find`] : []),
+    ],
+    settled,
+    waitedMs: waited,
+    outcome,
+    appeared: publishItems(
+      look,
+      changes.appeared.filter((item: Item) => shown.has(item)),
+    ),
+    disappeared: publishItems(before, changes.disappeared.slice(0, MAX_DISAPPEARED)),
+    changed: publishItems(
+      look,
+      changed.map(({ item }) => item),
+    ).map((item, index) => {
+      const { name, value, states } = (changed[index] as Changed).was;
+      return { ...item, was: { name, value, states } };
+    }),
+    repainted: changes.repainted.slice(0, 8).map((patch) => scaleRect(patch, scaleOf(look))),
+  };
+}
+
+/** Its pixels changed and its text did not, as with a tick beside a caption. */
+const looksDifferent = ({ item, was }: Changed): boolean => isRegion(item) && item.name === was.name;

@@ -1,0 +1,99 @@
+// Pointer and key input, timed so that a game that polls sees it.
+import { arrive, type Cleared, clear, type Strictness } from '../../core/act/approach.ts';
+import { focusWindow } from '../../core/act/focus.ts';
+import { requireUnblocked } from '../../core/act/identity.ts';
+import { type Button, need } from '../../core/adapter.ts';
+import { contains, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
+import { requirePointer } from '../../core/policy.ts';
+import { sleep } from '../../core/time.ts';
+import type { Context } from '../command.ts';
+import type { Sent } from './acting.ts';
+import type { Aimed, Stage } from './targets.ts';
+
+/** A loop that polls at 30 fps caught 4 of 10 presses that lasted 20 ms, and all that lasted 50. */
+export const PRESS_MS = 60;
+/** Long enough for a slow game to have read the click where it was made, and shorter than a tooltip's delay. */
+const LINGER_MS = 100;
+export const TYPING_DELAY_MS = 12;
+
+export type Pointed = Pick<Sent, 'via' | 'warnings' | 'guard' | 'tidy'>;
+
+export function clearTarget(context: Context, { op, baseline, target }: Aimed, how: Strictness): Promise<Cleared> {
+  requirePointer(context.session.settings.policy);
+  return clear(op, target, baseline, how);
+}
+
+/** A pointer left resting raises tooltips and highlights, so one that came from outside the window goes back there. */
+function goBack({ op, baseline: { now } }: Stage): () => Promise<void> {
+  return async () => {
+    if (!now.pointer || contains(whole(now.window.size), now.pointer)) return;
+    await sleep(LINGER_MS, op.signal);
+    await need(op.adapter, 'pointer').move(toScreen(now.window, now.pointer));
+  };
+}
+
+/** Runs `gesture` the moment that the guard has passed the target with the pointer on it. */
+export async function atTarget(
+  context: Context,
+  aimed: Aimed,
+  how: Strictness,
+  gesture: (at: ScreenPoint) => Promise<unknown>,
+): Promise<Pointed> {
+  const cleared = await clearTarget(context, aimed, how);
+  const { at, checkedAt } = await arrive(aimed.op, cleared, aimed.baseline);
+  const gapMs = checkedAt && Math.round((performance.now() - checkedAt) * 10) / 10;
+  await gesture(at);
+  const guard =
+    aimed.target.kind === 'element' ? undefined : ({ verdict: how.force ? 'forced' : 'passed', gapMs } as const);
+  return { via: 'pointer', warnings: cleared.warnings, guard, tidy: goBack(aimed) };
+}
+
+export interface Clicking {
+  readonly button?: Button | undefined;
+  readonly times?: number | undefined;
+  readonly hold?: number | undefined;
+  readonly keys?: readonly string[];
+}
+
+export async function clickAt(
+  context: Context,
+  aimed: Aimed,
+  how: Strictness,
+  clicking: Clicking = {},
+): Promise<Pointed> {
+  const { button = 'left', times = 1, hold = PRESS_MS, keys = [] } = clicking;
+  const { adapter, signal } = aimed.op;
+  const { held } = context.session;
+  return atTarget(context, aimed, how, () =>
+    held.during(
+      adapter,
+      keys.map((key) => ({ key })),
+      async () => {
+        for (let click = 0; click < times; click += 1) {
+          if (click > 0) await sleep(PRESS_MS * 0.75, signal);
+          await held.tap(adapter, [{ button }], hold, signal);
+        }
+      },
+    ),
+  );
+}
+
+/** Keys go to whichever window has the focus, so it must be this one. */
+export async function takeKeyboard({ op, baseline }: Stage): Promise<void> {
+  need(op.adapter, 'keyboard');
+  requireUnblocked(baseline.now.window, baseline.windows);
+  await focusWindow(op, baseline.now.window, 'must');
+}
+
+export const pressChord = (
+  { session }: Context,
+  { op }: Stage,
+  keys: readonly string[],
+  hold = PRESS_MS,
+): Promise<void> =>
+  session.held.tap(
+    op.adapter,
+    keys.map((key) => ({ key })),
+    hold,
+    op.signal,
+  );

@@ -1,0 +1,126 @@
+// Taking looks and handing them to the caller.
+import { resolve } from 'node:path';
+import { Refusal } from '../../core/act/target.ts';
+import type { Window } from '../../core/adapter.ts';
+import type { TapsightError } from '../../core/errors.ts';
+import { iou } from '../../core/geometry.ts';
+import { type Item, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
+import { observe, requirePicture } from '../../core/look/observe.ts';
+import { frameOf, type LookData, marksOf, publishHeader, publishItems, refOf } from '../../core/look/published.ts';
+import { matches, type Selector } from '../../core/look/selector.ts';
+import { show, type View } from '../../core/look/view.ts';
+import { blockerOf, chooseWindow } from '../../core/look/window-choice.ts';
+import type { Operation } from '../../core/operation.ts';
+import { requireWindow } from '../../core/policy.ts';
+import { inReadingOrder } from '../../core/reading-order.ts';
+import type { Context } from '../command.ts';
+import type { Parsed, seeing, surface } from './options.ts';
+
+export type SurfaceArgs = Parsed<typeof surface>;
+export type SeeingArgs = Parsed<typeof seeing>;
+
+/** A window, with all that is open beside it. */
+export interface Scene {
+  readonly op: Operation;
+  readonly window: Window;
+  readonly windows: readonly Window[];
+}
+
+export async function findWindow(context: Context, args: SurfaceArgs): Promise<Scene> {
+  const { session } = context;
+  const op = await context.open(args.device);
+  const windows = await op.adapter.windows.list();
+  const last = session.last?.device === op.adapter.device ? session.last.window : undefined;
+  return { op, windows, window: requireWindow(session.settings.policy, chooseWindow(windows, args, last)) };
+}
+
+/** What is not asked for is taken from `base`: the look that a ref came from. */
+export function lookOptions({ client }: Context, args: SeeingArgs, base?: LookOptions): LookOptions {
+  const detector = args.detector ?? client.env.TAPSIGHT_DETECTOR;
+  const inherited = base?.mode === 'pixels' ? undefined : base?.mode;
+  return {
+    mode: args.mode ?? inherited ?? 'auto',
+    lang: args.lang ?? base?.lang ?? (client.env.TAPSIGHT_LANG || undefined),
+    detector: detector ? resolve(client.cwd, detector) : base?.detector,
+    maxSize: args.maxSize ?? base?.maxSize,
+    maxPixels: args.maxPixels ?? base?.maxPixels,
+  };
+}
+
+export async function observeScene(
+  { session }: Context,
+  { op, window, windows }: Scene,
+  options: LookOptions,
+): Promise<Observation> {
+  const seen = await observe(op, window, options, { items: session.looks.lastItems(window) });
+  const blocker = blockerOf(window, windows);
+  const note = blocker && `blocked by the dialog ${JSON.stringify(blocker.title)}: --window-id ${blocker.id}`;
+  return note ? { ...seen, notes: [...seen.notes, note] } : seen;
+}
+
+/** Makes an observation a look that refs can name, and its window the session's last. */
+export function record({ session }: Context, device: string, observation: Observation): Look {
+  session.last = { device, window: observation.window };
+  return session.looks.add(observation, device);
+}
+
+export async function writeImage(context: Context, look: Look, { marked = true, file = '' } = {}): Promise<string> {
+  const { session, client } = context;
+  const path = file ? resolve(client.cwd, file) : session.looks.imagePath(look.id);
+  await session.platform.vision.save(requirePicture(look), path, {
+    size: frameOf(look),
+    marks: marked ? marksOf(look) : undefined,
+  });
+  return path;
+}
+
+/** A marked image comes with every look that used pixels. */
+export async function present(context: Context, look: Look, view: View = {}): Promise<LookData> {
+  const image = look.mode !== 'tree' && look.picture ? await writeImage(context, look) : undefined;
+  const header = publishHeader(look, image);
+  const { items, leftOut } = show(look.items, view);
+  const cut = leftOut && { complete: false, notes: [...header.notes, leftOut] };
+  return { ...header, ...cut, items: publishItems(look, items) };
+}
+
+/** What a selector fits. A template's matches become regions of the observation, so that refs can name them. */
+export async function select(
+  context: Context,
+  seen: Observation,
+  selector: Selector,
+): Promise<{ seen: Observation; found: Item[] }> {
+  if (selector.image === undefined) return { seen, found: matches(seen.items, selector) };
+  const { vision } = context.session.platform;
+  const template = await vision.load(resolve(context.client.cwd, selector.image));
+  const places = inReadingOrder(await vision.locate(requirePicture(seen), template));
+  let number = Math.max(0, ...seen.items.map((item) => item.number));
+  const candidates = places.map(
+    ({ bounds }): Item =>
+      seen.items.find((item) => item.visible && iou(item.visible, bounds) > (isRegion(item) ? 0.6 : 0.8)) ?? {
+        number: ++number,
+        parent: undefined,
+        handle: undefined,
+        role: 'control',
+        nativeRole: 'template',
+        name: '',
+        value: undefined,
+        states: [],
+        bounds,
+        visible: bounds,
+      },
+  );
+  const items = [...new Set([...seen.items, ...candidates])];
+  return { seen: { ...seen, items }, found: matches(items, selector, candidates) };
+}
+
+/** Puts a refusal's fresh look into its details. */
+export async function withFreshLook(error: TapsightError, context: Context, device: string): Promise<TapsightError> {
+  if (!(error instanceof Refusal)) return error;
+  const look = record(context, device, error.fresh);
+  const newRef = error.found && refOf(look, error.found);
+  const data = await present(context, look, { only: error.only }).catch(() => undefined);
+  return error.with({
+    details: { look: data, newRef },
+    ...(newRef && { hint: `It seems to be ${newRef} now. Check the fresh look, then use that.` }),
+  });
+}

@@ -1,0 +1,156 @@
+// From a ref or a selector to a target, with a fresh baseline of its window.
+import { type Baseline, takeBaseline } from '../../core/act/baseline.ts';
+import { Refusal, type Target } from '../../core/act/target.ts';
+import { hasCode, TapsightError } from '../../core/errors.ts';
+import { type Item, isElement, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
+import { itemOf, parseRef, pointOf } from '../../core/look/ref.ts';
+import { isSelector, noSingleMatch, plainest, type Selector } from '../../core/look/selector.ts';
+import { filterWindows, isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
+import type { Operation } from '../../core/operation.ts';
+import { poll } from '../../core/time.ts';
+import { has, isInteractive } from '../../core/vocabulary.ts';
+import type { Context } from '../command.ts';
+import {
+  findWindow,
+  lookOptions,
+  observeScene,
+  type Scene,
+  type SeeingArgs,
+  type SurfaceArgs,
+  select,
+} from './looks.ts';
+import { type aiming, badArgs, type Parsed } from './options.ts';
+
+const SELECTOR_INTERVAL_MS = 100;
+
+export type AimArgs = Parsed<typeof aiming> & SurfaceArgs & SeeingArgs;
+
+/** A window just before an action. */
+export interface Stage {
+  readonly op: Operation;
+  readonly baseline: Baseline;
+  /** The caller's last look at the window. */
+  readonly lastLookId: string | undefined;
+}
+
+export interface Aimed extends Stage {
+  readonly target: Target;
+}
+
+export const isAimed = (args: Parsed<typeof aiming>): boolean => args.ref !== undefined || isSelector(args);
+
+export async function stageOf(
+  { session }: Context,
+  { op, window, windows }: Scene,
+  options: LookOptions,
+): Promise<Stage> {
+  const last = await session.looks.latest(window);
+  const known = { items: session.looks.lastItems(window) ?? [], picture: last?.picture };
+  return { op, baseline: await takeBaseline(op, window, windows, options, known), lastLookId: last?.id };
+}
+
+export const stageWindow = async (context: Context, args: SurfaceArgs & SeeingArgs): Promise<Stage> =>
+  stageOf(context, await findWindow(context, args), lookOptions(context, args));
+
+export function targetAt(seen: Observation, item: Item): Target {
+  if (isElement(item)) return { kind: 'element', seen, item };
+  if (isRegion(item)) return { kind: 'region', seen, item };
+  throw new TypeError('An item is an element or a region.');
+}
+
+export async function targetOfRef({ session }: Context, text: string): Promise<{ look: Look; target: Target }> {
+  const ref = parseRef(text);
+  const look = await session.looks.get(ref.lookId);
+  const target: Target =
+    'label' in ref
+      ? targetAt(look, itemOf(look, ref.label))
+      : { kind: 'point', seen: look, point: pointOf(look, ref.point) };
+  return { look, target };
+}
+
+/** The window that a look was taken of. No other will do, however like it. */
+export async function sceneOfLook(context: Context, look: Look, target: Target, args: SurfaceArgs): Promise<Scene> {
+  const op = await context.open(look.device);
+  const windows = await op.adapter.windows.list();
+  const window = windows.find((other) => isSameWindow(other, look.window));
+  if (window && namesWindow(args) && filterWindows([window], args).length === 0) {
+    throw badArgs(
+      `Look ${look.id} is of ${JSON.stringify(window.app)}, not of the window that was named.`,
+      'A ref remembers its window, so name none.',
+    );
+  }
+  if (window) return { op, window, windows };
+
+  const code = target.kind === 'element' ? 'STALE_REF' : 'STALE_FRAME';
+  const message = `The window of look ${look.id} has closed. Nothing was sent.`;
+  const details = { check: 'identity', reason: 'window-closed' };
+  const heir =
+    windows.find((other) => other.pid === look.window.pid) ?? windows.find((other) => other.app === look.window.app);
+  if (heir) {
+    const fresh = await observeScene(context, { op, window: heir, windows }, lookOptions(context, {}, look.options));
+    throw new Refusal(code, message, {
+      hint: 'Choose again from the fresh look, which is of another window.',
+      details,
+      fresh,
+    });
+  }
+  const { pid, app } = look.window;
+  if (pid !== undefined && (await op.adapter.apps?.isRunning(pid)) === false) {
+    throw new TapsightError('APP_EXITED', `${app} has exited. Nothing was sent.`, {
+      hint: 'Read `logs`, then `launch` it again.',
+      details,
+    });
+  }
+  throw new TapsightError(code, message, { hint: 'See what is open with `list-windows`.', details });
+}
+
+/** While waiting, a window that is not there yet is only a reason to try again. */
+export function ifNoWindow(error: unknown): TapsightError {
+  if (hasCode(error, 'APP_NOT_FOUND', 'WINDOW_NOT_FOUND')) return error;
+  throw error;
+}
+
+/** The one item that a selector means, or the refusal that says why there is none. */
+export async function pickOne(
+  context: Context,
+  observation: Observation,
+  selector: Selector,
+  suits: (item: Item) => boolean,
+): Promise<Target | Refusal> {
+  const { seen, found } = await select(context, observation, selector);
+  const best = plainest(found, selector, suits);
+  if (best[0] && best.length === 1) return targetAt(seen, best[0]);
+  const { code, message, hint } = noSingleMatch(best, selector);
+  const details = { reason: seen.unknown ? 'incomplete' : best.length > 0 ? 'several' : 'none', matches: best.length };
+  return new Refusal(code, message, { hint, details, fresh: seen, only: best.length > 0 ? best : undefined });
+}
+
+/** `suits` picks the control over its label where a selector fits both. */
+export async function aim(
+  context: Context,
+  args: AimArgs,
+  suits: (item: Item) => boolean = isInteractive,
+): Promise<Aimed> {
+  if (args.ref !== undefined) {
+    if (isSelector(args)) throw badArgs('Both a ref and a selector were given.', 'Give one or the other.');
+    const { look, target } = await targetOfRef(context, args.ref);
+    const scene = await sceneOfLook(context, look, target, args);
+    return { ...(await stageOf(context, scene, lookOptions(context, args, look.options))), target };
+  }
+  if (!isSelector(args))
+    throw badArgs('No target was given.', 'Give a ref such as @k3f9x2:e7, or a selector such as --text Save.');
+
+  const attempt = async (): Promise<Aimed | TapsightError> => {
+    const stage = await stageWindow(context, args);
+    const target = await pickOne(context, stage.baseline.now, args, suits);
+    return target instanceof Refusal ? target : { ...stage, target };
+  };
+  const isFinal = (result: Aimed | TapsightError): boolean =>
+    result instanceof TapsightError
+      ? result.code === 'AMBIGUOUS_TARGET'
+      : result.target.kind !== 'element' || !has(result.target.item, 'disabled');
+  const patience = { timeout: args.timeout ?? 0, interval: SELECTOR_INTERVAL_MS, signal: context.client.signal };
+  const result = await poll(() => attempt().catch(ifNoWindow), isFinal, patience);
+  if (result instanceof TapsightError) throw result;
+  return result;
+}

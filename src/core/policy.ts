@@ -1,0 +1,107 @@
+// What a session may do, and a record of what it has sent. Both sit between every command and the adapter.
+import type { Adapter, Window } from './adapter.ts';
+import { type Delivery, hasCode, TapsightError } from './errors.ts';
+import { isApp } from './look/window-choice.ts';
+
+export interface Policy {
+  readonly readOnly: boolean;
+  readonly pointer: boolean;
+  /** The only apps that may be seen or used. Empty allows all. */
+  readonly apps: readonly string[];
+}
+
+export const OPEN_POLICY: Policy = { readOnly: false, pointer: true, apps: [] };
+
+export const denied = (what: string, reason: 'read-only' | 'no-pointer' | 'app'): TapsightError =>
+  new TapsightError('POLICY_DENIED', `This session's policy does not allow ${what}.`, {
+    hint: 'The policy was set with `session start` and lasts until `session stop`.',
+    details: { reason },
+  });
+
+export const allowsName = ({ apps }: Policy, name: string): boolean =>
+  apps.length === 0 || apps.some((app) => app.toLowerCase() === name.toLowerCase());
+
+export const allowsWindow = ({ apps }: Policy, window: Window): boolean =>
+  apps.length === 0 || apps.some((app) => isApp(window, app));
+
+export function requirePointer(policy: Policy): void {
+  if (!policy.pointer) throw denied('the pointer', 'no-pointer');
+}
+
+export function requireWindow(policy: Policy, window: Window): Window {
+  if (allowsWindow(policy, window)) return window;
+  throw denied(`the app ${JSON.stringify(window.app)}`, 'app');
+}
+
+/** How far one command's input got, so that any error can say whether a retry is safe. */
+export class Ledger {
+  delivery: Delivery = 'not_delivered';
+
+  /** `send` resolves to false if it turned out to have nothing to send. */
+  async record<T>(send: () => Promise<T>): Promise<T> {
+    const before = this.delivery;
+    this.delivery = 'delivery_uncertain';
+    try {
+      const result = await send();
+      this.delivery = result === false || before === 'delivery_uncertain' ? before : 'delivered_unverified';
+      return result;
+    } catch (error) {
+      if (hasCode(error, 'NOT_SUPPORTED', 'APP_NOT_FOUND')) this.delivery = before;
+      throw error;
+    }
+  }
+}
+
+/** The adapter as one command may use it. A pointer that only moves has delivered nothing yet. */
+export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Adapter {
+  const { windows, capture, tree, pointer, touch, keyboard, windowManager } = adapter;
+  const own = (window: Window): Window => requireWindow(policy, window);
+  const pointing = async <T>(send: () => Promise<T>): Promise<T> => {
+    requirePointer(policy);
+    return send();
+  };
+  return {
+    ...adapter,
+    windows: {
+      list: () => windows.list(),
+      coverAt: (window, point) => windows.coverAt(window, point),
+      activate: async (window) => windows.activate(own(window)),
+    },
+    capture: { grab: async (window) => capture.grab(own(window)) },
+    ...(tree && {
+      tree: {
+        read: async (window) => tree.read(own(window)),
+        perform: async (window, handle, action) => {
+          const send = (): Promise<boolean> => tree.perform(window, handle, action);
+          own(window);
+          return action.kind === 'reveal' ? send() : ledger.record(send);
+        },
+      },
+    }),
+    ...(pointer && {
+      pointer: {
+        position: () => pointer.position(),
+        move: (to) => pointing(() => pointer.move(to)),
+        moveBy: (across, down) => pointing(() => ledger.record(() => pointer.moveBy(across, down))),
+        button: (button, down) => pointing(() => ledger.record(() => pointer.button(button, down))),
+        wheel: (across, down) => pointing(() => ledger.record(() => pointer.wheel(across, down))),
+      },
+    }),
+    ...(touch && { touch: { pinch: (...args) => pointing(() => ledger.record(() => touch.pinch(...args))) } }),
+    ...(keyboard && {
+      keyboard: {
+        key: (key, down) => ledger.record(() => keyboard.key(key, down)),
+        type: (text, options) => ledger.record(() => keyboard.type(text, options)),
+      },
+    }),
+    ...(windowManager && {
+      windowManager: {
+        displays: () => windowManager.displays(),
+        request: async (window, change) => {
+          own(window);
+          return ledger.record(() => windowManager.request(window, change));
+        },
+      },
+    }),
+  };
+}

@@ -1,0 +1,115 @@
+// Keys and buttons that are down. A held key outlives the process that pressed it, so each has a lease and a record.
+import { rmSync } from 'node:fs';
+import { z } from 'zod';
+import { keyName } from '../core/act/keys.ts';
+import { type Adapter, need } from '../core/adapter.ts';
+import { sleep } from '../core/time.ts';
+import { readJson, writeJson } from './files.ts';
+
+const holdable = z.union([z.object({ key: z.string() }), z.object({ button: z.enum(['left', 'middle', 'right']) })]);
+const journal = z.object({ version: z.literal(1), held: z.array(z.object({ device: z.string(), input: holdable })) });
+
+export type Holdable = z.infer<typeof holdable>;
+
+interface Held {
+  readonly device: string;
+  readonly input: Holdable;
+  readonly lease: NodeJS.Timeout | undefined;
+}
+
+const nameOf = (input: Holdable): string => ('key' in input ? keyName(input.key) : `${input.button} button`);
+
+const set = (adapter: Adapter, input: Holdable, down: boolean): Promise<void> =>
+  'key' in input ? need(adapter, 'keyboard').key(input.key, down) : need(adapter, 'pointer').button(input.button, down);
+
+export class HeldInput {
+  readonly #file: string;
+  readonly #adapterOf: (device: string) => Promise<Adapter>;
+  readonly #held = new Map<string, Held>();
+
+  constructor(file: string, adapterOf: (device: string) => Promise<Adapter>) {
+    this.#file = file;
+    this.#adapterOf = adapterOf;
+  }
+
+  names = (): string[] => [...this.#held.values()].map(({ input }) => nameOf(input));
+  isDown = ({ device }: Adapter, input: Holdable): boolean => this.#held.has(`${device} ${nameOf(input)}`);
+
+  /** Pressing what is already down renews its lease. With no `lease`, the caller lets go itself. */
+  async down(adapter: Adapter, input: Holdable, lease?: number): Promise<void> {
+    const { device } = adapter;
+    const id = `${device} ${nameOf(input)}`;
+    const earlier = this.#held.get(id);
+    clearTimeout(earlier?.lease);
+    const expire = (): void => void this.#letGo(id).catch(console.error);
+    this.#held.set(id, { device, input, lease: lease === undefined ? undefined : setTimeout(expire, lease) });
+    try {
+      this.#save();
+      if (!earlier) await set(adapter, input, true);
+    } catch (error) {
+      await this.#letGo(id).catch(() => {});
+      throw error;
+    }
+  }
+
+  /** Sent even for what this session does not hold, which frees a key that something else left down. */
+  async up(adapter: Adapter, input: Holdable): Promise<void> {
+    const id = `${adapter.device} ${nameOf(input)}`;
+    clearTimeout(this.#held.get(id)?.lease);
+    await set(adapter, input, false);
+    this.#held.delete(id);
+    this.#save();
+  }
+
+  /** Holds `inputs` while `work` runs, and lets go however it ends. Those that were already down stay down. */
+  async during<T>(adapter: Adapter, inputs: readonly Holdable[], work: () => Promise<T>): Promise<T> {
+    const pressed: Holdable[] = [];
+    try {
+      for (const input of inputs.filter((candidate) => !this.isDown(adapter, candidate))) {
+        await this.down(adapter, input);
+        pressed.unshift(input);
+      }
+      return await work();
+    } finally {
+      for (const input of pressed) await this.up(adapter, input);
+    }
+  }
+
+  /** A press that lasts `ms`. */
+  tap(adapter: Adapter, inputs: readonly Holdable[], ms: number, signal: AbortSignal): Promise<void> {
+    return this.during(adapter, inputs, () => sleep(ms, signal));
+  }
+
+  /** Returns what was held. */
+  async releaseAll(): Promise<string[]> {
+    const names = this.names();
+    await Promise.allSettled([...this.#held.keys()].reverse().map((id) => this.#letGo(id)));
+    return names;
+  }
+
+  /** Lets go of what an earlier process was holding when it died. */
+  async recover(): Promise<void> {
+    try {
+      const { held = [] } = journal.safeParse(readJson(this.#file)).data ?? {};
+      for (const { device, input } of held.reverse()) await set(await this.#adapterOf(device), input, false);
+    } finally {
+      rmSync(this.#file, { force: true });
+    }
+  }
+
+  async #letGo(id: string): Promise<void> {
+    const held = this.#held.get(id);
+    if (!held) return;
+    try {
+      await this.up(await this.#adapterOf(held.device), held.input);
+    } finally {
+      this.#held.delete(id);
+    }
+  }
+
+  #save(): void {
+    const held = [...this.#held.values()].map(({ device, input }) => ({ device, input }));
+    if (held.length > 0) writeJson(this.#file, { version: 1, held });
+    else rmSync(this.#file, { force: true });
+  }
+}

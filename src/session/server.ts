@@ -1,0 +1,72 @@
+// The resident process's socket.
+
+import { once } from 'node:events';
+import { chmodSync, rmSync } from 'node:fs';
+import { createServer, type Server, type Socket } from 'node:net';
+import type { Env } from '../core/adapter.ts';
+import { TapsightError } from '../core/errors.ts';
+import { MAX_INPUT_BYTES } from './exchange.ts';
+import { type Input, onMessage, type Reply, type Request, send } from './wire.ts';
+
+const HEARTBEAT_MS = 5000;
+
+/** The caller of one command. Paths and launched apps are the client's, not the resident process's. */
+export interface Client {
+  readonly cwd: string;
+  readonly env: Env;
+  readonly signal: AbortSignal;
+  readInput(): Promise<Uint8Array>;
+  progress(text: string): void;
+}
+
+export type Handler = (request: Request, client: Client) => Promise<Reply>;
+
+function converse(socket: Socket, handle: Handler): void {
+  const hangUp = new AbortController();
+  let onInput: ((input: Input) => void) | undefined;
+  let heartbeat: NodeJS.Timeout | undefined;
+  socket.on('error', () => {});
+  socket.on('close', () => {
+    clearInterval(heartbeat);
+    hangUp.abort();
+    onInput?.({ input: undefined });
+  });
+
+  async function readInput(): Promise<Uint8Array> {
+    send(socket, { type: 'needs-input' });
+    const { input } = await new Promise<Input>((resolve) => {
+      onInput = resolve;
+    });
+    if (input !== undefined) return Buffer.from(input, 'base64');
+    throw new TapsightError('LIMIT_EXCEEDED', `Standard input is longer than ${MAX_INPUT_BYTES} bytes.`, {
+      hint: 'Send it in parts.',
+    });
+  }
+
+  onMessage<Request | Input>(socket, (message) => {
+    if (heartbeat) return onInput?.(message as Input);
+    const request = message as Request;
+    const progress = (text: string): void => send(socket, { type: 'progress', text });
+    heartbeat = setInterval(progress, HEARTBEAT_MS, '');
+    handle(request, { cwd: request.cwd, env: request.env, signal: hangUp.signal, readInput, progress }).then(
+      (reply) => {
+        send(socket, reply);
+        socket.end();
+      },
+      (error: unknown) => {
+        console.error(error);
+        socket.destroy();
+      },
+    );
+  });
+}
+
+/** The caller has made sure that no other process is listening there. */
+export async function listen(path: string, handle: Handler): Promise<Server> {
+  const isFile = process.platform !== 'win32';
+  if (isFile) rmSync(path, { force: true });
+  const server = createServer((socket) => converse(socket, handle)).listen(path);
+  await once(server, 'listening');
+  if (isFile) chmodSync(path, 0o600);
+  return server;
+}

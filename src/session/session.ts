@@ -1,0 +1,132 @@
+// What a resident process keeps between commands.
+import { EventEmitter } from 'node:events';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Adapter, Check, DeviceRequest, Env, LaunchedApp, Window } from '../core/adapter.ts';
+import { TapsightError } from '../core/errors.ts';
+import type { ModelStore } from '../core/model-store.ts';
+import type { Vision } from '../core/operation.ts';
+import { createQueue } from '../core/time.ts';
+import type { Address } from './address.ts';
+import { makePrivateFolder } from './files.ts';
+import { HeldInput } from './held-input.ts';
+import { Logs } from './logs.ts';
+import { LookStore } from './look-store.ts';
+import { loadSettings, type Settings, saveSettings } from './settings.ts';
+
+const MAX_LAUNCHES = 50;
+
+/** The outer folders, as the composition file wires them up. */
+export interface Platform {
+  readonly vision: Vision;
+  readonly models: ModelStore;
+  openDevice(request: DeviceRequest): Promise<Adapter>;
+  /** What can be checked without a device. */
+  diagnose(env: Env): Promise<Check[]>;
+}
+
+export interface Launch {
+  readonly app: LaunchedApp;
+  readonly program: string;
+  /** The app's own output, then any log file that was named for it. */
+  readonly logFiles: readonly [string, ...string[]];
+}
+
+export class Session {
+  readonly address: Address;
+  readonly platform: Platform;
+  readonly looks: LookStore;
+  readonly held: HeldInput;
+  readonly logs = new Logs();
+  /** Input from two clients never interleaves. */
+  readonly oneActionAtATime = createQueue();
+  readonly events = new EventEmitter<{ closed: [] }>();
+  /** What a command with no `--app` goes to. */
+  last: { readonly device: string; readonly window: Window } | undefined;
+  readonly #scratch: string;
+  readonly #adapters = new Map<string, Adapter>();
+  readonly #oneOpeningAtATime = createQueue();
+  readonly #launches: Launch[] = [];
+  #env: Env;
+  #settings: Settings | undefined;
+  #closed: Promise<void> | undefined;
+  #acceptsDevices = true;
+  #logCount = 0;
+
+  constructor(address: Address, platform: Platform, env: Env) {
+    this.address = address;
+    this.platform = platform;
+    this.#env = env;
+    this.#scratch = join(address.folder, 'scratch');
+    rmSync(this.#scratch, { recursive: true, force: true });
+    makePrivateFolder(this.#scratch);
+    this.looks = new LookStore(this.#scratch);
+    this.held = new HeldInput(join(address.folder, 'held.json'), (device) => this.adapter(device));
+  }
+
+  get settings(): Settings {
+    this.#settings ??= loadSettings(this.address.folder);
+    return this.#settings;
+  }
+
+  /** Newest first. */
+  get launches(): readonly Launch[] {
+    return this.#launches;
+  }
+
+  /** A change of desktop closes the devices, so that they open again with `env`. */
+  async configure(settings: Settings, env: Env): Promise<void> {
+    const isOtherDesktop = JSON.stringify(settings.virtual) !== JSON.stringify(this.settings.virtual);
+    saveSettings(this.address.folder, settings);
+    if (isOtherDesktop) await this.#closeDevices();
+    this.#settings = settings;
+    this.#env = env;
+  }
+
+  /** Opened on first use, and again if its connection was lost. A session with no display takes on its `client`'s. */
+  adapter(device: string, client?: Env): Promise<Adapter> {
+    return this.#oneOpeningAtATime(async () => {
+      const open = this.#adapters.get(device);
+      if (open?.isAlive()) return open;
+      if (!this.#acceptsDevices) {
+        throw new TapsightError('SESSION_LOST', 'The session has been stopped.', {
+          hint: 'The next command starts a new one.',
+        });
+      }
+      this.#adapters.delete(device);
+      await open?.close();
+      if (client && !this.#env.DISPLAY) this.#env = client;
+      const adapter = await this.platform.openDevice({ device, env: this.#env, virtual: this.settings.virtual });
+      this.#adapters.set(device, adapter);
+      return adapter;
+    });
+  }
+
+  newLogFile(): string {
+    this.#logCount += 1;
+    return join(this.#scratch, `app-${this.#logCount}.log`);
+  }
+
+  addLaunch(launch: Launch): void {
+    this.#launches.unshift(launch);
+    for (const old of this.#launches.splice(MAX_LAUNCHES)) rmSync(old.logFiles[0], { force: true });
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#closeDevices(true).finally(() => {
+      rmSync(this.#scratch, { recursive: true, force: true });
+      this.events.emit('closed');
+    });
+    return this.#closed;
+  }
+
+  async #closeDevices(forGood = false): Promise<void> {
+    await this.held.releaseAll();
+    await this.#oneOpeningAtATime(async () => {
+      this.#acceptsDevices = !forGood;
+      await Promise.allSettled([...this.#adapters.values()].map((adapter) => adapter.close()));
+      this.#adapters.clear();
+      this.last = undefined;
+    });
+  }
+}
