@@ -1,5 +1,5 @@
 // The Linux desktop: X11 for windows, pixels and input, and AT-SPI for the tree.
-import type { Adapter, Check, DeviceRequest, Env } from '../../src/core/adapter.ts';
+import type { Adapter, Check, DeviceRequest, Driver, Env } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
 import { Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
@@ -13,7 +13,16 @@ import { X11Keyboard } from './x11/keyboard.ts';
 import { createPointer } from './x11/pointer.ts';
 import { X11Windows } from './x11/windows.ts';
 
-export async function openLinuxDesktop({ env, virtual }: DeviceRequest): Promise<Adapter> {
+export const linuxDesktop: Driver = {
+  open,
+  async list({ env, virtual }) {
+    const detail = virtual ? 'a virtual desktop' : env.DISPLAY ? `X11 on ${env.DISPLAY}` : 'DISPLAY is not set';
+    return [{ id: 'desktop', ready: Boolean(virtual ?? env.DISPLAY), detail }];
+  },
+  diagnose: async (env) => [checkVirtualDesktop(env)],
+};
+
+async function open({ env, virtual }: DeviceRequest): Promise<Adapter> {
   const desktop = virtual && (await VirtualDesktop.start(virtual, env));
   try {
     return await connect({ ...env, ...desktop?.env }, desktop);
@@ -106,7 +115,7 @@ async function diagnose(env: Env, x: Connection, windows: X11Windows, registry: 
   ];
 }
 
-export function checkVirtualDesktop(env: Env): Check {
+function checkVirtualDesktop(env: Env): Check {
   const fix = virtualDesktopFix(env);
   const name = 'virtual desktop';
   return fix ? { name, ok: false, detail: 'programs are missing', fix } : { name, ok: true, detail: 'can be started' };

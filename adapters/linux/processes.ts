@@ -69,7 +69,7 @@ export function signal(pid: number, name: NodeJS.Signals): boolean {
 
 /** `desktopEnv` goes over the caller's environment, so that the app opens on the session's desktop. */
 export function createApps(desktopEnv: Env, onLaunch: (pid: number) => void): Apps {
-  return {
+  const apps: Apps = {
     async launch({ program, args, cwd, env, logFile }) {
       const file = findProgram(program, env, cwd);
       if (!file) {
@@ -108,5 +108,12 @@ export function createApps(desktopEnv: Env, onLaunch: (pid: number) => void): Ap
     },
     isRunning: async (pid) => !['Z', 'X', undefined].includes(statusOf(pid)?.state),
     kill: async (pid) => void signal(pid, 'SIGKILL'),
+    async open(url, request) {
+      if (findProgram('xdg-open', request.env)) return apps.launch({ ...request, program: 'xdg-open', args: [url] });
+      throw new TapsightError('NOT_SUPPORTED', 'There is no xdg-open to choose an app.', {
+        hint: 'sudo apt-get install xdg-utils, or name the app with `launch`.',
+      });
+    },
   };
+  return apps;
 }

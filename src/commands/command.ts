@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import type { Operation } from '../core/operation.ts';
 import type { Ledger } from '../core/policy.ts';
+import type { Address } from '../session/address.ts';
 import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
@@ -36,6 +37,8 @@ export interface Command<Name extends string = string, Args extends z.ZodObject 
   /** The arguments that a command line gives by position. */
   readonly positionals?: readonly string[];
   run(args: z.output<Args>, context: Context): Promise<Data>;
+  /** The answer where no resident process is running, if it is not worth starting one. */
+  alone?(args: z.output<Args>, address: Address): Promise<Data | undefined>;
   render(data: Data): string;
 }
 

@@ -15,14 +15,13 @@ import { withFreshLook } from './support/looks.ts';
 
 export async function dispatch(session: Session, client: Client, call: Call): Promise<Answer> {
   const ledger = new Ledger();
-  let device: string | undefined;
   const context: Context = {
     session,
     client,
     ledger,
     commands: COMMANDS,
     async open(named) {
-      device = named ?? session.last?.device ?? 'desktop';
+      const device = named ?? session.last?.device ?? 'desktop';
       const adapter = supervise(await session.adapter(device, client.env), session.settings.policy, ledger);
       return { adapter, vision: session.platform.vision, signal: client.signal };
     },
@@ -35,7 +34,7 @@ export async function dispatch(session: Session, client: Client, call: Call): Pr
     name = command.name;
     return succeeded(command, await run(command, args, context));
   } catch (thrown) {
-    const error = await withFreshLook(TapsightError.from(thrown), context, device ?? 'desktop');
+    const error = await withFreshLook(TapsightError.from(thrown), context);
     if (error.code === 'INTERNAL') console.error(error.cause ?? error);
     return failed(name, error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error);
   }

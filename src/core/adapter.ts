@@ -6,6 +6,8 @@ import type { Role, State } from './vocabulary.ts';
 
 /** A desktop window, a phone's screen or a browser tab. */
 export interface Window extends Placement {
+  /** As its adapter's `device`. */
+  readonly device: string;
   readonly id: string;
   readonly pid: number | undefined;
   readonly app: string;
@@ -145,6 +147,8 @@ export interface LaunchedApp {
 
 export interface Apps {
   launch(request: LaunchRequest): Promise<LaunchedApp>;
+  /** Hands a URL or a file to whichever app the device has for it. */
+  open(url: string, request: Omit<LaunchRequest, 'program' | 'args'>): Promise<LaunchedApp>;
   isRunning(pid: number): Promise<boolean>;
   kill(pid: number): Promise<void>;
 }
@@ -209,6 +213,22 @@ export interface DeviceRequest {
   readonly env: Env;
   /** The screen size of a private headless desktop, if the session has one. */
   readonly virtual: Size | undefined;
+}
+
+export interface DeviceEntry {
+  /** What `--device` takes. */
+  readonly id: string;
+  readonly ready: boolean;
+  readonly detail: string;
+}
+
+/** One kind of device, as the part of `--device` before any colon names it. */
+export interface Driver {
+  open(request: DeviceRequest): Promise<Adapter>;
+  /** The devices of this kind, without opening any. */
+  list(request: DeviceRequest): Promise<DeviceEntry[]>;
+  /** What `doctor` can check without a device. */
+  diagnose(env: Env): Promise<Check[]>;
 }
 
 export function need<Name extends keyof Capabilities>(adapter: Adapter, name: Name): Capabilities[Name] {

@@ -24,6 +24,10 @@ export const allowsName = ({ apps }: Policy, name: string): boolean =>
 export const allowsWindow = ({ apps }: Policy, window: Window): boolean =>
   apps.length === 0 || apps.some((app) => isApp(window, app));
 
+/** Whether every app that `policy` allows is allowed by `other` too. */
+export const isAsStrict = (policy: Policy, other: Policy): boolean =>
+  other.apps.length === 0 || (policy.apps.length > 0 && policy.apps.every((app) => allowsName(other, app)));
+
 export function requirePointer(policy: Policy): void {
   if (!policy.pointer) throw denied('the pointer', 'no-pointer');
 }

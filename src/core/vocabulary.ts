@@ -60,6 +60,7 @@ export const STATES = [
   'collapsed',
   'disabled',
   'readonly',
+  'editable',
   'password',
   'focused',
   'modal',

@@ -11,6 +11,7 @@ export type Outcome =
 
 export interface Listeners {
   readonly onProgress?: ((text: string) => void) | undefined;
+  readonly onProgressEnd?: (() => void) | undefined;
   /** The caller's standard input, if it has one to give. */
   readonly input?: (() => AsyncIterable<Buffer>) | undefined;
   readonly signal?: AbortSignal | undefined;
@@ -26,9 +27,11 @@ async function readInput(input: Listeners['input']): Promise<string | undefined>
 }
 
 /** `absent` means that nobody was listening, so that the request was not seen. Hanging up cancels a command. */
-export function exchange(path: string, request: Request, { onProgress, input, signal }: Listeners): Promise<Outcome> {
+export function exchange(path: string, request: Request, listeners: Listeners): Promise<Outcome> {
+  const { onProgress, onProgressEnd, input, signal } = listeners;
   return new Promise((resolve) => {
     let outcome: Outcome = { type: 'absent' };
+    let showsProgress = false;
     const socket = connect({ path, ...(signal && { signal }) }, () => {
       outcome = { type: 'lost' };
       send(socket, request);
@@ -39,9 +42,13 @@ export function exchange(path: string, request: Request, { onProgress, input, si
     onMessage<Reply>(socket, (reply) => {
       if (reply.type === 'needs-input') void readInput(input).then((text) => send(socket, { input: text }));
       else if (reply.type !== 'progress') {
+        if (showsProgress) onProgressEnd?.();
         resolve(reply);
         socket.destroy();
-      } else if (reply.text) onProgress?.(reply.text);
+      } else if (reply.text) {
+        showsProgress = true;
+        onProgress?.(reply.text);
+      }
     });
   });
 }

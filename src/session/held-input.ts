@@ -1,5 +1,6 @@
 // Keys and buttons that are down. A held key outlives the process that pressed it, so each has a lease and a record.
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { keyName } from '../core/act/keys.ts';
 import { type Adapter, need } from '../core/adapter.ts';
@@ -21,6 +22,8 @@ const nameOf = (input: Holdable): string => ('key' in input ? keyName(input.key)
 
 const set = (adapter: Adapter, input: Holdable, down: boolean): Promise<void> =>
   'key' in input ? need(adapter, 'keyboard').key(input.key, down) : need(adapter, 'pointer').button(input.button, down);
+
+export const heldFileIn = (folder: string): string => join(folder, 'held.json');
 
 export class HeldInput {
   readonly #file: string;

@@ -48,9 +48,9 @@ export class LookStore {
   /** Where a look's image goes. The file is removed with the look. */
   imagePath = (id: string): string => join(this.#folder, `${id}.png`);
 
-  add(observation: Observation, device: string): Look {
+  add(observation: Observation): Look {
     const { picture, ...rest } = observation;
-    const look = { ...rest, id: newId(), device };
+    const look = { ...rest, id: newId() };
     this.#entries.set(look.id, { look, kept: picture && this.#keep(picture, look.window) });
     this.#trim();
     return { ...look, picture };

@@ -2,14 +2,14 @@
 import { EventEmitter } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Adapter, Check, DeviceRequest, Env, LaunchedApp, Window } from '../core/adapter.ts';
+import type { Adapter, DeviceEntry, DeviceRequest, Driver, Env, LaunchedApp, Window } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import type { ModelStore } from '../core/model-store.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
 import type { Address } from './address.ts';
 import { makePrivateFolder } from './files.ts';
-import { HeldInput } from './held-input.ts';
+import { HeldInput, heldFileIn } from './held-input.ts';
 import { Logs } from './logs.ts';
 import { LookStore } from './look-store.ts';
 import { loadSettings, type Settings, saveSettings } from './settings.ts';
@@ -20,9 +20,8 @@ const MAX_LAUNCHES = 50;
 export interface Platform {
   readonly vision: Vision;
   readonly models: ModelStore;
-  openDevice(request: DeviceRequest): Promise<Adapter>;
-  /** What can be checked without a device. */
-  diagnose(env: Env): Promise<Check[]>;
+  /** By kind of device. Each is loaded on first use. */
+  readonly drivers: Readonly<Record<string, () => Promise<Driver>>>;
 }
 
 export interface Launch {
@@ -42,7 +41,7 @@ export class Session {
   readonly oneActionAtATime = createQueue();
   readonly events = new EventEmitter<{ closed: [] }>();
   /** What a command with no `--app` goes to. */
-  last: { readonly device: string; readonly window: Window } | undefined;
+  last: Window | undefined;
   readonly #scratch: string;
   readonly #adapters = new Map<string, Adapter>();
   readonly #oneOpeningAtATime = createQueue();
@@ -61,12 +60,17 @@ export class Session {
     rmSync(this.#scratch, { recursive: true, force: true });
     makePrivateFolder(this.#scratch);
     this.looks = new LookStore(this.#scratch);
-    this.held = new HeldInput(join(address.folder, 'held.json'), (device) => this.adapter(device));
+    this.held = new HeldInput(heldFileIn(address.folder), (device) => this.adapter(device));
   }
 
   get settings(): Settings {
     this.#settings ??= loadSettings(this.address.folder);
     return this.#settings;
+  }
+
+  /** How long the session may go without a command. A virtual desktop's apps end with it, so it is given longer. */
+  get idleMinutes(): number {
+    return this.#settings?.idleMinutes ?? (this.#settings?.virtual ? 120 : 30);
   }
 
   /** Newest first. */
@@ -96,10 +100,34 @@ export class Session {
       this.#adapters.delete(device);
       await open?.close();
       if (client && !this.#env.DISPLAY) this.#env = client;
-      const adapter = await this.platform.openDevice({ device, env: this.#env, virtual: this.settings.virtual });
+      const adapter = await (await this.driver(device)).open(this.#requestFor(device));
       this.#adapters.set(device, adapter);
       return adapter;
     });
+  }
+
+  driver(device: string): Promise<Driver> {
+    const { drivers } = this.platform;
+    const [kind = ''] = device.split(':');
+    const load = Object.hasOwn(drivers, kind) ? drivers[kind] : undefined;
+    if (load) return load();
+    const isPlanned = ['desktop', 'android', 'browser'].includes(kind);
+    throw new TapsightError(
+      isPlanned ? 'NOT_SUPPORTED' : 'DEVICE_NOT_FOUND',
+      `tapsight cannot drive a device ${JSON.stringify(device)} on ${process.platform}.`,
+      { hint: 'See `tapsight list-devices`.' },
+    );
+  }
+
+  async listDevices(): Promise<DeviceEntry[]> {
+    const kinds = Object.keys(this.platform.drivers);
+    return (
+      await Promise.all(kinds.map(async (kind) => (await this.driver(kind)).list(this.#requestFor(kind))))
+    ).flat();
+  }
+
+  #requestFor(device: string): DeviceRequest {
+    return { device, env: this.#env, virtual: this.settings.virtual };
   }
 
   newLogFile(): string {

@@ -114,6 +114,7 @@ export function statesOf(is: NativeState, role: Role, nativeRole: string, isCont
     collapsed: is('expandable') && !is('expanded'),
     disabled: isControl && !is('sensitive') && !is('enabled'),
     readonly: role === 'textbox' && (is('readOnly') || !is('editable')),
+    editable: role === 'combobox' && is('editable'),
     password: nativeRole === 'password text',
     focused: is('focused'),
     modal: is('modal') && (role === 'dialog' || role === 'alert'),

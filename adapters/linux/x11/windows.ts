@@ -56,7 +56,7 @@ export class X11Windows implements Windows, WindowManager {
     const stateNames = ['_NET_WM_STATE_MODAL', '_NET_WM_STATE_MAXIMIZED_VERT'];
     const [isFurniture, place, shadow, viewable, title, classes, pid, [owner], states, [modal, maximized]] =
       await Promise.all([
-        hasType(x, id, 'DESKTOP', 'DOCK', 'NOTIFICATION'),
+        hasType(x, id, 'DESKTOP', 'DOCK', 'NOTIFICATION', 'SPLASH'),
         geometryOf(x, id),
         shadowOf(x, id),
         isViewable(x, id),
@@ -72,6 +72,7 @@ export class X11Windows implements Windows, WindowManager {
     const names = pid === undefined ? [] : [await this.#accessibleName(pid), instance, className, ...processNames(pid)];
     const appNames = [...new Set([...names, instance, className])].filter((name): name is string => Boolean(name));
     return {
+      device: 'desktop',
       id: String(id),
       pid,
       app: appNames[0] ?? 'unknown',

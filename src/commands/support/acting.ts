@@ -13,6 +13,10 @@ import type { Stage } from './targets.ts';
 
 /** A closed dialog's hundred items need no listing. */
 const MAX_DISAPPEARED = 60;
+/** How long an app gets to show any reaction before the report says that there was none. */
+const QUIET_MS = 700;
+/** Toolkits show a tooltip after 500 to 1,000 ms. */
+const SLOW_QUIET_MS = 1300;
 
 export type Via = 'accessibility' | 'pointer' | 'keyboard' | 'system';
 
@@ -48,10 +52,14 @@ export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'gu
   readonly warnings?: readonly string[];
   /** The effect has been read back. */
   readonly verified?: boolean;
+  /** The reaction comes late by design, as a tooltip does. */
+  readonly slow?: boolean;
+  /** It was so already, and nothing was sent. */
+  readonly needless?: boolean;
   /** Reads back once more after the app has settled, since some undo a write a moment later. May throw. */
   readonly confirm?: (after: Observation) => Partial<Sent>;
   /** Runs before the app is watched, and not at all with `--no-report`. */
-  readonly tidy?: () => Promise<void>;
+  readonly tidy?: (() => Promise<void>) | undefined;
 }
 
 export async function act(
@@ -61,7 +69,7 @@ export async function act(
   deliver: () => Promise<Sent>,
 ): Promise<ActionData> {
   const { session } = context;
-  session.last = { device: stage.op.adapter.device, window: stage.baseline.now.window };
+  session.last = stage.baseline.now.window;
   session.logs.mark();
   let sent = await deliver();
   const warnings: string[] = [];
@@ -73,7 +81,7 @@ export async function act(
       await sent.tidy?.();
       const options = {
         limit: args.settle ?? DEFAULT_SETTLE_MS,
-        verified: sent.verified ?? false,
+        patience: sent.slow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
         lastItemsOf: session.looks.lastItems,
       };
       report = await settle(stage.op, stage.baseline, options);
@@ -84,18 +92,15 @@ export async function act(
   }
   if (report?.outcome === 'same') sent = { ...sent, ...sent.confirm?.(report.after) };
   const { via, summary, value, guard } = sent;
-  const delivery = (sent.verified ?? report?.reacted) ? 'delivered_verified' : 'delivered_unverified';
+  const isVerified = sent.verified ?? report?.reacted;
+  const delivery = sent.needless ? 'not_delivered' : isVerified ? 'delivered_verified' : 'delivered_unverified';
   return { delivery, via, summary, value, warnings: [...(sent.warnings ?? []), ...warnings], guard, changes };
 }
 
-async function publishChanges(
-  context: Context,
-  { op, baseline, lastLookId }: Stage,
-  report: Report,
-): Promise<ChangesData> {
+async function publishChanges(context: Context, { baseline, lastLookId }: Stage, report: Report): Promise<ChangesData> {
   const { after, changes, settled, waited, outcome } = report;
-  const look = record(context, op.adapter.device, after);
-  const before: Look = { ...baseline.now, id: lastLookId ?? look.id, device: look.device };
+  const look = record(context, after);
+  const before: Look = { ...baseline.now, id: lastLookId ?? look.id };
   const news = [...changes.appeared, ...changes.changed.map(({ item }) => item)];
   const shown = new Set(withinBudget(news, look.items));
   const needsEyes =

@@ -38,9 +38,10 @@ export async function atTarget(
   aimed: Aimed,
   how: Strictness,
   gesture: (at: ScreenPoint) => Promise<unknown>,
+  end?: Cleared,
 ): Promise<Pointed> {
   const cleared = await clearTarget(context, aimed, how);
-  const { at, checkedAt } = await arrive(aimed.op, cleared, aimed.baseline);
+  const { at, checkedAt } = await arrive(aimed.op, cleared, aimed.baseline, end);
   const gapMs = checkedAt && Math.round((performance.now() - checkedAt) * 10) / 10;
   await gesture(at);
   const guard =

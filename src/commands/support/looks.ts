@@ -30,7 +30,7 @@ export async function findWindow(context: Context, args: SurfaceArgs): Promise<S
   const { session } = context;
   const op = await context.open(args.device);
   const windows = await op.adapter.windows.list();
-  const last = session.last?.device === op.adapter.device ? session.last.window : undefined;
+  const last = session.last?.device === op.adapter.device ? session.last : undefined;
   return { op, windows, window: requireWindow(session.settings.policy, chooseWindow(windows, args, last)) };
 }
 
@@ -59,9 +59,9 @@ export async function observeScene(
 }
 
 /** Makes an observation a look that refs can name, and its window the session's last. */
-export function record({ session }: Context, device: string, observation: Observation): Look {
-  session.last = { device, window: observation.window };
-  return session.looks.add(observation, device);
+export function record({ session }: Context, observation: Observation): Look {
+  session.last = observation.window;
+  return session.looks.add(observation);
 }
 
 export async function writeImage(context: Context, look: Look, { marked = true, file = '' } = {}): Promise<string> {
@@ -77,10 +77,8 @@ export async function writeImage(context: Context, look: Look, { marked = true, 
 /** A marked image comes with every look that used pixels. */
 export async function present(context: Context, look: Look, view: View = {}): Promise<LookData> {
   const image = look.mode !== 'tree' && look.picture ? await writeImage(context, look) : undefined;
-  const header = publishHeader(look, image);
   const { items, leftOut } = show(look.items, view);
-  const cut = leftOut && { complete: false, notes: [...header.notes, leftOut] };
-  return { ...header, ...cut, items: publishItems(look, items) };
+  return { ...publishHeader(look, image, leftOut), items: publishItems(look, items) };
 }
 
 /** What a selector fits. A template's matches become regions of the observation, so that refs can name them. */
@@ -114,9 +112,9 @@ export async function select(
 }
 
 /** Puts a refusal's fresh look into its details. */
-export async function withFreshLook(error: TapsightError, context: Context, device: string): Promise<TapsightError> {
+export async function withFreshLook(error: TapsightError, context: Context): Promise<TapsightError> {
   if (!(error instanceof Refusal)) return error;
-  const look = record(context, device, error.fresh);
+  const look = record(context, error.fresh);
   const newRef = error.found && refOf(look, error.found);
   const data = await present(context, look, { only: error.only }).catch(() => undefined);
   return error.with({

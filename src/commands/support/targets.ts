@@ -70,7 +70,7 @@ export async function targetOfRef({ session }: Context, text: string): Promise<{
 
 /** The window that a look was taken of. No other will do, however like it. */
 export async function sceneOfLook(context: Context, look: Look, target: Target, args: SurfaceArgs): Promise<Scene> {
-  const op = await context.open(look.device);
+  const op = await context.open(look.window.device);
   const windows = await op.adapter.windows.list();
   const window = windows.find((other) => isSameWindow(other, look.window));
   if (window && namesWindow(args) && filterWindows([window], args).length === 0) {

@@ -68,7 +68,7 @@ function stale(
   );
 }
 
-async function requireUncovered(op: Operation, window: Window, point: Point): Promise<void> {
+export async function requireUncovered(op: Operation, window: Window, point: Point): Promise<void> {
   const cover = await op.adapter.windows.coverAt(window, toScreen(window, point));
   if (cover === undefined) return;
   throw new TapsightError('TARGET_COVERED', `The target is covered by ${cover}. Nothing was pressed.`, {
@@ -102,7 +102,7 @@ async function clearPixels(op: Operation, target: PixelTarget, baseline: Baselin
   if (how.force) return { target, point, warnings: [], recheck: undefined };
 
   const isUnread = seen.items.length === 0 || (seen.options.mode === 'tree' && seen.unknown !== undefined);
-  const isSame = op.vision.compare(requirePicture(seen), picture, whole(picture)) === 'identical';
+  const isSame = op.vision.difference(requirePicture(seen), picture).patches().length === 0;
   const after = isUnread && now.mode !== 'vision' && !isSame ? await readPixels(op, now, picture) : now;
   const before = isSame ? after : isUnread ? await readPixels(op, seen, seen.picture) : seen;
   const [old, fresh] = [sightOf(before), sightOf(after)];
@@ -159,8 +159,18 @@ async function undoesOffHover(op: Operation, window: Window, aim: Aim, sight: Si
   return undone;
 }
 
+/** The far end of a drag is checked in the last capture too. The pointer is not on it, so no hover excuses a change. */
+async function requireEndHolds(op: Operation, end: Cleared, like: Observation, picture: Picture): Promise<void> {
+  if (!end.recheck || stillHolds(op, end.recheck.aim, end.recheck.sight, picture)) return;
+  const fresh = await observe(op, like.window, like.options, { items: like.items, picture });
+  const objection = sameSize(picture, end.recheck.sight.picture)
+    ? judge(op.vision, end.recheck.sight, sightOf(fresh), end.recheck.aim)
+    : { check: 'identity', why: 'the window was resized' };
+  if (objection && objection.check !== 'panel') throw stale(end.target, objection, fresh);
+}
+
 /** Focuses the window, hovers, and checks the target once more. The caller presses at once. */
-export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline): Promise<Arrival> {
+export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline, end?: Cleared): Promise<Arrival> {
   const pointer = need(op.adapter, 'pointer');
   // An unfocused game swallows the first click. A popup that holds a grab has the input already.
   const window = await focusWindow(op, baseline.now.window, 'try');
@@ -169,6 +179,7 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
     const at = toScreen(window, cleared.point);
     await pointer.move(at);
     await requireUncovered(op, window, cleared.point);
+    if (end?.recheck) await requireEndHolds(op, end, baseline.now, await op.adapter.capture.grab(window));
     return { window, at, checkedAt: undefined };
   }
 
@@ -182,7 +193,10 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
     await requireUncovered(op, window, aim.point);
     const checkedAt = performance.now();
     const picture = await op.adapter.capture.grab(window);
-    if (stillHolds(op, aim, sight, picture)) return { window, at, checkedAt };
+    if (stillHolds(op, aim, sight, picture)) {
+      if (end) await requireEndHolds(op, end, fresh, picture);
+      return { window, at, checkedAt };
+    }
 
     fresh = await observe(
       op,

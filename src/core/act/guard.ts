@@ -67,7 +67,7 @@ export function aimAtPoint(vision: Vision, { picture, items }: Sight, point: Poi
 }
 
 export const hintsFor = (caption: string, ...sights: readonly Pick<Sight, 'pointer'>[]): CompareHints => ({
-  worded: squash(caption).length >= 2,
+  worded: squash(caption).length >= 2 || /[\d\p{Lo}]/u.test(caption),
   pointers: sights.flatMap((sight) => sight.pointer ?? []),
 });
 

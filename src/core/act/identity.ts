@@ -24,7 +24,7 @@ function rowLabels(item: Item, items: readonly Item[]): Item[] {
 }
 
 /** A row is known by its first label and its first words. Later columns hold status and progress, which may change. */
-function rowKey(item: Item, items: readonly Item[]): string {
+export function rowKey(item: Item, items: readonly Item[]): string {
   const names = rowLabels(item, items).map((label) => label.name);
   return [...new Set([names[0], names.find(lettersOf)])].filter(Boolean).join(' ');
 }

@@ -11,8 +11,6 @@ import type { Baseline } from './baseline.ts';
 import { type Changes, findChanges, reactionOf } from './changes.ts';
 
 export const DEFAULT_SETTLE_MS = 3000;
-/** How long an app gets to show any reaction before the report says that there was none. */
-const QUIET_MS = 700;
 /** How long a reaction must hold. Less, and the pause between a menu closing and its dialog opening passes for rest. */
 const REST_MS = 120;
 const INTERVAL_MS = 40;
@@ -31,8 +29,8 @@ export interface Report {
 
 export interface SettleOptions {
   readonly limit: number;
-  /** The effect is already known to have happened, so no quiet period is needed. */
-  readonly verified: boolean;
+  /** How long to wait for a first reaction. */
+  readonly patience: number;
   /** The items of the last look at another window, so that a return to it reports only what is new. */
   readonly lastItemsOf: (window: Window) => readonly Item[] | undefined;
 }
@@ -76,8 +74,7 @@ async function sample(op: Operation, baseline: Baseline, options: SettleOptions,
   const [window, outcome] = follow(baseline, await op.adapter.windows.list());
   if (!window) return windowGone(before, outcome);
   const known = outcome === 'same' ? before.items : (options.lastItemsOf(window) ?? []);
-  const lookOptions = window.minimized ? { ...before.options, mode: 'tree' as const } : before.options;
-  const after = await observe(op, window, lookOptions, { items: known });
+  const after = await observe(op, window, before.options, { items: known });
   if (outcome === 'same') {
     return {
       after,
@@ -134,9 +131,8 @@ export async function settle(op: Operation, baseline: Baseline, options: SettleO
     previous = current;
 
     const reacted = reaction !== '';
-    const isLoading = after.unknown !== undefined && baseline.now.unknown === undefined;
-    const atRest =
-      takenAt - since >= REST_MS && (reacted || options.verified || waited >= Math.min(QUIET_MS, options.limit));
+    const isLoading = after.unknown !== undefined && baseline.now.unknown === undefined && !after.window.minimized;
+    const atRest = takenAt - since >= REST_MS && (reacted || waited >= Math.min(options.patience, options.limit));
     const settled = atRest && !isLoading;
     if (!settled && performance.now() - start < options.limit) continue;
     const isLast = outcome === 'closed' && isSameWindow(after.window, baseline.now.window);

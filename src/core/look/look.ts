@@ -71,7 +71,6 @@ export interface Observation {
 
 export interface Look extends Observation {
   readonly id: string;
-  readonly device: string;
 }
 
 /** Caller's pixels per captured pixel. Images are never enlarged. */

@@ -62,19 +62,20 @@ export async function observe(
   if (silent.length > 0 && options.mode === 'tree') {
     unknown ??= `${silence.kind === 'window' ? silence.reason : 'a canvas was not read'}; --mode auto reads the pixels`;
   } else if (silent.length > 0) {
-    const pixels = requirePicture({ picture, window });
-    if (isBlank(frame)) {
+    if (!picture) {
+      unknown ??= 'a minimized window shows no pixels: bring it back with `restore`';
+    } else if (isBlank(frame)) {
       unknown ??= 'the frame is one colour: the app may still be starting, or may hide its content from capture';
     } else if (options.mode !== 'pixels') {
       try {
-        regions = await op.vision.detect(pixels, { areas: silent, lang: options.lang, detector: options.detector });
+        regions = await op.vision.detect(picture, { areas: silent, lang: options.lang, detector: options.detector });
       } catch (error) {
         if (elements.length === 0 || !hasCode(error, 'MODEL_UNAVAILABLE')) throw error;
         unknown ??= `pixels could not be read: ${error.message}`;
       }
     }
   }
-  if (window.minimized) notes.push('the window is minimized');
+  if (window.minimized && !unknown) notes.push('the window is minimized');
 
   const items = carryNumbers(merge(elements, regions), known.items ?? []);
   const usedPixels = silent.length > 0 && options.mode !== 'tree';

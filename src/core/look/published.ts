@@ -46,7 +46,8 @@ export function frameOf(look: Pick<Look, 'window' | 'options'>): Size {
   return { width: scaled(look.window.size.width), height: scaled(look.window.size.height) };
 }
 
-export function publishHeader(look: Look, image?: string): LookHeader {
+/** `leftOut` says what the list that goes with the header omits. */
+export function publishHeader(look: Look, image?: string, leftOut?: string): LookHeader {
   const { id, app, title, pid } = look.window;
   return {
     id: look.id,
@@ -55,10 +56,12 @@ export function publishHeader(look: Look, image?: string): LookHeader {
     mode: look.mode,
     reason: look.fallback?.reason,
     cause: look.fallback?.cause,
-    complete: look.unknown === undefined && !look.items.some((item) => item.unread),
+    complete: look.unknown === undefined && leftOut === undefined && !look.items.some((item) => item.unread),
     frame: frameOf(look),
     image,
-    notes: [...(look.unknown && look.fallback?.cause !== 'tree-failed' ? [look.unknown] : []), ...look.notes],
+    notes: [look.fallback?.cause === 'tree-failed' ? undefined : look.unknown, ...look.notes, leftOut].filter(
+      (note) => note !== undefined,
+    ),
   };
 }
 

@@ -10,6 +10,10 @@ const BARE = /^@?:?(?:[er]?\d+|-?[\d.]+\s*,\s*-?[\d.]+)$/;
 
 export const looksLikeRef = (text: string): boolean => REF.test(text);
 
+/** Where a caption may stand in for a ref, `e7` and `640,360` are still bare refs. A plain number is a caption. */
+export const isMeantAsRef = (text: string): boolean =>
+  REF.test(text) || text.startsWith('@') || (BARE.test(text) && !/^\d+$/.test(text));
+
 export function parseRef(text: string): Ref {
   const tidy = text.trim().toLowerCase();
   const [, lookId, label, x, y] = REF.exec(tidy) ?? [];

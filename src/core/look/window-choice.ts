@@ -14,7 +14,8 @@ export const isApp = (window: Window, name: string): boolean =>
   window.appNames.some((own) => own.toLowerCase() === name.toLowerCase());
 
 /** A window's id can be given out again after it closes, so the process is part of its identity. */
-export const isSameWindow = (a: Window, b: Window): boolean => a.id === b.id && a.pid === b.pid;
+export const isSameWindow = (a: Window, b: Window): boolean =>
+  a.device === b.device && a.id === b.id && a.pid === b.pid;
 
 export const isSameApp = (a: Window, b: Window): boolean => (a.pid === undefined ? a.app === b.app : a.pid === b.pid);
 

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+// The `tapsight` command. With a resident process running, it only passes the command line on and prints the answer,
+// so it is bundled into one small CommonJS file, which Node starts fastest. All else is loaded on demand.
+import { writeSync } from 'node:fs';
+import { addressOf, isSessionName } from '../session/address.ts';
+import { exchange } from '../session/exchange.ts';
+import type { Printed } from '../session/wire.ts';
+import { VERSION } from '../version.ts';
+import { terminal } from './terminal.ts';
+
+/** A guess, which the resident process checks when it has parsed the line. */
+function sessionIn(argv: readonly string[]): string | undefined {
+  const at = argv.findLastIndex((word) => word === '--session' || word.startsWith('--session='));
+  return at < 0 ? undefined : argv[at]?.slice('--session='.length) || argv[at + 1];
+}
+
+/** Straight to the descriptor, since setting up `process.stdout` takes as long as the rest of a command. */
+function write(descriptor: 1 | 2, text: string): void {
+  const bytes = Buffer.from(text);
+  let written = 0;
+  try {
+    // A Windows console needs the stream's conversion to UTF-16.
+    if (process.platform !== 'win32' && text) written = writeSync(descriptor, bytes);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+  }
+  if (written < bytes.length)
+    (descriptor === 1 ? process.stdout : process.stderr).on('error', () => {}).write(bytes.subarray(written));
+}
+
+async function main(argv: readonly string[]): Promise<Printed> {
+  const { env } = process;
+  const { name, socket } = addressOf(sessionIn(argv), env);
+  const outcome = isSessionName(name)
+    ? await exchange(socket, { version: VERSION, cwd: process.cwd(), env, argv }, terminal)
+    : undefined;
+  if (outcome?.type === 'printed') return outcome;
+  const { runCommandLine } = await import('#cli');
+  return runCommandLine(argv, { wasLost: outcome?.type === 'lost' });
+}
+
+void main(process.argv.slice(2)).then(({ stdout, stderr, status }) => {
+  write(1, stdout);
+  write(2, stderr);
+  process.exitCode = status;
+});

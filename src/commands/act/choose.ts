@@ -1,0 +1,98 @@
+// Picking an option by its name, in a combobox, a list or a row of tabs.
+import { Refusal } from '../../core/act/target.ts';
+import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
+import { matches, plainest } from '../../core/look/selector.ts';
+import { grade } from '../../core/look/text-match.ts';
+import { oneOf } from '../../core/vocabulary.ts';
+import type { Context } from '../command.ts';
+import type { Sent } from '../support/acting.ts';
+import { perform, type Route, readBack, rereadUntil, writeIgnored } from '../support/elements.ts';
+import { clickAt, pressChord } from '../support/gestures.ts';
+import type { Aimed } from '../support/targets.ts';
+import { reach, SELECTED } from './goals.ts';
+
+const isOption = oneOf('option', 'menuitem', 'menuitemradio', 'listitem', 'treeitem', 'tab', 'cell', 'radio', 'text');
+
+function optionsAmong(items: readonly Item[], name: string): ElementItem[] {
+  const found = plainest(
+    matches(items.filter(isOption), { text: name }),
+    { text: name },
+    (item) => item.role !== 'text',
+  );
+  return found.filter(isElement);
+}
+
+function noSuchOption(holder: Item, name: string, offered: readonly Item[], fresh: Observation): Refusal {
+  const options = offered.filter((item) => isOption(item) && item.name).map((item) => JSON.stringify(item.name));
+  const isAmbiguous = optionsAmong(offered, name).length > 1;
+  return new Refusal(
+    isAmbiguous ? 'AMBIGUOUS_TARGET' : 'ELEMENT_NOT_FOUND',
+    `${describe(holder)} has ${isAmbiguous ? 'more than one' : 'no'} option ${JSON.stringify(name)}.`,
+    {
+      hint: `It offers ${[...new Set(options)].slice(0, 30).join(', ') || 'none that can be read'}.`,
+      details: {},
+      fresh,
+      only: [],
+    },
+  );
+}
+
+const aimedAt = (aimed: Aimed, item: ElementItem, seen: Observation): Aimed => ({
+  ...aimed,
+  target: { kind: 'element', item, seen },
+  baseline: { ...aimed.baseline, now: seen },
+});
+
+/** As a person would: open the list, then click the option. Returns the option's own name. */
+async function openAndPick(context: Context, aimed: Aimed, combo: ElementItem, name: string): Promise<string> {
+  const before = aimed.baseline.now;
+  const wasShown = new Set(before.items.filter((item) => item.visible).map((item) => item.number));
+  const offeredIn = ({ items }: Observation): Item[] => items.filter((item) => !wasShown.has(item.number));
+  await clickAt(context, aimedAt(aimed, combo, before), {});
+  const open = (await rereadUntil(aimed, (seen) => optionsAmong(offeredIn(seen), name).length > 0)) ?? before;
+  const [option, second] = optionsAmong(offeredIn(open), name);
+  if (option && !second) {
+    await clickAt(context, aimedAt(aimed, option, open), {});
+    return option.name;
+  }
+  if (offeredIn(open).length > 0) await pressChord(context, aimed, ['Escape']);
+  throw noSuchOption(combo, name, offeredIn(open), before);
+}
+
+async function chooseInCombobox(
+  context: Context,
+  aimed: Aimed,
+  combo: ElementItem,
+  name: string,
+  route: Route,
+): Promise<Sent> {
+  const summary = `selected ${JSON.stringify(name)} in ${describe(combo)}`;
+  const holds = (wanted: string) => (item: Item) => grade(wanted, item.value ?? '', false) === 'exact';
+  if (holds(name)(combo))
+    return { via: 'accessibility', summary: `already ${summary}`, needless: true, value: combo.value };
+  const isDirect = await perform(aimed, combo, { kind: 'choose', text: name }, route);
+  const isRight = holds(isDirect ? name : await openAndPick(context, aimed, combo, name));
+  const now = await readBack(aimed, combo, isRight);
+  if (now && !isRight(now)) {
+    throw writeIgnored(`${describe(now)} holds ${JSON.stringify(now.value ?? '')}.`, {
+      reason: 'unchanged',
+      value: now.value,
+    });
+  }
+  return { via: isDirect ? 'accessibility' : 'pointer', summary, value: now?.value, verified: now !== undefined };
+}
+
+export async function chooseOption(
+  context: Context,
+  aimed: Aimed,
+  holder: ElementItem,
+  name: string,
+  route: Route,
+): Promise<Sent> {
+  if (holder.role === 'combobox') return chooseInCombobox(context, aimed, holder, name, route);
+  const seen = aimed.baseline.now;
+  const offered = new Family(seen.items).descendants(holder);
+  const [option, second] = optionsAmong(offered, name);
+  if (!option || second) throw noSuchOption(holder, name, offered, seen);
+  return { ...(await reach(context, aimedAt(aimed, option, seen), option, SELECTED, route)), value: option.name };
+}

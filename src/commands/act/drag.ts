@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { reidentify } from '../../core/act/identity.ts';
+import { stepsAlong } from '../../core/act/path.ts';
+import { describeTarget, Refusal } from '../../core/act/target.ts';
+import { need } from '../../core/adapter.ts';
+import { TapsightError } from '../../core/errors.ts';
+import { centre, contains, type Point, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
+import { describe, scaleOf } from '../../core/look/look.ts';
+import { isMeantAsRef } from '../../core/look/ref.ts';
+import { isSameWindow } from '../../core/look/window-choice.ts';
+import { sleep } from '../../core/time.ts';
+import { isInteractive } from '../../core/vocabulary.ts';
+import { type Context, command } from '../command.ts';
+import { renderAction } from '../render/action.ts';
+import { act } from '../support/acting.ts';
+import { atTarget, clearTarget, PRESS_MS } from '../support/gestures.ts';
+import { aiming, badArgs, duration, guarding, numbersOf, pair, untargeted } from '../support/options.ts';
+import { type Aimed, aim, pickOne, targetOfRef } from '../support/targets.ts';
+
+const DRAG_MS = 400;
+/** One step for each frame at 60 fps. */
+const STEP_MS = 16;
+const MAX_WAYPOINTS = 200;
+
+const dragArgs = z.strictObject({
+  from: z.string().min(1).max(1000).describe('A ref, or the caption of an item'),
+  to: z.string().min(1).max(1000).optional().describe('A ref, or the caption of an item'),
+  by: pair(',', 'DX,DY', 'In place of TO: how far to drag, in the pixels of the image').optional(),
+  path: z
+    .array(z.string().max(100))
+    .max(MAX_WAYPOINTS)
+    .optional()
+    .meta({ description: 'A ref to pass through on the way. Repeat it for more', unit: 'REF' }),
+  duration: duration(`How long the movement takes (default ${DRAG_MS})`),
+  hold: duration('How long to stay at the end before letting go, as on a joystick'),
+  button: z.enum(['left', 'middle', 'right']).optional().describe('Mouse button'),
+  timeout: aiming.timeout,
+  ...guarding,
+  ...untargeted,
+});
+
+type DragArgs = z.output<typeof dragArgs>;
+
+/** Where an end or a waypoint is now. An element is not scrolled to, since that would move the others. */
+function placeOf({ target, baseline }: Aimed): Point {
+  if (target.kind !== 'element') return target.kind === 'point' ? target.point : centre(target.item.bounds);
+  const { visible } = reidentify(target, baseline.now);
+  if (visible) return centre(visible);
+  throw new TapsightError('NOT_ACTIONABLE', `${describe(target.item)} is off screen.`, {
+    hint: 'Bring it into view with `scroll-to`, then drag.',
+    details: { reason: 'offscreen' },
+  });
+}
+
+const onScreen = (aimed: Aimed): ScreenPoint => toScreen(aimed.baseline.now.window, placeOf(aimed));
+
+/** A ref may be of another window. A caption is looked for in the one where the drag starts. */
+async function aimFrom(start: Aimed, where: string, context: Context): Promise<Aimed> {
+  if (isMeantAsRef(where)) {
+    const { look, target } = await targetOfRef(context, where);
+    return isSameWindow(look.window, start.baseline.now.window) ? { ...start, target } : aim(context, { ref: where });
+  }
+  const target = await pickOne(context, start.baseline.now, { text: where }, isInteractive);
+  if (target instanceof Refusal) throw target;
+  return { ...start, target };
+}
+
+/** The end of a drag `by` an offset is a direction, not a thing that was seen, so it only has to be in the frame. */
+function offsetFrom(start: Aimed, by: string): ScreenPoint {
+  const { window } = start.baseline.now;
+  const [from, scale, [across, down]] = [placeOf(start), scaleOf(start.target.seen), numbersOf(by)];
+  const to = { x: Math.round(from.x + across / scale), y: Math.round(from.y + down / scale) };
+  if (contains(whole(window.size), to)) return toScreen(window, to);
+  throw badArgs(`--by ${by} ends outside the window.`, 'Drag a shorter way, or start further from the edge.');
+}
+
+async function glide(start: Aimed, corners: readonly ScreenPoint[], args: DragArgs): Promise<void> {
+  const { adapter, signal } = start.op;
+  const time = args.duration ?? DRAG_MS;
+  const steps = stepsAlong(corners, Math.max(2, time / STEP_MS));
+  // A game that polls must see the press where it was made, and the pointer at its goal before the release.
+  await sleep(PRESS_MS, signal);
+  const begun = performance.now();
+  for (const [index, step] of steps.entries()) {
+    await sleep(begun + (time * (index + 1)) / steps.length - performance.now(), signal);
+    await need(adapter, 'pointer').move(step);
+  }
+  await sleep(args.hold ?? PRESS_MS, signal);
+}
+
+export const drag = command({
+  name: 'drag',
+  alias: 'swipe',
+  group: 'Point',
+  summary: 'Press at one target, move to another and let go. Both ends are guarded',
+  example: 'drag @k3f9x2:r3 @k3f9x2:640,360 --duration 600',
+  effect: 'acts',
+  args: dragArgs,
+  positionals: ['from', 'to'],
+  async run(args, context) {
+    const { from, to, by } = args;
+    if ((to === undefined) === (by === undefined)) throw badArgs('A drag needs one end.', 'Give TO or --by DX,DY.');
+    const start = await aim(context, { ...args, ...(isMeantAsRef(from) ? { ref: from } : { text: from }) });
+    const end = to === undefined ? undefined : await aimFrom(start, to, context);
+    const corners = [onScreen(start)];
+    for (const waypoint of args.path ?? []) corners.push(onScreen(await aimFrom(start, waypoint, context)));
+    corners.push(end ? onScreen(end) : offsetFrom(start, by ?? ''));
+    const cleared = end && (await clearTarget(context, end, args));
+
+    return act(context, args, start, async () => {
+      const inputs = [{ button: args.button ?? 'left' }];
+      const gesture = (at: ScreenPoint): Promise<void> =>
+        context.session.held.during(start.op.adapter, inputs, () => glide(start, [at, ...corners.slice(1)], args));
+      const pointed = await atTarget(
+        context,
+        start,
+        args,
+        gesture,
+        end?.baseline === start.baseline ? cleared : undefined,
+      );
+      const summary = `dragged ${describeTarget(start.target)} ${end ? `to ${describeTarget(end.target)}` : `by ${by}`}`;
+      return {
+        ...pointed,
+        summary,
+        warnings: [...new Set([...(pointed.warnings ?? []), ...(cleared?.warnings ?? [])])],
+      };
+    });
+  },
+  render: renderAction,
+});

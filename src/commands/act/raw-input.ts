@@ -1,0 +1,237 @@
+// Keys and buttons one step at a time, as games need them.
+import { z } from 'zod';
+import { requireUncovered } from '../../core/act/approach.ts';
+import { keyName, parseChord } from '../../core/act/keys.ts';
+import { describeTarget } from '../../core/act/target.ts';
+import { need } from '../../core/adapter.ts';
+import { TapsightError } from '../../core/errors.ts';
+import { contains, whole } from '../../core/geometry.ts';
+import { requirePointer } from '../../core/policy.ts';
+import { sleep } from '../../core/time.ts';
+import type { Holdable } from '../../session/held-input.ts';
+import { type Context, command } from '../command.ts';
+import { renderAction } from '../render/action.ts';
+import { type ActionData, act, type Sent } from '../support/acting.ts';
+import { atTarget, PRESS_MS, pressChord, takeKeyboard } from '../support/gestures.ts';
+import { badArgs, count, duration, numbersOf, type Parsed, pair, targeted, untargeted } from '../support/options.ts';
+import { aim, ifNoWindow, isAimed, type Stage, stageWindow } from '../support/targets.ts';
+
+/** Longer than an agent's turn, and short enough that a key that it forgot is no lasting harm. */
+const LEASE_MS = 30_000;
+/** One step of relative motion for each frame at 60 fps. */
+const STEP_MS = 16;
+
+const keys = z
+  .string()
+  .min(1)
+  .max(1000)
+  .meta({ description: 'A key or a chord, such as Enter or Ctrl+S', takesRest: true });
+const lease = z
+  .int()
+  .min(1)
+  .max(600_000)
+  .optional()
+  .meta({ description: `Let go after this long (default ${LEASE_MS})`, unit: 'MS' });
+const button = z.enum(['left', 'middle', 'right']).default('left').describe('Mouse button');
+
+const chordsIn = (text: string): string[][] => (text.trim() ? text.trim().split(/\s+/).map(parseChord) : [[' ']]);
+const spelled = (chord: readonly string[]): string => chord.map(keyName).join('+');
+
+export const press = command({
+  name: 'press',
+  group: 'Raw input',
+  summary: 'Press a key or a chord, or several in turn, each for long enough that a game sees it',
+  example: 'press Ctrl+S',
+  effect: 'acts',
+  args: z.strictObject({
+    keys,
+    hold: duration(`How long each stays down (default ${PRESS_MS})`),
+    repeat: count(1000, 'Press them this many times'),
+    ...untargeted,
+  }),
+  positionals: ['keys'],
+  async run(args, context) {
+    const chords = chordsIn(args.keys);
+    const stage = await stageWindow(context, args);
+    return act(context, args, stage, async () => {
+      await takeKeyboard(stage);
+      for (const [index, chord] of Array.from({ length: args.repeat ?? 1 }, () => chords)
+        .flat()
+        .entries()) {
+        // A game that polls must also see the key come up.
+        if (index > 0) await sleep(PRESS_MS, stage.op.signal);
+        await pressChord(context, stage, chord, args.hold);
+      }
+      return { via: 'keyboard', summary: `pressed ${chords.map(spelled).join(' ')}` };
+    });
+  },
+  render: renderAction,
+});
+
+export const keyDown = command({
+  name: 'key-down',
+  group: 'Raw input',
+  summary: 'Hold keys down until `key-up`, `release` or the end of their lease',
+  example: 'key-down Shift+W --lease 5000',
+  effect: 'acts',
+  args: z.strictObject({ keys, lease, ...untargeted }),
+  positionals: ['keys'],
+  async run(args, context) {
+    const chord = chordsIn(args.keys).flat();
+    const stage = await stageWindow(context, args);
+    const ms = args.lease ?? LEASE_MS;
+    return act(context, args, stage, async () => {
+      await takeKeyboard(stage);
+      for (const key of chord) await context.session.held.down(stage.op.adapter, { key }, ms);
+      return { via: 'keyboard', summary: `holding ${spelled(chord)} for at most ${ms} ms` };
+    });
+  },
+  render: renderAction,
+});
+
+/** Letting go must work even when the window has closed meanwhile, and must not wait for a look. */
+async function letGo(
+  context: Context,
+  args: Parsed<typeof untargeted>,
+  inputs: readonly Holdable[],
+  sent: Sent,
+): Promise<ActionData> {
+  const stage = args.report ? await stageWindow(context, args).catch(ifNoWindow) : undefined;
+  const deliver = async (): Promise<Sent> => {
+    const { adapter } = await context.open(args.device);
+    for (const input of inputs) await context.session.held.up(adapter, input);
+    return sent;
+  };
+  if (stage && !(stage instanceof TapsightError)) return act(context, args, stage, deliver);
+  context.session.logs.mark();
+  await deliver();
+  return { delivery: 'delivered_unverified', via: sent.via, summary: sent.summary, warnings: [] };
+}
+
+export const keyUp = command({
+  name: 'key-up',
+  group: 'Raw input',
+  summary: 'Let go of keys',
+  example: 'key-up Shift+W',
+  effect: 'acts',
+  args: z.strictObject({ keys, ...untargeted }),
+  positionals: ['keys'],
+  run(args, context) {
+    const chord = chordsIn(args.keys).flat();
+    const inputs = chord.map((key) => ({ key })).reverse();
+    return letGo(context, args, inputs, { via: 'keyboard', summary: `released ${spelled(chord)}` });
+  },
+  render: renderAction,
+});
+
+/** With no target, a press lands where the pointer is, and that must be on this window. */
+async function requirePointerInside(context: Context, { op, baseline: { now } }: Stage): Promise<void> {
+  requirePointer(context.session.settings.policy);
+  if (now.pointer && contains(whole(now.window.size), now.pointer))
+    return requireUncovered(op, now.window, now.pointer);
+  throw new TapsightError('NOT_ACTIONABLE', `The pointer is not over ${JSON.stringify(now.window.title)}.`, {
+    hint: 'Give a ref to press at, or `mouse-move` to one first.',
+    details: { reason: 'pointer-outside' },
+  });
+}
+
+export const mouseDown = command({
+  name: 'mouse-down',
+  group: 'Raw input',
+  summary:
+    'Hold a button down, at a target or where the pointer is, until `mouse-up`, `release` or the end of its lease',
+  example: 'mouse-down @k3f9x2:r5',
+  effect: 'acts',
+  args: z.strictObject({ button, lease, ...targeted }),
+  positionals: ['ref'],
+  async run(args, context) {
+    const aimed = isAimed(args) ? await aim(context, args) : undefined;
+    const stage = aimed ?? (await stageWindow(context, args));
+    const ms = args.lease ?? LEASE_MS;
+    const summary = `holding the ${args.button} button for at most ${ms} ms`;
+    const down = (): Promise<void> => context.session.held.down(stage.op.adapter, { button: args.button }, ms);
+    return act(context, args, stage, async () => {
+      if (aimed) return { ...(await atTarget(context, aimed, args, down)), tidy: undefined, summary };
+      await requirePointerInside(context, stage);
+      await down();
+      return { via: 'pointer', summary };
+    });
+  },
+  render: renderAction,
+});
+
+export const mouseUp = command({
+  name: 'mouse-up',
+  group: 'Raw input',
+  summary: 'Let go of a button, at a target or where the pointer is',
+  example: 'mouse-up @k3f9x2:r9',
+  effect: 'acts',
+  args: z.strictObject({ button, ...targeted }),
+  positionals: ['ref'],
+  async run(args, context) {
+    const input = { button: args.button };
+    const summary = `released the ${args.button} button`;
+    if (!isAimed(args)) return letGo(context, args, [input], { via: 'pointer', summary });
+    const aimed = await aim(context, args);
+    const up = (): Promise<void> => context.session.held.up(aimed.op.adapter, input);
+    return act(context, args, aimed, async () => ({ ...(await atTarget(context, aimed, args, up)), summary }));
+  },
+  render: renderAction,
+});
+
+async function moveBy({ op }: Stage, [across, down]: [number, number], time: number): Promise<void> {
+  const steps = Math.max(1, Math.round(time / STEP_MS));
+  const share = (total: number, step: number): number =>
+    Math.round((total * step) / steps) - Math.round((total * (step - 1)) / steps);
+  for (let step = 1; step <= steps; step += 1) {
+    if (step > 1) await sleep(STEP_MS, op.signal);
+    await need(op.adapter, 'pointer').moveBy(share(across, step), share(down, step));
+  }
+}
+
+export const mouseMove = command({
+  name: 'mouse-move',
+  group: 'Raw input',
+  summary: 'Move the pointer to a target, or --by an offset, as a game that grabs the mouse reads it',
+  example: 'mouse-move --by 120,-15 --duration 300',
+  effect: 'acts',
+  args: z.strictObject({
+    by: pair(',', 'DX,DY', 'Relative motion, in device units').optional(),
+    duration: duration('Spread the relative motion over this long'),
+    ...targeted,
+  }),
+  positionals: ['ref'],
+  async run(args, context) {
+    const { by } = args;
+    if (isAimed(args) === (by !== undefined))
+      throw badArgs('The pointer needs one place to go.', 'Give a ref or --by DX,DY.');
+    if (by === undefined) {
+      const aimed = await aim(context, args);
+      const summary = `moved to ${describeTarget(aimed.target)}`;
+      return act(context, args, aimed, async () => ({
+        ...(await atTarget(context, aimed, args, async () => {})),
+        tidy: undefined,
+        summary,
+      }));
+    }
+    requirePointer(context.session.settings.policy);
+    const stage = await stageWindow(context, args);
+    return act(context, args, stage, async () => {
+      await takeKeyboard(stage);
+      await moveBy(stage, numbersOf(by), args.duration ?? 0);
+      return { via: 'pointer', summary: `moved by ${by}` };
+    });
+  },
+  render: renderAction,
+});
+
+export const release = command({
+  name: 'release',
+  group: 'Raw input',
+  summary: 'Let go of every key and button that the session holds',
+  example: 'release',
+  effect: 'manages',
+  args: z.strictObject({}),
+  run: async (_, { session }) => ({ released: await session.held.releaseAll() }),
+  render: ({ released }) => (released.length > 0 ? `released ${released.join(', ')}` : 'nothing was held'),
+});

@@ -1,0 +1,170 @@
+// Starting and ending apps.
+import { basename, resolve } from 'node:path';
+import { z } from 'zod';
+import { Refusal } from '../../core/act/target.ts';
+import { type LaunchedApp, need, type Window } from '../../core/adapter.ts';
+import type { Delivery } from '../../core/errors.ts';
+import type { LookData } from '../../core/look/published.ts';
+import { frontOf, isSameApp, isSameWindow } from '../../core/look/window-choice.ts';
+import type { Operation } from '../../core/operation.ts';
+import { allowsName, denied } from '../../core/policy.ts';
+import { poll } from '../../core/time.ts';
+import type { Launch } from '../../session/session.ts';
+import { type Context, command } from '../command.ts';
+import { renderLook } from '../render/look.ts';
+import { fields, inert, lines } from '../render/text.ts';
+import { findWindow, lookOptions, observeScene, present, record } from '../support/looks.ts';
+import { badArgs, device, duration, flag, type Parsed, path, seeing, surface } from '../support/options.ts';
+import { awaitFirstLook } from './first-look.ts';
+
+const LAUNCH_MS = 30_000;
+const CLOSE_MS = 5000;
+/** An app that has no window left is given this long to end its process. */
+const EXIT_MS = 2000;
+
+const starting = {
+  wait: z.boolean().default(true).describe('Return at once, without waiting for a window'),
+  timeout: duration(`Wait this long for a window (default ${LAUNCH_MS})`),
+  logFile: path('A file that the app logs to, for `logs` and `expect --log`'),
+  ...device,
+  ...seeing,
+};
+
+export interface LaunchData extends Partial<LookData> {
+  readonly pid: number;
+  readonly delivery: Delivery;
+}
+
+async function start(
+  context: Context,
+  args: Parsed<typeof starting>,
+  program: string,
+  run: (op: Operation, logFile: string) => Promise<LaunchedApp>,
+): Promise<LaunchData> {
+  const { session, client, ledger } = context;
+  const op = await context.open(args.device);
+  const before = await op.adapter.windows.list();
+  const own = args.logFile === undefined ? [] : [resolve(client.cwd, args.logFile)];
+  const logFiles: Launch['logFiles'] = [session.newLogFile(), ...own];
+  for (const file of logFiles) session.logs.watch(file);
+  session.logs.mark();
+  const launch = { app: await ledger.record(() => run(op, logFiles[0])), program, logFiles };
+  session.addLaunch(launch);
+  const { pid } = launch.app;
+  if (!args.wait) return { pid, delivery: 'delivered_unverified' };
+  const seen = await awaitFirstLook(context, op, {
+    launch,
+    before,
+    options: lookOptions(context, args),
+    timeout: args.timeout ?? LAUNCH_MS,
+  });
+  return { ...(await present(context, record(context, seen))), pid, delivery: 'delivered_verified' };
+}
+
+const renderLaunch = (data: LaunchData): string =>
+  lines(
+    fields(`started ${inert(data.app ?? 'the app')}`, `pid ${data.pid}`),
+    data.items && renderLook(data as LookData),
+  );
+
+export const launch = command({
+  name: 'launch',
+  group: 'Apps',
+  summary: 'Start a program, wait for its window, and take a first look',
+  example: 'launch -- openttd -r 1280x720',
+  effect: 'acts',
+  args: z.strictObject({
+    program: z.string().min(1).max(4096).describe('A name on PATH, or a path'),
+    args: z
+      .array(z.string().max(100_000))
+      .max(1000)
+      .default([])
+      .describe("The program's arguments. No shell reads them"),
+    ...starting,
+  }),
+  positionals: ['program', 'args'],
+  run(args, context) {
+    const { program } = args;
+    const { cwd, env } = context.client;
+    if (!allowsName(context.session.settings.policy, basename(program)))
+      throw denied(`the app ${JSON.stringify(program)}`, 'app');
+    return start(context, args, program, (op, logFile) =>
+      need(op.adapter, 'apps').launch({ program, args: args.args, cwd, env, logFile }),
+    );
+  },
+  render: renderLaunch,
+});
+
+export const open = command({
+  name: 'open',
+  group: 'Apps',
+  summary: 'Open a URL or a file in the app that the device has for it, and take a first look',
+  example: 'open https://example.com',
+  effect: 'acts',
+  args: z.strictObject({ url: z.string().min(1).max(100_000).describe('A URL, or the path of a file'), ...starting }),
+  positionals: ['url'],
+  run(args, context) {
+    const { cwd, env } = context.client;
+    if (context.session.settings.policy.apps.length > 0) throw denied('`open`, which may start any app', 'app');
+    const url = /^[a-z][a-z\d+.-]+:/i.test(args.url) ? args.url : resolve(cwd, args.url);
+    if (url.includes('\0')) throw badArgs('The URL holds a NUL character.', 'Check it.');
+    return start(context, args, url, (op, logFile) => need(op.adapter, 'apps').open(url, { cwd, env, logFile }));
+  },
+  render: renderLaunch,
+});
+
+export interface CloseData {
+  readonly delivery: Delivery;
+  readonly app: string;
+  readonly pid?: number | undefined;
+  /** False for an app that lives on with no window. */
+  readonly exited: boolean;
+}
+
+export const closeApp = command({
+  name: 'close-app',
+  group: 'Apps',
+  summary: 'Ask an app to close its windows. If it asks something first, the error shows its question',
+  example: 'close-app --app openttd --force',
+  effect: 'acts',
+  args: z.strictObject({
+    force: flag('Kill it. Unsaved work is lost'),
+    timeout: duration(`Wait this long for it to go (default ${CLOSE_MS})`),
+    ...surface,
+  }),
+  positionals: ['app'],
+  async run(args, context): Promise<CloseData> {
+    const { op, window, windows: before } = await findWindow(context, args);
+    const { adapter, signal } = op;
+    const { pid, app } = window;
+    const isOwn = (other: Window): boolean => isSameApp(other, window);
+    context.session.logs.mark();
+    if (args.force && pid !== undefined) await context.ledger.record(() => need(adapter, 'apps').kill(pid));
+    else {
+      for (const own of before.filter(isOwn).filter((other) => other.owner === undefined || other === window)) {
+        await need(adapter, 'windowManager').request(own, { kind: 'close' });
+      }
+    }
+    const asks = (other: Window): boolean =>
+      isOwn(other) && other.modal && !before.some((old) => isSameWindow(old, other));
+    const patience = { timeout: args.timeout ?? CLOSE_MS, signal };
+    const windows = await poll(adapter.windows.list, (now) => !now.some(isOwn) || now.some(asks), patience);
+    const left = windows.find(isOwn);
+    if (left) {
+      const fresh = await observeScene(
+        context,
+        { op, window: frontOf(left, windows), windows },
+        lookOptions(context, {}),
+      );
+      throw new Refusal('ACTION_FAILED', `${app} is still open.`, {
+        hint: 'Answer what it asks, or kill it with --force.',
+        details: { reason: 'still-running' },
+        fresh,
+      });
+    }
+    const isRunning = async (): Promise<boolean> => pid !== undefined && ((await adapter.apps?.isRunning(pid)) ?? true);
+    const exited = !(await poll(isRunning, (running) => !running, { timeout: EXIT_MS, signal }));
+    return { delivery: 'delivered_verified', app, pid, exited };
+  },
+  render: ({ app, pid, exited }) => `closed ${inert(app)}${exited ? '' : `; process ${pid} goes on with no window`}`,
+});

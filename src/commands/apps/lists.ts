@@ -1,0 +1,110 @@
+// What is open, and on what.
+import { z } from 'zod';
+import { need, type Window } from '../../core/adapter.ts';
+import type { Rect } from '../../core/geometry.ts';
+import { filterWindows, isSameApp } from '../../core/look/window-choice.ts';
+import { allowsWindow } from '../../core/policy.ts';
+import { type Context, command } from '../command.ts';
+import { counted, inert, lines, quote, words } from '../render/text.ts';
+import type { SurfaceArgs } from '../support/looks.ts';
+import { device, surface } from '../support/options.ts';
+
+const FLAGS = ['focused', 'minimized', 'maximized', 'modal'] as const;
+
+export interface WindowData extends Pick<Window, 'id' | 'app' | 'pid' | 'title' | 'owner' | (typeof FLAGS)[number]> {
+  /** The frame's place on the screen. */
+  readonly bounds: Rect;
+}
+
+export function publishWindow(window: Window): WindowData {
+  const { id, app, pid, title, origin, size, focused, minimized, maximized, modal, owner } = window;
+  const bounds = { x: origin.screenX, y: origin.screenY, ...size };
+  return { id, app, pid, title, bounds, focused, minimized, maximized, modal, owner };
+}
+
+export const placeIn = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;
+
+async function windowsOf(context: Context, args: SurfaceArgs): Promise<Window[]> {
+  const { adapter } = await context.open(args.device);
+  const { policy } = context.session.settings;
+  return filterWindows(await adapter.windows.list(), args).filter((window) => allowsWindow(policy, window));
+}
+
+export const listWindows = command({
+  name: 'list-windows',
+  group: 'Apps',
+  summary: 'List the open windows, topmost first',
+  example: 'list-windows --app openttd',
+  effect: 'reads',
+  args: z.strictObject(surface),
+  run: async (args, context) => ({ windows: (await windowsOf(context, args)).map(publishWindow) }),
+  render: ({ windows }) =>
+    lines(
+      windows.map((window) =>
+        words(
+          window.id,
+          inert(window.app),
+          quote(window.title),
+          `pid ${window.pid ?? 'unknown'}`,
+          placeIn(window.bounds),
+          ...FLAGS.filter((flag) => window[flag]),
+        ),
+      ),
+    ) || 'no windows',
+});
+
+export const listApps = command({
+  name: 'list-apps',
+  group: 'Apps',
+  summary: 'List the apps that have a window',
+  example: 'list-apps',
+  effect: 'reads',
+  args: z.strictObject(device),
+  async run(args, context) {
+    const windows = await windowsOf(context, args);
+    const firsts = windows.filter((window) => windows.find((other) => isSameApp(other, window)) === window);
+    const apps = firsts.map((first) => {
+      const own = windows.filter((other) => isSameApp(other, first));
+      return {
+        name: first.app,
+        names: first.appNames,
+        pid: first.pid,
+        windows: own.length,
+        focused: own.some((window) => window.focused),
+      };
+    });
+    return { apps };
+  },
+  render: ({ apps }) =>
+    lines(
+      apps.map((app) =>
+        words(inert(app.name), `pid ${app.pid ?? 'unknown'}`, counted(app.windows, 'window'), app.focused && 'focused'),
+      ),
+    ) || 'no apps',
+});
+
+export const listDisplays = command({
+  name: 'list-displays',
+  group: 'Apps',
+  summary: 'List the monitors, with their places on the screen',
+  example: 'list-displays',
+  effect: 'reads',
+  args: z.strictObject(device),
+  run: async (args, context) => ({
+    displays: await need((await context.open(args.device)).adapter, 'windowManager').displays(),
+  }),
+  render: ({ displays }) =>
+    lines(displays.map((display) => words(inert(display.name), placeIn(display), display.primary && 'primary'))),
+});
+
+export const listDevices = command({
+  name: 'list-devices',
+  group: 'Apps',
+  summary: 'List what --device can name',
+  example: 'list-devices',
+  effect: 'reads',
+  args: z.strictObject({}),
+  run: async (_, { session }) => ({ devices: await session.listDevices() }),
+  render: ({ devices }) =>
+    lines(devices.map(({ id, ready, detail }) => words(inert(id), ready ? 'ready:' : 'not ready:', inert(detail)))),
+});

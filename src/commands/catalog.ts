@@ -1,0 +1,47 @@
+// Every command, in the order of the help and the reference.
+import { click, doubleClick, hover, longPress, pinch, rightClick, tripleClick } from './act/click.ts';
+import { drag } from './act/drag.ts';
+import { check, collapse, expand, focus, select, toggle, uncheck } from './act/edit-state.ts';
+import { clear, setValue, type } from './act/edit-text.ts';
+import { keyDown, keyUp, mouseDown, mouseMove, mouseUp, press, release } from './act/raw-input.ts';
+import { scroll, scrollTo } from './act/scroll.ts';
+import { closeApp, launch, open } from './apps/launch.ts';
+import { listApps, listDevices, listDisplays, listWindows } from './apps/lists.ts';
+import {
+  clipboardClear,
+  clipboardGet,
+  clipboardSet,
+  dismissNotification,
+  listNotifications,
+  notificationAction,
+} from './apps/system.ts';
+import { focusWindowCommand, maximize, minimize, moveWindow, resizeWindow, restore } from './apps/windows.ts';
+import { expect, wait } from './check/expect.ts';
+import { logs } from './check/logs.ts';
+import { detect } from './look/detect.ts';
+import { get, is } from './look/inspect.ts';
+import { find, screenshot, snapshot } from './look/snapshot.ts';
+import { batch } from './tooling/batch.ts';
+import { doctor } from './tooling/doctor.ts';
+import { guide } from './tooling/guide.ts';
+import { models } from './tooling/models.ts';
+import { session } from './tooling/session.ts';
+
+export const COMMANDS = [
+  ...([snapshot, screenshot, find, get, is, detect] as const),
+  ...([click, doubleClick, tripleClick, rightClick, longPress, hover, drag, pinch, scroll, scrollTo] as const),
+  ...([type, setValue, clear, focus, select, toggle, check, uncheck, expand, collapse] as const),
+  ...([press, keyDown, keyUp, mouseDown, mouseUp, mouseMove, release] as const),
+  ...([wait, expect, logs] as const),
+  ...([launch, open, closeApp, listApps, listWindows, listDisplays, listDevices] as const),
+  ...([focusWindowCommand, moveWindow, resizeWindow, minimize, maximize, restore] as const),
+  ...([
+    clipboardGet,
+    clipboardSet,
+    clipboardClear,
+    listNotifications,
+    dismissNotification,
+    notificationAction,
+  ] as const),
+  ...([batch, session, models, doctor, guide] as const),
+] as const;

@@ -1,0 +1,194 @@
+// What `wait` and `expect` can wait for. Each condition is a probe that is called until it is met.
+import { z } from 'zod';
+import { judgeAbsence } from '../../core/check/absence.ts';
+import { type Followed, follow, type ItemTarget } from '../../core/check/follow.ts';
+import { holdsState, QUESTIONS } from '../../core/check/state.ts';
+import { watchStillness } from '../../core/check/stillness.ts';
+import { hasCode } from '../../core/errors.ts';
+import { describe, type Item, isRegion, type Observation } from '../../core/look/look.ts';
+import { describeSelector, matches, plainest } from '../../core/look/selector.ts';
+import { grade } from '../../core/look/text-match.ts';
+import type { Context } from '../command.ts';
+import { findWindow, lookOptions, observeScene, select } from '../support/looks.ts';
+import { aiming, badArgs, flag, type Parsed, path, phrase, seeing, surface } from '../support/options.ts';
+import { ifNoWindow, isAimed, sceneOfLook, targetOfRef } from '../support/targets.ts';
+import { readLogs } from './logs.ts';
+
+/** How much of a log a failure shows. */
+const LOG_TAIL = 10;
+
+export const conditions = {
+  ...aiming,
+  gone: flag('The target is not there'),
+  value: z.string().max(100_000).optional().describe('The target holds exactly this'),
+  state: z.enum(QUESTIONS).optional().describe('The target has this state, such as checked or enabled'),
+  stable: flag('The window has stopped changing'),
+  log: phrase('A line with this text has been logged since the last action'),
+  logFile: path("Read this file, and not the launched app's output"),
+  ...surface,
+  ...seeing,
+};
+
+export type Conditions = Parsed<typeof conditions>;
+
+export interface Finding {
+  readonly verdict: 'met' | 'unmet' | 'unknown';
+  /** What is the case, as a clause. */
+  readonly says: string;
+  readonly seen?: Observation | undefined;
+  /** The items of `seen` that it is about. */
+  readonly items?: readonly Item[] | undefined;
+  readonly lines?: readonly string[];
+  readonly caveat?: string | undefined;
+  /** It holds so far, and needs only a few more looks to be sure. */
+  readonly isConfirming?: boolean;
+}
+
+export type Probe = () => Promise<Finding>;
+
+/** Whether an item has the value and state that were asked for. */
+function examine(item: Item, { value, state }: Conditions): Pick<Finding, 'verdict' | 'says'> {
+  const name = describe(item);
+  if (value !== undefined) {
+    if (item.states.includes('password'))
+      return { verdict: 'unknown', says: `${name} is a password, which is never read` };
+    const own = item.value ?? item.name;
+    const isEqual = own === value || (isRegion(item) && ['exact', 'loose'].includes(grade(value, own, true) ?? ''));
+    if (!isEqual) return { verdict: 'unmet', says: `${name} holds ${JSON.stringify(own.slice(0, 200))}` };
+  }
+  const holds = state === undefined || holdsState(item, state);
+  if (holds === undefined) return { verdict: 'unknown', says: `pixels do not say whether ${name} is ${state}` };
+  if (!holds) return { verdict: 'unmet', says: `${name} is not ${state}` };
+  return {
+    verdict: 'met',
+    says: `${name} ${state ? `is ${state}` : value === undefined ? 'is there' : 'holds that value'}`,
+  };
+}
+
+function selectorProbe(context: Context, args: Conditions): Probe {
+  const wanted = describeSelector(args);
+  let looksWithout = 0;
+  return async () => {
+    const scene = await findWindow(context, args);
+    const { seen, found } = await select(context, await observeScene(context, scene, lookOptions(context, args)), args);
+    if (found.length > 0) {
+      looksWithout = 0;
+      const items = plainest(found, args, (item) => item.role !== 'text');
+      if (args.gone) return { verdict: 'unmet', says: `${items.map(describe)[0]} is still there`, seen, items };
+      if (items.length > 1 && (args.value !== undefined || args.state !== undefined)) {
+        return {
+          verdict: 'unknown',
+          says: `${items.length} items match ${wanted}; narrow it with --role, --near or --nth`,
+          seen,
+          items,
+        };
+      }
+      return { ...examine(items[0] as Item, args), seen, items };
+    }
+    if (!args.gone) {
+      const says = `nothing matches ${wanted}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
+      return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen };
+    }
+    const hadMatch = ({ items }: Pick<Observation, 'items'>): boolean =>
+      args.image === undefined && matches(items, args).length > 0;
+    const absence = judgeAbsence(
+      scene.op.vision,
+      args,
+      seen,
+      await context.session.looks.latest(scene.window, hadMatch),
+    );
+    looksWithout = absence.kind === 'absent' ? looksWithout + 1 : 0;
+    if (absence.kind !== 'absent') {
+      return {
+        verdict: absence.kind === 'unknown' ? 'unknown' : 'unmet',
+        says: `${wanted} may be there: ${absence.why}`,
+        seen,
+      };
+    }
+    const isSure = looksWithout >= absence.looks;
+    return {
+      verdict: isSure ? 'met' : 'unknown',
+      says: `${wanted} is gone`,
+      seen,
+      items: [],
+      caveat: absence.caveat,
+      isConfirming: !isSure,
+    };
+  };
+}
+
+/** A region is gone once its place shows something else. An element is gone once it is not in the tree. */
+function judgeRef(followed: Followed, target: ItemTarget, args: Conditions): Finding {
+  if (followed.kind !== 'present') {
+    const verdict = followed.kind === 'unknown' ? 'unknown' : args.gone ? 'met' : 'unmet';
+    const { message, fresh } = followed.refusal;
+    return { verdict, says: message.replace(/\.$/, ''), seen: fresh, items: verdict === 'met' ? [] : undefined };
+  }
+  const { item, seen, isReplaced } = followed;
+  if (!args.gone) return { ...examine(item, args), seen, items: [item] };
+  const says = `${describe(target.item)} is ${isReplaced ? 'gone' : 'still there'}`;
+  return { verdict: isReplaced ? 'met' : 'unmet', says, seen, items: [item] };
+}
+
+async function refProbe(context: Context, ref: string, args: Conditions): Promise<Probe> {
+  const { look, target } = await targetOfRef(context, ref);
+  if (target.kind === 'point') throw badArgs('A point cannot be checked.', 'Give an element, a region or a selector.');
+  return async () => {
+    try {
+      const scene = await sceneOfLook(context, look, target, args);
+      const seen = await observeScene(context, scene, lookOptions(context, args, look.options));
+      return judgeRef(follow(scene.op.vision, target, seen), target, args);
+    } catch (error) {
+      if (!args.gone || !hasCode(error, 'STALE_REF', 'STALE_FRAME')) throw error;
+      return { verdict: 'met', says: `${describe(target.item)} is gone, with its window` };
+    }
+  };
+}
+
+function stableProbe(context: Context, args: Conditions): Probe {
+  const watch = watchStillness(context.session.platform.vision);
+  return async () => {
+    const seen = await observeScene(context, await findWindow(context, args), lookOptions(context, args));
+    const stillness = watch(seen);
+    if (seen.unknown) return { verdict: 'unknown', says: seen.unknown, seen };
+    if (stillness === 'changing') return { verdict: 'unmet', says: 'the window is still changing', seen };
+    return {
+      verdict: 'met',
+      says: 'the window is stable',
+      seen,
+      caveat: stillness === 'steady' ? 'its scenery still moves' : undefined,
+    };
+  };
+}
+
+function logProbe(context: Context, text: string, args: Conditions): Probe {
+  return async () => {
+    const { lines, since, complete } = await readLogs(context, args, { mayBeMissing: true });
+    const found = lines.filter((line) => line.includes(text));
+    const says = `${found.length > 0 ? 'a' : 'no'} line with ${JSON.stringify(text)} was logged since the ${since}`;
+    if (found.length > 0) return { verdict: 'met', says, lines: found.slice(0, LOG_TAIL) };
+    return { verdict: complete ? 'unmet' : 'unknown', says, lines: lines.slice(-LOG_TAIL) };
+  };
+}
+
+/** A window that is not there yet is a reason to go on waiting, and never shows that something is gone. */
+const patient =
+  (probe: Probe): Probe =>
+  () =>
+    probe().catch((error: unknown) => ({ verdict: 'unknown', says: ifNoWindow(error).message.replace(/\.$/, '') }));
+
+/** All of them must be met. */
+export async function probesFor(context: Context, args: Conditions): Promise<Probe[]> {
+  const { ref, log, stable, gone, value, state } = args;
+  const asksOfTarget = value !== undefined || state !== undefined;
+  if (!isAimed(args) && (gone || asksOfTarget)) {
+    throw badArgs('--gone, --value and --state need a target.', 'Give a ref, or a selector such as --text Saving.');
+  }
+  if (gone && asksOfTarget) throw badArgs('What is gone has no value or state.', 'Give --gone alone.');
+  const probes = [
+    isAimed(args) && patient(ref === undefined ? selectorProbe(context, args) : await refProbe(context, ref, args)),
+    stable && patient(stableProbe(context, args)),
+    log !== undefined && logProbe(context, log, args),
+  ];
+  return probes.filter((probe) => typeof probe === 'function');
+}

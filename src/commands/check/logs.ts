@@ -1,0 +1,77 @@
+import { basename, resolve } from 'node:path';
+import { z } from 'zod';
+import { TapsightError } from '../../core/errors.ts';
+import { filterWindows, namesWindow } from '../../core/look/window-choice.ts';
+import type { LogText } from '../../session/logs.ts';
+import type { Launch } from '../../session/session.ts';
+import { type Context, command } from '../command.ts';
+import { inert, lines } from '../render/text.ts';
+import type { SurfaceArgs } from '../support/looks.ts';
+import { count, flag, path, surface } from '../support/options.ts';
+
+const TAIL = 200;
+const MAX_LINE_SHOWN = 1000;
+
+type Source = SurfaceArgs & { readonly logFile?: string | undefined };
+
+/** An app that has exited has no window left, and its log matters most, so launches are also known by program and pid. */
+async function launchOf(context: Context, args: SurfaceArgs): Promise<Launch | undefined> {
+  const { launches, last } = context.session;
+  const owner = (pid: number | undefined): Launch | undefined =>
+    pid === undefined ? undefined : launches.find(({ app }) => app.owns(pid));
+  if (!namesWindow(args)) return last ? (owner(last.pid) ?? launches.find(({ app }) => app.exit())) : launches[0];
+  const { adapter } = await context.open(args.device);
+  const [window] = filterWindows([...(await adapter.windows.list()), ...(last ? [last] : [])], args);
+  const isNamed = ({ program }: Launch): boolean => basename(program).toLowerCase() === args.app?.toLowerCase();
+  return owner(window?.pid ?? args.pid) ?? launches.find(isNamed);
+}
+
+async function filesOf(context: Context, args: Source): Promise<readonly string[]> {
+  if (args.logFile !== undefined) return [resolve(context.client.cwd, args.logFile)];
+  const launch = await launchOf(context, args);
+  if (launch) return launch.logFiles;
+  throw new TapsightError('NOT_SUPPORTED', 'This session did not launch the app, so it does not have its output.', {
+    hint: 'Start it with `launch`, or name its log with --log-file.',
+    details: { reason: 'not-launched' },
+  });
+}
+
+export async function readLogs(
+  context: Context,
+  args: Source,
+  how: { all?: boolean; mayBeMissing?: boolean },
+): Promise<LogText> {
+  const files = await filesOf(context, args);
+  const options = { ...how, mayBeMissing: how.mayBeMissing || args.logFile === undefined };
+  const parts = await Promise.all(files.map((file) => context.session.logs.read(file, options)));
+  return {
+    lines: parts.flatMap((part) => part.lines),
+    since: parts[0]?.since ?? 'start',
+    complete: parts.every((part) => part.complete),
+  };
+}
+
+export const logs = command({
+  name: 'logs',
+  group: 'Check',
+  summary: "Show a launched app's output, or a log file, from the last action on",
+  example: 'logs --tail 20',
+  effect: 'reads',
+  args: z.strictObject({
+    logFile: path("Read this file, and not the launched app's output"),
+    all: flag('From the start, and not from the last action'),
+    tail: count(100_000, `At most this many of the last lines (default ${TAIL})`),
+    ...surface,
+  }),
+  positionals: ['logFile'],
+  async run(args, context): Promise<LogText> {
+    const log = await readLogs(context, args, { all: args.all ?? false });
+    const last = log.lines.slice(-(args.tail ?? TAIL));
+    return { ...log, lines: last, complete: log.complete && last.length === log.lines.length };
+  },
+  render: (log) =>
+    lines(
+      `${log.lines.length} lines since the ${log.since}${log.complete ? '' : '; earlier ones left out: use --tail N'}`,
+      log.lines.map((line) => `| ${inert(line.slice(0, MAX_LINE_SHOWN))}`),
+    ),
+});

@@ -1,0 +1,71 @@
+// Commands that read one item afresh.
+import { z } from 'zod';
+import { follow } from '../../core/check/follow.ts';
+import { holdsState, QUESTIONS } from '../../core/check/state.ts';
+import { TapsightError } from '../../core/errors.ts';
+import { describe } from '../../core/look/look.ts';
+import { type ItemData, publishItems } from '../../core/look/published.ts';
+import { command } from '../command.ts';
+import { factsOf } from '../render/look.ts';
+import { quote } from '../render/text.ts';
+import { record } from '../support/looks.ts';
+import { aiming, badArgs, seeing, surface } from '../support/options.ts';
+import { aim } from '../support/targets.ts';
+
+const PROPERTIES = ['text', 'name', 'value', 'role', 'states', 'bounds'] as const;
+
+const naming = { ...aiming, ...surface, ...seeing };
+
+export interface GetData extends ItemData {
+  /** The value if the item has one, and else its name. */
+  readonly text: string;
+  readonly property?: (typeof PROPERTIES)[number] | undefined;
+}
+
+export const get = command({
+  name: 'get',
+  group: 'Look',
+  summary: 'Read one item as it is now, with its text in full',
+  example: 'get @k3f9x2:e7 value',
+  effect: 'reads',
+  args: z.strictObject({ ...naming, property: z.enum(PROPERTIES).optional().describe('Print only this') }),
+  positionals: ['ref', 'property'],
+  async run(args, context): Promise<GetData> {
+    const { op, target, baseline } = await aim(context, args, () => true);
+    if (target.kind === 'point') throw badArgs('A point has nothing to read.', 'Give an element or a region.');
+    const followed = follow(op.vision, target, baseline.now);
+    if (followed.kind !== 'present') throw followed.refusal;
+    const [item] = publishItems(record(context, followed.seen), [followed.item]) as [ItemData];
+    return { ...item, text: item.value ?? item.name, property: args.property };
+  },
+  render(item) {
+    if (!item.property) return `${item.ref} ${factsOf(item, Infinity)}`;
+    const value = item[item.property];
+    return typeof value === 'string' ? quote(value, Infinity) : JSON.stringify(value ?? null);
+  },
+});
+
+export const is = command({
+  name: 'is',
+  group: 'Look',
+  summary: 'Say whether an item has a state now. What cannot be read is an error, never "false"',
+  example: 'is @k3f9x2:e3 checked',
+  effect: 'reads',
+  args: z.strictObject({ ...naming, state: z.enum(QUESTIONS).describe('The state to ask about') }),
+  positionals: ['ref', 'state'],
+  async run(args, context): Promise<{ state: string; result: boolean }> {
+    const { state } = args;
+    const { op, target, baseline } = await aim(context, args);
+    if (target.kind === 'point') throw badArgs('A point has no states.', 'Give an element or a region.');
+    const followed = follow(op.vision, target, baseline.now);
+    if (followed.kind === 'gone' && state === 'visible') return { state, result: false };
+    if (followed.kind !== 'present') throw followed.refusal;
+    const result = holdsState(followed.item, state);
+    if (result !== undefined) return { state, result };
+    throw new TapsightError('NOT_SUPPORTED', `Pixels do not say whether ${describe(followed.item)} is ${state}.`, {
+      hint: 'Judge it from the image of a `screenshot`, or from the log.',
+      details: { reason: 'unknown' },
+    });
+  },
+  render: ({ result }) => String(result),
+});

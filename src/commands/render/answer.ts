@@ -1,0 +1,47 @@
+// A command's outcome in both of its forms: the envelope, and compact text.
+import type { Delivery, TapsightError } from '../../core/errors.ts';
+import type { LookData } from '../../core/look/published.ts';
+import type { Answer } from '../../session/client.ts';
+import type { Printed } from '../../session/wire.ts';
+import type { Command } from '../command.ts';
+import { renderLook } from './look.ts';
+import { inert, lines } from './text.ts';
+
+/** The parts of an error's details that its text shows too. */
+interface Shown {
+  readonly look?: LookData;
+  /** The end of a log. */
+  readonly lines?: readonly string[];
+  /** What a batch did before the step that failed. */
+  readonly steps?: readonly { readonly ok: boolean; readonly text: string }[];
+}
+
+const CAUTIONS: Partial<Record<Delivery, string>> = {
+  delivery_uncertain: 'input may have been sent: look before you retry',
+  delivered_unverified: 'input was sent: look before you retry',
+  delivered_verified: 'input was sent: look before you retry',
+};
+
+export const succeeded = (command: Command, data: unknown): Answer => ({
+  envelope: { version: 1, ok: true, command: command.name, data },
+  text: command.render(data),
+});
+
+export function failed(command: string, error: TapsightError): Answer {
+  const shown: Shown = error.details;
+  const text = lines(
+    (shown.steps ?? []).filter((step) => step.ok).map((step) => step.text),
+    `error ${error.code}: ${inert(error.message)}`,
+    CAUTIONS[error.delivery],
+    `hint: ${inert(error.hint)}`,
+    (shown.lines ?? []).map((line) => `| ${inert(line)}`),
+    shown.look && renderLook(shown.look),
+  );
+  return { envelope: { version: 1, ok: false, command, error: error.toJSON() }, text };
+}
+
+export function printed({ envelope, text }: Answer, json: boolean): Printed {
+  const status = envelope.ok ? 0 : envelope.error.code === 'INVALID_ARGS' ? 2 : 1;
+  if (json) return { stdout: `${inert(JSON.stringify(envelope))}\n`, stderr: '', status };
+  return envelope.ok ? { stdout: `${text}\n`, stderr: '', status } : { stdout: '', stderr: `${text}\n`, status };
+}

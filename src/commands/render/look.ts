@@ -1,0 +1,70 @@
+import { centre } from '../../core/geometry.ts';
+import type { ItemData, LookData, LookHeader } from '../../core/look/published.ts';
+import { fields, inert, lines, quote, words } from './text.ts';
+
+/** Two lines are no longer than one that folds them. */
+const MIN_FOLD = 3;
+
+export const labelIn = (ref: string): string => ref.slice(ref.indexOf(':') + 1);
+
+/** All that a line says of an item, but its number. */
+export function factsOf(item: ItemData, limit?: number): string {
+  const middle = item.source === 'vision' && item.bounds && centre(item.bounds);
+  return words(
+    item.role,
+    item.name && quote(item.name, limit),
+    item.value ? `= ${quote(item.value, limit)}` : undefined,
+    ...item.states,
+    middle && `${middle.x},${middle.y}`,
+    item.unread ? `(${item.unread} more rows out of view: scroll, or scroll-to --text)` : undefined,
+  );
+}
+
+export function renderHeader(look: LookHeader, items: readonly ItemData[]): string {
+  const example = items[0]?.ref ?? (look.mode !== 'tree' && `@${look.id}:x,y`);
+  const header = fields(
+    `look ${look.id}`,
+    inert(look.window.title || look.app).slice(0, 100),
+    look.reason ? `${look.mode}: ${inert(look.reason)}` : look.mode,
+    look.mode !== 'tree' && `${look.frame.width}x${look.frame.height}`,
+    !look.complete && 'incomplete',
+    example && `refs: ${example}`,
+    look.image && `image: ${look.image}`,
+  );
+  return lines(
+    header,
+    look.notes.map((note) => `note: ${inert(note)}`),
+  );
+}
+
+interface Line {
+  readonly first: string;
+  last: string;
+  count: number;
+  readonly parent: string | undefined;
+  readonly indent: string;
+  readonly facts: string;
+}
+
+const follows = (label: string, before: string): boolean => Number(label.slice(1)) === Number(before.slice(1)) + 1;
+
+/** One line an item, indented under its parent. A run of identical neighbours is one line, as `e4-e9`. */
+export function renderItems(items: readonly ItemData[], prefix = ''): string[] {
+  const parents = new Set(items.map((item) => item.parent));
+  const indents = new Map<string | undefined, string>();
+  const runs: Line[] = [];
+  for (const item of items) {
+    const indent = indents.get(item.parent) ?? '';
+    indents.set(item.ref, `${indent}  `);
+    const [label, facts, run] = [labelIn(item.ref), factsOf(item), runs.at(-1)];
+    const repeats = run?.facts === facts && run.parent === item.parent && !parents.has(item.ref);
+    if (repeats && follows(label, run.last)) Object.assign(run, { last: label, count: run.count + 1 });
+    else runs.push({ first: label, last: label, count: 1, parent: item.parent, indent, facts });
+  }
+  return runs.flatMap(({ first, last, count, indent, facts }) => {
+    const labels = count >= MIN_FOLD ? [`${first}-${last}`] : [...new Set([first, last])];
+    return labels.map((label) => `${prefix}${indent}${label} ${facts}`);
+  });
+}
+
+export const renderLook = (look: LookData): string => lines(renderHeader(look, look.items), renderItems(look.items));

@@ -1,0 +1,89 @@
+// Putting text into a field with real keys.
+import { need } from '../../core/adapter.ts';
+import { TapsightError } from '../../core/errors.ts';
+import type { ElementItem } from '../../core/look/look.ts';
+import { describe } from '../../core/look/look.ts';
+import { has } from '../../core/vocabulary.ts';
+import type { Context } from '../command.ts';
+import { perform, type Route, readBack } from './elements.ts';
+import { clickAt, type Pointed, pressChord, TYPING_DELAY_MS, takeKeyboard } from './gestures.ts';
+import { badArgs, type guarding, type Parsed } from './options.ts';
+import type { Aimed, Stage } from './targets.ts';
+
+export const MAX_TEXT = 100_000;
+
+/** Standard input or a file, as text. A byte order mark is dropped. */
+export function decodeText(bytes: Uint8Array, source: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new TapsightError('INVALID_FILE', `${source} is not UTF-8 text.`, { hint: 'Save it as UTF-8.' });
+  }
+}
+
+/** The text to write: the argument, or standard input without the line end that `echo` adds. */
+export async function payloadOf(
+  { client }: Context,
+  { value, stdin }: { value?: string | undefined; stdin?: boolean | undefined },
+): Promise<string> {
+  if ((value === undefined) === !stdin)
+    throw badArgs('Give the text once.', 'Give it as an argument, or with --stdin.');
+  const text = value ?? decodeText(await client.readInput(), 'Standard input').replace(/\r?\n$/, '');
+  if (text.length > MAX_TEXT) {
+    throw new TapsightError('LIMIT_EXCEEDED', `The text is longer than ${MAX_TEXT} characters.`, {
+      hint: 'Send it in parts, or use `clipboard-set` and paste it.',
+    });
+  }
+  if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(text)) {
+    throw badArgs('The text holds a control character or half of a surrogate pair.', 'Send keys with `press`.');
+  }
+  return text.replace(/\r\n?/g, '\n');
+}
+
+export const typeKeys = ({ op }: Stage, text: string, delay = TYPING_DELAY_MS): Promise<void> =>
+  need(op.adapter, 'keyboard').type(text, { delay, signal: op.signal });
+
+export type Entering = Route & Parsed<typeof guarding>;
+
+/**
+ * Makes the keys go to a target. A field that says that it has not taken the focus gets no keys, since they would go
+ * to another one.
+ */
+export async function enter(
+  context: Context,
+  aimed: Aimed,
+  item: ElementItem | undefined,
+  how: Entering,
+): Promise<Partial<Pointed>> {
+  const isFocused = (now: ElementItem): boolean => has(now, 'focused');
+  await takeKeyboard(aimed);
+  if (item && how.via !== 'pointer') {
+    if (isFocused(item)) return {};
+    const now = (await perform(aimed, item, { kind: 'focus' }, {})) ? await readBack(aimed, item, isFocused) : item;
+    if (now && isFocused(now)) return {};
+  }
+  const pointed = await clickAt(context, aimed, how);
+  const now = item && item.role === 'textbox' ? await readBack(aimed, item, isFocused) : undefined;
+  if (!now || isFocused(now)) return pointed;
+  throw new TapsightError('NOT_ACTIONABLE', `${describe(now)} would not take the focus, so nothing was typed.`, {
+    hint: 'Click it, see where the focus goes, and `type` with no target.',
+    details: { reason: 'no-focus' },
+  });
+}
+
+/** A game's field seldom knows Select All, and would take its A for a move, so what it shows is rubbed out. */
+export async function erase(context: Context, aimed: Aimed): Promise<void> {
+  const { target } = aimed;
+  if (target.kind === 'element') {
+    // A cell is overwritten by whatever is typed, and Select All would take the whole sheet.
+    if (target.item.role !== 'cell')
+      await pressChord(context, aimed, [process.platform === 'darwin' ? 'Meta' : 'Control', 'a']);
+    return pressChord(context, aimed, [target.item.role === 'cell' ? 'Delete' : 'Backspace']);
+  }
+  const UNREAD_CHARACTERS = { spare: 4, unknown: 32 };
+  const shown = target.kind === 'region' ? [...target.item.name].length : 0;
+  await pressChord(context, aimed, ['End']);
+  for (let left = shown ? shown + UNREAD_CHARACTERS.spare : UNREAD_CHARACTERS.unknown; left > 0; left -= 1) {
+    await pressChord(context, aimed, ['Backspace'], TYPING_DELAY_MS);
+  }
+}

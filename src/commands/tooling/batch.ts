@@ -1,0 +1,87 @@
+import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { messageOf, TapsightError } from '../../core/errors.ts';
+import { MAX_INPUT_BYTES } from '../../session/exchange.ts';
+import type { Envelope } from '../../session/wire.ts';
+import { type Context, command, findCommand } from '../command.ts';
+import { lines } from '../render/text.ts';
+import { badArgs, path } from '../support/options.ts';
+import { decodeText } from '../support/typing.ts';
+import { MAX_STEPS, parseScript, parseSteps, stepSchema } from './script.ts';
+
+/** A step's envelope, with its text. */
+export type StepData = Envelope & { readonly text: string };
+
+async function readScript({ client }: Context, file: string | undefined): Promise<string> {
+  if (file === undefined || file === '-') return decodeText(await client.readInput(), 'Standard input');
+  try {
+    const whole = resolve(client.cwd, file);
+    const stats = await stat(whole);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size <= MAX_INPUT_BYTES) return decodeText(await readFile(whole), file);
+  } catch (error) {
+    if (error instanceof TapsightError) throw error;
+    throw new TapsightError('INVALID_FILE', `${file} cannot be read: ${messageOf(error)}`, { hint: 'Check the path.' });
+  }
+  throw new TapsightError('LIMIT_EXCEEDED', `${file} is longer than ${MAX_INPUT_BYTES} bytes.`, { hint: 'Split it.' });
+}
+
+/** The next step makes an action's report out of date, so only what was done is kept of it, and its warnings. */
+const brief = (text: string): string =>
+  lines(
+    text
+      .split('\n')
+      .filter((line, index) => index === 0 || /^(warning:|no change|did not settle|the app exited)/.test(line)),
+  );
+
+export const batch = command({
+  name: 'batch',
+  group: 'Tooling',
+  summary: 'Run commands in turn, one a line, and stop at the first failure. Selectors see what earlier steps produced',
+  example: 'batch steps.txt',
+  effect: 'manages',
+  args: z.strictObject({
+    file: path('Command lines, or a JSON array of steps (default: standard input)'),
+    steps: z
+      .array(stepSchema)
+      .min(1)
+      .max(MAX_STEPS)
+      .optional()
+      .meta({ description: 'In place of a file: a command line. Repeat it for more', unit: 'LINE' }),
+  }),
+  positionals: ['file'],
+  async run({ file, steps: given }, context): Promise<{ steps: StepData[] }> {
+    if (given && file !== undefined) throw badArgs('Both a file and steps were given.', 'Give one or the other.');
+    const isPiped = !given && (file === undefined || file === '-');
+    const script = given
+      ? parseSteps(context.commands, given)
+      : parseScript(context.commands, await readScript(context, file));
+    const reader = script.find(({ call }) => isPiped && call.args.stdin);
+    if (reader)
+      throw badArgs(
+        `${reader.place}: standard input holds the steps, so --stdin cannot read it.`,
+        'Put the steps in a file.',
+      );
+
+    const steps: StepData[] = [];
+    for (const [index, { call, place }] of script.entries()) {
+      const { envelope, text } = await context.dispatch(call);
+      const acts = findCommand(context.commands, call.command)?.effect === 'acts';
+      const isLast = index === script.length - 1;
+      steps.push({ ...envelope, text: `[${index + 1}] ${acts && !isLast && envelope.ok ? brief(text) : text}` });
+      if (envelope.ok) {
+        if (acts) context.ledger.delivery = 'delivered_unverified';
+        continue;
+      }
+      const { code, message, hint, delivery, details } = envelope.error;
+      throw new TapsightError(code, `${place} (${envelope.command}): ${message}`, {
+        hint,
+        delivery,
+        details: { ...details, step: index + 1, steps },
+      });
+    }
+    return { steps };
+  },
+  render: ({ steps }) => lines(steps.map(({ text }) => text)),
+});

@@ -1,0 +1,22 @@
+// The one place where the outer folders are wired to the ports. Each adapter is loaded only when it is asked for.
+import { join } from 'node:path';
+import { comparer } from '../vision/compare/comparer.ts';
+import { imageFiles } from '../vision/image-files.ts';
+import { createModelStore } from '../vision/model-store.ts';
+import { createReader } from '../vision/reader.ts';
+import type { Driver } from './core/adapter.ts';
+import type { Platform } from './session/session.ts';
+
+const DESKTOPS: Partial<Record<NodeJS.Platform, () => Promise<Driver>>> = {
+  linux: async () => (await import('../adapters/linux/adapter.ts')).linuxDesktop,
+};
+
+export function compose(home: string): Platform {
+  const modelsFolder = join(home, 'models');
+  const desktop = DESKTOPS[process.platform];
+  return {
+    vision: { ...createReader({ modelsFolder }), ...imageFiles, ...comparer },
+    models: createModelStore({ modelsFolder }),
+    drivers: { ...(desktop && { desktop }) },
+  };
+}

@@ -1,0 +1,57 @@
+// Whether a selector's failure to match shows that nothing matches.
+import { hintsFor } from '../act/guard.ts';
+import { isUnchanged } from '../comparison.ts';
+import { sameSize } from '../geometry.ts';
+import { Family, type Item, isRegion, type Observation } from '../look/look.ts';
+import { matches, type Selector } from '../look/selector.ts';
+import { isNearMiss } from '../look/text-match.ts';
+import type { Vision } from '../operation.ts';
+import { has, isContainer, isRow } from '../vocabulary.ts';
+
+/** One frame without a text may be a blink or a misreading. */
+const FRAMES_TO_AGREE = 3;
+
+export type Absence =
+  /** It counts once this many looks in a row say so. */
+  | { readonly kind: 'absent'; readonly looks: number; readonly caveat?: string }
+  | { readonly kind: 'present' | 'unknown'; readonly why: string };
+
+const couldBeInRow = ({ role }: Selector): boolean => !role || isRow({ role }) || !isContainer({ role });
+
+/** Nothing in `now` matches the selector. `earlier` is the last look at the window in which something did. */
+export function judgeAbsence(
+  vision: Vision,
+  selector: Selector,
+  now: Observation,
+  earlier: Observation | undefined,
+): Absence {
+  if (now.unknown) return { kind: 'unknown', why: now.unknown };
+  const sighted = earlier ? matches(earlier.items, selector) : [];
+  const unread = now.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
+  const wasOutsideLists =
+    sighted.length > 0 && !sighted.some((item) => item.role === 'cell' || isRow(item) || isInLongList(item, earlier));
+  if (unread > 0 && couldBeInRow(selector) && !wasOutsideLists) {
+    return { kind: 'unknown', why: `${unread} rows are out of view and were not read` };
+  }
+  if (now.silent.length === 0 && selector.image === undefined) return { kind: 'absent', looks: 1 };
+
+  const [before, after] = [earlier?.picture, now.picture];
+  if (earlier && before && after && sameSize(before, after) && sighted.length > 0) {
+    const stillShows = sighted
+      .filter(isRegion)
+      .some(({ bounds, name }) => isUnchanged(vision.compare(before, after, bounds, hintsFor(name, earlier, now))));
+    return stillShows
+      ? { kind: 'present', why: 'it was not read this time, but its pixels have not changed' }
+      : { kind: 'absent', looks: FRAMES_TO_AGREE };
+  }
+  const { text } = selector;
+  if (text === undefined) return { kind: 'absent', looks: FRAMES_TO_AGREE };
+  const doubt = now.items.find((item) => has(item, 'doubtful') && isNearMiss(text, item.name));
+  return doubt
+    ? { kind: 'unknown', why: `the doubtful reading ${JSON.stringify(doubt.name)} may be it` }
+    : { kind: 'absent', looks: FRAMES_TO_AGREE, caveat: 'the text was never seen, so its absence rests on OCR' };
+}
+
+function isInLongList(item: Item, seen: Observation | undefined): boolean {
+  return new Family(seen?.items ?? []).ancestors(item).some((ancestor) => ancestor.unread);
+}

@@ -1,0 +1,131 @@
+// Stray edges that leave a place what it was: scenery behind it, a highlight's outline, a caret, a pointer.
+import { area, contains, grow, type Point, type Rect } from '../../src/core/geometry.ts';
+import { type Cluster, clustersOf } from './clusters.ts';
+import { contrast, SAME_COLOUR } from './patch.ts';
+import { INKED, LOST, type Pair, type Shapes } from './shapes.ts';
+
+/** Only where this much of the ink has kept its colour can it be told from what is behind it. */
+const INK_KNOWN = 0.35;
+/** The largest pointer that games draw, in pixels. */
+const POINTER_SIZE = 56;
+/** A margin with strays on this share of its pixels is moving scenery. */
+const BUSY_SHARE = 0.004;
+
+const pointAt = ({ before: { width } }: Pair, at: number): Point => ({ x: at % width, y: Math.floor(at / width) });
+
+function isChanged({ before, after }: Pair, at: number): boolean {
+  return contrast(before.colours[at] ?? 0, after.colours[at] ?? 0) > SAME_COLOUR / 2;
+}
+
+/** Whether the place is a plate that hides what is behind it: its top or bottom is a line in both pictures. */
+function isPlate({ before, after, place }: Pair): boolean {
+  const isLine = (y: number): boolean => {
+    let length = 0;
+    for (let x = place.x; x < place.x + place.width; x++) {
+      const edge = 2 * (y * before.width + x) + 1;
+      if (Math.min(before.edges[edge] ?? 0, after.edges[edge] ?? 0) > SAME_COLOUR) length++;
+    }
+    return length >= 0.7 * place.width;
+  };
+  return [place.y, place.y + place.height - 1].some((y) => [-3, -2, -1, 0, 1, 2].some((by) => isLine(y + by)));
+}
+
+/** Takes out the strays that are scenery: they are not ink, and they are part of a change that comes in from outside. */
+function withoutBackdrop(pair: Pair, { strays, inkKept }: Shapes): Uint8Array {
+  if (inkKept < INK_KNOWN) return strays;
+  const { before, place } = pair;
+  const isOutside = (at: number): boolean => !contains(place, pointAt(pair, at));
+  const inMargin = strays.reduce((sum, stray, at) => sum + Number(stray !== 0 && isOutside(at)), 0);
+  const isSeenThrough = pair.worded && inMargin > BUSY_SHARE * (area(before) - area(place)) && !isPlate(pair);
+  const backdrop = new Uint8Array(strays.length);
+  const reach = grow(place, 2);
+  for (const { members, bounds } of clustersOf(
+    strays.map((_, at) => Number(isChanged(pair, at))),
+    before,
+    1,
+  )) {
+    const corner = { x: bounds.x + bounds.width - 1, y: bounds.y + bounds.height - 1 };
+    if (isSeenThrough || !contains(reach, bounds) || !contains(reach, corner))
+      for (const at of members) backdrop[at] = 1;
+  }
+  const isBackdrop = (at: number): boolean => Boolean(backdrop[at] || backdrop[at + 1] || backdrop[at + before.width]);
+  return strays.map((stray, at) => (stray && !(stray & INKED) && isBackdrop(at) ? 0 : stray));
+}
+
+/** The distance of a point from the place's outline, taken as a pill's, so that rounded corners are on it. */
+function depthIn(place: Rect, { x, y }: Point): number {
+  const radius = Math.min(place.width, place.height) / 2;
+  const across = Math.max(0, Math.abs(x - place.x - place.width / 2) - (place.width / 2 - radius));
+  const down = Math.max(0, Math.abs(y - place.y - place.height / 2) - (place.height / 2 - radius));
+  return radius - Math.hypot(across, down);
+}
+
+function isOutline({ place }: Pair, { bounds }: Cluster, inside: readonly Point[]): boolean {
+  const band = Math.max(3, 0.2 * Math.min(place.width, place.height));
+  const spans = bounds.width >= 0.85 * place.width || (bounds.height >= 0.85 * place.height && bounds.width <= band);
+  return spans && inside.filter((point) => depthIn(place, point) <= band).length >= 0.85 * inside.length;
+}
+
+/** A caret or an underline: a thin, whole bar, with nothing changed beside it. A minus sign is too high up to be one. */
+function isBar(pair: Pair, { bounds, members }: Cluster): boolean {
+  const { place, before } = pair;
+  const thickness = Math.max(3, Math.min(place.height / 10, 5)) + 1;
+  const isCaret = bounds.width <= thickness && bounds.height >= Math.min(0.6 * place.height, 14);
+  const isUnderline =
+    pair.worded && bounds.height <= thickness && bounds.y >= place.y + 0.65 * place.height && bounds.width > 4;
+  if (!isCaret && !isUnderline) return false;
+  const middle = { x: bounds.x + (bounds.width >> 1), y: bounds.y + (bounds.height >> 1) };
+  const [first, second] = isCaret
+    ? [middle.y * before.width + bounds.x, middle.y * before.width + bounds.x + bounds.width]
+    : [bounds.y * before.width + middle.x, (bounds.y + bounds.height) * before.width + middle.x];
+  const changeAt = (at: number): number => contrast(before.colours[at] ?? 0, pair.after.colours[at] ?? 0);
+  return (
+    Math.abs(changeAt(first) - changeAt(second)) <= 3 * SAME_COLOUR &&
+    members.length >= 1.3 * Math.max(bounds.width, bounds.height)
+  );
+}
+
+/**
+ * A pointer that the game draws has its tip at the mouse, where a tick is centred on it. Where the mouse is not known,
+ * a pointer gives itself away by reaching above or below a line of text, which a glyph does not.
+ */
+function isPointer({ place, pointers, worded }: Pair, { bounds }: Cluster): boolean {
+  if (Math.max(bounds.width, bounds.height) > POINTER_SIZE || bounds.height < 10) return false;
+  const isTip = ({ x, y }: Point): boolean =>
+    Math.abs(x - bounds.x) <= Math.max(2, 0.2 * bounds.width) &&
+    Math.abs(y - bounds.y) <= Math.max(2, 0.15 * bounds.height);
+  const overhang = Math.max(place.y - bounds.y, bounds.y + bounds.height - place.y - place.height);
+  return pointers.some(isTip) || (worded && overhang >= Math.max(4, 0.3 * bounds.height));
+}
+
+export interface Unexcused {
+  /** How many pixels the largest cluster of strays has in the place. */
+  readonly largest: number;
+  readonly total: number;
+  /** How many of the lost edges are hidden by a pointer, or were only scenery. */
+  readonly excusedLosses: number;
+}
+
+export function unexcused(pair: Pair, shapes: Shapes): Unexcused {
+  const isInside = (at: number): boolean => contains(pair.place, pointAt(pair, at));
+  const pointers = clustersOf(shapes.strays, pair.before, 2).filter((cluster) => isPointer(pair, cluster));
+  const strays = Uint8Array.from(withoutBackdrop(pair, shapes));
+  for (const { members } of pointers) for (const at of members) strays[at] = 0;
+
+  const sizes: number[] = [];
+  let losses = 0;
+  for (const cluster of clustersOf(strays, pair.before, 2)) {
+    const inside = cluster.members.filter(isInside);
+    const points = inside.map((at) => pointAt(pair, at));
+    if (inside.length === 0 || isOutline(pair, cluster, points) || isBar(pair, cluster) || isPointer(pair, cluster))
+      continue;
+    sizes.push(inside.length);
+    losses += inside.filter((at) => (strays[at] ?? 0) & LOST).length;
+  }
+  const allLosses = shapes.strays.reduce((sum, stray, at) => sum + Number((stray & LOST) !== 0 && isInside(at)), 0);
+  return {
+    largest: Math.max(0, ...sizes),
+    total: sizes.reduce((sum, size) => sum + size, 0),
+    excusedLosses: allLosses - losses,
+  };
+}

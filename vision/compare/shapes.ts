@@ -1,0 +1,131 @@
+// Which edges of a place are in both pictures, and which are strays: lost from the first, or gained in the second.
+import type { Point, Rect } from '../../src/core/geometry.ts';
+import { beyond, contrast, type Patch, quantile, SAME_COLOUR } from './patch.ts';
+
+/** Less contrast is texture or a gradient. The faintest text that people can read has about twice this. */
+export const MIN_EDGE = 24;
+/** An edge belongs to the place's shapes if it has this share of their usual contrast. */
+const STRONG = 0.5;
+/** An edge survives with this share of the contrast that it should have. Anti-aliasing on a new ground costs the rest. */
+const SURVIVES = 0.3;
+/** A colour is ink if this share of the kept edges show it, unchanged. */
+const INK_SHARE = 0.04;
+/** Colours are counted in bins of 32 levels a channel. */
+const binOf = (colour: number): number => ((colour >> 5) & 7) | ((colour >> 10) & 56) | ((colour >> 15) & 448);
+
+/** The same part of two pictures, with a margin around the place itself. */
+export interface Pair {
+  readonly before: Patch;
+  readonly after: Patch;
+  /** In the patches' own pixels, as are the pointers. */
+  readonly place: Rect;
+  readonly pointers: readonly Point[];
+  readonly worded: boolean;
+  /** How far an edge may be from where it was. A rescaled shape needs a pixel. */
+  readonly slack: 0 | 1;
+}
+
+export const [LOST, GAINED, INKED] = [1, 2, 4];
+
+export interface Shapes {
+  /** How many edges the place's shapes had. */
+  readonly count: number;
+  /** The share of them that is still there. */
+  readonly kept: number;
+  /** Their contrast now, over what it was. */
+  readonly gain: number;
+  /** The share of the kept edges that have their old colour on one side at least. */
+  readonly inkKept: number;
+  /** For each pixel of the patch: LOST or GAINED, and INKED if the shapes' own colour has come or gone there. */
+  readonly strays: Uint8Array;
+}
+
+function edgesIn({ width }: Patch, place: Rect, holds: (edge: number) => boolean): number[] {
+  const found: number[] = [];
+  for (let y = place.y; y < place.y + place.height - 1; y++) {
+    const start = 2 * (y * width + place.x);
+    for (let edge = start; edge < start + 2 * (place.width - 1); edge++) if (holds(edge)) found.push(edge);
+  }
+  return found;
+}
+
+/** The strongest like edge within `slack` across it. */
+function near({ edges, width }: Patch, edge: number, slack: number): number {
+  const own = edges[edge] ?? 0;
+  if (slack === 0) return own;
+  const row = 2 * width;
+  return Math.max(own, edges[edge - 2] ?? 0, edges[edge + 2] ?? 0, edges[edge - row] ?? 0, edges[edge + row] ?? 0);
+}
+
+/** A border runs straight on, where a glyph turns. A bold border must not make a faint caption look like noise. */
+function isOnLine({ edges, width }: Patch, edge: number, length: number): boolean {
+  const along = edge & 1 ? 2 : 2 * width;
+  const own = edges[edge] ?? 0;
+  const goesOn = (steps: number): boolean => Math.abs((edges[edge + steps * along] ?? 0) - own) <= SAME_COLOUR;
+  return [1, -1].some((way) => [0.25, 0.5, 0.75, 1].every((share) => goesOn(way * Math.ceil(share * length))));
+}
+
+/** The usual contrast of the place's shapes, or undefined if it has none. */
+function usualContrast({ before, after, place, slack }: Pair): number | undefined {
+  const all = edgesIn(before, place, (edge) => (before.edges[edge] ?? 0) >= MIN_EDGE);
+  if (all.length === 0) return undefined;
+  // Scenery behind the shapes has edges too, but not in both pictures.
+  const lasting = all.filter((edge) => near(after, edge, slack) >= SURVIVES * (before.edges[edge] ?? 0));
+  const length = Math.max(6, 0.4 * Math.min(place.width, place.height));
+  const turning = lasting.filter((edge) => !isOnLine(before, edge, edge & 1 ? 2 * length : length));
+  const telling = [turning, lasting].find((edges) => edges.length >= Math.max(8, 0.1 * all.length)) ?? all;
+  return quantile(
+    telling.map((edge) => before.edges[edge] ?? 0),
+    0.7,
+  );
+}
+
+function inkOf(
+  { before, after }: Pair,
+  kept: readonly number[],
+): { isInk: (colour: number) => boolean; inkKept: number } {
+  const bins = new Uint32Array(512);
+  let keeping = 0;
+  for (const edge of kept) {
+    let keeps = false;
+    for (const at of [edge >> 1, beyond(before, edge)]) {
+      const colour = before.colours[at] ?? 0;
+      if (contrast(colour, after.colours[at] ?? 0) > 2 * SAME_COLOUR) continue;
+      bins[binOf(colour)] = (bins[binOf(colour)] ?? 0) + 1;
+      keeps = true;
+    }
+    keeping += Number(keeps);
+  }
+  return {
+    isInk: (colour) => (bins[binOf(colour)] ?? 0) > INK_SHARE * kept.length,
+    inkKept: keeping / (kept.length || 1),
+  };
+}
+
+export function compareShapes(pair: Pair): Shapes {
+  const { before, after, place, slack } = pair;
+  const strong = Math.max(MIN_EDGE, STRONG * (usualContrast(pair) ?? 0));
+  const own = edgesIn(before, place, (edge) => (before.edges[edge] ?? 0) >= strong);
+  const ratioAt = (edge: number): number => near(after, edge, slack) / near(before, edge, slack);
+  const lasting = own.map(ratioAt).filter((ratio) => ratio > 0.06);
+  const gain = lasting.length > 0 ? quantile(lasting, 0.5) : 1;
+  const survives = (edge: number): boolean =>
+    near(after, edge, slack) >= SURVIVES * Math.min(1, gain) * (before.edges[edge] ?? 0);
+  const kept = own.filter(survives);
+  const { isInk, inkKept } = inkOf(pair, kept);
+
+  const strays = new Uint8Array(before.colours.length);
+  const strongNow = Math.max(MIN_EDGE, strong * gain);
+  const inks = (patch: Patch, at: number): boolean =>
+    isInk(patch.colours[at] ?? 0) && contrast(before.colours[at] ?? 0, after.colours[at] ?? 0) >= strong / 2;
+  for (let edge = 0; edge < before.edges.length; edge++) {
+    const [was, is] = [before.edges[edge] ?? 0, after.edges[edge] ?? 0];
+    const isLost = was >= strong && !survives(edge);
+    const isGained = is >= strongNow && near(before, edge, slack) * Math.max(1, gain) < SURVIVES * is;
+    if (!isLost && !isGained) continue;
+    const [patch, at] = [isLost ? before : after, edge >> 1];
+    const isInked = inks(patch, at) || inks(patch, beyond(patch, edge));
+    strays[at] = (strays[at] ?? 0) | (isLost ? LOST : GAINED) | (isInked ? INKED : 0);
+  }
+  return { count: own.length, kept: own.length > 0 ? kept.length / own.length : 1, gain, inkKept, strays };
+}

@@ -1,0 +1,100 @@
+// Changes of light and colour that leave every shape as it was, and still make a place another one.
+import { contains, grow, intersect, type Point, type Rect, whole } from '../../src/core/geometry.ts';
+import type { Picture } from '../../src/core/vision.ts';
+import { brightness, contrast, sampler } from './patch.ts';
+import type { Pair } from './shapes.ts';
+
+/** The lightest veil behind a modal dialog takes about 15% of the contrast. */
+const VEILED_GAIN = 0.9;
+/** Smaller changes of brightness tell nothing. */
+const NOTICEABLE = 4;
+/** Channels this far apart make a colour, and not a grey. */
+const COLOURFUL = 48;
+/** The cosine of 35 degrees of hue, which parts red from orange. */
+const SAME_HUE = 0.82;
+
+function forEachIn({ before, after }: Pair, part: Rect, visit: (was: number, is: number, point: Point) => void): void {
+  for (let y = part.y; y < part.y + part.height; y++) {
+    for (let x = part.x; x < part.x + part.width; x++) {
+      visit(before.colours[y * before.width + x] ?? 0, after.colours[y * before.width + x] ?? 0, { x, y });
+    }
+  }
+}
+
+/** The straight line that best leads from each pixel's old brightness to its new. */
+function fitLight(pair: Pair): { gain: number; offset: number } {
+  const sum = { count: 0, was: 0, is: 0, wasWas: 0, wasIs: 0 };
+  forEachIn(pair, pair.place, (before, after) => {
+    const [was, is] = [brightness(before), brightness(after)];
+    sum.count += 1;
+    sum.was += was;
+    sum.is += is;
+    sum.wasWas += was * was;
+    sum.wasIs += was * is;
+  });
+  const spread = sum.wasWas - (sum.was * sum.was) / sum.count;
+  const gain = spread > 4 * sum.count ? (sum.wasIs - (sum.was * sum.is) / sum.count) / spread : sum.is / (sum.was || 1);
+  return { gain, offset: (sum.is - gain * sum.was) / sum.count };
+}
+
+function meanBrightness(picture: Picture, { x, y, width, height }: Rect): number {
+  const colourAt = sampler(picture);
+  const SAMPLES = 12;
+  let sum = 0;
+  for (let row = 0.5; row < SAMPLES; row++) {
+    for (let column = 0.5; column < SAMPLES; column++) {
+      sum += brightness(colourAt(Math.floor(x + (column * width) / SAMPLES), Math.floor(y + (row * height) / SAMPLES)));
+    }
+  }
+  return sum / SAMPLES ** 2;
+}
+
+/** A highlight changes the light on a control alone. A modal's veil changes it in the same way all around. */
+export function isVeiled(pair: Pair, before: Picture, after: Picture, place: Rect): boolean {
+  const { gain, offset } = fitLight(pair);
+  if (gain > VEILED_GAIN || gain <= 0) return false;
+  const side = Math.min(place.width, place.height);
+  const [inner, outer] = [grow(place, side + 16), grow(place, 4 * side + 64)];
+  const depth = inner.x - outer.x;
+  const strips = [
+    { ...outer, height: depth },
+    { ...outer, y: inner.y + inner.height, height: depth },
+    { ...outer, width: depth },
+    { ...outer, x: inner.x + inner.width, width: depth },
+  ];
+  const votes = strips
+    .flatMap((strip) => intersect(strip, whole(before)) ?? [])
+    .flatMap((strip) => {
+      const [was, is] = [meanBrightness(before, strip), meanBrightness(after, strip)];
+      const foretold = gain * was + offset - was;
+      return Math.abs(foretold) < NOTICEABLE ? [] : Math.abs(is - was - foretold) < 0.5 * Math.abs(foretold);
+    });
+  return votes.filter(Boolean).length >= Math.max(1, votes.length / 2);
+}
+
+function hueOf(colour: number): [number, number] {
+  const [red, green, blue] = [colour & 255, (colour >> 8) & 255, (colour >> 16) & 255];
+  return [red - (green + blue) / 2, 0.866 * (green - blue)];
+}
+
+function isOtherColour(was: number, is: number): boolean {
+  if (contrast(was, is) < COLOURFUL) return false;
+  const [[a, b], [c, d]] = [hueOf(was), hueOf(is)];
+  const [first, second] = [Math.hypot(a, b), Math.hypot(c, d)];
+  if (Math.min(first, second) < COLOURFUL / 2)
+    return Math.max(first, second) > 1.5 * COLOURFUL || contrast(was, is) > 2 * COLOURFUL;
+  return (a * c + b * d) / (first * second) < SAME_HUE;
+}
+
+/** The shares of the place's middle and of its rim that have changed their colour, and not only their brightness. */
+export function recoloured(pair: Pair): { middle: number; rim: number } {
+  const { place } = pair;
+  const core = grow(place, -Math.floor(0.2 * place.width), -Math.floor(0.2 * place.height));
+  const counts = { middle: { other: 0, all: 0 }, rim: { other: 0, all: 0 } };
+  forEachIn(pair, place, (was, is, point) => {
+    const count = contains(core, point) ? counts.middle : counts.rim;
+    count.all += 1;
+    if (was !== is && isOtherColour(was, is)) count.other += 1;
+  });
+  return { middle: counts.middle.other / (counts.middle.all || 1), rim: counts.rim.other / (counts.rim.all || 1) };
+}
