@@ -19,23 +19,23 @@ from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables.ttProgram import Program
 from PIL import Image, ImageDraw, ImageFont, PcfFontFile
 
-from assets import CACHE, NPM, files_of
-from reference_reader import read_line
-from words import ALPHABET, Script
+from material.assets import CACHE, DISPLAY_FONT_PACKAGES, NPM, files_of
+from material.reference_reader import read_line
+from material.words import ALPHABET, Script
 
 Kind = Literal["plain", "display", "novelty", "pixel"]
 
 CATALOGUE = CACHE / "fonts.pickle"
 PLAIN = re.compile(
     r"roboto|open-sans|noto-s|inter$|lato|montserrat|poppins|nunito|ubuntu|cantarell|source-sans|arimo|tinos|cousine|"
-    r"carlito|fira|pt-sans|jetbrains|gothic-a1|plex|pretendard|nanum(barun)?gothic|nanumsquare|undotum|gulim|dotum|tahoma"
+    r"oxygen|google-sans|lexend$|jost|carlito|fira|pt-sans|jetbrains|gothic-a1|plex|pretendard|nanum(barun)?gothic|nanumsquare|undotum|gulim|dotum|tahoma"
 )
 # Outline fonts that imitate pixels, with the size at which one of their squares is one pixel.
 PIXEL_SIZES = {"press-start-2p": 8, "silkscreen": 8, "tiny5": 8, "dotgothic16": 16, "micro-5": 11, "vt323": 20}
 PIXEL_SIZES |= {"Galmuri7": 8, "Galmuri9": 10, "Galmuri11": 12, "Galmuri11-Bold": 12, "Galmuri14": 15}
 PIXEL_SIZES |= {"Galmuri11-Condensed": 12}
 # The share of a pangram's letters that PP-OCR must read for a novelty font to count as legible.
-LEGIBLE = 0.6
+LEGIBLE = 0.55
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _is_legible(font: Font) -> bool:
             left, top, right, bottom = map(int, face(font.path, 40).getbbox(text))
             line = Image.new("RGB", (right - left + 16, bottom - top + 10), "white")
             ImageDraw.Draw(line).text((8 - left, 5 - top), text, "black", face(font.path, 40))
-        except OSError:
+        except (OSError, ValueError):
             return 0
         return difflib.SequenceMatcher(
             None, text.lower().replace(" ", ""), read_line(line).lower().replace(" ", "")
@@ -148,6 +148,9 @@ def _survey() -> Iterator[Font]:
             path.name,
         ):
             yield from _bitmap(path)
+    for package in DISPLAY_FONT_PACKAGES:
+        fonts = (_outline(path, package + path.stem[:6]) for path in files_of([package], ".ttf", ".otf")[:20])
+        yield from filter(_is_legible, fonts)
     novelties = (_outline(path, path.stem, "novelty") for path in files_of(["fonts-aenigma"], ".ttf"))
     yield from filter(_is_legible, novelties)
 

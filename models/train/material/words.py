@@ -1,16 +1,14 @@
 """What the generated screens say: interface strings from translation catalogues, dictionary words and numbers."""
 
 import gettext
-import math
 import random
 import re
 import string
 import unicodedata
-from collections import Counter
 from functools import cache
 from typing import Literal
 
-from assets import ART_PACKAGES, DEBIAN, WORD_PACKAGES, files_of
+from material.assets import ART_PACKAGES, DEBIAN, WORD_PACKAGES, files_of
 
 Script = Literal["latin", "hangul", "han", "cyrillic"]
 
@@ -23,48 +21,10 @@ CATALOGUES: dict[Script, tuple[str, ...]] = {
     "han": ("zh_CN", "ja"),
     "cyrillic": ("ru",),
 }
-COMMON = [
-    "OK",
-    "Cancel",
-    "Yes",
-    "No",
-    "Back",
-    "Next",
-    "Play",
-    "Start",
-    "Quit",
-    "Exit",
-    "Close",
-    "Save",
-    "Load",
-    "Open",
-    "Delete",
-    "Help",
-    "Options",
-    "Settings",
-    "Continue",
-    "Retry",
-    "Shop",
-    "Buy",
-    "Sell",
-    "Claim",
-    "Skip",
-    "Menu",
-    "Pause",
-    "Resume",
-    "Apply",
-    "Done",
-    "Edit",
-    "New",
-    "Search",
-    "On",
-    "Off",
-    "Level",
-    "Score",
-    "Inventory",
-    "Map",
-    "Upgrade",
-]
+COMMON = """
+OK Cancel Yes No Back Next Play Start Quit Exit Close Save Load Open Delete Help Options Settings Continue Retry Shop
+Buy Sell Claim Skip Menu Pause Resume Apply Done Edit New Search On Off Level Score Inventory Map Upgrade
+""".split()  # noqa: SIM905
 
 
 def is_hangul(character: str) -> bool:
@@ -95,6 +55,12 @@ def _messages(languages: tuple[str, ...], translated: bool) -> list[str]:
             if key and isinstance(key, str):
                 found.add(_tidy(value if translated else key.split("\x04")[-1]))
     return sorted(text for text in found if text and all(c in ALPHABET or is_hangul(c) or is_foreign(c) for c in text))
+
+
+@cache
+def _captions() -> list[str]:
+    """The messages that are short enough to stand on a button."""
+    return [text for text in _messages(CATALOGUES["latin"], False) if len(text) <= 18]
 
 
 @cache
@@ -170,8 +136,10 @@ def _latin(length: int) -> str:
         text = random.choice((" ", " ", " ", "-")).join(
             random.choices(_dictionary("latin"), k=random.randint(1, 1 + length // 9))
         )
+    elif roll < 0.64:
+        text = random.choice(_captions())
     else:
-        text = random.choice(_messages(CATALOGUES["latin"], roll > 0.9))
+        text = random.choice(_messages(CATALOGUES["latin"], roll > 0.92))
     text = _excerpt(text, length)
     text = random.choice((text, text, text, text.title(), text.title(), text.upper(), text.upper()))
     if random.random() < 0.12:
@@ -205,17 +173,10 @@ def phrase(script: Script, length: int) -> str:
     return " ".join(text.split()) or "OK"
 
 
-def lexicon() -> dict[str, int]:
-    """English and Korean words, each with how common it is in interfaces, from 0 to 9."""
-    english = Counter(
-        word for text in _messages(CATALOGUES["latin"], False) for word in re.findall("[a-z]+", text.lower())
-    )
-    english.update({word.lower(): 200 for word in COMMON})
-    korean = Counter(word for text in _messages(CATALOGUES["hangul"], True) for word in re.findall("[가-힣]+", text))
-    spelt = {word for word in _dictionary("latin") if word.isascii() and word.islower() and 2 < len(word) <= 14}
-    counts = (
-        {word: english[word] for word in spelt}
-        | {word: count for word, count in english.items() if count >= 4}
-        | korean
-    )
-    return {word: min(9, round(1.5 * math.log(1 + count))) for word, count in sorted(counts.items())}
+def glyph(script: Script) -> str:
+    """What a key, a calendar's cell or a one-word button says."""
+    if script == "hangul" and random.random() < 0.8:
+        return random.choice(random.choice((common_syllables(), random.choice(_dictionary("hangul")))))
+    if script == "han":
+        return phrase(script, 2)[0]
+    return str(random.randrange(random.choice((10, 32)))) if random.random() < 0.6 else random.choice(LATIN[11:63])

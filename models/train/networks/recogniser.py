@@ -1,8 +1,7 @@
-"""The recogniser: a line of pixels in, Latin letters and Hangul syllables out. Usage: recogniser.py STEPS"""
+"""The recogniser: a line of pixels in, Latin letters and Hangul syllables out."""
 
 import pickle
 import random
-import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from make_lines import HEIGHT, LINES, Line
-from training import Residual, convolution, recolour, train
-from words import ALPHABET, is_foreign, is_hangul
+from drawing.lines import HEIGHT, LINES, Line
+from material.words import ALPHABET, is_foreign, is_hangul
+from networks.training import Residual, convolution, recolour, train
 
 # A frame's classes are the blank, the alphabet, "a Hangul syllable" and "a script that is not ours".
 HANGUL = 1 + len(ALPHABET)
@@ -20,9 +19,10 @@ FOREIGN = HANGUL + 1
 # Three more choices name the syllable: its initial, its vowel and its final. That is 68 outputs for 11,172 syllables.
 GROUPS = (FOREIGN + 1, 19, 21, 28)
 FRAMES_PER_COLUMN = 2
-PIXELS_PER_BATCH = 4096
+PIXELS_PER_BATCH = 6144
 # Keeps the noise of a flat picture from being stretched into strokes.
 SPREAD_FLOOR = 8
+WARP_PIXELS = 1.1
 
 
 class Recogniser(nn.Module):
@@ -30,15 +30,16 @@ class Recogniser(nn.Module):
         super().__init__()
         self.strokes = nn.Sequential(
             convolution(3, 32, 2, (4, 4)),
-            convolution(32, 48),
-            convolution(48, 96, 2),
+            convolution(32, 64),
+            convolution(64, 96, 2),
             Residual(96),
             convolution(96, 128, (2, 1)),
+            Residual(128),
             nn.Conv2d(128, 256, (3, 1), bias=False),
             nn.BatchNorm2d(256),
             nn.ReLU(True),
         )
-        self.context = nn.Sequential(*(Residual(256, (1, 3)) for _ in range(4)))
+        self.context = nn.Sequential(*(Residual(256, (1, 3), spread) for spread in (1, 2, 4, 1)))
         self.head = nn.Conv2d(256, FRAMES_PER_COLUMN * sum(GROUPS), 1)
 
     def forward(self, lines: Tensor) -> Tensor:
@@ -58,6 +59,17 @@ def as_batch(lines: list[Line], augment: bool) -> Tensor:
         row[:, : pixels.shape[1]] = centred * (sign / (np.sqrt(np.mean(centred * centred)) + SPREAD_FLOOR))
     tensor = torch.from_numpy(batch)
     return (recolour(tensor).contiguous() if augment else tensor).permute(0, 3, 1, 2)
+
+
+def warped(lines: Tensor) -> Tensor:
+    """Leans and bends each line a little, so that one drawn line teaches several shapes of its letters."""
+    count, _, height, width = lines.shape
+    bends = torch.randn(count, 2, 3, width // 8) * torch.rand(count, 1, 1, 1) * WARP_PIXELS
+    bends[:, 0] += torch.randn(count, 1, 1) * torch.tensor([[-1.0], [0], [1]])
+    shifts = functional.interpolate(bends, (height, width), mode="bilinear", align_corners=True).permute(0, 2, 3, 1)
+    still = functional.affine_grid(torch.eye(2, 3)[None], [1, 3, height, width], False).float()
+    grid = still + shifts * torch.tensor([2 / width, 2 / height])
+    return functional.grid_sample(lines, grid, padding_mode="border", align_corners=False)
 
 
 def _columns(character: str) -> tuple[int, int, int, int]:
@@ -121,10 +133,10 @@ def main(steps: int) -> None:
 
     def loss_of(_: int) -> Tensor:
         lines = next(source)
-        return ctc_loss(network(as_batch(lines, True)), [text for _, text in lines])
+        batch = as_batch(lines, True)
+        if random.random() < 0.4:
+            with torch.autocast("cpu", enabled=False):
+                batch = warped(batch).contiguous(memory_format=torch.channels_last)
+        return ctc_loss(network(batch), [text for _, text in lines])
 
     train("recogniser", network, loss_of, steps, 2e-3)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]))

@@ -1,18 +1,15 @@
-"""Draws the recogniser's training lines. Usage: make_lines.py FIRST_SHARD LAST_SHARD"""
+"""Draws the recogniser's training lines."""
 
 import io
 import pickle
 import random
-import sys
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from art import pick_art
-from assets import CACHE
-from lettering import say, text_style
-from paint import (
+from drawing.lettering import letter, say, text_style
+from drawing.paint import (
     Box,
     Colour,
     any_colour,
@@ -27,15 +24,18 @@ from paint import (
     mix,
     textured,
 )
-from words import Script
+from material.art import pick_art
+from material.assets import CACHE
+from material.words import Script, glyph
 
 LINES = CACHE / "lines"
 LINES_PER_SHARD = 10_000
-# These three are the recogniser's contract with vision/own-recogniser.ts.
+# These three are the recogniser's contract with vision/read/own-recogniser.ts.
 HEIGHT = 24
 PAD_DOWN = 0.1
 PAD_ACROSS = 0.25
 WIDEST = 320
+LENGTHS = (4, 6, 8, 10, 12, 16, 22)
 
 Line = tuple[NDArray[np.uint8], str]
 
@@ -81,14 +81,16 @@ def worn(image: Image.Image) -> Image.Image:
 
 def _text_line() -> Line:
     scripts: tuple[Script, ...] = ("latin", "hangul", "han", "cyrillic")
-    playful, colour = chance(0.66), any_colour()
+    playful, colour = chance(0.7), any_colour()
     style = text_style(
-        random.choices(scripts, (62, 34, 3, 1))[0],
+        random.choices(scripts, (65, 31, 3, 1))[0],
         log_uniform(13, 36) if playful and chance(0.6) else log_uniform(9, 30),
         colour,
         playful,
     )
-    lettering = say(style, random.choice((5, 8, 10, 12, 16, 22)))
+    lettering = letter(glyph(style.script), style) if chance(0.08) else say(style, random.choice(LENGTHS))
+    if not lettering.text or lettering.height < 5:
+        raise OSError(f"{style.font.path} lacks the character")
     margin = lettering.height // 2 + 4
     image = _ground((lettering.width + 2 * margin, lettering.height + 2 * margin), colour, playful)
     left, top = margin - lettering.ink[0], margin - lettering.ink[1]
@@ -135,7 +137,7 @@ def make_shard(shard: int) -> None:
     lines: list[Line] = []
     while len(lines) < LINES_PER_SHARD:
         try:
-            pixels, text = _wordless_line() if chance(0.04) else _text_line()
+            pixels, text = _wordless_line() if chance(0.05) else _text_line()
         except OSError:  # FreeType rejects a few glyphs of the novelty fonts.
             continue
         if 3 * len(text) <= pixels.shape[1] <= WIDEST:
@@ -144,8 +146,3 @@ def make_shard(shard: int) -> None:
     partial = LINES / f"{shard}.partial"
     partial.write_bytes(pickle.dumps(lines))
     partial.rename(LINES / f"{shard:03}.pickle")
-
-
-if __name__ == "__main__":
-    for number in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
-        make_shard(number)

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from assets import ART_PACKAGES, CACHE, ICON_PACKAGES, files_of
+from material.assets import ART_PACKAGES, CACHE, ICON_PACKAGES, files_of
 
 Shelf = Literal["backdrop", "texture", "sprite", "icon", "symbol"]
 
@@ -24,7 +24,7 @@ INTERFACE = re.compile(
     r"char|editor|frontend|preview|screenshot|doc/|cursor|number|text[^u]|brief|demo|locale|mask|map\.png|tutorial|poster|paper|list",
     re.IGNORECASE,
 )
-COLOURED_SETS = {"noto", "fluent-emoji-flat", "flat-color-icons", "fluent-color"}
+COLOURED_SETS = {"noto", "fluent-emoji-flat", "flat-color-icons", "fluent-color", "fluent-emoji", "emojione-v1"}
 # Keeps a package with thousands of animation frames from crowding out the rest.
 FILES_PER_PACKAGE = 700
 SPRITES_PER_FILE = 40
@@ -66,7 +66,11 @@ def _scenery(package: str) -> Iterator[tuple[Shelf, Image.Image]]:
 
 def _icons() -> Iterator[tuple[Shelf, str, Image.Image]]:
     themed = [path for path in files_of(ICON_PACKAGES, ".png") if re.search(r"silk|/(22x22|32x32|64x64)/", str(path))]
-    games = [path for path in files_of(ART_PACKAGES, ".png") if re.search(r"icons/|/buildings/|/it_|/Hats/", str(path))]
+    games = [
+        path
+        for path in files_of(ART_PACKAGES, ".png")
+        if re.search(r"icons/|/buildings/|/it_|/Hats/|/outfit/|/goods/", str(path))
+    ]
     rendered = sorted((CACHE / "icons").glob("*/*.png"))
     for group, paths in (
         ("themes", random.sample(themed, 2000)),

@@ -4,8 +4,8 @@ import random
 
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
-from art import pick_art, pick_group
-from paint import Size, any_colour, chance, cut, fitted, gradient, log_uniform, mix, shade, textured, tiled
+from drawing.paint import Size, any_colour, chance, cut, fitted, gradient, log_uniform, mix, shade, textured, tiled
+from material.art import pick_art, pick_group
 
 
 def _tile(side: int) -> Image.Image:
@@ -21,6 +21,20 @@ def _sky(size: Size) -> Image.Image:
     if roll < 0.8:
         return textured(size, colour, random.uniform(0.1, 0.6))
     return gradient(size, colour, mix(colour, any_colour(), 0.6), mix(colour, any_colour(), 0.8), across=chance(0.2))
+
+
+def _terrain(world: Image.Image) -> None:
+    """Floors and walls seen in perspective."""
+    width, height = world.size
+    for _ in range(random.randint(1, 4)):
+        lean, depth = random.uniform(-0.8, 0.8), random.uniform(0.001, 0.004)
+        view = (1, lean, 100, -lean / 2, 2, 300, random.uniform(0, 0.001), depth)
+        plane = tiled(_tile(round(log_uniform(16, 120))), (2 * width, 2 * height))
+        plane = plane.transform(world.size, Image.Transform.PERSPECTIVE, view, Image.Resampling.NEAREST)
+        outline = Image.new("1", world.size)
+        corners = [(random.uniform(-0.3, 1.3) * width, random.uniform(0, 1.3) * height) for _ in range(4)]
+        ImageDraw.Draw(outline).polygon(corners, 1)
+        world.paste(plane.transpose(Image.Transpose.FLIP_TOP_BOTTOM), mask=outline)
 
 
 def _scatter(world: Image.Image) -> None:
@@ -72,7 +86,7 @@ def _shapes(world: Image.Image) -> None:
 
 def scenery(size: Size) -> Image.Image:
     world = _sky(size).convert("RGB")
-    for layer, probability in ((_shapes, 0.3), (_platforms, 0.22), (_scatter, 0.7), (_scatter, 0.35)):
+    for layer, probability in ((_terrain, 0.15), (_shapes, 0.3), (_platforms, 0.22), (_scatter, 0.65), (_scatter, 0.3)):
         if chance(probability):
             layer(world)
     if chance(0.07):

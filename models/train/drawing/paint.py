@@ -7,7 +7,7 @@ import random
 import numpy as np
 from PIL import Image
 
-from art import pick_art
+from material.art import pick_art
 
 Colour = tuple[int, int, int]
 Size = tuple[int, int]

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 from scipy import ndimage
 
-from fonts import Font, Kind, face, pick_font
-from paint import BLACK, Box, Colour, any_colour, chance, coat, contrasting, dilate, faded, gradient, mix, shade
-from words import Script, phrase
+from drawing.paint import BLACK, Box, Colour, any_colour, chance, coat, contrasting, dilate, faded, gradient, mix, shade
+from material.fonts import Font, Kind, face, pick_font
+from material.words import Script, phrase
 
 # Below these sizes, in pixels, a person cannot read the text either.
 SMALLEST: dict[Kind, int] = {"plain": 9, "display": 13, "novelty": 18, "pixel": 8}
@@ -40,6 +40,11 @@ class TextStyle:
     wobble: float = 0
     """How far the letters are bent, as a share of their size."""
     fat: int = 0
+    slant: float = 0
+    bounce: float = 0
+    """How far each letter strays from the baseline, as a share of its size."""
+    depth: int = 0
+    """How far the outline is drawn out to one side, as on block letters."""
 
     @property
     def height(self) -> int:
@@ -62,34 +67,46 @@ class Lettering:
         return self.ink[3] - self.ink[1]
 
 
+def _outlined(style: TextStyle, ground: Colour) -> TextStyle:
+    size = style.size * style.zoom
+    colour = style.colour if chance(0.5) else any_colour()
+    rim = contrasting(colour, 90)
+    if chance(0.2):  # The outline alone sets these letters off from what is behind them.
+        rim = contrasting(ground, 60)
+        colour = mix(ground, any_colour(), random.uniform(0, 0.15))
+    width = max(1, round(size * random.uniform(0.03, 0.1)))
+    return replace(
+        style,
+        colour=colour,
+        outline=width,
+        outline_colour=rim,
+        spacing=style.spacing + random.choice((0, 0, width, width, 2 * width)) / style.zoom,
+        heavy=size >= 18 and chance(0.3),
+        depth=random.randint(1, 1 + width) if chance(0.25) else 0,
+    )
+
+
+def _hollowed(style: TextStyle, ground: Colour) -> TextStyle:
+    """Fat letters with a thin line around them, and what is behind showing through."""
+    fat = random.choice((0, 1, 1)) if style.size >= 21 else 0
+    return replace(
+        style,
+        hollow=True,
+        heavy=chance(0.6),
+        fat=fat,
+        outline=max(1, round(style.size * random.uniform(0.02, 0.05))),
+        outline_colour=contrasting(ground, 45),
+        spacing=style.spacing + fat + random.choice((0, 1, 2, 3)),
+        depth=random.choice((0, 0, 1, 1, 2)),
+    )
+
+
 def _with_effects(style: TextStyle, ground: Colour) -> TextStyle:
     size = style.size * style.zoom
-    if size >= (13 if style.script == "latin" else 17) and chance(0.45):
-        colour = style.colour if chance(0.5) else any_colour()
-        rim = contrasting(colour, 90)
-        if chance(0.25):  # The outline alone sets these letters off from what is behind them.
-            rim = contrasting(ground, 70)
-            colour = mix(ground, any_colour(), random.uniform(0, 0.15))
-        width = max(1, round(size * random.uniform(0.03, 0.1)))
-        style = replace(
-            style,
-            colour=colour,
-            outline=width,
-            outline_colour=rim,
-            spacing=style.spacing + random.choice((0, width, width, 2 * width)) / style.zoom,
-        )
-        style = replace(
-            style, hollow=size >= 18 and style.script == "latin" and chance(0.2), heavy=size >= 18 and chance(0.3)
-        )
-        if style.hollow:
-            fat = int(size >= 22 and chance(0.5))
-            style = replace(
-                style,
-                outline_colour=contrasting(ground, 50),
-                outline=max(1, width // 2),
-                fat=fat,
-                spacing=style.spacing + fat,
-            )
+    if style.size >= 17 and style.script == "latin" and style.font.kind != "pixel" and chance(0.17):
+        style = _hollowed(style, ground)
+    elif size >= (13 if style.script == "latin" else 17) and chance(0.42):
+        style = _outlined(style, ground)
     if chance(0.45):
         offset = max(1, round(size * random.uniform(0.02, 0.09)))
         blur = random.choice((0, 0, 0, size * random.uniform(0.04, 0.15)))
@@ -99,7 +116,9 @@ def _with_effects(style: TextStyle, ground: Colour) -> TextStyle:
             shadow_blur=blur,
             shadow_colour=contrasting(style.colour, 80) if chance(0.5) else BLACK,
         )
-        if sum(style.colour) < 200 and not style.outline:
+        if style.hollow:
+            style = replace(style, shadow=1, shadow_colour=contrasting(style.outline_colour, 80))
+        elif sum(style.colour) < 200 and not style.outline:
             style = replace(style, shadow_colour=shade(ground, 0.5))
     if size >= 15 and chance(0.25):
         style = replace(style, foot_colour=mix(style.colour, any_colour(), random.uniform(0.2, 0.55)))
@@ -130,8 +149,10 @@ def text_style(script: Script, size: float, ground: Colour, playful: bool) -> Te
     if playful and script == "latin" and font.kind != "pixel" and size >= 15:
         style = replace(
             style,
-            quirks=random.randrange(1, 10**9) if chance(0.3) else 0,
+            quirks=random.randrange(1, 10**9) if chance(0.35) else 0,
             wobble=random.uniform(0.02, 0.06) if chance(0.25) else 0,
+            bounce=random.uniform(0.02, 0.08) if chance(0.12) else 0,
+            slant=random.uniform(-0.08, 0.3) if chance(0.1) else 0,
         )
     return _with_effects(style, ground) if playful else style
 
@@ -150,7 +171,7 @@ def _glyph(character: str, style: TextStyle) -> tuple[str, ImageFont.FreeTypeFon
         pick_font("latin", dice.choice(("display", "display", "novelty")), dice) if dice.random() < 0.5 else style.font
     )
     # Display fonts often give a capital the shape of its small letter, or draw a small letter tall.
-    shape = character.lower() if character in "AEFGIMNRTUY" and style.quirks % 2 and dice.random() < 0.5 else character
+    shape = character.lower() if character in "AEFGIMNRTUY" and style.quirks % 2 and dice.random() < 0.6 else character
     tall = character.isupper() or (character in "agpqy" and style.quirks % 5 == 0)
     model = shape if tall and shape not in "gpqy" else "x" if shape.islower() else "X"
     if shape not in font.characters:
@@ -176,11 +197,17 @@ def _mask(text: str, style: TextStyle) -> Image.Image:
     draw = ImageDraw.Draw(mask)
     draw.fontmode = "L" if style.smooth else "1"
     left = style.size / 2
-    for part in text if style.spacing or style.quirks else [text]:
+    for part in text if style.spacing or style.quirks or style.bounce else [text]:
         shape, font = _glyph(part, style) if len(part) == 1 else (part, face(style.font.path, style.size))
-        draw.text((round(left), 2 * style.size), shape, 255, font, "ls")
+        baseline = 2 * style.size + round(style.bounce * style.size * random.uniform(-1, 1))
+        if style.quirks and shape in "gjpqy" and (part.isupper() or style.quirks % 3 == 0):
+            baseline -= round(font.getbbox(shape, anchor="ls")[3] * (1 if part.isupper() else 0.7))
+        draw.text((round(left), baseline), shape, 255, font, "ls")
         if len(part) == 1:
             left += font.getlength(shape) + style.spacing + (part == " ") * (style.spacing + 0.1 * style.size)
+    if style.slant:
+        lean = (1, style.slant, -2 * style.size * style.slant, 0, 1, 0)
+        mask = mask.transform(mask.size, Image.Transform.AFFINE, lean, Image.Resampling.BILINEAR)
     if style.wobble or style.fat:
         x, y, right, bottom = mask.getbbox() or (0, 0, 2, 2)
         mask = dilate(mask.crop((x - 4, y - 4, right + 4, bottom + 4)), style.fat)
@@ -197,10 +224,12 @@ def letter(text: str, style: TextStyle) -> Lettering:
     text = text.upper() if style.font.capitals_only or style.quirks % 4 == 1 else text
     text = " ".join("".join(c for c in text if c == " " or c in style.font.characters).split())
     letters = _mask(text, style)
-    margin = style.outline + style.shadow + round(2 * style.shadow_blur)
+    margin = style.outline + style.depth + style.shadow + round(2 * style.shadow_blur)
     mask = Image.new("L", (letters.width + 2 * margin, letters.height + 2 * margin))
     mask.paste(letters, (margin, margin))
     body = dilate(mask, style.outline)
+    for _ in range(style.depth):
+        body = ImageChops.lighter(body, ImageChops.offset(body, style.size % 3 - 1, 1))
     rim = ImageChops.subtract(body, mask) if style.hollow else body
     image = Image.new("RGBA", mask.size)
     if style.shadow:

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from PIL import ImageDraw
 
-import widgets
-from lettering import say, text_style
-from paint import Box, chance, log_uniform, mix
-from plates import draw_plate
-from scene import EITHER, Scene
-from widgets import Theme
+from controls import fields
+from controls.buttons import button, emblem, glyph_button, icon_button, tile
+from controls.plates import draw_plate
+from controls.theme import Theme, make_theme, text
+from drawing.lettering import letter, say, text_style
+from drawing.paint import Box, chance, log_uniform, mix
+from drawing.scene import EITHER, Scene
+from material.words import glyph, number
 
 Layout = Callable[[Scene, Theme, Box], int]
 
@@ -50,12 +52,12 @@ def buttons(scene: Scene, theme: Theme, room: Box) -> int:
     cells, with_icon = _grid(room, width, height, gap, random.randint(1, 6), columns), chance(0.25)
     lift = random.choice((0, 0, 1, theme.em // 3)) if gap == 0 and height > 1.6 * theme.em else 0
     for left, top, right, bottom in cells:
-        widgets.button(scene, theme, (left, top, right, bottom - lift), with_icon)
+        button(scene, theme, (left, top, right, bottom - lift), with_icon)
     return _used(room, cells)
 
 
 def icons(scene: Scene, theme: Theme, room: Box, rows: int = 0, plated: bool | None = None) -> int:
-    side = min(max(14, round(theme.em * log_uniform(1.3, 3.6))), room[3] - room[1], room[2] - room[0])
+    side = min(max(14, round(theme.em * log_uniform(1.2, 4.2))), room[3] - room[1], room[2] - room[0])
     plated = chance(0.72 if theme.playful else 0.35) if plated is None else plated
     gap = _gap(theme) if plated else round(side * log_uniform(0.05, 1.2))
     width = side if chance(0.7) else round(side * random.uniform(0.85, 1.5))
@@ -75,11 +77,11 @@ def icons(scene: Scene, theme: Theme, room: Box, rows: int = 0, plated: bool | N
     )
     for left, top, right, bottom in cells:
         if keys:
-            widgets.glyph_button(scene, theme, (left, top, right, top + side))
+            glyph_button(scene, theme, (left, top, right, top + side))
         else:
-            widgets.icon_button(scene, theme, (left, top, right, top + side), plated, counted)
+            icon_button(scene, theme, (left, top, right, top + side), plated, counted)
         if captioned and width + gap > 3.5 * theme.prose.height:
-            widgets.text(
+            text(
                 scene,
                 theme.prose,
                 (left - gap // 2 + theme.em // 2, top + side, right + gap // 2 - theme.em // 2, bottom),
@@ -88,17 +90,69 @@ def icons(scene: Scene, theme: Theme, room: Box, rows: int = 0, plated: bool | N
     return _used(room, cells)
 
 
+def emblems(scene: Scene, theme: Theme, room: Box, rows: int = 0) -> int:
+    side = max(16, min(round(theme.em * log_uniform(2.5, 8)), room[3] - room[1], room[2] - room[0]))
+    gap, manner = round(side * log_uniform(0.2, 0.7)), random.randrange(6)
+    cells = _grid(room, side, side, gap, rows or random.randint(1, 3))
+    for cell in cells:
+        emblem(scene, theme, cell, manner)
+    return _used(room, cells)
+
+
+def keypad(scene: Scene, theme: Theme, room: Box) -> int:
+    """Bare characters in a grid, as on a dialler or a calendar."""
+    height = round(theme.em * log_uniform(1.5, 3))
+    cells = _grid(room, round(height * log_uniform(1.3, 3)), height, 0, random.randint(1, 4), 8)
+    for left, top, right, bottom in cells:
+        mark = letter(glyph(theme.prose.script), theme.prose)
+        if mark.text:
+            scene.write(mark, (left + right - mark.width) / 2, (top + bottom) / 2)
+    return _used(room, cells)
+
+
+def toolbar(scene: Scene, theme: Theme, room: Box) -> int:
+    """Controls of several kinds side by side."""
+    height, gap, plated = min(round(theme.em * log_uniform(1.4, 2.6)), room[3] - room[1]), _gap(theme), chance(0.6)
+    left, top = room[0], room[1]
+    while left + height <= room[2]:
+        width = round(theme.em * log_uniform(3, 9))
+        if chance(0.7) or left + width > room[2]:
+            width = height
+            icon_button(scene, theme, (left, top, left + height, top + height), plated)
+        else:
+            maker = random.choice((button, button, fields.drop_down, fields.text_field))
+            maker(scene, theme, (left, top, left + width, top + height))
+        left += width + gap + chance(0.15) * theme.em
+    return height
+
+
+def table(scene: Scene, theme: Theme, room: Box) -> int:
+    """Ruled or striped rows of words and numbers, with much empty room between them."""
+    rows, striped = list(_rows(room, round(theme.em * log_uniform(1.3, 3.2)), 7)), chance(0.4)
+    columns = min(random.randint(1, 4), 1 + (room[2] - room[0]) // (9 * theme.em))
+    width, rule = (room[2] - room[0]) // columns, mix(theme.ground, theme.prose.colour, random.uniform(0.08, 0.3))
+    for index, (left, top, right, bottom) in enumerate(rows):
+        if not striped or index % 2:
+            scene.image.paste(rule, (left, top if striped else bottom - 1, right, bottom))
+        text(scene, theme.prose, (left + 4, top, left + width - 2 * theme.em, bottom))
+        for column in range(1, columns):
+            value = letter(number()[:6], theme.prose) if chance(0.5) else say(theme.prose, 8, width - 2 * theme.em)
+            if value.text:
+                scene.write(value, left + (column + 1) * width - value.width - 4, (top + bottom) / 2)
+    return _used(room, rows)
+
+
 def tiles(scene: Scene, theme: Theme, room: Box) -> int:
     width = min(room[2] - room[0], round(theme.em * log_uniform(3, 13)), 420)
     height = min(room[3] - room[1], round(width * log_uniform(0.55, 1.4)))
     cells, manner = _grid(room, width, max(24, height), _gap(theme) + 1, random.randint(1, 2)), random.randrange(4)
     for cell in cells:
-        widgets.tile(scene, theme, cell, manner)
+        tile(scene, theme, cell, manner)
     return _used(room, cells)
 
 
 def form(scene: Scene, theme: Theme, room: Box) -> int:
-    if room[2] - room[0] < 10 * theme.em:
+    if room[2] - room[0] < 9 * theme.em:
         return choices(scene, theme, room)
     pitch = round(theme.em * log_uniform(1.35, 2.8)) + theme.plate.thickness
     slack, split = (
@@ -106,27 +160,27 @@ def form(scene: Scene, theme: Theme, room: Box) -> int:
         round(room[0] + (room[2] - room[0]) * random.uniform(0.35, 0.6)),
     )
     makers = (
-        widgets.drop_down,
-        widgets.drop_down,
-        widgets.text_field,
-        widgets.slider,
-        widgets.slider,
-        widgets.stepper,
-        widgets.switch,
-        widgets.button,
+        fields.drop_down,
+        fields.drop_down,
+        fields.text_field,
+        fields.slider,
+        fields.slider,
+        fields.stepper,
+        fields.switch,
+        button,
         None,
-        widgets.counter,
+        fields.counter,
     )
     used, rows = random.sample(makers, 3), list(_rows(room, pitch, 8))
     for left, top, right, bottom in rows:
-        widgets.text(scene, theme.prose, (left, top, split - theme.em, bottom))
+        text(scene, theme.prose, (left, top, split - theme.em, bottom))
         maker, cell = random.choice(used), (split, top + slack, right, bottom - slack)
         if maker:
             maker(scene, theme, cell)
         elif chance(0.6):
-            widgets.check_box(scene, theme, right - 2 * theme.em, (top + bottom) // 2)
+            fields.check_box(scene, theme, right - 2 * theme.em, (top + bottom) // 2)
         else:
-            widgets.text(scene, theme.prose, cell, 1)
+            text(scene, theme.prose, cell, 1)
     return _used(room, rows)
 
 
@@ -136,8 +190,8 @@ def choices(scene: Scene, theme: Theme, room: Box) -> int:
         round(theme.em * random.uniform(0.3, 1)),
     )
     for left, top, right, bottom in rows:
-        box = widgets.check_box(scene, theme, left, (top + bottom) // 2)
-        widgets.text(scene, theme.prose, (box[2] + space, top, right, bottom))
+        box = fields.check_box(scene, theme, left, (top + bottom) // 2)
+        text(scene, theme.prose, (box[2] + space, top, right, bottom))
     return _used(room, rows)
 
 
@@ -148,15 +202,15 @@ def menu(scene: Scene, theme: Theme, room: Box) -> int:
     for row in rows:
         left, top, right, bottom = row
         if pitch > 1.25 * theme.em and chance(0.08):
-            widgets.button(scene, theme, row)
+            button(scene, theme, row)
             continue
         if with_icons:
             side = min(pitch, round(theme.em * 1.7))
-            widgets.icon_button(
+            icon_button(
                 scene, theme, (left, (top + bottom - side) // 2, left + side, (top + bottom + side) // 2), False
             )
             left += side + theme.em // 3
-        widgets.text(scene, theme.prose, (left, top, right, bottom), 0 if with_icons else theme.align)
+        text(scene, theme.prose, (left, top, right, bottom), 0 if with_icons else theme.align)
         if ruled:
             ImageDraw.Draw(scene.image).line(
                 (row[0], bottom - 1, right, bottom - 1), mix(theme.ground, theme.prose.colour, 0.25)
@@ -179,7 +233,7 @@ def words_in_a_row(scene: Scene, theme: Theme, room: Box) -> int:
     """A menu bar, tabs or a table's cells."""
     left, space, height = room[0], round(theme.em * log_uniform(1.1, 4)), round(theme.em * 1.5)
     while room[2] - left > 3 * theme.em and room[3] - room[1] >= height:
-        left = widgets.text(scene, theme.prose, (left, room[1], room[2], room[1] + height), 0, 9)[2] + space
+        left = text(scene, theme.prose, (left, room[1], room[2], room[1] + height), 0, 9)[2] + space
     return height
 
 
@@ -188,7 +242,7 @@ def heading(scene: Scene, theme: Theme, room: Box) -> int:
     height = round(style.height * 1.25)
     if height > room[3] - room[1] or 2.5 * height > room[2] - room[0]:
         return 0
-    widgets.text(scene, style, (room[0], room[1], room[2], room[1] + height), theme.align)
+    text(scene, style, (room[0], room[1], room[2], room[1] + height), theme.align)
     return height
 
 
@@ -197,15 +251,19 @@ def title_bar(scene: Scene, theme: Theme, room: Box) -> int:
     height = round(theme.em * random.uniform(1.2, 2))
     draw_plate(scene.image, replace(theme.plate, shape="square", shadow=0), (left, top, right, top + height))
     scene.label((left + height, top, right - height, top + height), EITHER)
-    widgets.text(scene, theme.caption, (left + height + 4, top, right - height - 4, top + height), theme.align)
+    text(scene, theme.caption, (left + height + 4, top, right - height - 4, top + height), theme.align)
     for x in random.sample((left, right - height), random.randint(1, 2)):
-        widgets.icon_button(scene, replace(theme, prose=theme.caption), (x, top, x + height, top + height), chance(0.7))
+        icon_button(scene, replace(theme, prose=theme.caption), (x, top, x + height, top + height), chance(0.7))
     return height
 
 
 WEIGHTS: dict[Layout, int] = {
     buttons: 20,
-    icons: 24,
+    icons: 20,
+    emblems: 6,
+    toolbar: 6,
+    keypad: 4,
+    table: 5,
     tiles: 9,
     form: 19,
     choices: 5,
@@ -224,6 +282,4 @@ def fill(scene: Scene, theme: Theme, room: Box) -> None:
         used = random.choices(list(WEIGHTS), list(WEIGHTS.values()))[0](scene, theme, (room[0], top, room[2], room[3]))
         top += used and used + round(theme.em * log_uniform(0.25, 1.6))
         if chance(0.3):
-            theme = widgets.make_theme(
-                theme.prose.script, theme.prose.size * theme.prose.zoom, theme.ground, theme.playful
-            )
+            theme = make_theme(theme.prose.script, theme.prose.size * theme.prose.zoom, theme.ground, theme.playful)

@@ -7,8 +7,7 @@ from typing import Literal
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from art import pick_art
-from paint import (
+from drawing.paint import (
     BLACK,
     WHITE,
     Box,
@@ -27,10 +26,11 @@ from paint import (
     mix,
     shade,
 )
+from material.art import pick_art
 
 Shape = Literal["square", "rounded", "pill", "chamfered", "pointed", "slanted", "rough"]
 Fill = Literal["flat", "shaded", "glossy", "textured"]
-Edge = Literal["none", "line", "bevel", "ornate", "lip"]
+Edge = Literal["none", "line", "bevel", "ornate", "lip", "candy"]
 
 
 @dataclass(frozen=True)
@@ -47,17 +47,21 @@ class Plate:
     shadow: int = 0
     grain: Image.Image | None = None
     stud: Image.Image | None = None
-    """An ornament for the corners."""
+    """An ornament for the corners or the ends."""
+    frame: Image.Image | None = None
+    """The wood, stone or metal of an ornate edge."""
+    fades: bool = False
+    """It thins out towards its ends."""
 
 
 def plate_style(ground: Colour, scale: float, playful: bool) -> Plate:
     """`scale` is the size of the text that goes with it."""
     shapes: tuple[Shape, ...] = ("square", "rounded", "pill", "chamfered", "pointed", "slanted", "rough")
     fills: tuple[Fill, ...] = ("flat", "shaded", "glossy", "textured")
-    edges: tuple[Edge, ...] = ("none", "line", "bevel", "ornate", "lip")
+    edges: tuple[Edge, ...] = ("none", "line", "bevel", "ornate", "lip", "candy")
     shape = random.choices(shapes, (36, 32, 12, 6, 4, 4, 6) if playful else (25, 58, 17, 0, 0, 0, 0))[0]
     fill = random.choices(fills, (38, 24, 18, 20) if playful else (80, 18, 2, 0))[0]
-    edge = random.choices(edges, (14, 28, 26, 22, 10) if playful else (42, 48, 8, 0, 2))[0]
+    edge = random.choices(edges, (16, 26, 22, 20, 7, 9) if playful else (42, 48, 8, 0, 2, 0))[0]
     colour = (
         any_colour()
         if chance(0.6 if playful else 0.3)
@@ -84,6 +88,8 @@ def plate_style(ground: Colour, scale: float, playful: bool) -> Plate:
         relief=random.uniform(0.15, 0.65),
         grain=grain,
         stud=pick_art("sprite") if edge == "ornate" and chance(0.3) else None,
+        frame=pick_art("texture") if edge == "ornate" and chance(0.4) else None,
+        fades=playful and edge in ("none", "line") and chance(0.08),
     )
 
 
@@ -148,45 +154,54 @@ def _face(plate: Plate, size: Size) -> Image.Image:
     return Image.new("RGB", size, colour)
 
 
-def draw_plate(image: Image.Image, plate: Plate, box: Box, picture: Image.Image | None = None) -> None:
-    size = (max(3, box[2] - box[0]), max(3, box[3] - box[1]))
+def _draw_edge(layer: Image.Image, plate: Plate, outer: Image.Image) -> None:
+    size = layer.size
     thickness = min(plate.thickness, max(1, min(size) // 7))
-    outer, layer = _silhouette(plate, size, 0), Image.new("RGBA", size)
-    if plate.shadow and plate.opacity == 1:
-        reach = plate.shadow
-        shadow = outer.crop((-2 * reach, -2 * reach, size[0] + 2 * reach, size[1] + 2 * reach)).filter(
-            ImageFilter.BoxBlur(reach)
-        )
-        image.paste(BLACK, (box[0] - 2 * reach + reach // 2, box[1] - reach), faded(shadow, 0.45))
-    coat(layer, picture.resize(size) if picture else _face(plate, size), faded(outer, plate.opacity))
 
     def rim(across: int, down: int) -> Image.Image:
         return ImageChops.subtract(outer, outer.crop((-across, -down, size[0] - across, size[1] - down)))
+
+    def ring(width: int) -> Image.Image:
+        return ImageChops.subtract(outer, _silhouette(plate, size, width))
 
     if plate.edge == "bevel":
         coat(layer, shade(plate.colour, plate.relief), rim(thickness, thickness))
         coat(layer, shade(plate.colour, -plate.relief), rim(-thickness, -thickness))
     elif plate.edge == "lip":
         coat(layer, shade(plate.colour, -0.4), rim(0, -2 * thickness))
-    elif plate.edge != "none":
-        ring = ImageChops.subtract(outer, _silhouette(plate, size, thickness))
-        if plate.edge == "line":
-            coat(layer, plate.edge_colour, ring)
-        else:
-            coat(
-                layer,
-                BLACK if plate.thickness % 2 else WHITE,
-                faded(ImageChops.subtract(outer, _silhouette(plate, size, thickness + 1 + thickness // 3)), 0.6),
-            )
-            coat(
-                layer,
-                gradient(size, shade(plate.edge_colour, 0.5), plate.edge_colour, shade(plate.edge_colour, -0.4)),
-                ring,
-            )
-            coat(layer, shade(plate.edge_colour, -0.7), ImageChops.subtract(outer, _silhouette(plate, size, 1)))
+    elif plate.edge == "line":
+        coat(layer, plate.edge_colour, ring(thickness))
+    elif plate.edge == "candy":
+        coat(layer, shade(plate.colour, -0.35), rim(0, -3 * thickness))
+        coat(layer, shade(plate.colour, 0.55), rim(0, 2 * thickness))
+        coat(layer, plate.edge_colour if plate.shadow else shade(plate.colour, -0.8), ring(thickness))
+        unit = min(size) / 10
+        ImageDraw.Draw(layer).ellipse((2 * unit, 1.6 * unit, 3.5 * unit, 2.6 * unit), shade(plate.colour, 0.85))
+    elif plate.edge == "ornate":
+        metal = gradient(size, shade(plate.edge_colour, 0.5), plate.edge_colour, shade(plate.edge_colour, -0.4))
+        coat(layer, BLACK if plate.thickness % 2 else WHITE, faded(ring(thickness + 1 + thickness // 3), 0.6))
+        coat(layer, Image.blend(metal, cut(plate.frame, size, 1), 0.6) if plate.frame else metal, ring(thickness))
+        coat(layer, shade(plate.edge_colour, -0.7), ring(1))
+
+
+def draw_plate(image: Image.Image, plate: Plate, box: Box, picture: Image.Image | None = None) -> None:
+    size = (max(3, box[2] - box[0]), max(3, box[3] - box[1]))
+    outer, layer = _silhouette(plate, size, 0), Image.new("RGBA", size)
+    if plate.shadow and plate.opacity == 1:
+        reach = plate.shadow
+        shadow = outer.crop((-2 * reach, -2 * reach, size[0] + 2 * reach, size[1] + 2 * reach))
+        corner = (box[0] - 2 * reach + reach // 2, box[1] - reach)
+        image.paste(BLACK, corner, faded(shadow.filter(ImageFilter.BoxBlur(reach)), 0.45))
+    coat(layer, picture.resize(size) if picture else _face(plate, size), faded(outer, plate.opacity))
+    _draw_edge(layer, plate, outer)
+    if plate.fades and size[0] > 3 * size[1]:
+        ramp = gradient(size, (70, 70, 70), WHITE, WHITE, WHITE, (70, 70, 70), across=True).convert("L")
+        layer.putalpha(ImageChops.multiply(layer.getchannel("A"), ramp))
     image.paste(layer, box[:2], layer)
     if plate.stud and min(size) > 24:
-        stud = fitted(plate.stud, (min(size[1] // 3, 40),) * 2)
+        at_ends = plate.thickness % 2 == 0 and size[0] > 3 * size[1] and size[1] < 90
+        stud = fitted(plate.stud, (size[1] // 2, size[1]) if at_ends else (min(size[1] // 3, 40),) * 2)
+        heights = [(box[1] + box[3] - stud.height) // 2] if at_ends else [box[1] - 2, box[3] - stud.height + 2]
         for x in (box[0] - 2, box[2] - stud.width + 2):
-            for y in (box[1] - 2, box[3] - stud.height + 2):
+            for y in heights:
                 image.paste(stud, (x, y), stud)

@@ -4,21 +4,24 @@ import os
 import subprocess
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
+HERE = Path(__file__).resolve().parent.parent
 MODELS = HERE.parent
 CACHE = Path(os.environ.get("TAPSIGHT_TRAIN_CACHE", MODELS.parent / ".cache" / "train"))
 NPM = HERE / "node_modules"
 DEBIAN = CACHE / "debian"
+DEADLINE_S = 1800
 
 # No game that the benchmarks score may be listed here, nor a font that one of them uses (DejaVu is Neverball's).
 ART_PACKAGES = [
     "caveexpress-data",
     "colobot-common-textures",
     "crawl-tiles-data",
+    "endless-sky-data",
     "enigma-data",
     "fillets-ng-data",
     "flare-game",
     "freeciv-data",
+    "freecol",
     "freeorion-data",
     "hedgewars-data",
     "lincity-ng-data",
@@ -43,6 +46,17 @@ FONT_PACKAGES = [
     "xfonts-base",
     "xfonts-terminus",
 ]
+# Every file of these is tried, and kept if PP-OCR can read it.
+DISPLAY_FONT_PACKAGES = [
+    f"fonts-{name}"
+    for name in """
+    alee amiga apropal averia-sans-gwf bajaderka beteckna blankenburg breip bwht cherrybomb engadget eurofurence f500
+    fantasma femkeklaver ferrite-core havana humor-sans isabella klaudia-berenika leckerli-one lexi-gulim lexi-saebom
+    linuxlibertine monofur naver-d2coding ocr-a okolaks radisnoir rampart reggae rocknroll rufscript sixtyfour sjfonts
+    solide-mirage staypuft stick summersby tomsontalks train tuffy ubuntu-title unfonts-extra urw-base35 woowa-bm
+    """.split()  # noqa: SIM905
+]
+THEME_PACKAGES = ["breeze-gtk-theme", "greybird-gtk-theme", "materia-gtk-theme", "numix-gtk-theme", "yaru-theme-gtk"]
 WORD_PACKAGES = ["hunspell-ko", "libgtk-3-common", "libreoffice-l10n-ko", "wamerican"]
 
 
@@ -52,10 +66,10 @@ def unpack(package: str) -> None:
     if folder.exists():
         return
     DEBIAN.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["apt-get", "download", "-qq", package], cwd=DEBIAN, check=True)
+    subprocess.run(["apt-get", "download", "-qq", package], cwd=DEBIAN, check=True, timeout=DEADLINE_S)
     archive = next(DEBIAN.glob(f"{package}_*.deb"))
     partial = DEBIAN / f"{package}.partial"
-    subprocess.run(["dpkg-deb", "-x", archive, partial], check=True)
+    subprocess.run(["dpkg-deb", "-x", archive, partial], check=True, timeout=DEADLINE_S)
     partial.rename(folder)
     archive.unlink()
 
@@ -65,6 +79,6 @@ def files_of(packages: list[str], *suffixes: str) -> list[Path]:
     return sorted(path for path in found if path.name.lower().endswith(suffixes) and not path.is_symlink())
 
 
-if __name__ == "__main__":
-    for name in FONT_PACKAGES + WORD_PACKAGES + ICON_PACKAGES + ART_PACKAGES:
+def unpack_all() -> None:
+    for name in FONT_PACKAGES + DISPLAY_FONT_PACKAGES + THEME_PACKAGES + WORD_PACKAGES + ICON_PACKAGES + ART_PACKAGES:
         unpack(name)

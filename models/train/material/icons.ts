@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import sharp from 'sharp';
 
-const CELL = 96;
-const ICONS_PER_SET = 500;
+const CELL = 128;
+const ICONS_PER_SET = 600;
 
 interface IconSet {
   readonly width?: number;
@@ -14,7 +14,7 @@ interface IconSet {
 }
 
 const [output = '.'] = process.argv.slice(2);
-const sets = fileURLToPath(new URL('node_modules/@iconify-json', import.meta.url));
+const sets = fileURLToPath(new URL('../node_modules/@iconify-json', import.meta.url));
 for (const name of readdirSync(sets)) {
   const set: IconSet = JSON.parse(readFileSync(join(sets, name, 'icons.json'), 'utf8'));
   const entries = Object.entries(set.icons).filter(([id]) => !/alpha|numeric|number|letter|skin|flag|\d/.test(id));

@@ -1,11 +1,11 @@
-"""Writes a trained network to models/ as 8-bit ONNX. Usage: export.py detector|recogniser"""
+"""Writes a trained network as 8-bit ONNX."""
 
 import itertools
 import json
 import os
 import random
-import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,10 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-import detector
-import recogniser
-from assets import CACHE, MODELS
-from training import averaged_weights
-from words import ALPHABET, lexicon
+from material.assets import CACHE
+from material.words import ALPHABET
+from networks import detector, recogniser
+from networks.training import averaged_weights
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from onnxruntime import quantization
@@ -96,7 +95,8 @@ def _take_bytes(model: onnx.ModelProto) -> None:
     graph.input[0].type.tensor_type.elem_type = TensorProto.UINT8
 
 
-def export_detector() -> None:
+def export_detector(folder: Path) -> None:
+    random.seed(0)
     network = detector.Detector()
     network.load_state_dict(averaged_weights("detector"))
     crops = (
@@ -108,18 +108,13 @@ def export_detector() -> None:
     )
     model = _quantised(SplitHead(network), "pixels", opaque, {1: "height", 2: "width"}, ["cores", "edges"])
     _take_bytes(model)
-    onnx.save(model, MODELS / "detector.onnx")
+    onnx.save(model, folder / "detector.onnx")
 
 
-def export_recogniser() -> None:
+def export_recogniser(folder: Path) -> None:
+    random.seed(0)
     network = recogniser.Recogniser()
     network.load_state_dict(averaged_weights("recogniser"))
     lines = (recogniser.as_batch(group, False) for group in recogniser.batches())
-    onnx.save(_quantised(network, "line", lines, {0: "count", 3: "width"}, ["logits"]), MODELS / "recogniser.onnx")
-    (MODELS / "recogniser.json").write_text(json.dumps({"alphabet": ALPHABET}, ensure_ascii=False, indent=2) + "\n")
-    (MODELS / "words.txt").write_text("".join(f"{word}{rank}\n" for word, rank in lexicon().items()))
-
-
-if __name__ == "__main__":
-    random.seed(0)
-    {"detector": export_detector, "recogniser": export_recogniser}[sys.argv[1]]()
+    onnx.save(_quantised(network, "line", lines, {0: "count", 3: "width"}, ["logits"]), folder / "recogniser.onnx")
+    (folder / "recogniser.json").write_text(json.dumps({"alphabet": ALPHABET}, ensure_ascii=False, indent=2) + "\n")

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from assets import CACHE
-from lettering import Lettering
-from paint import Box
+from drawing.lettering import Lettering
+from drawing.paint import Box
+from material.assets import CACHE
 
 TEXT, CONTROL, EITHER = 0, 1, 2
 """EITHER marks what may or may not be taken for a control, and is left out of the loss."""

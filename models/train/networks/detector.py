@@ -1,8 +1,7 @@
-"""The detector: pixels in, maps of text lines and controls out. Usage: detector.py STEPS"""
+"""The detector: pixels in, maps of text lines and controls out."""
 
 import pickle
 import random
-import sys
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,19 +11,19 @@ from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional
 
-from paint import chance, log_uniform
-from scene import CONTROL, EITHER, SCENES, TEXT, Sample
-from training import Residual, convolution, recolour, train
+from drawing.paint import chance, log_uniform
+from drawing.scene import CONTROL, EITHER, SCENES, TEXT, Sample
+from networks.training import Residual, convolution, recolour, train
 
 STRIDE = 4
-# For each class and cell: is this a box's core, and the log of the distance in cells to its left, top, right and bottom.
+# For each class and cell: is it a box's core, and the log of the distance in cells to its left, top, right and bottom.
 CHANNELS = 5
 SOURCES = {"drawn": 0.8, "pages": 0.13, "toolkit": 0.07}
 # Small crops see more scenes per step; the large ones teach what a 400 px tile or a long row looks like.
 BATCHES = ((10, 256, 256), (10, 256, 256), (5, 256, 512), (3, 448, 512))
 CROPS_PER_SCENE = 2
 
-Maps = NDArray[np.float32]
+type Maps = NDArray[np.float32]
 
 
 class Detector(nn.Module):
@@ -33,9 +32,9 @@ class Detector(nn.Module):
         self.down = nn.ModuleList(
             [
                 nn.Sequential(convolution(3, 32, 4, (8, 8), (2, 2)), convolution(32, 32)),
-                nn.Sequential(convolution(32, 64, 2), Residual(64)),
+                nn.Sequential(convolution(32, 64, 2), Residual(64), Residual(64)),
                 nn.Sequential(convolution(64, 96, 2), Residual(96), Residual(96)),
-                nn.Sequential(convolution(96, 128, 2), Residual(128), Residual(128)),
+                nn.Sequential(convolution(96, 128, 2), Residual(128), Residual(128, spread=2)),
                 nn.Sequential(convolution(128, 128, 2), Residual(128), Residual(128)),
             ]
         )
@@ -178,7 +177,3 @@ def main(steps: int) -> None:
         return loss(network(pictures / 255), wanted, weight)
 
     train("detector", network, loss_of, steps, 2e-3)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]))

@@ -1,27 +1,35 @@
-"""Draws game and app screens with exact labels. Usage: make_scenes.py FIRST_SHARD LAST_SHARD"""
+"""Draws game and app screens with exact labels."""
 
 import random
-import sys
 from dataclasses import replace
 
 from PIL import Image
 
-import layouts
-import widgets
-from make_lines import worn
-from paint import Box, Colour, any_colour, chance, log_uniform, mean_colour, shade
-from plates import draw_plate, plate_style
-from scene import Scene, save_shard
-from scenery import scenery
-from words import Script
+from controls import fields, layouts
+from controls.plates import draw_plate, plate_style
+from controls.theme import Theme, make_theme
+from drawing.lines import worn
+from drawing.paint import Box, Colour, any_colour, chance, log_uniform, mean_colour, shade
+from drawing.scene import Scene, save_shard
+from drawing.scenery import scenery
+from material.words import Script
 
 WIDTH, HEIGHT = 640, 512
 SCENES_PER_SHARD = 100
+ON_SCENERY: dict[layouts.Layout, int] = {
+    layouts.buttons: 6,
+    layouts.menu: 4,
+    layouts.heading: 2,
+    layouts.paragraph: 2,
+    layouts.tiles: 2,
+    layouts.emblems: 2,
+    layouts.form: 1,
+}
 
 
-def _theme(ground: Colour, size: float, playful: bool) -> widgets.Theme:
+def _theme(ground: Colour, size: float, playful: bool) -> Theme:
     scripts: tuple[Script, ...] = ("latin", "hangul", "han", "cyrillic")
-    return widgets.make_theme(random.choices(scripts, (72, 17, 9, 2))[0], size, ground, playful)
+    return make_theme(random.choices(scripts, (72, 17, 9, 2))[0], size, ground, playful)
 
 
 def _somewhere(width: float, height: float) -> Box:
@@ -57,14 +65,14 @@ def _panel(scene: Scene, box: Box, size: float, playful: bool) -> None:
         top += layouts.title_bar(scene, theme, box)
     if chance(0.12) and bottom - top > 8 * theme.em:
         right -= theme.em + 4
-        widgets.scroll_bar(scene, theme, (right, top + pad, right + theme.em + 2, bottom - pad))
+        fields.scroll_bar(scene, theme, (right, top + pad, right + theme.em + 2, bottom - pad))
     layouts.fill(scene, theme, (left + pad, top + pad, right - pad, bottom - pad))
 
 
 def _overlay(scene: Scene, size: float) -> None:
     """Controls straight on the scenery: a menu, a toolbar, a map, a counter or a lone button."""
     roll = random.random()
-    long, short = size * log_uniform(6, 45), size * log_uniform(1.8, 4)
+    long, short = size * log_uniform(6, 45), size * log_uniform(1.8, 6)
     shape = (
         (long, short)
         if roll < 0.27
@@ -80,32 +88,17 @@ def _overlay(scene: Scene, size: float) -> None:
         draw_plate(scene.image, replace(plate_style(ground, size, True), shape="square", edge="none"), box)
         ground = mean_colour(scene.image, box)
     theme = _theme(ground, size, True)
-    if roll < 0.4:
-        layouts.icons(scene, theme, box, 1 if roll < 0.27 else 12, chance(0.55 if backed or theme.tinted else 0.9))
+    if not theme.prose.outline:
+        behind = shade(ground, -0.8 if sum(theme.prose.colour) > 300 else 0.8)
+        theme = replace(theme, prose=replace(theme.prose, shadow=max(1, theme.em // 14), shadow_colour=behind))
+    if roll < 0.4 and chance(0.25):
+        layouts.emblems(scene, theme, box, 1 if roll < 0.27 else 12)
+    elif roll < 0.4:
+        layouts.icons(scene, theme, box, 1 if roll < 0.27 else 12, chance(0.55 if backed or theme.tinted else 0.85))
     elif roll < 0.47:
-        widgets.counter(scene, theme, (box[0], box[1], box[2], box[1] + round(theme.em * 1.7)))
+        fields.counter(scene, theme, (box[0], box[1], box[2], box[1] + round(theme.em * 1.7)))
     else:
-        if not theme.prose.outline:
-            theme = replace(
-                theme,
-                prose=replace(
-                    theme.prose,
-                    shadow=max(1, theme.em // 14),
-                    shadow_colour=shade(ground, -0.8 if sum(theme.prose.colour) > 300 else 0.8),
-                ),
-            )
-        random.choice(
-            (
-                layouts.buttons,
-                layouts.buttons,
-                layouts.buttons,
-                layouts.menu,
-                layouts.menu,
-                layouts.heading,
-                layouts.paragraph,
-                layouts.tiles,
-            )
-        )(scene, theme, box)
+        random.choices(list(ON_SCENERY), list(ON_SCENERY.values()))[0](scene, theme, box)
 
 
 def game_screen() -> Scene:
@@ -145,13 +138,8 @@ def make_shard(shard: int) -> None:
     scenes: list[Scene] = []
     while len(scenes) < SCENES_PER_SHARD:
         try:
-            scene = game_screen() if chance(0.84) else app_screen()
+            scene = game_screen() if chance(0.86) else app_screen()
         except OSError:  # FreeType rejects a few glyphs of the novelty fonts.
             continue
         scenes.append(Scene(worn(scene.image), scene.labels))
     save_shard("drawn", shard, [scene.sample() for scene in scenes])
-
-
-if __name__ == "__main__":
-    for number in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
-        make_shard(number)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from assets import MODELS
+from material.assets import MODELS
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime

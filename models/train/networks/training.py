@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from assets import CACHE
+from material.assets import CACHE
 
 WARM_UP_STEPS = 150
 SAVE_EVERY = 250
@@ -25,17 +25,18 @@ def convolution(
     stride: int | tuple[int, int] = 1,
     kernel: tuple[int, int] = (3, 3),
     padding: tuple[int, int] | None = None,
+    spread: int = 1,
 ) -> nn.Sequential:
-    padding = padding or ((kernel[0] - 1) // 2, (kernel[1] - 1) // 2)
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)
-    )
+    """`spread` is the dilation across."""
+    padding = padding or ((kernel[0] - 1) // 2, (kernel[1] - 1) // 2 * spread)
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(True))
 
 
 class Residual(nn.Module):
-    def __init__(self, channels: int, kernel: tuple[int, int] = (3, 3)) -> None:
+    def __init__(self, channels: int, kernel: tuple[int, int] = (3, 3), spread: int = 1) -> None:
         super().__init__()
-        self.body = convolution(channels, channels, 1, kernel)
+        self.body = convolution(channels, channels, 1, kernel, spread=spread)
 
     def forward(self, features: Tensor) -> Tensor:
         change: Tensor = self.body(features)
@@ -64,7 +65,7 @@ def averaged_weights(name: str) -> dict[str, Tensor]:
 
 
 def train(name: str, network: nn.Module, loss_of: Callable[[int], Tensor], steps: int, rate: float) -> None:
-    """Runs to `steps` from the checkpoint, if there is one. The rate is flat, then falls to nothing over the last 40%."""
+    """Runs to `steps` from any checkpoint. The rate is flat, then falls to nothing over the last 40%."""
     torch.set_num_threads(1)
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     hidden = [
