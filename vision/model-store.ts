@@ -45,7 +45,7 @@ async function fromFolder(
       if (!found.isFile()) throw new Error(`${file} is not a regular file`);
       if (found.size > MAX_MODEL_BYTES) throw tooLarge(file);
       const bytes = await readFile(join(folder, file));
-      const pinned = known?.sha256[usualName];
+      const pinned = (usualName === NETWORK_FILE || usualName === SETTINGS_FILE) && known?.sha256[usualName];
       if (pinned) verify(file, bytes, pinned);
       onProgress?.({ file, receivedBytes: bytes.length, totalBytes: bytes.length });
       return bytes;
@@ -131,16 +131,21 @@ function entryOf(name: string, known: KnownModel | undefined, bytes?: number): M
   };
 }
 
+export interface ModelStoreOptions {
+  readonly modelsFolder: string;
+  readonly deadlines?: Deadlines;
+  /** The models that can be downloaded; by default those of models/optional.json. */
+  readonly catalogue?: () => Promise<KnownModel[]>;
+}
+
 export function createModelStore({
   modelsFolder,
   deadlines = DEADLINES,
-}: {
-  modelsFolder: string;
-  deadlines?: Deadlines;
-}): ModelStore {
+  catalogue = knownModels,
+}: ModelStoreOptions): ModelStore {
   return {
     async list() {
-      const [known, installed] = await Promise.all([knownModels(), installedModels(modelsFolder)]);
+      const [known, installed] = await Promise.all([catalogue(), installedModels(modelsFolder)]);
       const named = (wanted: string) => (model: { name: string }) => model.name === wanted;
       return [
         ...BUILT_IN,
@@ -151,7 +156,7 @@ export function createModelStore({
 
     async add(name, options = {}) {
       checkName(name);
-      const models = await knownModels();
+      const models = await catalogue();
       const known = models.find((model) => model.name === name);
       let contents: Contents;
       if (options.from !== undefined) contents = await fromFolder(options.from, known, options);

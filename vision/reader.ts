@@ -8,7 +8,7 @@ import { createOwnDetector } from './detect/own-detector.ts';
 import { createUserDetector } from './detect/user-detector.ts';
 import { createLanguages } from './read/languages.ts';
 import { type Line, regionsOf } from './regions.ts';
-import { locate } from './template.ts';
+import { locate } from './template/locate.ts';
 
 /** A 4K spreadsheet has about 4,000. More is a texture, and would take minutes to sort out. */
 const MOST_BOXES = 6000;

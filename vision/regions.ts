@@ -1,5 +1,6 @@
 // From boxes and readings to regions: each control with its caption, in reading order.
-import { area, type Rect, shareInside } from '../src/core/geometry.ts';
+import { area, shareInside } from '../src/core/geometry.ts';
+import { inReadingOrder } from '../src/core/reading-order.ts';
 import type { Region } from '../src/core/vision.ts';
 import type { Box } from './detect/box.ts';
 import { type Reading, WORDED } from './read/recogniser.ts';
@@ -18,19 +19,6 @@ const CAPTION_SHARE = 0.6;
 const MOST_CAPTION_LINES = 4;
 /** A gap of this many line heights is no space between words. */
 const APART_HEIGHTS = 2;
-
-/** Rows from the top, each from the left. A box joins a row if its middle and the row's first box's are level. */
-export function inReadingOrder<T extends { readonly bounds: Rect }>(items: readonly T[]): T[] {
-  const middle = ({ bounds }: T): number => bounds.y + bounds.height / 2;
-  const rows: { readonly first: T; readonly items: T[] }[] = [];
-  for (const item of items.toSorted((a, b) => middle(a) - middle(b) || a.bounds.x - b.bounds.x)) {
-    const row = rows.at(-1);
-    const isLevel = row && middle(item) - middle(row.first) < Math.min(item.bounds.height, row.first.bounds.height) / 2;
-    if (isLevel) row.items.push(item);
-    else rows.push({ first: item, items: [item] });
-  }
-  return rows.flatMap((row) => row.items.sort((a, b) => a.bounds.x - b.bounds.x));
-}
 
 function isBelieved({ text, score, confidence }: Line): boolean {
   const letters = [...text].filter((character) => WORDED.test(character)).length;

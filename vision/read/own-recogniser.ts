@@ -1,8 +1,8 @@
-// The shipped recogniser: Latin letters, digits and Hangul. models/train/recogniser.py defines its input and output.
+// The shipped recogniser: Latin letters, digits and Hangul. Its input and output: models/train/networks/recogniser.py.
 import { readFile } from 'node:fs/promises';
 import { lazily, openNetwork, REINSTALL_HINT, shippedFile } from '../onnx.ts';
 import { planes } from '../pixels.ts';
-import { lexiconOf } from './lexicon.ts';
+import { englishLexicon } from './lexicon.ts';
 import { framed, highest, type Recogniser } from './recogniser.ts';
 import { type Choice, type Frame, spell } from './spelling.ts';
 
@@ -116,7 +116,7 @@ export function createOwnRecogniser(): Recogniser {
     );
     return {
       alphabet: [...alphabet],
-      lexicon: lexiconOf(await readFile(shippedFile('#models/words.txt'), 'utf8')),
+      lexicon: await englishLexicon(),
       network: await openNetwork(shippedFile('#models/recogniser.onnx'), REINSTALL_HINT),
     };
   });

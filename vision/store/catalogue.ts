@@ -11,11 +11,12 @@ export const DICTIONARY_FILE = 'dictionary.txt';
 /** A name is a folder's too. Folders of unfinished installs start with a dot, and so never match. */
 export const MODEL_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
+export type ModelFile = typeof NETWORK_FILE | typeof SETTINGS_FILE;
+
 export interface KnownModel extends Pick<ModelEntry, 'name' | 'description' | 'languages'> {
   readonly repository: string;
   readonly revision: string;
-  /** By file name. A file without one is checked against the digest that the hub gives for it. */
-  readonly sha256: Readonly<Record<string, string>>;
+  readonly sha256: Readonly<Record<ModelFile, string>>;
 }
 
 export interface InstalledModel extends PaddleFiles {

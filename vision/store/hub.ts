@@ -2,12 +2,11 @@
 import { createHash } from 'node:crypto';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
 import type { AddModelOptions } from '../../src/core/model-store.ts';
-import type { KnownModel } from './catalogue.ts';
+import type { KnownModel, ModelFile } from './catalogue.ts';
 
 const HUB = 'https://huggingface.co';
 /** The largest PP-OCR recogniser has about 85 MB. */
 export const MAX_MODEL_BYTES = 256 * 2 ** 20;
-const MOST_REDIRECTS = 5;
 const OFFLINE_HINT = 'Check the connection and try again, or fetch the files yourself and add them from a folder.';
 
 export interface Deadlines {
@@ -18,30 +17,8 @@ export interface Deadlines {
 
 export const DEADLINES: Deadlines = { silenceMs: 30_000, wholeFileMs: 30 * 60_000 };
 
-/** The hub's ETag is a large file's SHA-256, or a small one's git blob id. It comes on the answer that redirects. */
-function digestIn({ headers, ok }: Response): string | undefined {
-  const tag = headers.get('x-linked-etag') ?? (ok ? headers.get('etag') : undefined);
-  return tag?.match(/^(?:W\/)?"([0-9a-f]{64}|[0-9a-f]{40})"$/)?.[1];
-}
-
-async function request(first: URL, signal: AbortSignal): Promise<{ response: Response; digest: string | undefined }> {
-  let url = first;
-  let digest: string | undefined;
-  for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
-    const response = await fetch(url, { redirect: 'manual', signal, headers: { 'accept-encoding': 'identity' } });
-    digest ??= digestIn(response);
-    if (response.ok) return { response, digest };
-    await response.body?.cancel();
-    const location = response.headers.get('location');
-    if (!location) throw new Error(`the server answered ${response.status}`);
-    url = new URL(location, url);
-  }
-  throw new Error(`it was redirected more than ${MOST_REDIRECTS} times`);
-}
-
 export function verify(file: string, bytes: Uint8Array, expected: string): void {
-  const hash = expected.length === 40 ? createHash('sha1').update(`blob ${bytes.length}\0`) : createHash('sha256');
-  const actual = hash.update(bytes).digest('hex');
+  const actual = createHash('sha256').update(bytes).digest('hex');
   if (actual === expected) return;
   throw new TapsightError('MODEL_UNAVAILABLE', `${file} has the checksum ${actual}, not ${expected}.`, {
     hint: 'It is damaged, or its makers have changed it. To use it anyway, add it from a folder under another name.',
@@ -57,10 +34,10 @@ function addressOf({ repository, revision }: KnownModel, file: string, baseUrl: 
   });
 }
 
-/** The file's bytes, once they match the pinned checksum or else the hub's. */
+/** The file's bytes, once they match the pinned checksum. */
 export async function download(
   model: KnownModel,
-  file: string,
+  file: ModelFile,
   options: AddModelOptions,
   deadlines: Deadlines,
 ): Promise<Uint8Array> {
@@ -72,9 +49,11 @@ export async function download(
   const overall = setTimeout(giveUp(`took more than ${deadlines.wholeFileMs} ms`), deadlines.wholeFileMs);
   const signal = AbortSignal.any([late.signal, ...(options.signal ? [options.signal] : [])]);
   try {
-    const { response, digest } = await request(url, signal);
-    const expected = model.sha256[file] ?? digest;
-    if (!expected) throw new Error('the server gave no checksum for it');
+    const response = await fetch(url, { signal, headers: { 'accept-encoding': 'identity' } });
+    if (!response.ok) {
+      await response.body?.cancel();
+      throw new Error(`the server answered ${response.status}`);
+    }
     const totalBytes = Number(response.headers.get('content-length')) || undefined;
     const chunks: Uint8Array[] = [];
     let receivedBytes = 0;
@@ -86,7 +65,7 @@ export async function download(
       options.onProgress?.({ file, receivedBytes, totalBytes });
     }
     const bytes = Buffer.concat(chunks);
-    verify(file, bytes, expected);
+    verify(file, bytes, model.sha256[file]);
     return bytes;
   } catch (cause) {
     signal.throwIfAborted();

@@ -1,7 +1,7 @@
 // Normalised cross-correlation of a pattern with a picture. A pattern's see-through pixels are left out.
-import { area, type Point, type Size, whole } from '../src/core/geometry.ts';
-import type { Picture } from '../src/core/vision.ts';
-import { planes } from './pixels.ts';
+import { area, type Point, type Size, whole } from '../../src/core/geometry.ts';
+import type { Picture } from '../../src/core/vision.ts';
+import { planes } from '../pixels.ts';
 
 /** A picture with its brightness. */
 export interface Layer extends Picture {
@@ -25,6 +25,8 @@ export interface Pattern extends Size {
 /** A place with less than this share of the pattern's contrast is a faint ghost of it, or noise. */
 const LEAST_CONTRAST = 0.35;
 const OPAQUE = 200;
+/** The share of a button's width and height, on each side, that is rim rather than symbol. */
+const RIM = 0.18;
 
 const brightness = (red: number, green: number, blue: number): number => 0.3 * red + 0.59 * green + 0.11 * blue;
 
@@ -102,6 +104,25 @@ export function correlation({ data, width, height }: Layer, pattern: Pattern, at
     }
   }
   return normalise(product, sum, squares, colours.length, pattern.spread);
+}
+
+/**
+ * The same for the brightness of the pattern's middle alone. Buttons of one style share their plate and rim, which
+ * outweigh the symbol that tells them apart. A pattern with nothing in its middle gets 1.
+ */
+export function middleCorrelation({ grey, width }: Layer, pattern: Pattern, at: Point): number {
+  const isInner = (place: number, length: number): boolean => Math.abs((place + 0.5) / length - 0.5) < 0.5 - RIM;
+  const [wanted, found]: [number[], number[]] = [[], []];
+  for (const [index, x] of pattern.xs.entries()) {
+    const y = pattern.ys[index] ?? 0;
+    if (!isInner(x, pattern.width) || !isInner(y, pattern.height)) continue;
+    wanted.push(pattern.grey[index] ?? 0);
+    found.push(grey[(at.y + y) * width + at.x + x] ?? 0);
+  }
+  const [a, b] = [Float32Array.from(wanted), Float32Array.from(found)];
+  if (standardise(a) * Math.sqrt(pattern.grey.length) < LEAST_CONTRAST) return 1;
+  standardise(b);
+  return a.reduce((sum, value, index) => sum + value * (b[index] ?? 0), 0);
 }
 
 /** Every place where the pattern's brightness fits better than `least` and than at the places around it, best first. */

@@ -1,10 +1,10 @@
 // Finds a template in a picture at any scale: normalised correlation, coarse to fine.
 import { setImmediate } from 'node:timers/promises';
-import { TapsightError } from '../src/core/errors.ts';
-import { area, type Rect, type Size, shareInside } from '../src/core/geometry.ts';
-import type { Picture, TemplateMatch } from '../src/core/vision.ts';
-import { brightSpots, correlation, type Layer, layerOf, patternOf } from './correlation.ts';
-import { halved } from './pixels.ts';
+import { TapsightError } from '../../src/core/errors.ts';
+import { area, type Rect, type Size, shareInside } from '../../src/core/geometry.ts';
+import type { Picture, TemplateMatch } from '../../src/core/vision.ts';
+import { halved } from '../pixels.ts';
+import { brightSpots, correlation, type Layer, layerOf, middleCorrelation, patternOf } from './correlation.ts';
 
 /** From a crop of a phone at 3x shown on a desktop, to the reverse. */
 const SCALES = { least: 0.25, most: 4 };
@@ -111,9 +111,10 @@ class Search {
     const finer = level > 0 ? this.#climb(enlarged(bounds, 2), level - 1) : this.#climb(bounds, 0);
     if (finer.score < LEAST_SCORE - COARSE_ALLOWANCE) return undefined;
     if (finer.level > 0 && area(finer.bounds) < FINEST_PIXELS) return this.refined(finer);
-    return finer.score < LEAST_SCORE
-      ? undefined
-      : { bounds: enlarged(finer.bounds, 2 ** finer.level), score: Math.min(1, finer.score) };
+    if (finer.score < LEAST_SCORE) return undefined;
+    const middle = middleCorrelation(this.#layer(finer.level), this.#pattern(finer.bounds), finer.bounds);
+    const score = Math.min(1, finer.score, middle);
+    return score < LEAST_SCORE ? undefined : { bounds: enlarged(finer.bounds, 2 ** finer.level), score };
   }
 }
 
@@ -124,7 +125,7 @@ function check(template: Picture): void {
     throw new TapsightError('INVALID_ARGS', message, { hint });
   }
   const sample = { width: Math.min(template.width, 128), height: Math.min(template.height, 128) };
-  if (patternOf(template, sample).spread < LEAST_SPREAD) {
+  if (patternOf(template, sample).greySpread < LEAST_SPREAD) {
     throw new TapsightError('INVALID_ARGS', 'The template is one flat colour, so it would match anywhere.', { hint });
   }
 }

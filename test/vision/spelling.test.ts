@@ -1,0 +1,54 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { englishLexicon } from '../../vision/read/lexicon.ts';
+import { type Frame, spell } from '../../vision/read/spelling.ts';
+
+const lexicon = await englishLexicon();
+const BLANK: Frame = { blank: 1, choices: [] };
+
+/** One letter for each entry: a sure one, or the chances of several. */
+function framesOf(...letters: (string | Record<string, number>)[]): Frame[] {
+  return letters.flatMap((letter) => {
+    const choices = Object.entries(typeof letter === 'string' ? { [letter]: 1 } : letter).map(
+      ([written, probability]) => {
+        const character = written.toLowerCase();
+        return { character, probability, capital: character === written ? 0.001 : 0.999 };
+      },
+    );
+    return [{ blank: 0, choices }, BLANK];
+  });
+}
+
+describe('spelling', () => {
+  it('writes what the pixels are sure of, word or not', () => {
+    const word = fc.string({ unit: fc.constantFrom(...'aalbZQ019-.한글'), minLength: 1, maxLength: 8 });
+    const exact = fc.property(fc.array(word, { minLength: 1, maxLength: 3 }), (words) => {
+      expect(spell(framesOf(...words.join(' ')), lexicon)).toMatchObject({ text: words.join(' '), certainty: 1 });
+    });
+    fc.assert(exact, { seed: 4, numRuns: 200 });
+  });
+
+  it('takes a letter that is held over several frames once', () => {
+    const frames = framesOf(...'All').flatMap((frame) => [frame, frame]);
+    expect(spell(frames, lexicon).text).toBe('All');
+  });
+
+  it('lets a known word settle a doubtful letter, and reports the doubt', () => {
+    const reading = spell(framesOf(...'Lan', { 9: 0.7, g: 0.3 }, ...'uage'), lexicon);
+    expect(reading.text).toBe('Language');
+    expect(reading.certainty).toBeCloseTo(0.3);
+  });
+
+  it('never prefers one digit to another', () => {
+    const digit = fc.nat(9).map(String);
+    const fair = fc.property(digit, digit, digit, (first, likelier, other) => {
+      fc.pre(likelier !== other);
+      expect(spell(framesOf(first, { [likelier]: 0.51, [other]: 0.49 }), lexicon).text).toBe(first + likelier);
+    });
+    fc.assert(fair, { seed: 5 });
+  });
+
+  it('reads nothing from blank frames', () => {
+    expect(spell([BLANK, BLANK], lexicon).text).toBe('');
+  });
+});
