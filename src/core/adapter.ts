@@ -213,6 +213,8 @@ export interface DeviceRequest {
   readonly env: Env;
   /** The screen size of a private headless desktop, if the session has one. */
   readonly virtual: Size | undefined;
+  /** A private folder for the adapter's own files, which is emptied when the session ends. */
+  readonly folder: string;
 }
 
 export interface DeviceEntry {

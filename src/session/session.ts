@@ -127,7 +127,7 @@ export class Session {
   }
 
   #requestFor(device: string): DeviceRequest {
-    return { device, env: this.#env, virtual: this.settings.virtual };
+    return { device, env: this.#env, virtual: this.settings.virtual, folder: this.#scratch };
   }
 
   newLogFile(): string {

@@ -1,0 +1,69 @@
+// @ts-check
+// Installs what a task lacks on Debian or Ubuntu, and says so. It is plain JavaScript, since it runs before `npm ci`.
+//   node scripts/provide.js demo|test|bench [PACKAGE…]
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-dejavu-core', 'adwaita-icon-theme'];
+const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
+const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'fonts-nanum'];
+const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'libreoffice-calc', 'libreoffice-gtk3'];
+const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'git'];
+
+/** @type {Record<string, string[]>} */
+const PACKAGES = {
+  demo: DEMO,
+  test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
+  bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],
+};
+
+/** @param {string} message @returns {never} */
+function stop(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** @param {string[]} command */
+function run([program = '', ...args]) {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  return spawnSync(program, args, { cwd: ROOT, env, stdio: 'inherit', timeout: 900_000 }).status === 0;
+}
+
+/** @param {string} name */
+function isInstalled(name) {
+  const { stdout, error } = spawnSync('dpkg-query', ['--status', name], { encoding: 'utf8' });
+  if (error) stop('This needs Debian or Ubuntu. docs/development.md says what to install elsewhere.');
+  // On Ubuntu, Chromium goes by other names.
+  const hasBrowser = () => ['chromium-browser', 'google-chrome'].some((other) => existsSync(`/usr/bin/${other}`));
+  return stdout.includes('ok installed') || (name === 'chromium' && hasBrowser());
+}
+
+/** @param {string[]} packages */
+function providePackages(packages) {
+  const missing = packages.filter((name) => !isInstalled(name));
+  if (missing.length === 0) return;
+  const install = ['apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...missing];
+  const isRoot = process.getuid?.() === 0;
+  const byHand = `Run this, then try again:\n  sudo apt-get update && sudo ${install.join(' ')}`;
+  if (!isRoot && spawnSync('sudo', ['-n', 'true']).status !== 0) stop(`System packages are missing. ${byHand}`);
+  console.log(`Installing system packages: ${missing.join(' ')}`);
+  const sudo = isRoot ? [] : ['sudo', '-n', 'env', 'DEBIAN_FRONTEND=noninteractive'];
+  run([...sudo, 'apt-get', 'update', '-qq']);
+  if (!run([...sudo, ...install])) stop(`They could not be installed. ${byHand}`);
+}
+
+/** @param {string} folder */
+function provideModules(folder) {
+  if (existsSync(`${ROOT}${folder}/node_modules/.package-lock.json`)) return;
+  console.log(`Installing npm packages: npm ci --prefix ${folder}`);
+  if (!run(['npm', 'ci', '--ignore-scripts', '--prefix', folder])) stop('npm ci failed.');
+}
+
+const [task = '', ...more] = process.argv.slice(2);
+providePackages([...(PACKAGES[task] ?? stop(`Name one of: ${Object.keys(PACKAGES).join(', ')}`)), ...more]);
+provideModules('.');
+if (task === 'bench') provideModules('bench');
+if (!run(['npm', 'run', '--silent', 'build'])) stop('The build failed.');
