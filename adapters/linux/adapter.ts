@@ -11,6 +11,7 @@ import { X11Clipboard } from './x11/clipboard.ts';
 import { Connection } from './x11/connection.ts';
 import { X11Keyboard } from './x11/keyboard.ts';
 import { createPointer } from './x11/pointer.ts';
+import { popupsOf } from './x11/stack.ts';
 import { X11Windows } from './x11/windows.ts';
 
 export const linuxDesktop: Driver = {
@@ -43,7 +44,7 @@ async function connect(env: Env, desktop: VirtualDesktop | undefined): Promise<A
   const statedAddress = async (): Promise<string | undefined> =>
     env.AT_SPI_BUS_ADDRESS || (await x.property(x.root, 'AT_SPI_BUS')).data.toString();
   const registry = new Registry(env.DBUS_SESSION_BUS_ADDRESS, statedAddress);
-  const tree = new AtspiTree(registry);
+  const tree = new AtspiTree(registry, (window) => popupsOf(x, window));
   const windows = new X11Windows(x, (pid) =>
     tree.appOf(pid).then(
       (app) => app?.name(),

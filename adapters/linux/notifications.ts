@@ -2,7 +2,7 @@
 import { Message, MessageType } from '@jellybrick/dbus-next';
 import type { Notification, Notifications } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
-import { Bus, DAEMON, ifRefused } from './bus.ts';
+import { Bus, DAEMON, ifRefused } from './dbus/bus.ts';
 
 const NAME = 'org.freedesktop.Notifications';
 const SERVER = { destination: NAME, path: '/org/freedesktop/Notifications' };

@@ -50,6 +50,8 @@ function statusOf(pid: number): { state: string; parent: number; session: number
   return state ? { state, parent: Number(parent), session: Number(session) } : undefined;
 }
 
+export const isAlive = (pid: number): boolean => !['Z', 'X', undefined].includes(statusOf(pid)?.state);
+
 function descendsFrom(pid: number, ancestor: number): boolean {
   const status = statusOf(pid);
   return (
@@ -106,7 +108,7 @@ export function createApps(desktopEnv: Env, onLaunch: (pid: number) => void): Ap
         owns: (other) => descendsFrom(other, pid),
       };
     },
-    isRunning: async (pid) => !['Z', 'X', undefined].includes(statusOf(pid)?.state),
+    isRunning: async (pid) => isAlive(pid),
     kill: async (pid) => void signal(pid, 'SIGKILL'),
     async open(url, request) {
       if (findProgram('xdg-open', request.env)) return apps.launch({ ...request, program: 'xdg-open', args: [url] });

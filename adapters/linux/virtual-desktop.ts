@@ -10,8 +10,8 @@ import type { Env } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import type { Size } from '../../src/core/geometry.ts';
 import { poll, within } from '../../src/core/time.ts';
-import { Bus } from './bus.ts';
-import { findProgram, signal } from './processes.ts';
+import { Bus } from './dbus/bus.ts';
+import { findProgram, isAlive, signal } from './processes.ts';
 import { Connection } from './x11/connection.ts';
 import { createPointer } from './x11/pointer.ts';
 import { X } from './x11/requests.ts';
@@ -108,15 +108,9 @@ export class VirtualDesktop {
   adopt = (pid: number): void => void this.#apps.push(pid);
 
   async stop(): Promise<void> {
-    const groups = [...this.#apps, ...this.#servers.flatMap((server) => server.pid ?? [])];
-    // A stopped process would hold the signal until it is continued.
-    for (const name of ['SIGTERM', 'SIGCONT'] as const) for (const pid of groups) signal(-pid, name);
-    await poll(
-      async () => this.#servers.some(isRunning),
-      (running) => !running,
-      { timeout: STOP_TIMEOUT_MS },
-    );
-    for (const pid of groups) signal(-pid, 'SIGKILL');
+    // The apps go first: one that loses its display while it quits may crash, and leave a report in the user's folder.
+    await endGroups(this.#apps);
+    await endGroups(this.#servers.flatMap((server) => server.pid ?? []));
     await rm(this.#folder, { recursive: true, force: true });
   }
 
@@ -186,6 +180,17 @@ export class VirtualDesktop {
     if (line === undefined) throw didNotStart(program, complaint);
     return line;
   }
+}
+
+async function endGroups(leaders: readonly number[]): Promise<void> {
+  // A stopped process would hold the signal until it is continued.
+  for (const name of ['SIGTERM', 'SIGCONT'] as const) for (const pid of leaders) signal(-pid, name);
+  await poll(
+    async () => leaders.some(isAlive),
+    (alive) => !alive,
+    { timeout: STOP_TIMEOUT_MS, interval: 15 },
+  );
+  for (const pid of leaders) signal(-pid, 'SIGKILL');
 }
 
 const isRunning = (server: ChildProcess): boolean => server.exitCode === null && server.signalCode === null;

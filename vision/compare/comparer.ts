@@ -15,6 +15,8 @@ const MAX_PIXELS = 120_000;
 const MARGIN = 12;
 /** With fewer of its edges left, a place shows something else. A pointer hides up to a third of a short word. */
 const MIN_KEPT = 0.55;
+/** A highlight that turns light text dark leaves its outline facing the old way, so not all edges agree. */
+const MIN_AGREEMENT = 0.68;
 /** A disabled control keeps about half of its contrast, and a highlighted one more than two thirds. */
 const FADED_GAIN = 0.62;
 /** With this share of its middle in another colour, a wordless place is another one: a blue gem for a red. */
@@ -44,7 +46,7 @@ function likenessOf(pair: Pair): Likeness {
   const side = Math.min(place.width, place.height);
   const hasShapes = shapes.count >= Math.min(side, 24);
   const kept = (shapes.kept * shapes.count) / Math.max(1, shapes.count - Math.min(excusedLosses, shapes.count / 2));
-  if (hasShapes ? kept < MIN_KEPT : total > 2 * side) return 'different';
+  if (hasShapes ? kept < MIN_KEPT || shapes.agreement < MIN_AGREEMENT : total > 2 * side) return 'different';
   // In a 10 px font, 3 and 8 differ by four edges. An icon may glint or wave, and has no digit to lose.
   if (worded ? largest >= Math.max(3, 0.2 * Math.min(side, 40)) : largest >= Math.max(10, 0.6 * Math.min(side, 80)))
     return 'altered';

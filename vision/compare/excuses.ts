@@ -112,16 +112,22 @@ export function unexcused(pair: Pair, shapes: Shapes): Unexcused {
   const strays = Uint8Array.from(withoutBackdrop(pair, shapes));
   for (const { members } of pointers) for (const at of members) strays[at] = 0;
 
-  const sizes: number[] = [];
-  let losses = 0;
-  for (const cluster of clustersOf(strays, pair.before, 2)) {
-    const inside = cluster.members.filter(isInside);
-    const points = inside.map((at) => pointAt(pair, at));
-    if (inside.length === 0 || isOutline(pair, cluster, points) || isBar(pair, cluster) || isPointer(pair, cluster))
-      continue;
-    sizes.push(inside.length);
-    losses += inside.filter((at) => (strays[at] ?? 0) & LOST).length;
-  }
+  const suspects = clustersOf(strays, pair.before, 2)
+    .map((cluster) => ({ cluster, inside: cluster.members.filter(isInside) }))
+    .filter(({ cluster, inside }) => inside.length > 0 && !isPointer(pair, cluster))
+    .filter(
+      ({ cluster, inside }) =>
+        !isOutline(
+          pair,
+          cluster,
+          inside.map((at) => pointAt(pair, at)),
+        ),
+    );
+  const others = suspects.filter(({ cluster }) => !isBar(pair, cluster));
+  // A caret that has moved is two bars. More are the ticks of a gauge.
+  const guilty = (suspects.length - others.length > 2 ? suspects : others).map(({ inside }) => inside);
+  const sizes = guilty.map(({ length }) => length);
+  const losses = guilty.flat().filter((at) => (strays[at] ?? 0) & LOST).length;
   const allLosses = shapes.strays.reduce((sum, stray, at) => sum + Number((stray & LOST) !== 0 && isInside(at)), 0);
   return {
     largest: Math.max(0, ...sizes),

@@ -1,6 +1,6 @@
 // Which edges of a place are in both pictures, and which are strays: lost from the first, or gained in the second.
 import type { Point, Rect } from '../../src/core/geometry.ts';
-import { beyond, contrast, type Patch, quantile, SAME_COLOUR } from './patch.ts';
+import { beyond, brightness, contrast, type Patch, quantile, SAME_COLOUR } from './patch.ts';
 
 /** Less contrast is texture or a gradient. The faintest text that people can read has about twice this. */
 export const MIN_EDGE = 24;
@@ -10,6 +10,8 @@ const STRONG = 0.5;
 const SURVIVES = 0.3;
 /** A colour is ink if this share of the kept edges show it, unchanged. */
 const INK_SHARE = 0.04;
+/** Ink that comes or goes changes a pixel by at least this share of the ink's contrast. Scenery seen through a plate does not. */
+const INK_CHANGE = 0.55;
 /** Colours are counted in bins of 32 levels a channel. */
 const binOf = (colour: number): number => ((colour >> 5) & 7) | ((colour >> 10) & 56) | ((colour >> 15) & 448);
 
@@ -32,6 +34,8 @@ export interface Shapes {
   readonly count: number;
   /** The share of them that is still there. */
   readonly kept: number;
+  /** The share of those that face the way they did, or are all reversed: a half is chance. */
+  readonly agreement: number;
   /** Their contrast now, over what it was. */
   readonly gain: number;
   /** The share of the kept edges that have their old colour on one side at least. */
@@ -102,6 +106,25 @@ function inkOf(
   };
 }
 
+/** The usual contrast between ink and ground, measured past the anti-aliasing. */
+function depthOf(patch: Patch, edges: readonly number[]): number {
+  const depths = edges.map((edge) => {
+    const [at, next] = [edge >> 1, beyond(patch, edge)];
+    const [a = 0, b = 0, c = 0, d = 0] = [2 * at - next, at, next, 2 * next - at].map((each) => patch.colours[each]);
+    return Math.max(contrast(b, c), contrast(a, c), contrast(b, d), contrast(a, d));
+  });
+  return quantile(depths, 0.5);
+}
+
+/** Busy scenery has an edge wherever a caption had one, but half of them face the other way. */
+function agreementOf({ before, after }: Pair, kept: readonly number[]): number {
+  const riseAt = (patch: Patch, edge: number): number =>
+    brightness(patch.colours[beyond(patch, edge)] ?? 0) - brightness(patch.colours[edge >> 1] ?? 0);
+  const products = kept.map((edge) => riseAt(before, edge) * riseAt(after, edge));
+  const [same, opposite] = [products.filter((each) => each > 0).length, products.filter((each) => each < 0).length];
+  return same + opposite > 0 ? Math.max(same, opposite) / (same + opposite) : 1;
+}
+
 export function compareShapes(pair: Pair): Shapes {
   const { before, after, place, slack } = pair;
   const strong = Math.max(MIN_EDGE, STRONG * (usualContrast(pair) ?? 0));
@@ -116,8 +139,9 @@ export function compareShapes(pair: Pair): Shapes {
 
   const strays = new Uint8Array(before.colours.length);
   const strongNow = Math.max(MIN_EDGE, strong * gain);
+  const inkChange = INK_CHANGE * Math.min(1, gain) * depthOf(before, kept);
   const inks = (patch: Patch, at: number): boolean =>
-    isInk(patch.colours[at] ?? 0) && contrast(before.colours[at] ?? 0, after.colours[at] ?? 0) >= strong / 2;
+    isInk(patch.colours[at] ?? 0) && contrast(before.colours[at] ?? 0, after.colours[at] ?? 0) >= inkChange;
   for (let edge = 0; edge < before.edges.length; edge++) {
     const [was, is] = [before.edges[edge] ?? 0, after.edges[edge] ?? 0];
     const isLost = was >= strong && !survives(edge);
@@ -127,5 +151,12 @@ export function compareShapes(pair: Pair): Shapes {
     const isInked = inks(patch, at) || inks(patch, beyond(patch, edge));
     strays[at] = (strays[at] ?? 0) | (isLost ? LOST : GAINED) | (isInked ? INKED : 0);
   }
-  return { count: own.length, kept: own.length > 0 ? kept.length / own.length : 1, gain, inkKept, strays };
+  return {
+    count: own.length,
+    kept: own.length > 0 ? kept.length / own.length : 1,
+    agreement: agreementOf(pair, kept),
+    gain,
+    inkKept,
+    strays,
+  };
 }

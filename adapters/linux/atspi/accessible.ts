@@ -1,6 +1,6 @@
 // One accessible object, with the AT-SPI calls that tapsight makes on it.
 import type { Rect } from '../../../src/core/geometry.ts';
-import { type Bus, ifRefused, type Remote } from '../bus.ts';
+import { type Bus, ifRefused, type Remote } from '../dbus/bus.ts';
 import { type NativeState, nativeRoleOf, nativeStateOf } from './vocabulary.ts';
 
 export const SCREEN = 0;

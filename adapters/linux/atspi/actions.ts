@@ -1,6 +1,6 @@
 // An element action in AT-SPI's terms. Each returns false if nothing was sent.
 import type { ElementAction } from '../../../src/core/adapter.ts';
-import { ifRefused } from '../bus.ts';
+import { ifRefused } from '../dbus/bus.ts';
 import type { Accessible } from './accessible.ts';
 import type { Toolkit } from './registry.ts';
 
@@ -15,7 +15,7 @@ const SCROLL_ANYWHERE = 6;
 const MAX_OPTIONS = 2000;
 
 async function doAction(node: Accessible, wanted: readonly string[]): Promise<boolean> {
-  const own = await node.actions();
+  const own = (await node.interfaces()).includes('Action') ? await node.actions() : [];
   const name = wanted.find((candidate) => own.includes(candidate));
   return name !== undefined && node.call<boolean>('Action.DoAction', 'i', own.indexOf(name));
 }
@@ -80,7 +80,24 @@ async function insert(node: Accessible, text: string, toolkit: Toolkit): Promise
   return true;
 }
 
-function send(node: Accessible, action: ElementAction, toolkit: Toolkit): Promise<boolean> {
+/** Qt runs a menu item's action and leaves the menu open, so its title is first told to close it. */
+async function activateQtMenuItem(item: Accessible): Promise<boolean> {
+  let title = item;
+  for (let parent = await item.parent(); parent; parent = await parent.parent()) {
+    const role = await parent.role();
+    if (role === 'menu bar') {
+      if (title !== item && (await item.childCount()) === 0) await doAction(title, ['showmenu']);
+      return doAction(item, ACTION_NAMES.activate);
+    }
+    if (!role.includes('menu')) break;
+    title = parent;
+  }
+  return false;
+}
+
+async function send(node: Accessible, action: ElementAction, toolkit: Toolkit): Promise<boolean> {
+  const isQtMenuItem = toolkit.name === 'qt' && (await node.role()).endsWith('menu item');
+  if (isQtMenuItem && (action.kind === 'activate' || action.kind === 'toggle')) return activateQtMenuItem(node);
   switch (action.kind) {
     case 'replace':
       return replace(node, action.text);

@@ -75,7 +75,8 @@ async function cellNear(
       coordinates,
     );
     if (!cell || (await cell.role()).includes('header')) continue;
-    const position = await cell.get<[number, number]>('TableCell.Position');
+    const knowsPlace = (await cell.interfaces()).includes('TableCell');
+    const position = knowsPlace ? await cell.get<[number, number]>('TableCell.Position') : undefined;
     if (position && position[0] >= 0) return position;
     const index = await cell.call<number>('Accessible.GetIndexInParent');
     const [row = -1, column = -1] = await Promise.all(
@@ -92,6 +93,7 @@ export async function tableInView(
   view: Rect | undefined,
   coordinates: number,
 ): Promise<VisibleTable | undefined> {
+  if (!(await table.interfaces()).includes('Table')) return undefined;
   const [rowCount, columnCount] = await Promise.all([
     table.get<number>('Table.NRows'),
     table.get<number>('Table.NColumns'),

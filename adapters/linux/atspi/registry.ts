@@ -1,5 +1,5 @@
 // The accessibility bus, and the apps on it.
-import { Bus, BusSilence, DAEMON, ifRefused } from '../bus.ts';
+import { Bus, BusSilence, DAEMON, ifRefused } from '../dbus/bus.ts';
 import { Accessible } from './accessible.ts';
 
 const ROOT = '/org/a11y/atspi/accessible/root';

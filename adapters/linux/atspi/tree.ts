@@ -4,13 +4,16 @@ import { dirname, join } from 'node:path';
 import type { Element, ElementAction, Tree, TreeRead, Window } from '../../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../../src/core/errors.ts';
 import { type Rect, scaleRect } from '../../../src/core/geometry.ts';
-import { BusSilence, ifRefused } from '../bus.ts';
+import { BusSilence, ifRefused } from '../dbus/bus.ts';
 import { hasLibrary } from '../processes.ts';
 import { Accessible, SCREEN, WINDOW } from './accessible.ts';
 import { perform } from './actions.ts';
+import { mendGtk4, mendQt } from './quirks.ts';
 import type { App, Registry, Toolkit } from './registry.ts';
 import type { NativeState } from './vocabulary.ts';
 import { type Dialect, Walk } from './walk.ts';
+
+type Popups = (window: Window) => Promise<Rect[]>;
 
 interface TopLevel {
   readonly node: Accessible;
@@ -84,9 +87,12 @@ function switchOn(pid: number | undefined): string | undefined {
 
 export class AtspiTree implements Tree {
   readonly #registry: Registry;
+  readonly #popupsOf: Popups;
 
-  constructor(registry: Registry) {
+  /** `popupsOf` gives the places of the app's open popup windows, in the frame's pixels. */
+  constructor(registry: Registry, popupsOf: Popups) {
     this.#registry = registry;
+    this.#popupsOf = popupsOf;
   }
 
   /** With no accessibility bus, no app has a tree. A bus that is there but silent is another matter. */
@@ -101,7 +107,7 @@ export class AtspiTree implements Tree {
   async read(window: Window): Promise<TreeRead> {
     try {
       const read = await (await this.appOf(window.pid))?.use('read', (root, toolkit) =>
-        readWindow(window, root, toolkit),
+        readWindow(window, root, toolkit, this.#popupsOf),
       );
       return read ?? { kind: 'absent', switchOn: switchOn(window.pid) };
     } catch (error) {
@@ -127,7 +133,12 @@ export class AtspiTree implements Tree {
   }
 }
 
-async function readWindow(window: Window, root: Accessible, toolkit: Toolkit): Promise<TreeRead | undefined> {
+async function readWindow(
+  window: Window,
+  root: Accessible,
+  toolkit: Toolkit,
+  popupsOf: Popups,
+): Promise<TreeRead | undefined> {
   const describe = async (node: Accessible): Promise<TopLevel> => {
     const [role, name, is, extents] = await Promise.all([
       node.role(),
@@ -167,9 +178,13 @@ async function readWindow(window: Window, root: Accessible, toolkit: Toolkit): P
       : [{ ...element, children: element.children.flatMap(unseen) }];
   const asRoot = (popup: Element): Element =>
     popup.role === 'window' ? popup : { ...popup, handle: `${popup.handle}#popup`, children: [popup] };
+  const mend = isGtk4(toolkit) ? mendGtk4 : toolkit.name === 'qt' ? mendQt : undefined;
   return {
     kind: 'known',
-    roots: [main, ...popups.flatMap((popup) => (popup ? asRoot(popup) : []))].flatMap(unseen),
+    roots: [
+      mend ? mend(main, await popupsOf(window)) : main,
+      ...popups.flatMap((popup) => (popup ? asRoot(popup) : [])),
+    ].flatMap(unseen),
     cut: walk.cut,
   };
 }

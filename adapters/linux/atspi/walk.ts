@@ -3,7 +3,7 @@ import type { Element } from '../../../src/core/adapter.ts';
 import { intersect, type Rect } from '../../../src/core/geometry.ts';
 import { inReadingOrder } from '../../../src/core/reading-order.ts';
 import { isInteractive, oneOf, type Role, type State } from '../../../src/core/vocabulary.ts';
-import { BusSilence, ifRefused } from '../bus.ts';
+import { BusSilence, ifRefused } from '../dbus/bus.ts';
 import type { Accessible } from './accessible.ts';
 import { childrenInView, MANY_CHILDREN, tableInView, type Visible } from './long-lists.ts';
 import { type NativeState, roleOf, statesOf } from './vocabulary.ts';
@@ -88,22 +88,22 @@ export class Walk {
     if (!extents && !dialect.marksShowing && position.depth > 0) return undefined;
 
     let role = refine(roleOf(nativeRole), nativeRole, ownName, is, position.parentRole);
-    const states = statesOf(is, role, nativeRole, isInteractive({ role }));
-    if (!isShowing) states.push('offscreen');
+    let states = statesOf(is, role, nativeRole, isInteractive({ role }));
     const view = states.includes('scrollable') ? extents : role === 'menu' ? undefined : position.view;
     const inner = { depth: position.depth + 1, parentRole: role, view, inTable: position.inTable };
     const [{ children, unread }, facts] = await Promise.all([
       isLeaf({ role }) ? { children: [], unread: 0 } : this.#childrenOf(node, role, is, extents, inner),
       factsOf(node, role, nativeRole, ownName, states),
     ]);
-    role = facts.role ?? role;
+    if (facts.role) [role, states] = [facts.role, statesOf(is, facts.role, nativeRole, isInteractive({ role }))];
+    if (!isShowing) states.push('offscreen');
     if (nativeRole === 'menu' && role === 'menuitem') states.push(children.length > 0 ? 'expanded' : 'collapsed');
     const bounds = extents && dialect.toFrame(extents);
     return {
       handle: node.path,
       role,
       nativeRole,
-      name: facts.name,
+      name: facts.name.trim(),
       value: facts.value,
       states,
       bounds,
@@ -187,8 +187,10 @@ async function factsOf(
   const element = { role };
   const plain = (text = ''): string => text.replace(EMBEDDED_OBJECT, '').trim();
   if (role === 'cell') {
-    const text = await node.text();
-    if (text === undefined && (await node.actions()).includes('toggle')) return { name: ownName, role: 'checkbox' };
+    const interfaces = await node.interfaces();
+    const text = interfaces.includes('Text') ? await node.text() : undefined;
+    const isToggle = text === undefined && interfaces.includes('Action') && (await node.actions()).includes('toggle');
+    if (isToggle) return { name: ownName, role: 'checkbox' };
     return text === undefined || text === ownName || !ownName
       ? { name: ownName || plain(text) }
       : { name: ownName, value: text };
@@ -211,8 +213,12 @@ async function factsOf(
   ]);
   // A combobox goes by the name of its current choice.
   if (role === 'combobox') return comboFacts(node, ownName, label, description);
+  // A GTK 3 slider describes itself by its number, and a switch is a toggle button with no caption and no click.
+  const name = ownName || label || (number === undefined && description) || '';
+  if (nativeRole === 'toggle button' && !ownName && (await node.actions())[0] === 'toggle')
+    return { name, role: 'switch' };
   return {
-    name: ownName || label || description || '',
+    name,
     value: number === undefined ? text : String(Number(number.toPrecision(12))),
   };
 }
@@ -225,7 +231,8 @@ async function comboFacts(
 ): Promise<{ name: string; value: string | undefined }> {
   const interfaces = await node.interfaces();
   const list = interfaces.includes('Selection') ? node : await node.child(0);
-  const chosen = await (await list?.follow('Selection.GetSelectedChild', 'i', 0))?.name();
+  const selects = list === node || (await list?.interfaces())?.includes('Selection');
+  const chosen = await (await (selects ? list : undefined)?.follow('Selection.GetSelectedChild', 'i', 0))?.name();
   const value =
     chosen || (interfaces.includes('Text') ? await node.text() : undefined) || (label === ownName ? '' : ownName);
   return { name: (ownName !== value && ownName) || label || description, value };

@@ -1,4 +1,5 @@
 // The windows directly under the root, in the order in which the server draws them.
+import type { Window } from '../../../src/core/adapter.ts';
 import type { Rect } from '../../../src/core/geometry.ts';
 import { type Connection, ifGone } from './connection.ts';
 import { wordsOf, X } from './requests.ts';
@@ -49,6 +50,13 @@ export async function topLevelOf(x: Connection, id: number): Promise<number> {
 }
 
 export const haveSameClient = (x: Connection, a: number, b: number): boolean => (a & ~x.idMask) === (b & ~x.idMask);
+
+/** The open popups of a window's app, bottom first, in the frame's pixels. */
+export async function popupsOf(x: Connection, { id, origin }: Window): Promise<Rect[]> {
+  return (await layers(x))
+    .filter((layer) => layer.isPopup && haveSameClient(x, layer.id, Number(id)))
+    .map(({ place }) => ({ ...place, x: place.x - origin.screenX, y: place.y - origin.screenY }));
+}
 
 export async function hasType(x: Connection, id: number, ...types: readonly string[]): Promise<boolean> {
   const [own, ...wanted] = await Promise.all([

@@ -8,7 +8,7 @@ import { sleep } from '../time.ts';
 import type { Picture } from '../vision.ts';
 
 /** Two frames of a 30 fps game, so that whatever moves by itself has moved. */
-const MOTION_SAMPLE_MS = 70;
+export const MOTION_SAMPLE_MS = 70;
 
 /** The state just before an action: what the guard checks, and what the change report starts from. */
 export interface Baseline {

@@ -2,7 +2,7 @@
 import { type Difference, isUnchanged } from '../comparison.ts';
 import { area, grow, type Rect, sameSize, sharedArea } from '../geometry.ts';
 import { type Item, isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
-import { lettersOf } from '../look/text-match.ts';
+import { lettersOf, squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has, oneOf } from '../vocabulary.ts';
@@ -11,8 +11,8 @@ import { hintsFor } from './guard.ts';
 
 /** A region with this much of it already in motion before the action is scenery. */
 const SCENERY_SHARE = 0.3;
-/** A caret's blink is smaller than this many pixels, even on the comparison's coarse grid. */
-const MIN_REPAINT_AREA = 16 * 32 + 1;
+/** In pixels. A caret's blink is smaller than the first, and a sprite that has just set off than the second. */
+const MIN_REPAINT_AREA = { still: 16 * 32 + 1, moving: 64 * 64 };
 
 const ticksByItself = oneOf('progressbar', 'meter');
 
@@ -35,6 +35,11 @@ const statesOf = (item: Item): string =>
   item.states.filter((state) => state !== 'focused' && state !== 'offscreen').join();
 
 const differs = (a: Item, b: Item): boolean => a.name !== b.name || a.value !== b.value || statesOf(a) !== statesOf(b);
+
+/** Two doubtful readings of one caption differ by themselves. */
+const readsAlike = (a: Item, b: Item): boolean =>
+  a.name !== '' &&
+  (squash(a.name) === squash(b.name) || ((has(a, 'doubtful') || has(b, 'doubtful')) && !/\d/.test(a.name + b.name)));
 
 const gainedFocus = ({ item, was }: Changed): boolean => has(item, 'focused') && !has(was, 'focused');
 
@@ -64,8 +69,8 @@ function elementChanges(before: Observation, after: Observation): Omit<Changes, 
 interface Pictures {
   readonly before: Picture;
   readonly after: Picture;
-  /** The capture just before `after`. */
-  readonly previous: Picture;
+  /** A capture from a moment after `after`, which shows what is still moving. */
+  readonly later: Picture;
 }
 
 /** Detection wavers from frame to frame, so a region has only changed if its pixels say so too. */
@@ -75,13 +80,16 @@ function regionChanges(vision: Vision, baseline: Baseline, after: Observation, p
   const holds = (from: Picture, to: Picture, { bounds, name }: RegionItem): boolean =>
     isUnchanged(vision.compare(from, to, bounds, hintsFor(name, before, after)));
   const motion = earlier && vision.difference(earlier, pictures.before);
+  const stillMoving = vision.difference(pictures.later, pictures.after);
+  const isNearMotion = (place: Rect): boolean =>
+    [motion, drift, stillMoving].some((mask) => mask && mask.share(grow(place, 16)) > 0);
   const inMotion = (place: Rect, ...masks: (Difference | undefined)[]): boolean =>
     masks.some((mask) => mask && mask.share(place) >= SCENERY_SHARE);
   const isWordless = (item: Item): boolean => lettersOf(item.name).length < 2 && !/\d/.test(item.name);
   const wasRestless = (item: RegionItem): boolean =>
     (earlier !== undefined && !holds(pictures.before, earlier, item)) ||
     (isWordless(item) && inMotion(item.bounds, motion));
-  const isRestless = (item: RegionItem): boolean => !holds(pictures.after, pictures.previous, item);
+  const isRestless = (item: RegionItem): boolean => !holds(pictures.after, pictures.later, item);
 
   const changed: Changed[] = [];
   const ambient = new Set<Item>();
@@ -92,6 +100,7 @@ function regionChanges(vision: Vision, baseline: Baseline, after: Observation, p
     const isScenery = was ? wasRestless(was) : isRestless(item) && inMotion(grow(item.bounds, 8), motion, drift);
     if (!was && !isScenery) appeared.push(item);
     if (!was || (isScenery && (isWordless(item) || item.name === was.name))) continue;
+    if (readsAlike(item, was) && [motion, stillMoving].some((mask) => mask && mask.share(item.bounds) > 0)) continue;
     changed.push({ item, was });
     if (isScenery) ambient.add(item);
   }
@@ -111,12 +120,12 @@ function regionChanges(vision: Vision, baseline: Baseline, after: Observation, p
   const explained = [...appeared, ...disappeared, ...changed.map(({ item }) => item)].flatMap(
     (item) => item.bounds ?? [],
   );
-  const stillMoving = vision.difference(pictures.previous, pictures.after);
   const repainted = vision
     .difference(pictures.before, pictures.after)
     .patches()
-    .filter((patch) => area(patch) >= MIN_REPAINT_AREA && after.silent.some((canvas) => sharedArea(canvas, patch)))
-    .filter((patch) => ![motion, drift, stillMoving].some((mask) => mask && mask.share(grow(patch, 16)) > 0))
+    .filter((patch) => area(patch) >= MIN_REPAINT_AREA[motion?.patches().length ? 'moving' : 'still'])
+    .filter((patch) => after.silent.some((canvas) => sharedArea(canvas, patch)))
+    .filter((patch) => !isNearMotion(patch))
     .filter((patch) => !explained.some((place) => sharedArea(place, patch)));
   return {
     appeared: now.filter((item) => appeared.includes(item) || replaced.some((pair) => pair.item === item)),
@@ -142,12 +151,12 @@ function listedRegionChanges(before: Observation, after: Observation): Changes {
   };
 }
 
-/** `after` must carry the baseline's numbers. `previous` is the capture before its own. */
+/** `after` must carry the baseline's numbers. `later` is a capture from a moment after its own. */
 export function findChanges(
   vision: Vision,
   baseline: Baseline,
   after: Observation,
-  previous: Picture | undefined,
+  later: Picture | undefined,
 ): Changes {
   const before = baseline.now;
   const elements = elementChanges(before, after);
@@ -158,7 +167,7 @@ export function findChanges(
       ? regionChanges(vision, baseline, after, {
           before: from,
           after: to,
-          previous: previous && sameSize(previous, to) ? previous : to,
+          later: later && sameSize(later, to) ? later : to,
         })
       : listedRegionChanges(before, after);
   const motion = baseline.earlier && from && vision.difference(baseline.earlier, from);
@@ -175,13 +184,17 @@ export function findChanges(
 }
 
 /**
- * The reaction in a few words, so that two looks can be seen to agree. Empty when the app has not reacted: a change
+ * The reaction as a list of facts, so that two looks can be seen to agree. Empty when the app has not reacted: a change
  * of focus alone is what any click does.
  */
-export function reactionOf({ appeared, disappeared, changed, repainted, ambient }: Changes): string {
-  // A region's edges waver, so only its text counts here.
+export function reactionOf({ appeared, disappeared, changed, repainted, ambient }: Changes): string[] {
+  // A region's edges waver, and so does a doubtful reading.
   const key = (item: Item): string =>
-    isElement(item) ? JSON.stringify([item.name, item.value, statesOf(item), item.bounds]) : item.name;
+    isElement(item)
+      ? JSON.stringify([item.name, item.value, statesOf(item), item.bounds])
+      : has(item, 'doubtful')
+        ? ''
+        : squash(item.name);
   const real = changed.filter(
     (pair) => !ambient.has(pair.item) && (isRegion(pair.item) || differs(pair.item, pair.was)),
   );
@@ -190,5 +203,5 @@ export function reactionOf({ appeared, disappeared, changed, repainted, ambient 
     ...disappeared.map((item) => `-${item.number}`),
     ...real.map(({ item }) => `~${key(item)}`),
     ...repainted.map((patch) => JSON.stringify(patch)),
-  ].join('\n');
+  ];
 }

@@ -8,9 +8,11 @@ import {
   grow,
   intersect,
   iou,
+  onOneLine,
   type Point,
   type Rect,
   shareInside,
+  union,
   whole,
 } from '../geometry.ts';
 import type { Item } from '../look/look.ts';
@@ -22,6 +24,8 @@ import { type Clue, cluesOf } from './context.ts';
 
 /** Half the side of the patch that stands for a point on nothing, as a share of the frame's shorter side. */
 const POINT_REACH = 1 / 30;
+/** A row's label and its value are at most this many line heights from its middle. */
+const ROW_REACH = 10;
 /** An item that takes more of the frame is a backdrop, not what a point on it aims at. */
 const MAX_TARGET_SHARE = 0.2;
 /** One new line may be a tooltip or a score; this many new items make a panel. */
@@ -49,18 +53,28 @@ export interface Objection {
 
 export const aimAtRegion = (bounds: Rect, caption: string): Aim => ({ point: centre(bounds), place: bounds, caption });
 
-/** A point aims at the item under it. On nothing, it aims at the smallest patch around it that shows something. */
+/**
+ * A point aims at the item under it, or at the row whose label and value it lies between. On nothing, it aims at the
+ * smallest patch around it that shows something.
+ */
 export function aimAtPoint(vision: Vision, { picture, items }: Sight, point: Point): Aim {
   const frame = whole(picture);
-  const [under] = items
-    .flatMap((item) =>
-      item.visible && !isContainer(item) && item.role !== 'canvas' ? { ...item, place: item.visible } : [],
-    )
+  const placed = items.flatMap((item) =>
+    item.visible && !isContainer(item) && item.role !== 'canvas' ? { ...item, place: item.visible } : [],
+  );
+  const [under] = placed
     .filter(({ place }) => contains(place, point) && area(place) <= MAX_TARGET_SHARE * area(frame))
     .sort((a, b) => area(a.place) - area(b.place));
   if (under) return { point, place: under.place, caption: under.name };
 
-  const patch = (reach: number): Rect => intersect(grow({ ...point, width: 1, height: 1 }, reach), frame) ?? frame;
+  const spot = { ...point, width: 1, height: 1 };
+  const beside = placed
+    .filter(({ name, place }) => name && onOneLine(place, spot) && gap(place, spot) <= ROW_REACH * place.height)
+    .sort((a, b) => gap(a.place, spot) - gap(b.place, spot));
+  const [left, right] = [beside.find(({ place }) => place.x < point.x), beside.find(({ place }) => place.x > point.x)];
+  if (left && right) return { point, place: union(left.place, right.place), caption: `${left.name} ${right.name}` };
+
+  const patch = (reach: number): Rect => intersect(grow(spot, reach), frame) ?? frame;
   const reach = Math.max(12, Math.round(POINT_REACH * Math.min(frame.width, frame.height)));
   const sizes = [1, 2, 4].map((times) => patch(times * reach));
   return { point, place: sizes.find((place) => !vision.isOneColour(picture, place)) ?? patch(reach), caption: '' };
@@ -86,12 +100,26 @@ const WHY: Record<Exclude<Likeness, 'identical' | 'alike'>, string> = {
   different: 'something else is there now',
 };
 
+/** "Buy 1" may grow into "Buy 10" with every old pixel in place, so a new reading gets a look at its own pixels. */
+function hasOtherNumber(vision: Vision, before: Sight, after: Sight, aim: Aim, shift: Point): boolean {
+  const place = shifted(aim.place, shift);
+  return after.items.some(({ name, bounds }) => {
+    if (!bounds || !/\d/.test(name) || sameNumbers(name, aim.caption) || iou(bounds, place) < 0.5) return false;
+    const movedTo = { x: bounds.x - shift.x, y: bounds.y - shift.y };
+    return !isUnchanged(
+      vision.compare(after.picture, before.picture, bounds, { ...hintsFor(name, before, after), movedTo }),
+    );
+  });
+}
+
 function checkTarget(vision: Vision, before: Sight, after: Sight, aim: Aim, shift: Point): string | undefined {
   const place = shifted(aim.place, shift);
   const hints = { ...hintsFor(aim.caption, before, after), movedTo: place };
   const likeness = vision.compare(before.picture, after.picture, aim.place, hints);
-  if (isUnchanged(likeness)) return undefined;
   const now = readingAt(after.items, place);
+  if (isUnchanged(likeness)) {
+    return hasOtherNumber(vision, before, after, aim, shift) ? `it now reads ${JSON.stringify(now.text)}` : undefined;
+  }
   const readsTheSame = hints.worded && squash(now.text) === squash(aim.caption) && sameNumbers(now.text, aim.caption);
   // Redrawn in bold or in another size, a caption has other shapes and still is the same caption in the same place.
   const isCentred = ({ bounds }: Item): boolean =>

@@ -1,5 +1,6 @@
 // Watching a window after an action, until it has reacted and come to rest.
 import type { Window } from '../adapter.ts';
+import { isUnchanged } from '../comparison.ts';
 import { hasCode } from '../errors.ts';
 import { sameSize } from '../geometry.ts';
 import { type Item, isRegion, type Observation } from '../look/look.ts';
@@ -7,7 +8,8 @@ import { observe } from '../look/observe.ts';
 import { isSameApp, isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
-import type { Baseline } from './baseline.ts';
+import type { Picture } from '../vision.ts';
+import { type Baseline, MOTION_SAMPLE_MS } from './baseline.ts';
 import { type Changes, findChanges, reactionOf } from './changes.ts';
 
 export const DEFAULT_SETTLE_MS = 3000;
@@ -54,47 +56,43 @@ function follow(
   return [rest.find((window) => window.id === own.owner) ?? rest[0], 'closed'];
 }
 
-type Sample = Pick<Report, 'after' | 'changes' | 'outcome'>;
-
-function windowGone(before: Observation, outcome: Report['outcome']): Sample {
-  const after = {
-    ...before,
-    items: [],
-    picture: undefined,
-    silent: [],
-    fallback: undefined,
-    unknown: undefined,
-    notes: [],
-  };
-  return { after, changes: { ...NOTHING, disappeared: before.items }, outcome };
+interface Sample extends Pick<Report, 'after' | 'changes' | 'outcome'> {
+  /** The regions that the report would offer have stopped sliding and fading. */
+  readonly isSteady: boolean;
 }
 
-async function sample(op: Operation, baseline: Baseline, options: SettleOptions, previous?: Sample): Promise<Sample> {
+function windowGone(before: Observation, outcome: Report['outcome']): Sample {
+  const nothing = { items: [], picture: undefined, silent: [], fallback: undefined, unknown: undefined, notes: [] };
+  return {
+    after: { ...before, ...nothing },
+    changes: { ...NOTHING, disappeared: before.items },
+    outcome,
+    isSteady: true,
+  };
+}
+
+function isSteady({ vision }: Operation, { appeared }: Changes, from?: Picture, to?: Picture): boolean {
+  if (!from || !to) return true;
+  const offered = appeared.filter(isRegion).filter((item) => item.name);
+  return (
+    sameSize(from, to) && offered.every(({ bounds }) => isUnchanged(vision.compare(from, to, bounds, { worded: true })))
+  );
+}
+
+async function sample(op: Operation, baseline: Baseline, options: SettleOptions): Promise<Sample> {
   const before = baseline.now;
   const [window, outcome] = follow(baseline, await op.adapter.windows.list());
   if (!window) return windowGone(before, outcome);
   const known = outcome === 'same' ? before.items : (options.lastItemsOf(window) ?? []);
+  const frameLater = performance.now() + MOTION_SAMPLE_MS;
   const after = await observe(op, window, before.options, { items: known });
-  if (outcome === 'same') {
-    return {
-      after,
-      outcome,
-      changes: findChanges(op.vision, baseline, after, previous?.after.picture ?? before.picture),
-    };
-  }
+  const usesPixels = after.picture && after.silent.length > 0;
+  if (usesPixels) await sleep(frameLater - performance.now(), op.signal);
+  const later = usesPixels ? await op.adapter.capture.grab(window) : undefined;
   const lastLook = { ...after, items: known, picture: undefined };
-  const changes = findChanges(op.vision, { ...baseline, now: lastLook, earlier: undefined }, after, undefined);
-  return { after, outcome, changes };
-}
-
-/** Whether the regions that the report will offer have stopped sliding and fading. */
-function isSteady(op: Operation, { after, changes }: Sample, previous: Sample): boolean {
-  const [from, to] = [previous.after.picture, after.picture];
-  if (!from || !to || !sameSize(from, to)) return from === to;
-  const offered = changes.appeared.filter(isRegion).filter((item) => item.name);
-  return offered.every(({ bounds }) =>
-    ['identical', 'alike'].includes(op.vision.compare(to, from, bounds, { worded: true })),
-  );
+  const from = outcome === 'same' ? baseline : { ...baseline, now: lastLook, earlier: undefined };
+  const changes = findChanges(op.vision, from, after, later);
+  return { after, outcome, changes, isSteady: isSteady(op, changes, after.picture, later) };
 }
 
 async function hasExited(op: Operation, { pid }: Window): Promise<boolean> {
@@ -109,8 +107,8 @@ async function hasExited(op: Operation, { pid }: Window): Promise<boolean> {
 
 export async function settle(op: Operation, baseline: Baseline, options: SettleOptions): Promise<Report> {
   const start = performance.now();
-  let previous: Sample | undefined;
-  let story = '';
+  let story: readonly string[] = [];
+  const told = new Set<string>();
   let since = start;
   for (;;) {
     await sleep(Math.min(INTERVAL_MS, options.limit), op.signal);
@@ -118,19 +116,24 @@ export async function settle(op: Operation, baseline: Baseline, options: SettleO
     const waited = Math.round(takenAt - start);
     let current: Sample;
     try {
-      current = await sample(op, baseline, options, previous);
+      current = await sample(op, baseline, options);
     } catch (error) {
       // A window that closes between being listed and being captured is seen as closed next time round.
       if (hasCode(error, 'WINDOW_NOT_FOUND') && waited < options.limit + EXIT_GRACE_MS) continue;
       throw error;
     }
     const { after, changes, outcome } = current;
-    const reaction = (outcome === 'same' ? '' : `${outcome} ${after.window.id}\n`) + reactionOf(changes);
-    if (reaction !== story || (previous && !isSteady(op, current, previous))) since = takenAt;
+    const reaction = [...(outcome === 'same' ? [] : [`${outcome} ${after.window.id}`]), ...reactionOf(changes)];
+    // Detection wavers over moving scenery, so there only a fact that has not come up before is news.
+    const isNews =
+      baseline.earlier && after.silent.length > 0
+        ? reaction.some((fact) => !told.has(fact))
+        : reaction.join() !== story.join();
+    if (isNews || !current.isSteady) since = takenAt;
     story = reaction;
-    previous = current;
+    for (const fact of reaction) told.add(fact);
 
-    const reacted = reaction !== '';
+    const reacted = reaction.length > 0;
     const isLoading = after.unknown !== undefined && baseline.now.unknown === undefined && !after.window.minimized;
     const atRest = takenAt - since >= REST_MS && (reacted || waited >= Math.min(options.patience, options.limit));
     const settled = atRest && !isLoading;

@@ -8,6 +8,9 @@ import type { Item } from './look.ts';
 const floats = oneOf('menu', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'tooltip', 'window', 'dialog');
 const isDecoration = oneOf('text', 'img', 'separator');
 
+/** An icon or a text inside these is their content, not their name. */
+const isField = oneOf('textbox', 'combobox', 'spinbutton');
+
 const EVERYWHERE: Rect = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
 
 /** The text that an element with no name of its own shows, where that is a single label or icon. */
@@ -21,7 +24,7 @@ function borrowedName(element: Element): string {
 }
 
 function saysNothing(element: Element, name: string, parent: Item | undefined): boolean {
-  if (isDecoration(element)) return !name || (name === parent?.name && isInteractive(parent));
+  if (isDecoration(element)) return !name || name === parent?.name;
   if (element.role !== 'generic' && element.role !== 'group' && element.role !== 'tabpanel') {
     return isContainer(element) && !isRow(element) && !name && element.children.length === 0 && !element.unread;
   }
@@ -38,7 +41,7 @@ export function flatten(roots: readonly Element[], frame: Rect, canvases: Readon
   function visit(element: Element, parent: Item | undefined, inheritedClip: Rect | undefined): void {
     const clip = floats(element) ? EVERYWHERE : inheritedClip;
     const shown = !has(element, 'offscreen') && element.bounds && clip ? intersect(element.bounds, clip) : undefined;
-    const name = element.name || (isInteractive(element) ? borrowedName(element) : '');
+    const name = element.name || (isInteractive(element) && !isField(element) ? borrowedName(element) : '');
     const isCanvas = canvases.has(element);
     let item = parent;
     if (isCanvas || !saysNothing(element, name, parent)) {

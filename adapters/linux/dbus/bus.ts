@@ -1,9 +1,10 @@
 // A D-Bus connection whose calls are pipelined and never wait past their deadline.
 import type { EventEmitter } from 'node:events';
-import type { Socket } from 'node:net';
 import { DBusError, Message, type MessageBus, sessionBus, Variant } from '@jellybrick/dbus-next';
+import { Outbox } from './outbox.ts';
 
 export const DEFAULT_DEADLINE_MS = 2000;
+const GET_PROPERTY = 'org.freedesktop.DBus.Properties.Get';
 
 /** The other side did not answer in time, or the connection is gone. An error that it answered with is a `DBusError`. */
 export class BusSilence extends Error {
@@ -30,23 +31,18 @@ export const DAEMON: Remote = { destination: 'org.freedesktop.DBus', path: '/org
 
 export class Bus {
   readonly #bus: MessageBus;
+  readonly #outbox: Outbox;
   /** Each waiting call's rejection, and when its time is up. */
   readonly #waiting = new Map<(error: Error) => void, number>();
   #timer: NodeJS.Timeout | undefined;
   #lost: BusSilence | undefined;
-  #corked = false;
 
   /** The address is a bus's, or that of an app's own socket. Without one, the user's session bus is used. */
   constructor(address: string | undefined) {
     this.#bus = sessionBus(address ? { busAddress: address } : {});
     // An app's own socket has no daemon to answer the opening Hello, which does no harm.
     (this.#bus as EventEmitter).on('error', (error: Error) => error instanceof DBusError || this.close(error.message));
-    this.#connection.on('end', () => this.close('the connection was closed'));
-  }
-
-  /** dbus-next tells nobody when its socket ends, and writes each message with a system call of its own. */
-  get #connection(): { on(event: 'end', listener: () => void): void; stream?: Socket } {
-    return Reflect.get(this.#bus, '_connection');
+    this.#outbox = new Outbox(this.#bus, () => this.close());
   }
 
   isAlive = (): boolean => this.#lost === undefined;
@@ -60,13 +56,17 @@ export class Bus {
     deadline = DEFAULT_DEADLINE_MS,
   ): Promise<Reply> {
     if (this.#lost) return Promise.reject(this.#lost);
-    const [name, member] = split(method);
-    const message = new Message({ destination, path, interface: name, member, signature, body });
-    this.#gatherWrites();
+    const compose = (): Message => {
+      const [name, member] = split(method);
+      return new Message({ destination, path, interface: name, member, signature, body });
+    };
+    // What a user has typed is not kept.
+    const isRepeatable = method === GET_PROPERTY || body.every((argument) => typeof argument === 'number');
+    const key = isRepeatable ? `${destination}${path} ${method} ${body}` : undefined;
     return new Promise((resolve, reject) => {
       this.#waiting.set(reject, performance.now() + deadline);
       this.#timer ??= setInterval(() => this.#expire(), 50);
-      this.#bus.call(message).then(
+      this.#outbox.call(key, compose).then(
         (reply) => this.#waiting.delete(reject) && resolve(reply?.body as Reply),
         (error: Error) =>
           this.#waiting.delete(reject) && reject(error instanceof DBusError ? error : new BusSilence(error.message)),
@@ -76,13 +76,7 @@ export class Bus {
 
   /** `property` is the interface and the name, joined by a dot. */
   async get<Value>(remote: Remote, property: string, deadline?: number): Promise<Value> {
-    const [variant] = await this.call<[Variant<Value>]>(
-      remote,
-      'org.freedesktop.DBus.Properties.Get',
-      'ss',
-      split(property),
-      deadline,
-    );
+    const [variant] = await this.call<[Variant<Value>]>(remote, GET_PROPERTY, 'ss', split(property), deadline);
     return variant.value;
   }
 
@@ -104,20 +98,9 @@ export class Bus {
 
   close(why = 'the connection was closed'): void {
     this.#lost ??= new BusSilence(why);
-    this.#connection.stream?.destroy();
+    this.#outbox.close();
     for (const reject of this.#waiting.keys()) reject(this.#lost);
     this.#waiting.clear();
-  }
-
-  #gatherWrites(): void {
-    const { stream } = this.#connection;
-    if (this.#corked || !stream) return;
-    this.#corked = true;
-    stream.cork();
-    process.nextTick(() => {
-      this.#corked = false;
-      stream.uncork();
-    });
   }
 
   /** One timer serves all calls, since a tree is read with a thousand of them. */

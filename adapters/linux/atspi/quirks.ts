@@ -1,0 +1,61 @@
+// Where a toolkit's tree says something other than the screen does. The X server's popup windows are the witness.
+import type { Element } from '../../../src/core/adapter.ts';
+import { centre, contains, type Point, type Rect } from '../../../src/core/geometry.ts';
+
+/** A popup's X window is larger than the widget in it by at most its shadow and arrow. */
+const POPUP_MARGIN = { width: 8, height: 40 };
+
+/** GTK 4.8 calls a widget with no label by its class. */
+const CLASS_NAME = /^(Gtk|Adw)[A-Z][A-Za-z]+$/;
+
+const descendants = (element: Element): Element[] =>
+  element.children.flatMap((child) => [child, ...descendants(child)]);
+
+const moved = (element: Element, by: Point): Element => ({
+  ...element,
+  bounds: element.bounds && { ...element.bounds, x: element.bounds.x + by.x, y: element.bounds.y + by.y },
+  children: element.children.map((child) => moved(child, by)),
+});
+
+/** GTK 4 gives a popover's place as if it lay on the widget that opened it. */
+function placePopovers(element: Element, popups: readonly Rect[]): Element {
+  const { bounds } = element;
+  const fits = ({ width, height }: Rect): boolean =>
+    bounds !== undefined &&
+    Math.abs(width - bounds.width) <= POPUP_MARGIN.width &&
+    height >= bounds.height &&
+    height - bounds.height <= POPUP_MARGIN.height;
+  const mayFloat =
+    element.role === 'menu' ||
+    /popover/i.test(element.name) ||
+    (element.role === 'generic' && !element.name.startsWith('Gtk'));
+  const popup = mayFloat ? popups.find(fits) : undefined;
+  if (!popup || !bounds) return { ...element, children: element.children.map((child) => placePopovers(child, popups)) };
+  const [from, to] = [centre(bounds), centre(popup)];
+  return { ...moved(element, { x: to.x - from.x, y: to.y - from.y }), role: 'menu' };
+}
+
+function tidyGtk4(element: Element): Element {
+  const own = (text: string | undefined): string | undefined => (text && CLASS_NAME.test(text) ? '' : text);
+  const tidy = { ...element, name: own(element.name) ?? '', children: element.children.map(tidyGtk4) };
+  const face = tidy.role === 'combobox' ? tidy.children.find((child) => child.role === 'button') : undefined;
+  if (!face) return tidy;
+  // A drop-down is a button that shows the choice.
+  const value = own(tidy.value) || descendants(face).find((child) => child.role === 'text')?.name;
+  return { ...tidy, value, children: tidy.children.filter((child) => child !== face) };
+}
+
+export const mendGtk4 = (root: Element, popups: readonly Rect[]): Element =>
+  tidyGtk4({ ...root, children: root.children.map((child) => placePopovers(child, popups)) });
+
+/** Qt says that a combobox's list is showing, at its last place, also while it is closed. */
+export function mendQt(element: Element, popups: readonly Rect[]): Element {
+  const isOpen = (list: Element): boolean =>
+    descendants(list).some(({ bounds }) => bounds && popups.some((popup) => contains(popup, centre(bounds))));
+  const children = element.children.flatMap((child) => {
+    if (element.role !== 'combobox' || child.role !== 'list') return mendQt(child, popups);
+    const bounds = popups.at(-1);
+    return isOpen(child) ? { ...child, role: 'menu' as const, bounds, states: [] } : [];
+  });
+  return { ...element, children };
+}
