@@ -14,6 +14,8 @@ import { makePrivateFolder, storing } from './files.ts';
 import type { Call, Envelope } from './wire.ts';
 
 const START_TIMEOUT_MS = 20_000;
+/** Reading a tree makes megabytes of short-lived objects, and a small nursery spends a quarter of the time on them. */
+const NODE_FLAGS = ['--min-semi-space-size=16'];
 
 export interface Caller extends Listeners {
   readonly session: string | undefined;
@@ -76,13 +78,17 @@ async function start(address: Address, env: Env): Promise<void> {
   try {
     if (await isListening(address.socket)) return;
     const log = storing(logFile, () => openSync(logFile, 'w', 0o600));
-    const child = spawn(process.execPath, [fileURLToPath(import.meta.resolve('#resident')), address.name], {
-      cwd: address.home,
-      env: { ...env, TAPSIGHT_HOME: address.home },
-      detached: true,
-      windowsHide: true,
-      stdio: ['ignore', log, log],
-    });
+    const child = spawn(
+      process.execPath,
+      [...NODE_FLAGS, fileURLToPath(import.meta.resolve('#resident')), address.name],
+      {
+        cwd: address.home,
+        env: { ...env, TAPSIGHT_HOME: address.home },
+        detached: true,
+        windowsHide: true,
+        stdio: ['ignore', log, log],
+      },
+    );
     closeSync(log);
     child.unref();
     const isUp = await poll(

@@ -7,6 +7,8 @@ export const MANY_CHILDREN = 300;
 /** More than a 4K screen shows. */
 const MAX_ROWS = 150;
 const MAX_COLUMNS = 60;
+/** No list has this many, and no spreadsheet fewer. */
+const SHEET_COLUMNS = 256;
 
 export interface Visible {
   readonly nodes: readonly Accessible[];
@@ -16,6 +18,8 @@ export interface Visible {
 export interface VisibleTable {
   readonly headers: readonly Accessible[];
   readonly rows: readonly (readonly Accessible[])[];
+  /** A spreadsheet, whose cells hold text and nothing else. */
+  readonly isSheet: boolean;
   readonly unread: number;
 }
 
@@ -116,5 +120,5 @@ export async function tableInView(
     present(columns.map((column) => table.follow('Table.GetColumnHeader', 'i', column))),
     ...rows.map((row) => present(columns.map((column) => table.follow('Table.GetAccessibleAt', 'ii', row, column)))),
   ]);
-  return { headers, rows: cells, unread: rowCount - rows.length };
+  return { headers, rows: cells, isSheet: columnCount >= SHEET_COLUMNS, unread: rowCount - rows.length };
 }

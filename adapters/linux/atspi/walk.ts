@@ -83,8 +83,10 @@ export class Walk {
       node.extents(dialect.coordinates),
     ]);
     const isInView = extents && (!position.view || intersect(extents, position.view));
-    // What has a place in view and still does not show is on another page or in a closed menu.
-    if (!isShowing && (extents ? isInView : !position.inTable)) return undefined;
+    // What has a place in view and still does not show is hidden. GTK 3 gives no place for what is scrolled away, nor
+    // for the page under a tab that is not selected.
+    if (!isShowing && (extents ? isInView : position.parentRole === 'tab')) return undefined;
+    if (!extents && /menu|scroll bar/.test(nativeRole)) return undefined;
     if (!extents && !dialect.marksShowing && position.depth > 0) return undefined;
 
     let role = refine(roleOf(nativeRole), nativeRole, ownName, is, position.parentRole);
@@ -112,6 +114,29 @@ export class Walk {
     };
   }
 
+  /** A sheet shows a thousand cells, and all are alike, so each is asked as little as can be. */
+  async #readSheetCell(node: Accessible): Promise<Element> {
+    const { coordinates, toFrame } = this.#dialect;
+    const [is, name, extents, value] = await Promise.all([
+      node.state(),
+      node.name(),
+      node.extents(coordinates),
+      node.text(),
+    ]);
+    const [role, nativeRole] = ['cell', 'table cell'] as const;
+    const states = statesOf(is, role, nativeRole, true);
+    return {
+      handle: node.path,
+      role,
+      nativeRole,
+      name,
+      value,
+      states,
+      bounds: extents && toFrame(extents),
+      children: [],
+    };
+  }
+
   async #childrenOf(
     node: Accessible,
     role: Role,
@@ -129,7 +154,9 @@ export class Walk {
     const isGrid = role === 'table' || role === 'tree';
     const table = isGrid && !keepsOrder ? await tableInView(node, view, coordinates) : undefined;
     if (table) {
-      const [headers, ...rows] = await Promise.all([table.headers, ...table.rows].map((cells) => readAll(cells, true)));
+      const readRow = async (cells: readonly Accessible[]): Promise<Element[]> =>
+        table.isSheet ? Promise.all(cells.map((cell) => this.#readSheetCell(cell))) : readAll(cells, true);
+      const [headers, ...rows] = await Promise.all([readAll(table.headers, true), ...table.rows.map(readRow)]);
       return { children: [...(headers ?? []), ...rows.flatMap(rowOf)], unread: table.unread };
     }
     // Asking a sheet for its 2^31 children would hang the app, so any node that could be a long list is counted first.

@@ -110,7 +110,8 @@ async function search(args: z.output<typeof scrollToArgs>, context: Context, sta
 }
 
 async function bringIntoView({ op, target, baseline }: Aimed, { ledger }: Context): Promise<Sent> {
-  const summary = `${describeTarget(target)} is in view`;
+  // Its number is left to the report, since a search passes through looks that number it otherwise.
+  const summary = `${describeTarget(target).replace(/^[er]\d+ /, '')} is in view`;
   const item = target.kind === 'element' ? reidentify(target, baseline.now) : undefined;
   const revealed = item && (await reveal(op, { kind: 'element', item, seen: baseline.now }));
   const usedWheel = ledger.delivery !== 'not_delivered';

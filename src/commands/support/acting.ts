@@ -6,6 +6,7 @@ import { type Rect, scaleRect } from '../../core/geometry.ts';
 import { type Item, isRegion, type Look, type Observation, scaleOf } from '../../core/look/look.ts';
 import { type ItemData, type LookHeader, publishHeader, publishItems } from '../../core/look/published.ts';
 import { withinBudget } from '../../core/look/view.ts';
+import { has } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import { record, writeImage } from './looks.ts';
 import type { Parsed, reporting } from './options.ts';
@@ -13,6 +14,8 @@ import type { Stage } from './targets.ts';
 
 /** A closed dialog's hundred items need no listing. */
 const MAX_DISAPPEARED = 60;
+/** A few of a new list's rows that are out of view show that it goes on. */
+const MAX_OFFSCREEN = 10;
 /** How long an app gets to show any reaction before the report says that there was none. */
 const QUIET_MS = 700;
 /** Toolkits show a tooltip after 500 to 1,000 ms. */
@@ -102,7 +105,13 @@ async function publishChanges(context: Context, { baseline, lastLookId }: Stage,
   const look = record(context, after);
   const before: Look = { ...baseline.now, id: lastLookId ?? look.id };
   const news = [...changes.appeared, ...changes.changed.map(({ item }) => item)];
-  const shown = new Set(withinBudget(news, look.items));
+  const unseen = new Set(news.filter((item) => has(item, 'offscreen')).slice(MAX_OFFSCREEN));
+  const shown = new Set(
+    withinBudget(
+      news.filter((item) => !unseen.has(item)),
+      look.items,
+    ),
+  );
   const needsEyes =
     changes.repainted.length > 0 ||
     news.some((item) => isRegion(item) && !item.name) ||

@@ -17,7 +17,16 @@ function rowLabels(item: Item, items: readonly Item[]): Item[] {
   // Rows made of plain boxes show only in the layout, and only matter where the control has doubles.
   const siblings = family.children(family.get(item.parent)).filter((other) => other !== item);
   const { bounds } = item;
-  if (!bounds || !siblings.some((other) => other.role === item.role && other.name === item.name)) return [];
+  const isDouble = (other: Item): boolean => other.role === item.role && other.name === item.name;
+  if (!siblings.some(isDouble)) return [];
+  if (!bounds) {
+    // Scrolled away and with no place, its row is what stands between it and the double before it.
+    const earlier = family.children(family.get(item.parent));
+    const before = earlier.slice(0, earlier.indexOf(item));
+    return before
+      .slice(before.findLastIndex(isDouble) + 1)
+      .filter((other) => other.name && !isInteractive(other) && !other.bounds);
+  }
   return siblings.filter(
     (other) => other.name && !isInteractive(other) && other.bounds && onOneLine(other.bounds, bounds),
   );

@@ -1,8 +1,8 @@
 // Scrolling an element into view.
 import { need } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
-import { centre, type Rect, toScreen, whole } from '../geometry.ts';
-import { describe, type ElementItem, Family, type Observation } from '../look/look.ts';
+import { centre, type Point, type Rect, toScreen, whole } from '../geometry.ts';
+import { describe, type ElementItem, Family, type Item, type Observation } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
 import type { Operation } from '../operation.ts';
 import { poll } from '../time.ts';
@@ -31,17 +31,32 @@ function isInView(item: ElementItem): item is Revealed {
   return visible.height >= Math.min(bounds.height * 0.6, 24) && visible.width >= Math.min(bounds.width * 0.6, 24);
 }
 
+const scrollerOf = ({ item, now }: Measured): Item | undefined =>
+  new Family(now.items).ancestors(item).find((other) => has(other, 'scrollable') && other.visible);
+
+/** Where the element's middle is. If the toolkit does not say, it is reckoned from how many items fill the view. */
+function placeOf(state: Measured): Point | undefined {
+  if (state.item.bounds) return centre(state.item.bounds);
+  const scroller = scrollerOf(state);
+  if (!scroller?.visible) return undefined;
+  const inside = new Family(state.now.items).descendants(scroller).filter(({ role }) => role !== 'scrollbar');
+  const [first, last] = [inside.findIndex((item) => item.visible), inside.findLastIndex((item) => item.visible)];
+  const { x, y, width, height } = scroller.visible;
+  const share = (inside.indexOf(state.item) - first + 0.5) / (last - first + 1);
+  return first < 0 ? undefined : { x: x + width / 2, y: y + share * height };
+}
+
 /** Measures again and again, until the element has moved and then stopped. */
 async function afterScroll(op: Operation, target: ElementTarget, from: Measured): Promise<Measured> {
-  const placeOf = ({ item }: Measured): string => JSON.stringify([item.bounds, item.visible]);
-  let previous = placeOf(from);
+  const keyOf = (state: Measured): string => JSON.stringify([placeOf(state), state.item.visible]);
+  let previous = keyOf(from);
   const measure = async (): Promise<Measured> => {
     const now = await observe(op, from.now.window, { ...from.now.options, mode: 'tree' }, { items: from.now.items });
     return { item: reidentify(target, now), now };
   };
   const hasStopped = (measured: Measured): boolean => {
-    const stopped = placeOf(measured) === previous && previous !== placeOf(from);
-    previous = placeOf(measured);
+    const stopped = keyOf(measured) === previous && previous !== keyOf(from);
+    previous = keyOf(measured);
     return stopped;
   };
   return poll(measure, hasStopped, { timeout: SCROLL_TIMEOUT_MS, interval: 60, signal: op.signal });
@@ -52,12 +67,11 @@ async function wheelTo(op: Operation, target: ElementTarget, start: Measured): P
   let state = start;
   let pixelsPerNotch = 100;
   for (let round = 0; round < MAX_WHEEL_ROUNDS && !isInView(state.item); round += 1) {
-    const { item, now } = state;
-    const scroller = new Family(now.items).ancestors(item).find((other) => has(other, 'scrollable') && other.visible);
-    const view = scroller?.visible ?? whole(now.window.size);
-    const at = toScreen(now.window, centre(view));
-    if (!item.bounds || (await op.adapter.windows.coverAt(now.window, at))) break;
-    const [from, to] = [centre(view), centre(item.bounds)];
+    const { window } = state.now;
+    const view = scrollerOf(state)?.visible ?? whole(window.size);
+    const [from, to] = [centre(view), placeOf(state)];
+    const at = toScreen(window, from);
+    if (!to || (await op.adapter.windows.coverAt(window, at))) break;
     const notches = (distance: number, room: number): number =>
       Math.abs(distance) < room / 2 - 12
         ? 0
@@ -68,9 +82,8 @@ async function wheelTo(op: Operation, target: ElementTarget, start: Measured): P
     await pointer.move(at);
     await pointer.wheel(across, down);
     state = await afterScroll(op, target, state);
-    const moved = state.item.bounds
-      ? Math.hypot(state.item.bounds.x - item.bounds.x, state.item.bounds.y - item.bounds.y)
-      : 0;
+    const reached = placeOf(state) ?? to;
+    const moved = Math.hypot(reached.x - to.x, reached.y - to.y);
     if (moved === 0) break;
     pixelsPerNotch = moved / Math.abs(across + down);
   }

@@ -35,6 +35,9 @@ export interface ElementItem extends Item {
 export const isElement = (item: Item): item is ElementItem => item.handle !== undefined;
 export const isRegion = (item: Item): item is RegionItem => item.handle === undefined;
 
+/** A sheet names each cell by its address, and the blank ones are most of it. */
+export const isBlank = (item: Item): boolean => item.role === 'cell' && item.value === '' && item.states.length === 0;
+
 export const MODES = ['auto', 'tree', 'vision', 'hybrid'] as const;
 
 /** How to look. A look keeps these, so that the looks that follow from it are taken the same way. */

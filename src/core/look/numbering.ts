@@ -1,5 +1,5 @@
 import { iou } from '../geometry.ts';
-import { type Item, isElement, isRegion } from './look.ts';
+import { type Item, isBlank, isElement, isRegion } from './look.ts';
 import { squash } from './text-match.ts';
 
 /** Two boxes that overlap this much are one place: the detector's edges wander by a few pixels between frames. */
@@ -41,7 +41,8 @@ export function carryNumbers(items: readonly Item[], earlier: readonly Item[]): 
 
   const taken = new Set(earlier.map((item) => item.number));
   let next = 0;
-  for (const item of items) {
+  // Blank cells are seldom listed, so they do not use up the small numbers.
+  for (const item of [...items.filter((each) => !isBlank(each)), ...items.filter(isBlank)]) {
     if (numbers.has(item.number)) continue;
     do next += 1;
     while (taken.has(next));

@@ -45,6 +45,7 @@ const remoteness = (a: Rect, b: Rect): number => Math.round(gap(a, b)) + (onOneL
 
 function nearest(items: readonly Item[], candidates: readonly Item[], selector: Selector, near: string): Item[] {
   const family = new Family(items);
+  const order = new Map(items.map((item, index) => [item, index]));
   const anchors = bestByText(
     items.filter((item) => rank(item, near) !== undefined),
     near,
@@ -54,8 +55,12 @@ function nearest(items: readonly Item[], candidates: readonly Item[], selector: 
   const chosen = new Set(
     anchors.flatMap((anchor) => {
       const others = aimless ? eligible.filter((item) => !family.ancestors(anchor).includes(item)) : eligible;
-      const cost = ({ bounds }: Item): number =>
-        anchor.bounds && bounds ? remoteness(anchor.bounds, bounds) : Infinity;
+      // An anchor that is scrolled away may have no place. A label comes before its control, so the next item is taken.
+      const stepsTo = (item: Item): number => (order.get(item) ?? 0) - (order.get(anchor) ?? 0);
+      const cost = (item: Item): number => {
+        if (anchor.bounds) return item.bounds ? remoteness(anchor.bounds, item.bounds) : Infinity;
+        return stepsTo(item) >= 0 && !item.bounds ? stepsTo(item) : Infinity;
+      };
       return cheapest(others, cost).filter((item) => cost(item) < Infinity);
     }),
   );

@@ -1,9 +1,9 @@
 // Which of a look's items to show, within a budget.
 import { has, isContainer, isInteractive, oneOf } from '../vocabulary.ts';
-import { Family, type Item, isRegion, labelOf } from './look.ts';
+import { Family, type Item, isBlank, isRegion, labelOf } from './look.ts';
 
-/** About 4,000 tokens of text. Either limit gives way to an explicit `--max-items`. */
-const DEFAULT_BUDGET = { items: 300, characters: 12_000 };
+/** About 4,000 tokens of text, and no blank cells once they are many. Each limit gives way to an explicit `--max-items`. */
+const DEFAULT_BUDGET = { items: 300, characters: 12_000, blanks: 40 };
 /** Longer names and values are cut in text output; `get` gives them whole. */
 export const MAX_SHOWN_TEXT = 160;
 
@@ -25,14 +25,16 @@ export interface Shown {
 
 const isUrgent = oneOf('dialog', 'alert', 'menu');
 
+const RANKS = { urgent: 0, plain: 1, inRow: 2, blank: 3, offscreen: 4 };
+
 /** Lower goes first when not all can be shown. */
 function priority(item: Item, family: Family): number {
-  if (has(item, 'offscreen')) return 4;
+  if (has(item, 'offscreen')) return RANKS.offscreen;
   const line = [item, ...family.ancestors(item)];
-  if (has(item, 'focused') || line.some(isUrgent)) return 0;
-  if (!line.some(({ role }) => role === 'row')) return 1;
-  const isEmpty = (cell: Item): boolean => cell.value === '' || (!cell.name && !cell.value);
-  return [item, ...family.descendants(item)].every(isEmpty) ? 3 : 2;
+  if (has(item, 'focused') || line.some(isUrgent)) return RANKS.urgent;
+  if (!line.some(({ role }) => role === 'row')) return RANKS.plain;
+  const cells = item.role === 'row' ? family.children(item) : [item];
+  return cells.length > 0 && cells.every(isBlank) ? RANKS.blank : RANKS.inRow;
 }
 
 const cost = ({ name, value = '' }: Item): number =>
@@ -45,7 +47,10 @@ export function withinBudget(items: readonly Item[], all: readonly Item[], maxIt
   let characters = maxItems === undefined ? DEFAULT_BUDGET.characters : Infinity;
   const ranked = items.map((item) => ({ item, rank: priority(item, family) })).sort((a, b) => a.rank - b.rank);
   const kept = new Set<Item>();
-  for (const { item } of ranked.slice(0, limit)) {
+  const blanks = ranked.filter(({ rank }) => rank === RANKS.blank).length;
+  const isWanted = ({ rank }: { rank: number }): boolean =>
+    maxItems !== undefined || rank !== RANKS.blank || blanks <= DEFAULT_BUDGET.blanks;
+  for (const { item } of ranked.filter(isWanted).slice(0, limit)) {
     characters -= cost(item);
     if (characters < 0) break;
     kept.add(item);
