@@ -24,6 +24,10 @@ export interface Window extends Placement {
   readonly modal: boolean;
   /** The window that this one is a dialog of. */
   readonly owner: string | undefined;
+  /** For a window onto a larger document: opaque, and another one after each scroll, zoom or change of document. */
+  readonly viewport?: string | undefined;
+  /** The address of that document, without the parts that may hold a secret. */
+  readonly url?: string | undefined;
 }
 
 export interface Windows {

@@ -30,7 +30,10 @@ const direction = z.enum(['up', 'down', 'left', 'right']);
 function mainScroller({ items, window }: Observation): Rect {
   const long = items.filter((item) => item.unread);
   const scrollers = long.length > 0 ? long : items.filter((item) => has(item, 'scrollable'));
-  return scrollers.flatMap((item) => item.visible ?? []).sort((a, b) => area(b) - area(a))[0] ?? whole(window.size);
+  const [largest] = scrollers.flatMap((item) => item.visible ?? []).sort((a, b) => area(b) - area(a));
+  // A document scrolls as a whole, so a side panel or a text box in it is not what is meant.
+  const isAside = largest && window.viewport !== undefined && area(largest) < area(window.size) / 2;
+  return largest && !isAside ? largest : whole(window.size);
 }
 
 function turnWheel(

@@ -58,7 +58,10 @@ export async function awaitFirstLook(context: Context, op: Operation, starting: 
   async function look(): Promise<Observation | undefined> {
     const windows = await op.adapter.windows.list();
     const isNew = (window: Window): boolean =>
-      !window.minimized && !before.some((old) => isSameWindow(old, window) && old.title === window.title);
+      !window.minimized &&
+      !before.some(
+        (old) => isSameWindow(old, window) && old.title === window.title && old.viewport === window.viewport,
+      );
     const isOwn = ({ pid }: Window): boolean =>
       pid === undefined || launch.app.owns(pid) || launch.app.exit() === 'status 0';
     const window = windows.filter(isNew).find(isOwn);

@@ -11,15 +11,16 @@ import { device, surface } from '../support/options.ts';
 
 const FLAGS = ['focused', 'minimized', 'maximized', 'modal'] as const;
 
-export interface WindowData extends Pick<Window, 'id' | 'app' | 'pid' | 'title' | 'owner' | (typeof FLAGS)[number]> {
+export interface WindowData
+  extends Pick<Window, 'id' | 'app' | 'pid' | 'title' | 'url' | 'owner' | (typeof FLAGS)[number]> {
   /** The frame's place on the screen. */
   readonly bounds: Rect;
 }
 
 export function publishWindow(window: Window): WindowData {
-  const { id, app, pid, title, origin, size, focused, minimized, maximized, modal, owner } = window;
+  const { id, app, pid, title, url, origin, size, focused, minimized, maximized, modal, owner } = window;
   const bounds = { x: origin.screenX, y: origin.screenY, ...size };
-  return { id, app, pid, title, bounds, focused, minimized, maximized, modal, owner };
+  return { id, app, pid, title, url, bounds, focused, minimized, maximized, modal, owner };
 }
 
 export const placeIn = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;
@@ -45,6 +46,7 @@ export const listWindows = command({
           window.id,
           inert(window.app),
           quote(window.title),
+          window.url && inert(window.url),
           `pid ${window.pid ?? 'unknown'}`,
           placeIn(window.bounds),
           ...FLAGS.filter((flag) => window[flag]),

@@ -25,6 +25,7 @@ export function renderHeader(look: LookHeader, items: readonly ItemData[]): stri
   const header = fields(
     `look ${look.id}`,
     inert(look.window.title || look.app).slice(0, 100),
+    look.window.url && inert(look.window.url).slice(0, 100),
     look.reason ? `${look.mode}: ${inert(look.reason)}` : look.mode,
     look.mode !== 'tree' && `${look.frame.width}x${look.frame.height}`,
     !look.complete && 'incomplete',

@@ -83,14 +83,20 @@ async function readPixels(op: Operation, like: Observation, picture?: Picture): 
   return picture ? { ...read, pointer: like.pointer } : read;
 }
 
+/** Why a place in the one frame is no longer that place in the other. */
+function reframing(was: Window, is: Window): string | undefined {
+  if (was.rotation !== is.rotation) return 'the screen has rotated';
+  if (!sameSize(was.size, is.size)) return `the window is now ${is.size.width}x${is.size.height}`;
+  return was.viewport === is.viewport ? undefined : 'the page has been scrolled, zoomed or replaced';
+}
+
 async function clearPixels(op: Operation, target: PixelTarget, baseline: Baseline, how: Strictness): Promise<Cleared> {
   const { seen } = target;
   const { now } = baseline;
   const [was, is] = [seen.window, now.window];
   const picture = requirePicture(now);
-  if (!sameSize(was.size, is.size) || was.rotation !== is.rotation) {
-    const why =
-      was.rotation === is.rotation ? `the window is now ${is.size.width}x${is.size.height}` : 'the screen has rotated';
+  const why = reframing(was, is);
+  if (why) {
     const [found, second] = now.items.filter(
       (item) => target.kind === 'region' && item.name && item.name === target.item.name,
     );
@@ -174,6 +180,10 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
   const pointer = need(op.adapter, 'pointer');
   // An unfocused game swallows the first click. A popup that holds a grab has the input already.
   const window = await focusWindow(op, baseline.now.window, 'try');
+  if (cleared.recheck && window.viewport !== baseline.now.window.viewport) {
+    const why = 'the page is being scrolled';
+    throw stale(cleared.target, { check: 'identity', why }, await observe(op, window, baseline.now.options));
+  }
   const hovers = baseline.now.pointer !== undefined;
   if (!cleared.recheck) {
     const at = toScreen(window, cleared.point);

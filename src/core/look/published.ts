@@ -1,4 +1,5 @@
 // A look as callers see it: the JSON contract, in the pixels of the image as returned.
+import type { Window } from '../adapter.ts';
 import { type Rect, type Size, scaleRect } from '../geometry.ts';
 import type { Mark } from '../vision.ts';
 import { isInteractive, type Role, type State } from '../vocabulary.ts';
@@ -22,7 +23,7 @@ export interface ItemData {
 export interface LookHeader {
   readonly id: string;
   readonly app: string;
-  readonly window: { readonly id: string; readonly title: string; readonly pid?: number | undefined };
+  readonly window: Pick<Window, 'id' | 'title' | 'url'> & Partial<Pick<Window, 'pid'>>;
   readonly mode: Observation['mode'];
   readonly reason?: string | undefined;
   readonly cause?: Cause | undefined;
@@ -48,11 +49,11 @@ export function frameOf(look: Pick<Look, 'window' | 'options'>): Size {
 
 /** `leftOut` says what the list that goes with the header omits. */
 export function publishHeader(look: Look, image?: string, leftOut?: string): LookHeader {
-  const { id, app, title, pid } = look.window;
+  const { id, app, title, url, pid } = look.window;
   return {
     id: look.id,
     app,
-    window: { id, title, pid },
+    window: { id, title, url, pid },
     mode: look.mode,
     reason: look.fallback?.reason,
     cause: look.fallback?.cause,
