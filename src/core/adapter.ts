@@ -101,6 +101,8 @@ export interface Tree {
 }
 
 export interface Capture {
+  /** A capture takes many times as long as a read of the tree, so a look that needs no pixels goes without. */
+  readonly isSlow?: boolean | undefined;
   /** The frame as it is now, with the app's own popups and without other apps' windows. */
   grab(window: Window): Promise<Picture>;
 }

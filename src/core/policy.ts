@@ -71,7 +71,7 @@ export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Ada
       coverAt: (window, point) => windows.coverAt(window, point),
       activate: async (window) => windows.activate(own(window)),
     },
-    capture: { grab: async (window) => capture.grab(own(window)) },
+    capture: { isSlow: capture.isSlow, grab: async (window) => capture.grab(own(window)) },
     ...(tree && {
       tree: {
         read: async (window) => tree.read(own(window)),

@@ -34,8 +34,15 @@ export async function findWindow(context: Context, args: SurfaceArgs): Promise<S
   return { op, windows, window: requireWindow(session.settings.policy, chooseWindow(windows, args, last)) };
 }
 
+/** The options that work on the picture itself. */
+interface PictureArgs {
+  readonly image?: string | undefined;
+  readonly marks?: boolean | string | undefined;
+  readonly stable?: boolean | undefined;
+}
+
 /** What is not asked for is taken from `base`: the look that a ref came from. */
-export function lookOptions({ client }: Context, args: SeeingArgs, base?: LookOptions): LookOptions {
+export function lookOptions({ client }: Context, args: SeeingArgs & PictureArgs, base?: LookOptions): LookOptions {
   const detector = args.detector ?? client.env.TAPSIGHT_DETECTOR;
   const inherited = base?.mode === 'pixels' ? undefined : base?.mode;
   return {
@@ -44,6 +51,7 @@ export function lookOptions({ client }: Context, args: SeeingArgs, base?: LookOp
     detector: detector ? resolve(client.cwd, detector) : base?.detector,
     maxSize: args.maxSize ?? base?.maxSize,
     maxPixels: args.maxPixels ?? base?.maxPixels,
+    withPicture: Boolean(args.image || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
   };
 }
 

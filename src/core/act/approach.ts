@@ -3,7 +3,7 @@ import { need, type Window } from '../adapter.ts';
 import { isUnchanged } from '../comparison.ts';
 import { TapsightError } from '../errors.ts';
 import { centre, contains, grow, type Point, type ScreenPoint, sameSize, toScreen, whole } from '../geometry.ts';
-import type { Observation } from '../look/look.ts';
+import { type Item, isElement, type Observation } from '../look/look.ts';
 import { observe, requirePicture } from '../look/observe.ts';
 import type { Operation } from '../operation.ts';
 import { sleep } from '../time.ts';
@@ -90,11 +90,21 @@ function reframing(was: Window, is: Window): string | undefined {
   return was.viewport === is.viewport ? undefined : 'the page has been scrolled, zoomed or replaced';
 }
 
+/** A look that took no picture still says which element was at a point. */
+function clearByTree(target: PixelTarget, point: Point, now: Observation): Cleared {
+  const under = ({ items }: Observation): Item | undefined =>
+    items.findLast(({ visible }) => visible && contains(visible, point));
+  const [was, is] = [under(target.seen), under(now)];
+  if (was?.handle !== is?.handle) throw stale(target, { check: 'target', why: 'something else is there now' }, now);
+  if (was && isElement(was)) reidentify({ kind: 'element', seen: target.seen, item: was }, now);
+  return { target, point, warnings: [], recheck: undefined };
+}
+
 async function clearPixels(op: Operation, target: PixelTarget, baseline: Baseline, how: Strictness): Promise<Cleared> {
   const { seen } = target;
   const { now } = baseline;
   const [was, is] = [seen.window, now.window];
-  const picture = requirePicture(now);
+  if (is.minimized) requirePicture(now);
   const why = reframing(was, is);
   if (why) {
     const [found, second] = now.items.filter(
@@ -106,10 +116,12 @@ async function clearPixels(op: Operation, target: PixelTarget, baseline: Baselin
   await requireUncovered(op, is, point);
   requireUnblocked(is, baseline.windows);
   if (how.force) return { target, point, warnings: [], recheck: undefined };
+  if (!seen.picture && !was.minimized) return clearByTree(target, point, now);
 
+  const picture = now.picture ?? (await op.adapter.capture.grab(is));
   const isUnread = seen.items.length === 0 || (seen.options.mode === 'tree' && seen.unknown !== undefined);
   const isSame = op.vision.difference(requirePicture(seen), picture).patches().length === 0;
-  const after = isUnread && now.mode !== 'vision' && !isSame ? await readPixels(op, now, picture) : now;
+  const after = isUnread && now.mode !== 'vision' && !isSame ? await readPixels(op, now, picture) : { ...now, picture };
   const before = isSame ? after : isUnread ? await readPixels(op, seen, seen.picture) : seen;
   const [old, fresh] = [sightOf(before), sightOf(after)];
   const aim =
@@ -129,7 +141,7 @@ export async function clear(op: Operation, target: Target, baseline: Baseline, h
   const item = reidentify(target, baseline.now);
   requireUnblocked(baseline.now.window, baseline.windows);
   requireUsable(item, baseline.now);
-  requirePicture(baseline.now);
+  if (baseline.now.window.minimized) requirePicture(baseline.now);
   const point = centre((await reveal(op, { ...target, item, seen: baseline.now })).visible);
   await requireUncovered(op, baseline.now.window, point);
   return { target, point, warnings: [], recheck: undefined };

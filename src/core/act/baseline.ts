@@ -1,8 +1,9 @@
 import type { Window } from '../adapter.ts';
 import type { Difference } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
-import type { LookOptions, Observation } from '../look/look.ts';
-import { observe } from '../look/observe.ts';
+import type { Item, LookOptions, Observation } from '../look/look.ts';
+import { maySkipCapture, observe } from '../look/observe.ts';
+import { lettersOf } from '../look/text-match.ts';
 import type { Operation } from '../operation.ts';
 import { sleep } from '../time.ts';
 import type { Picture } from '../vision.ts';
@@ -18,6 +19,17 @@ export interface Baseline {
   readonly earlier: Picture | undefined;
   /** What has changed since the last look with no input from us. It includes slow scenery, and late reactions too. */
   readonly drift: Difference | undefined;
+  /** Where no pixels were taken: the items whose digits have changed since the last look, as a clock's do. */
+  readonly ticking?: ReadonlySet<number> | undefined;
+}
+
+function tickingSince(last: readonly Item[], now: Observation): Set<number> {
+  const names = new Map(last.map((item) => [item.number, item.name]));
+  const ticks = ({ number, name }: Item): boolean => {
+    const was = names.get(number) ?? name;
+    return was !== name && lettersOf(was) === lettersOf(name);
+  };
+  return new Set(now.items.filter(ticks).map((item) => item.number));
 }
 
 export async function takeBaseline(
@@ -27,6 +39,10 @@ export async function takeBaseline(
   options: LookOptions,
   last: Pick<Observation, 'items' | 'picture'> | undefined,
 ): Promise<Baseline> {
+  if (maySkipCapture(op, options) && !last?.picture) {
+    const now = await observe(op, window, options, { items: last?.items });
+    return { windows, now, earlier: undefined, drift: undefined, ticking: tickingSince(last?.items ?? [], now) };
+  }
   const first = window.minimized ? undefined : await op.adapter.capture.grab(window);
   const drift =
     first && last?.picture && sameSize(first, last.picture) ? op.vision.difference(last.picture, first) : undefined;

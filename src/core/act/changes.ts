@@ -172,7 +172,9 @@ export function findChanges(
       : listedRegionChanges(before, after);
   const motion = baseline.earlier && from && vision.difference(baseline.earlier, from);
   const wasMoving = ({ item, was }: Changed): boolean =>
-    ticksByItself(item) || (item.role === 'text' && was.visible !== undefined && (motion?.share(was.visible) ?? 0) > 0);
+    ticksByItself(item) ||
+    baseline.ticking?.has(item.number) ||
+    (item.role === 'text' && was.visible !== undefined && (motion?.share(was.visible) ?? 0) > 0);
   const appeared = new Set([...elements.appeared, ...regions.appeared]);
   return {
     appeared: after.items.filter((item) => appeared.has(item)),

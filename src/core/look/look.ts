@@ -49,6 +49,8 @@ export interface LookOptions {
   /** The longest side of the caller's image. */
   readonly maxSize?: number | undefined;
   readonly maxPixels?: number | undefined;
+  /** The picture is wanted for its own sake, even if the tree says everything. */
+  readonly withPicture?: boolean | undefined;
 }
 
 /** Why pixels were used. */
@@ -65,7 +67,7 @@ export interface Observation {
   /** What could not be read. Nothing is known to be absent while this is set. */
   readonly unknown: string | undefined;
   readonly notes: readonly string[];
-  /** A minimized window has none. */
+  /** A minimized window has none. Nor has a look that needed none, on a device where capture is slow. */
   readonly picture: Picture | undefined;
   /** Where the mouse was, in the frame's pixels. */
   readonly pointer: Point | undefined;

@@ -27,6 +27,10 @@ export interface Known {
   readonly tree?: TreeRead | undefined;
 }
 
+/** Whether a look may go without a capture, should its tree leave nothing to the pixels. */
+export const maySkipCapture = ({ adapter }: Operation, { mode, withPicture }: LookOptions): boolean =>
+  adapter.capture.isSlow === true && (mode === 'auto' || mode === 'tree') && !withPicture;
+
 /** Reads a window: its tree, and its pixels wherever the tree is silent. */
 export async function observe(
   op: Operation,
@@ -35,9 +39,18 @@ export async function observe(
   known: Known = {},
 ): Promise<Observation> {
   const usesTree = options.mode !== 'vision' && options.mode !== 'pixels';
-  const [tree, picture, mouse] = await Promise.all([
+  const reading = Promise.resolve(
     known.tree ?? (usesTree && op.adapter.tree ? op.adapter.tree.read(listed) : ({ kind: 'absent' } as const)),
-    known.picture ?? (listed.minimized ? undefined : op.adapter.capture.grab(listed)),
+  );
+  const treeSaysAll = async (): Promise<boolean> =>
+    findSilence(await reading, whole(listed.size), () => false).kind === 'none';
+  const capture = async (): Promise<Picture | undefined> =>
+    listed.minimized || (maySkipCapture(op, options) && (await treeSaysAll()))
+      ? undefined
+      : op.adapter.capture.grab(listed);
+  const [tree, picture, mouse] = await Promise.all([
+    reading,
+    known.picture ?? capture(),
     op.adapter.pointer?.position(),
   ]);
   // The window may have been resized since it was listed; the capture is what the caller will see.
