@@ -1,6 +1,6 @@
 // The ports that adapters/ implements. An adapter gives facts and raw input; what to make of them is the core's job.
 import { TapsightError } from './errors.ts';
-import type { Placement, Rect, ScreenPoint, Size } from './geometry.ts';
+import type { Placement, Point, Rect, ScreenPoint, Size } from './geometry.ts';
 import type { Picture } from './vision.ts';
 import type { Role, State } from './vocabulary.ts';
 
@@ -70,6 +70,8 @@ export interface Element {
   readonly children: readonly Element[];
   /** How many rows of a long list were skipped because they are out of view. */
   readonly unread?: number | undefined;
+  /** Names what lies over all of it, on a platform that can tell. It is then left out of looks. */
+  readonly cover?: string | undefined;
 }
 
 export type TreeRead =
@@ -79,6 +81,8 @@ export type TreeRead =
       readonly roots: readonly Element[];
       /** Why a part is missing, when the read was cut short. */
       readonly cut?: string | undefined;
+      /** No object ever gets a second handle, so one with another handle is another object. */
+      readonly handlesLast?: boolean | undefined;
     }
   | {
       readonly kind: 'absent';
@@ -93,11 +97,19 @@ export type ElementAction =
   /** Picks the option of that name in a combobox. */
   | { readonly kind: 'choose'; readonly text: string };
 
+export type Hit =
+  /** In the frame's pixels. */
+  | { readonly kind: 'free'; readonly point: Point }
+  | { readonly kind: 'covered'; readonly cover: string }
+  | { readonly kind: 'gone' };
+
 export interface Tree {
   /** Always a fresh read, within the adapter's own deadline. */
   read(window: Window): Promise<TreeRead>;
   /** False when the element has no such action, so that nothing was sent. True does not mean that it worked. */
   perform(window: Window, handle: string, action: ElementAction): Promise<boolean>;
+  /** Where a press would reach the element now, on a platform that can tell. */
+  hitTest?(window: Window, handle: string): Promise<Hit>;
 }
 
 export interface Capture {

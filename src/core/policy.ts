@@ -75,6 +75,7 @@ export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Ada
     ...(tree && {
       tree: {
         read: async (window) => tree.read(own(window)),
+        ...(tree.hitTest && { hitTest: tree.hitTest.bind(tree) }),
         perform: async (window, handle, action) => {
           const send = (): Promise<boolean> => tree.perform(window, handle, action);
           own(window);

@@ -23,14 +23,16 @@ import {
   type Objection,
   type Sight,
 } from './guard.ts';
-import { reidentify, requireUnblocked, requireUsable } from './identity.ts';
+import { coveredBy, reidentify, requireUnblocked, requireUsable } from './identity.ts';
 import { reveal } from './reveal.ts';
-import { describeTarget, type PixelTarget, Refusal, type Target } from './target.ts';
+import { describeTarget, type ElementTarget, type PixelTarget, Refusal, type Target } from './target.ts';
 
 /** A 30 fps game needs a frame to notice the pointer and another to show what hovering does. */
 const HOVER_MS = 70;
 /** A list that scrolls under the pointer comes to rest within a few moves, or never. */
 const MAX_ROUNDS = 5;
+/** A button that pulses or bobs moves its middle by up to this many pixels between two tests, and is still hit. */
+const MAX_DRIFT = 3;
 
 export interface Strictness {
   /** Skips the pixel checks, for real-time play. */
@@ -134,6 +136,35 @@ async function clearPixels(op: Operation, target: PixelTarget, baseline: Baselin
   return { target, point, warnings: objection ? [objection.why] : [], recheck: { aim, sight: fresh } };
 }
 
+/** A free part of an element, on a device that can tell where a press would reach it. */
+async function freePoint(op: Operation, target: ElementTarget, like: Observation): Promise<Point | undefined> {
+  const hit = await op.adapter.tree?.hitTest?.(like.window, target.item.handle);
+  if (!hit || hit.kind === 'free') return hit?.point;
+  const fresh = await observe(op, like.window, like.options, { items: like.items });
+  if (hit.kind === 'covered') throw coveredBy(target.item, hit.cover, fresh);
+  reidentify(target, fresh);
+  throw notAtRest(target);
+}
+
+const notAtRest = (target: Target): TapsightError =>
+  new TapsightError('NOT_ACTIONABLE', `${describeTarget(target)} keeps moving away. Nothing was pressed.`, {
+    hint: 'Try again after `wait --stable`.',
+    details: { reason: 'moving' },
+  });
+
+/** Hovering may move an element or raise something over it, so it is tested again with the pointer on it. */
+async function hoverOver(op: Operation, window: Window, cleared: Cleared, like: Observation): Promise<Point> {
+  let { point, target } = cleared;
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    await need(op.adapter, 'pointer').move(toScreen(window, point));
+    const free = target.kind === 'element' ? await freePoint(op, target, like) : undefined;
+    if (!free || Math.hypot(free.x - point.x, free.y - point.y) <= MAX_DRIFT) return point;
+    point = free;
+    await sleep(HOVER_MS, op.signal);
+  }
+  throw notAtRest(target);
+}
+
 /** Checks a target against the baseline. An element that is scrolled away is brought into view. */
 export async function clear(op: Operation, target: Target, baseline: Baseline, how: Strictness): Promise<Cleared> {
   need(op.adapter, 'pointer');
@@ -142,7 +173,8 @@ export async function clear(op: Operation, target: Target, baseline: Baseline, h
   requireUnblocked(baseline.now.window, baseline.windows);
   requireUsable(item, baseline.now);
   if (baseline.now.window.minimized) requirePicture(baseline.now);
-  const point = centre((await reveal(op, { ...target, item, seen: baseline.now })).visible);
+  const { visible } = await reveal(op, { ...target, item, seen: baseline.now });
+  const point = (await freePoint(op, target, baseline.now)) ?? centre(visible);
   await requireUncovered(op, baseline.now.window, point);
   return { target, point, warnings: [], recheck: undefined };
 }
@@ -198,9 +230,9 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
   }
   const hovers = baseline.now.pointer !== undefined;
   if (!cleared.recheck) {
-    const at = toScreen(window, cleared.point);
-    await pointer.move(at);
-    await requireUncovered(op, window, cleared.point);
+    const point = await hoverOver(op, window, cleared, baseline.now);
+    const at = toScreen(window, point);
+    await requireUncovered(op, window, point);
     if (end?.recheck) await requireEndHolds(op, end, baseline.now, await op.adapter.capture.grab(window));
     return { window, at, checkedAt: undefined };
   }

@@ -71,13 +71,22 @@ export function sameObject(item: ElementItem, fresh: Observation): ElementItem |
   return (
     elements.find((other) => other.handle === item.handle) ??
     // A table makes its cells on demand, so one is known by its place.
-    elements.find((other) => item.role === 'cell' && other.role === 'cell' && inSamePlace(other))
+    elements.find((other) => !fresh.handlesLast && item.role === 'cell' && other.role === 'cell' && inSamePlace(other))
   );
 }
+
+export const coveredBy = (item: Item, cover: string, fresh: Observation): Refusal =>
+  new Refusal('TARGET_COVERED', `${describe(item)} is covered by ${cover}. Nothing was sent.`, {
+    hint: 'Close or answer what covers it, which the fresh look lists, then try again.',
+    details: { check: 'cover', reason: 'covered', cover },
+    fresh,
+  });
 
 /** Finds the target in a fresh read of its window. Moved is fine; gone, renamed or recycled is refused. */
 export function reidentify({ item, seen }: ElementTarget, fresh: Observation): ElementItem {
   const now = sameObject(item, fresh);
+  const cover = fresh.covers?.get(item.handle);
+  if (cover !== undefined) throw coveredBy(item, cover, fresh);
   if (!now && fresh.unknown) {
     throw new Refusal('APP_UNRESPONSIVE', `${describe(item)} could not be checked: ${fresh.unknown}.`, {
       hint: 'Wait for the app to answer, or use a region of the fresh look.',

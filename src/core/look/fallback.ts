@@ -27,7 +27,7 @@ const speaks = (element: Element): boolean =>
 
 function isLargeLeaf(element: Element, frame: Rect): boolean {
   const shown = element.bounds && !has(element, 'offscreen') && intersect(element.bounds, frame);
-  if (!shown || element.children.length > 0) return false;
+  if (!shown || element.cover !== undefined || element.children.length > 0) return false;
   if (element.role === 'canvas') {
     return Math.min(shown.width, shown.height) >= MIN_CANVAS.side && area(shown) >= MIN_CANVAS.area;
   }

@@ -31,6 +31,15 @@ function saysNothing(element: Element, name: string, parent: Item | undefined): 
   return !name && !element.unread && !has(element, 'scrollable');
 }
 
+/** The elements that `flatten` leaves out for being covered. */
+export function coversIn(elements: readonly Element[], covers = new Map<string, string>()): Map<string, string> {
+  for (const { handle, cover, children } of elements) {
+    if (cover !== undefined) covers.set(handle, cover);
+    coversIn(children, covers);
+  }
+  return covers;
+}
+
 /**
  * Lists elements depth first, numbered from 1, without layout boxes and without labels that repeat their control.
  * The window itself gets no line. Elements in `canvases` are always listed, since regions will stand under them.
@@ -44,7 +53,7 @@ export function flatten(roots: readonly Element[], frame: Rect, canvases: Readon
     const name = element.name || (isInteractive(element) && !isField(element) ? borrowedName(element) : '');
     const isCanvas = canvases.has(element);
     let item = parent;
-    if (isCanvas || !saysNothing(element, name, parent)) {
+    if (element.cover === undefined && (isCanvas || !saysNothing(element, name, parent))) {
       item = {
         number: items.length + 1,
         parent: parent?.number,

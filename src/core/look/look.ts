@@ -72,6 +72,10 @@ export interface Observation {
   /** Where the mouse was, in the frame's pixels. */
   readonly pointer: Point | undefined;
   readonly items: readonly Item[];
+  /** The handles of the elements that were left out for being covered, each with the name of its cover. */
+  readonly covers?: ReadonlyMap<string, string> | undefined;
+  /** As the tree's read says. */
+  readonly handlesLast?: boolean | undefined;
 }
 
 export interface Look extends Observation {

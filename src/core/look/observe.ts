@@ -4,7 +4,7 @@ import { type Rect, toFrame, whole } from '../geometry.ts';
 import type { Operation } from '../operation.ts';
 import type { Picture, Region } from '../vision.ts';
 import { findSilence, type Silence } from './fallback.ts';
-import { flatten } from './flatten.ts';
+import { coversIn, flatten } from './flatten.ts';
 import { type Item, type LookOptions, labelOf, type Observation } from './look.ts';
 import { merge } from './merge.ts';
 import { carryNumbers } from './numbering.ts';
@@ -103,6 +103,7 @@ export async function observe(
     picture,
     pointer: mouse && toFrame(window, mouse),
     items,
+    ...(tree.kind === 'known' && { covers: coversIn(tree.roots), handlesLast: tree.handlesLast }),
   };
 }
 
