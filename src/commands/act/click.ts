@@ -7,7 +7,7 @@ import { oneOf } from '../../core/vocabulary.ts';
 import { type Command, type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { type ActionData, act, type Sent } from '../support/acting.ts';
-import { perform, routing, usable } from '../support/elements.ts';
+import { entersByClick, perform, routing, usable } from '../support/elements.ts';
 import { atTarget, type Clicking, clickAt } from '../support/gestures.ts';
 import { badArgs, duration, type Parsed, phrase, targeted } from '../support/options.ts';
 import { type Aimed, aim } from '../support/targets.ts';
@@ -49,7 +49,8 @@ async function sendClick(args: z.output<typeof clickArgs>, context: Context, aim
   const isPlain = (args.button ?? 'left') === 'left' && args.hold === undefined && args.modifiers === undefined;
   if (target.kind === 'element' && isPlain) {
     const item = usable(aimed, target);
-    if (await perform(aimed, item, actionFor(item), args)) return { via: 'accessibility', summary };
+    const isEntry = isFocused(item) && entersByClick(aimed, args);
+    if (!isEntry && (await perform(aimed, item, actionFor(item), args))) return { via: 'accessibility', summary };
   }
   return { ...(await clickAt(context, aimed, args, clicking)), summary };
 }

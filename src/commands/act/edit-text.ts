@@ -60,25 +60,29 @@ async function writeElement(
   context: Context,
   aimed: Aimed,
   item: ElementItem,
-  write: Write,
+  wanted: Write,
   args: Writing,
 ): Promise<Omit<Sent, 'summary'>> {
+  let [field, write] = [item, wanted];
   if (has(item, 'readonly')) throw writeIgnored(`${describe(item)} is read-only.`, { reason: 'readonly' });
   let sent: Omit<Sent, 'summary'> = { via: 'accessibility' };
   if (!(await perform(aimed, item, { kind: write.replaces ? 'replace' : 'insert', text: write.text }, args))) {
     if (item.role === 'slider') throw notFor(item, 'takes no such value', 'Give a number, or `drag` it.');
-    sent = { ...(await enter(context, aimed, item, args)), via: 'keyboard' };
+    const { standIn, ...pointed } = await enter(context, aimed, item, args);
+    if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];
+    sent = { ...pointed, via: 'keyboard' };
     if (write.replaces) await erase(context, aimed);
     else if (!has(item, 'focused') && item.role !== 'cell') await pressChord(context, aimed, ['Control', 'End']);
     await typeKeys(aimed, write.text, args.delay);
     if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
   }
+  sent = { ...sent, field };
   if (has(item, 'password')) return { ...sent, verified: false, warnings: ['a password is not read back'] };
 
   const isSecret = args.stdin ?? false;
-  const now = await readBack(aimed, item, (field) => judgeWrite(write, contentOf(field)) === 'taken');
+  const now = await readBack(aimed, field, (read) => judgeWrite(write, contentOf(read)) === 'taken');
   const confirm = (after: Observation): Partial<Sent> => {
-    const later = sameObject(item, after);
+    const later = sameObject(field, after);
     return later ? verdictOn(later, write, isSecret) : {};
   };
   // Enter may well send the text off and empty the field.
@@ -124,10 +128,7 @@ async function write(context: Context, args: Writing, text: string, replaces: bo
   if (item && !isDrawn && !isField(item))
     throw notFor(item, 'takes no text', 'Aim at a field, or `type` with no target.');
 
-  const name = describeTarget(target);
-  const summary = replaces
-    ? `${text ? 'set' : 'cleared'} ${name}`
-    : `typed ${counted([...text].length, 'character')} into ${name}`;
+  const verb = replaces ? (text ? 'set' : 'cleared') : `typed ${counted([...text].length, 'character')} into`;
   return act(context, args, aimed, async () => {
     const wanted = { text, replaces, before: item ? contentOf(item) : '' };
     const sent = isDrawn
@@ -137,6 +138,8 @@ async function write(context: Context, args: Writing, text: string, replaces: bo
       if (sent.via === 'accessibility') await enter(context, aimed, item, {});
       await pressChord(context, aimed, ['Enter']);
     }
+    const standIn = sent.field && sent.field !== item && `${sent.field.role} ${JSON.stringify(sent.field.name)}`;
+    const summary = `${verb} ${standIn ? `${standIn}, which took the focus from ` : ''}${describeTarget(target)}`;
     return { ...sent, summary: args.enter ? `${summary}, then Enter` : summary, slow: args.enter ?? false };
   });
 }

@@ -1,9 +1,18 @@
 // The second half of every action: deliver, settle, read back, report.
 import type { Changed } from '../../core/act/changes.ts';
+import { sameObject } from '../../core/act/identity.ts';
 import { DEFAULT_SETTLE_MS, type Report, settle } from '../../core/act/settle.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
 import { type Rect, scaleRect } from '../../core/geometry.ts';
-import { type Item, isRegion, type Look, type Observation, scaleOf } from '../../core/look/look.ts';
+import {
+  type ElementItem,
+  type Item,
+  isRegion,
+  type Look,
+  labelOf,
+  type Observation,
+  scaleOf,
+} from '../../core/look/look.ts';
 import { type ItemData, type LookHeader, publishHeader, publishItems } from '../../core/look/published.ts';
 import { withinBudget } from '../../core/look/view.ts';
 import { has } from '../../core/vocabulary.ts';
@@ -43,6 +52,8 @@ export interface ActionData {
   /** What was done, in words. */
   readonly summary: string;
   readonly value?: string | undefined;
+  /** The field that a write went to. Its ref is of the new look, if that lists it. */
+  readonly field?: (Pick<ItemData, 'role' | 'name'> & { readonly ref?: string | undefined }) | undefined;
   readonly warnings: readonly string[];
   /** For a region or point. `gapMs` runs from the last capture that was checked to the press. */
   readonly guard?: { readonly verdict: 'passed' | 'forced'; readonly gapMs?: number | undefined } | undefined;
@@ -53,6 +64,7 @@ export interface ActionData {
 /** What a command's own part tells the report. */
 export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'guard'> {
   readonly warnings?: readonly string[];
+  readonly field?: ElementItem;
   /** The effect has been read back. */
   readonly verified?: boolean;
   /** The reaction comes late by design, as a tooltip does. */
@@ -97,7 +109,13 @@ export async function act(
   const { via, summary, value, guard } = sent;
   const isVerified = sent.verified ?? report?.reacted;
   const delivery = sent.needless ? 'not_delivered' : isVerified ? 'delivered_verified' : 'delivered_unverified';
-  return { delivery, via, summary, value, warnings: [...(sent.warnings ?? []), ...warnings], guard, changes };
+  const listed = sent.field && report && sameObject(sent.field, report.after);
+  const field = sent.field && {
+    role: sent.field.role,
+    name: sent.field.name,
+    ref: listed && changes && `@${changes.id}:${labelOf(listed)}`,
+  };
+  return { delivery, via, summary, value, field, warnings: [...(sent.warnings ?? []), ...warnings], guard, changes };
 }
 
 async function publishChanges(context: Context, { baseline, lastLookId }: Stage, report: Report): Promise<ChangesData> {

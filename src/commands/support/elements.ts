@@ -30,6 +30,13 @@ export function usable({ baseline }: Stage, target: ElementTarget): ElementItem 
   return item;
 }
 
+/**
+ * Whether a field is entered with a click. An app can tell a click from a bare focus, and may open a picker for the
+ * first alone; a click is as safe as the other only where it is hit-tested.
+ */
+export const entersByClick = ({ op }: Stage, { via }: Route): boolean =>
+  via === 'pointer' || (via === undefined && op.adapter.tree?.hitTest !== undefined);
+
 /** False if nothing was sent, so that real input should be used. */
 export async function perform(
   { op, baseline }: Stage,

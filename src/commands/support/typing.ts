@@ -1,16 +1,18 @@
 // Putting text into a field with real keys.
 import { need } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
-import type { ElementItem } from '../../core/look/look.ts';
-import { describe } from '../../core/look/look.ts';
-import { has } from '../../core/vocabulary.ts';
+import { describe, type ElementItem, isElement, type Observation } from '../../core/look/look.ts';
+import { sleep } from '../../core/time.ts';
+import { has, takesText } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
-import { perform, type Route, readBack } from './elements.ts';
+import { entersByClick, perform, type Route, readBack, rereadUntil } from './elements.ts';
 import { clickAt, type Pointed, pressChord, TYPING_DELAY_MS, takeKeyboard } from './gestures.ts';
 import { badArgs, type guarding, type Parsed } from './options.ts';
 import type { Aimed, Stage } from './targets.ts';
 
 export const MAX_TEXT = 100_000;
+/** An overlay takes the focus a few frames after the click that opens it. */
+const HANDOVER_MS = 100;
 
 /** Standard input or a file, as text. A byte order mark is dropped. */
 export function decodeText(bytes: Uint8Array, source: string): string {
@@ -45,27 +47,51 @@ export const typeKeys = ({ op }: Stage, text: string, delay = TYPING_DELAY_MS): 
 
 export type Entering = Route & Parsed<typeof guarding>;
 
+export interface Entered extends Partial<Pointed> {
+  /** The field that took the focus in the target's stead, as a search overlay's does. */
+  readonly standIn?: ElementItem | undefined;
+}
+
+/** The field that a click on `item` has left with the focus, unless that is one which had it anyway. */
+async function focusAfterClick(aimed: Aimed, item: ElementItem): Promise<ElementItem | undefined> {
+  const had = aimed.baseline.now.items.find((other) => has(other, 'focused') && takesText(other));
+  const holder = ({ items }: Observation): ElementItem | undefined =>
+    items
+      .filter(isElement)
+      .findLast(
+        (other) =>
+          has(other, 'focused') && takesText(other) && (other.handle === item.handle || other.handle !== had?.handle),
+      );
+  await sleep(HANDOVER_MS, aimed.op.signal);
+  const seen = await rereadUntil(aimed, holder);
+  return seen && holder(seen);
+}
+
 /**
- * Makes the keys go to a target. A field that says that it has not taken the focus gets no keys, since they would go
- * to another one.
+ * Makes the keys go to a target, or to the field that a click on it opens. If neither takes the focus, no keys are
+ * sent, since they would go to another one.
  */
 export async function enter(
   context: Context,
   aimed: Aimed,
   item: ElementItem | undefined,
   how: Entering,
-): Promise<Partial<Pointed>> {
+): Promise<Entered> {
   const isFocused = (now: ElementItem): boolean => has(now, 'focused');
   await takeKeyboard(aimed);
   if (item && how.via !== 'pointer') {
     if (isFocused(item)) return {};
-    const now = (await perform(aimed, item, { kind: 'focus' }, {})) ? await readBack(aimed, item, isFocused) : item;
+    const wasAsked = !entersByClick(aimed, how) && (await perform(aimed, item, { kind: 'focus' }, {}));
+    const now = wasAsked ? await readBack(aimed, item, isFocused) : item;
     if (now && isFocused(now)) return {};
   }
   const pointed = await clickAt(context, aimed, how);
-  const now = item && item.role === 'textbox' ? await readBack(aimed, item, isFocused) : undefined;
-  if (!now || isFocused(now)) return pointed;
-  throw new TapsightError('NOT_ACTIONABLE', `${describe(now)} would not take the focus, so nothing was typed.`, {
+  if (!item || (item.role !== 'textbox' && !has(item, 'editable'))) return pointed;
+  const field = await focusAfterClick(aimed, item);
+  if (field?.handle === item.handle) return pointed;
+  // A password must not go where it would be shown.
+  if (field && has(field, 'password') === has(item, 'password')) return { ...pointed, standIn: field };
+  throw new TapsightError('NOT_ACTIONABLE', `${describe(item)} would not take the focus, so nothing was typed.`, {
     hint: 'Click it, see where the focus goes, and `type` with no target.',
     details: { reason: 'no-focus' },
   });
