@@ -1,4 +1,5 @@
 // Picking an option by its name, in a combobox, a list or a row of tabs.
+import { requireUsable } from '../../core/act/identity.ts';
 import { Refusal } from '../../core/act/target.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
 import { matches, plainest } from '../../core/look/selector.ts';
@@ -70,8 +71,14 @@ async function chooseInCombobox(
   const holds = (wanted: string) => (item: Item) => grade(wanted, item.value ?? '', false) === 'exact';
   if (holds(name)(combo))
     return { via: 'accessibility', summary: `already ${summary}`, needless: true, value: combo.value };
-  const isDirect = await perform(aimed, combo, { kind: 'choose', text: name }, route);
-  const isRight = holds(isDirect ? name : await openAndPick(context, aimed, combo, name));
+  const seen = aimed.baseline.now;
+  const listed = new Family(seen.items).descendants(combo).filter((item) => item.role === 'option');
+  const [option, second] = optionsAmong(listed, name);
+  if (listed.length > 0 && (!option || second)) throw noSuchOption(combo, name, listed, seen);
+  if (option) requireUsable(option, seen);
+  const text = option?.name ?? name;
+  const isDirect = await perform(aimed, combo, { kind: 'choose', text }, route);
+  const isRight = holds(isDirect ? text : await openAndPick(context, aimed, combo, name));
   const now = await readBack(aimed, combo, isRight);
   if (now && !isRight(now)) {
     throw writeIgnored(`${describe(now)} holds ${JSON.stringify(now.value ?? '')}.`, {
