@@ -23,12 +23,33 @@ export interface Shown {
   readonly leftOut: string | undefined;
 }
 
+/** A list of more items than this is a crowd. A month or a page of results has fewer. */
+const CROWD = 120;
+/** Enough of a crowd, or of a closed combobox's options, to show what it holds. */
+const SAMPLE = { crowd: 60, options: 12 };
+
+/** The members of crowds that must not take the place of the small lists after them. What is on screen is kept first. */
+function surplusOf(items: readonly Item[], family: Family): Set<Item> {
+  const wanted = new Set(items);
+  return new Set(
+    [...new Set(items.map((item) => family.get(item.parent)))].flatMap((parent) => {
+      const members = family.children(parent).filter((item) => wanted.has(item));
+      if (parent?.role === 'combobox') return members.slice(SAMPLE.options).filter((item) => !item.visible);
+      if (!parent || !isList(parent) || members.length <= CROWD) return [];
+      const rest = members.sort((a, b) => Number(!a.visible) - Number(!b.visible)).slice(SAMPLE.crowd);
+      return rest.flatMap((item) => [item, ...family.descendants(item)]);
+    }),
+  );
+}
+
+const isList = oneOf('list', 'listbox', 'table', 'tree');
 const isUrgent = oneOf('dialog', 'alert', 'menu');
 
-const RANKS = { urgent: 0, plain: 1, inRow: 2, blank: 3, offscreen: 4 };
+const RANKS = { urgent: 0, plain: 1, inRow: 2, blank: 3, offscreen: 4, surplus: 5 };
 
 /** Lower goes first when not all can be shown. */
-function priority(item: Item, family: Family): number {
+function priority(item: Item, family: Family, surplus: ReadonlySet<Item>): number {
+  if (surplus.has(item) && !has(item, 'focused')) return RANKS.surplus + Number(has(item, 'offscreen'));
   if (has(item, 'offscreen')) return RANKS.offscreen;
   const line = [item, ...family.ancestors(item)];
   if (has(item, 'focused') || line.some(isUrgent)) return RANKS.urgent;
@@ -45,7 +66,8 @@ export function withinBudget(items: readonly Item[], all: readonly Item[], maxIt
   const family = new Family(all);
   const limit = maxItems ?? DEFAULT_BUDGET.items;
   let characters = maxItems === undefined ? DEFAULT_BUDGET.characters : Infinity;
-  const ranked = items.map((item) => ({ item, rank: priority(item, family) })).sort((a, b) => a.rank - b.rank);
+  const surplus = surplusOf(items, family);
+  const ranked = items.map((item) => ({ item, rank: priority(item, family, surplus) })).sort((a, b) => a.rank - b.rank);
   const kept = new Set<Item>();
   const blanks = ranked.filter(({ rank }) => rank === RANKS.blank).length;
   const isWanted = ({ rank }: { rank: number }): boolean =>
