@@ -219,6 +219,8 @@ export interface Adapter extends Partial<Capabilities> {
   readonly env: Env;
   readonly windows: Windows;
   readonly capture: Capture;
+  /** A file to which the adapter appends the device's own log, such as a console, for as long as it is open. */
+  readonly logFile?: string | undefined;
   diagnose(): Promise<Check[]>;
   /** False once the connection is lost; the session then opens a new adapter. */
   isAlive(): boolean;

@@ -102,8 +102,14 @@ export class Session {
       if (client && !this.#env.DISPLAY) this.#env = client;
       const adapter = await (await this.driver(device)).open(this.#requestFor(device));
       this.#adapters.set(device, adapter);
+      if (adapter.logFile) this.logs.watch(adapter.logFile);
       return adapter;
     });
+  }
+
+  /** A device's own log, if it has one. It outlasts the connection, whose end it may explain. */
+  logOf(device: string): string | undefined {
+    return this.#adapters.get(device)?.logFile;
   }
 
   driver(device: string): Promise<Driver> {

@@ -28,6 +28,10 @@ async function launchOf(context: Context, args: SurfaceArgs): Promise<Launch | u
 
 async function filesOf(context: Context, args: Source): Promise<readonly string[]> {
   if (args.logFile !== undefined) return [resolve(context.client.cwd, args.logFile)];
+  const device = args.device ?? context.session.last?.device;
+  const own =
+    device && (context.session.logOf(device) ?? (args.device && (await context.open(device)).adapter.logFile));
+  if (own) return [own];
   const launch = await launchOf(context, args);
   if (launch) return launch.logFiles;
   throw new TapsightError('NOT_SUPPORTED', 'This session did not launch the app, so it does not have its output.', {
@@ -54,7 +58,7 @@ export async function readLogs(
 export const logs = command({
   name: 'logs',
   group: 'Check',
-  summary: "Show a launched app's output, or a log file, from the last action on",
+  summary: "Show a launched app's output, a device's own log or a log file, from the last action on",
   example: 'logs --tail 20',
   effect: 'reads',
   args: z.strictObject({
