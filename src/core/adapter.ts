@@ -155,6 +155,11 @@ export interface LaunchRequest {
   readonly logFile: string;
 }
 
+export interface OpenRequest extends Omit<LaunchRequest, 'program' | 'args'> {
+  /** Keeps what the app shows now, on a device that would otherwise replace it. */
+  readonly newWindow?: boolean | undefined;
+}
+
 export interface LaunchedApp {
   readonly pid: number;
   /** How it ended, such as "status 1"; undefined while it runs. */
@@ -166,9 +171,19 @@ export interface LaunchedApp {
 export interface Apps {
   launch(request: LaunchRequest): Promise<LaunchedApp>;
   /** Hands a URL or a file to whichever app the device has for it. */
-  open(url: string, request: Omit<LaunchRequest, 'program' | 'args'>): Promise<LaunchedApp>;
+  open(url: string, request: OpenRequest): Promise<LaunchedApp>;
   isRunning(pid: number): Promise<boolean>;
   kill(pid: number): Promise<void>;
+}
+
+export interface History {
+  /** False when there is nothing that way, so that nothing was sent. */
+  go(window: Window, way: 'back' | 'forward' | 'reload'): Promise<boolean>;
+}
+
+export interface Uploads {
+  /** Answers the file chooser that `open` raises, in a person's stead. Returns the names that the app was given. */
+  answer(window: Window, files: readonly string[], open: () => Promise<void>): Promise<string[]>;
 }
 
 export interface Clipboard {
@@ -208,6 +223,8 @@ export interface Capabilities {
   readonly touch: Touch;
   readonly keyboard: Keyboard;
   readonly apps: Apps;
+  readonly history: History;
+  readonly uploads: Uploads;
   readonly clipboard: Clipboard;
   readonly notifications: Notifications;
 }

@@ -58,7 +58,7 @@ export class Ledger {
 
 /** The adapter as one command may use it. A pointer that only moves has delivered nothing yet. */
 export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Adapter {
-  const { windows, capture, tree, pointer, touch, keyboard, windowManager } = adapter;
+  const { windows, capture, tree, pointer, touch, keyboard, history, windowManager } = adapter;
   const own = (window: Window): Window => requireWindow(policy, window);
   const pointing = async <T>(send: () => Promise<T>): Promise<T> => {
     requirePointer(policy);
@@ -97,6 +97,14 @@ export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Ada
       keyboard: {
         key: (key, down) => ledger.record(() => keyboard.key(key, down)),
         type: (text, options) => ledger.record(() => keyboard.type(text, options)),
+      },
+    }),
+    ...(history && {
+      history: {
+        go: async (window, way) => {
+          own(window);
+          return ledger.record(() => history.go(window, way));
+        },
       },
     }),
     ...(windowManager && {

@@ -101,14 +101,20 @@ export const open = command({
   summary: 'Open a URL or a file in the app that the device has for it, and take a first look',
   example: 'open https://example.com',
   effect: 'acts',
-  args: z.strictObject({ url: z.string().min(1).max(100_000).describe('A URL, or the path of a file'), ...starting }),
+  args: z.strictObject({
+    url: z.string().min(1).max(100_000).describe('A URL, or the path of a file'),
+    newWindow: flag('In a browser, keep the current tab and open another'),
+    ...starting,
+  }),
   positionals: ['url'],
   run(args, context) {
     const { cwd, env } = context.client;
     if (context.session.settings.policy.apps.length > 0) throw denied('`open`, which may start any app', 'app');
     const url = /^[a-z][a-z\d+.-]+:/i.test(args.url) ? args.url : resolve(cwd, args.url);
     if (url.includes('\0')) throw badArgs('The URL holds a NUL character.', 'Check it.');
-    return start(context, args, url, (op, logFile) => need(op.adapter, 'apps').open(url, { cwd, env, logFile }));
+    return start(context, args, url, (op, logFile) =>
+      need(op.adapter, 'apps').open(url, { cwd, env, logFile, newWindow: args.newWindow }),
+    );
   },
   render: renderLaunch,
 });
