@@ -248,6 +248,8 @@ export interface DeviceRequest {
   readonly device: string;
   /** The environment of the client that started the session. */
   readonly env: Env;
+  /** That of the client that asks now, for what does not belong to the session as its display does. */
+  readonly clientEnv: Env;
   /** The screen size of a private headless desktop, if the session has one. */
   readonly virtual: Size | undefined;
   /** A private folder for the adapter's own files, which is emptied when the session ends. */
@@ -263,6 +265,8 @@ export interface DeviceEntry {
 
 /** One kind of device, as the part of `--device` before any colon names it. */
 export interface Driver {
+  /** The one name of a device that goes by several, such as the only one that is plugged in. Asked for each command. */
+  identify?(request: DeviceRequest): Promise<string>;
   open(request: DeviceRequest): Promise<Adapter>;
   /** The devices of this kind, without opening any. */
   list(request: DeviceRequest): Promise<DeviceEntry[]>;

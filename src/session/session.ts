@@ -88,8 +88,10 @@ export class Session {
   }
 
   /** Opened on first use, and again if its connection was lost. A session with no display takes on its `client`'s. */
-  adapter(device: string, client?: Env): Promise<Adapter> {
+  adapter(named: string, client?: Env): Promise<Adapter> {
     return this.#oneOpeningAtATime(async () => {
+      const driver = await this.driver(named);
+      const device = (await driver.identify?.(this.#requestFor(named, client))) ?? named;
       const open = this.#adapters.get(device);
       if (open?.isAlive()) return open;
       if (!this.#acceptsDevices) {
@@ -100,7 +102,7 @@ export class Session {
       this.#adapters.delete(device);
       await open?.close();
       if (client && !this.#env.DISPLAY) this.#env = client;
-      const adapter = await (await this.driver(device)).open(this.#requestFor(device));
+      const adapter = await driver.open(this.#requestFor(device, client));
       this.#adapters.set(device, adapter);
       if (adapter.logFile) this.logs.watch(adapter.logFile);
       return adapter;
@@ -125,15 +127,15 @@ export class Session {
     );
   }
 
-  async listDevices(): Promise<DeviceEntry[]> {
+  async listDevices(client: Env): Promise<DeviceEntry[]> {
     const kinds = Object.keys(this.platform.drivers);
     return (
-      await Promise.all(kinds.map(async (kind) => (await this.driver(kind)).list(this.#requestFor(kind))))
+      await Promise.all(kinds.map(async (kind) => (await this.driver(kind)).list(this.#requestFor(kind, client))))
     ).flat();
   }
 
-  #requestFor(device: string): DeviceRequest {
-    return { device, env: this.#env, virtual: this.settings.virtual, folder: this.#scratch };
+  #requestFor(device: string, clientEnv = this.#env): DeviceRequest {
+    return { device, env: this.#env, clientEnv, virtual: this.settings.virtual, folder: this.#scratch };
   }
 
   newLogFile(): string {

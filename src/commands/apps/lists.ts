@@ -106,7 +106,7 @@ export const listDevices = command({
   example: 'list-devices',
   effect: 'reads',
   args: z.strictObject({}),
-  run: async (_, { session }) => ({ devices: await session.listDevices() }),
+  run: async (_, { session, client }) => ({ devices: await session.listDevices(client.env) }),
   render: ({ devices }) =>
     lines(devices.map(({ id, ready, detail }) => words(inert(id), ready ? 'ready:' : 'not ready:', inert(detail)))),
 });
