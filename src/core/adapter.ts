@@ -28,6 +28,8 @@ export interface Window extends Placement {
   readonly viewport?: string | undefined;
   /** The address of that document, without the parts that may hold a secret. */
   readonly url?: string | undefined;
+  /** Why its captures do not show what is in it, where the system says so. */
+  readonly concealed?: string | undefined;
 }
 
 export interface Windows {
@@ -112,11 +114,16 @@ export interface Tree {
   hitTest?(window: Window, handle: string): Promise<Hit>;
 }
 
+export interface Shot extends Picture {
+  /** At the moment of the capture, on a screen that can rotate. */
+  readonly rotation?: number | undefined;
+}
+
 export interface Capture {
   /** A capture takes many times as long as a read of the tree, so a look that needs no pixels goes without. */
   readonly isSlow?: boolean | undefined;
   /** The frame as it is now, with the app's own popups and without other apps' windows. */
-  grab(window: Window): Promise<Picture>;
+  grab(window: Window): Promise<Shot>;
 }
 
 export type Button = 'left' | 'middle' | 'right';

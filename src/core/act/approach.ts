@@ -79,6 +79,16 @@ export async function requireUncovered(op: Operation, window: Window, point: Poi
   });
 }
 
+/** Two black pictures agree, whatever has happened behind them. */
+function requireUnconcealed(...windows: readonly Window[]): void {
+  const why = windows.find((window) => window.concealed)?.concealed;
+  if (why === undefined) return;
+  throw new TapsightError('PERM_DENIED', `The target cannot be checked: ${why}. Nothing was pressed.`, {
+    hint: 'Use an element from `snapshot`, or press unchecked with --force.',
+    details: { reason: 'concealed' },
+  });
+}
+
 /** An observation in which the target's surroundings have been read, since a plain screenshot lists nothing. */
 async function readPixels(op: Operation, like: Observation, picture?: Picture): Promise<Observation> {
   const read = await observe(op, like.window, { ...like.options, mode: 'vision' }, { picture, items: like.items });
@@ -119,6 +129,7 @@ async function clearPixels(op: Operation, target: PixelTarget, baseline: Baselin
   requireUnblocked(is, baseline.windows);
   if (how.force) return { target, point, warnings: [], recheck: undefined };
   if (!seen.picture && !was.minimized) return clearByTree(target, point, now);
+  requireUnconcealed(was, is);
 
   const picture = now.picture ?? (await op.adapter.capture.grab(is));
   const isUnread = seen.items.length === 0 || (seen.options.mode === 'tree' && seen.unknown !== undefined);
@@ -247,7 +258,8 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
     await requireUncovered(op, window, aim.point);
     const checkedAt = performance.now();
     const picture = await op.adapter.capture.grab(window);
-    if (stillHolds(op, aim, sight, picture)) {
+    const hasRotated = (picture.rotation ?? window.rotation) !== baseline.now.window.rotation;
+    if (!hasRotated && stillHolds(op, aim, sight, picture)) {
       if (end) await requireEndHolds(op, end, fresh, picture);
       return { window, at, checkedAt };
     }
@@ -258,8 +270,10 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
       { ...fresh.options, mode: fresh.mode === 'tree' ? 'tree' : fresh.options.mode },
       { items: fresh.items, picture },
     );
-    if (!sameSize(picture, sight.picture))
-      throw stale(cleared.target, { check: 'identity', why: 'the window was resized' }, fresh);
+    if (hasRotated || !sameSize(picture, sight.picture)) {
+      const why = hasRotated ? 'the screen has rotated' : 'the window was resized';
+      throw stale(cleared.target, { check: 'identity', why }, fresh);
+    }
     const hovered = sightOf(fresh);
     const verdict = judge(op.vision, sight, hovered, aim);
     if (verdict && verdict.check !== 'panel') {

@@ -1,6 +1,6 @@
-import type { TreeRead, Window } from '../adapter.ts';
+import type { Shot, TreeRead, Window } from '../adapter.ts';
 import { hasCode, TapsightError } from '../errors.ts';
-import { type Rect, toFrame, whole } from '../geometry.ts';
+import { type Rect, type Size, toFrame, whole } from '../geometry.ts';
 import type { Operation } from '../operation.ts';
 import type { Picture, Region } from '../vision.ts';
 import { findSilence, type Silence } from './fallback.ts';
@@ -23,7 +23,7 @@ export function requirePicture(observation: Pick<Observation, 'picture' | 'windo
 export interface Known {
   /** Items keep the numbers that they have here. */
   readonly items?: readonly Item[] | undefined;
-  readonly picture?: Picture | undefined;
+  readonly picture?: Shot | undefined;
   readonly tree?: TreeRead | undefined;
 }
 
@@ -44,7 +44,7 @@ export async function observe(
   );
   const treeSaysAll = async (): Promise<boolean> =>
     findSilence(await reading, whole(listed.size), () => false).kind === 'none';
-  const capture = async (): Promise<Picture | undefined> =>
+  const capture = async (): Promise<Shot | undefined> =>
     listed.minimized || (maySkipCapture(op, options) && (await treeSaysAll()))
       ? undefined
       : op.adapter.capture.grab(listed);
@@ -53,10 +53,12 @@ export async function observe(
     known.picture ?? capture(),
     op.adapter.pointer?.position(),
   ]);
-  // The window may have been resized since it was listed; the capture is what the caller will see.
-  const window = picture ? { ...listed, size: { width: picture.width, height: picture.height } } : listed;
+  // The window may have been resized or rotated since it was listed; the capture is what the caller will see.
+  const { width, height, rotation = listed.rotation }: Size & Pick<Shot, 'rotation'> = picture ?? listed.size;
+  const window = { ...listed, size: { width, height }, rotation };
   const frame = whole(window.size);
-  const isBlank = (place: Rect): boolean => !picture || op.vision.isOneColour(picture, place);
+  const isBlank = (place: Rect): boolean =>
+    !picture || Boolean(window.concealed) || op.vision.isOneColour(picture, place);
 
   const found = usesTree ? findSilence(tree, frame, isBlank) : REQUESTED;
   const silence = options.mode === 'hybrid' && found.kind !== 'window' ? REQUESTED : found;
@@ -77,6 +79,8 @@ export async function observe(
   } else if (silent.length > 0) {
     if (!picture) {
       unknown ??= 'a minimized window shows no pixels: bring it back with `restore`';
+    } else if (window.concealed) {
+      unknown ??= window.concealed;
     } else if (isBlank(frame)) {
       unknown ??= 'the frame is one colour: the app may still be starting, or may hide its content from capture';
     } else if (options.mode !== 'pixels') {
@@ -89,6 +93,7 @@ export async function observe(
     }
   }
   if (window.minimized && !unknown) notes.push('the window is minimized');
+  if (window.concealed && unknown !== window.concealed) notes.push(window.concealed);
 
   const items = carryNumbers(merge(elements, regions), known.items ?? []);
   const usedPixels = silent.length > 0 && options.mode !== 'tree';
