@@ -140,13 +140,33 @@ export interface Pointer {
   wheel(across: number, down: number): Promise<void>;
 }
 
+/** One finger, from landing to lifting. */
+export interface Stroke {
+  /** A tap has one. */
+  readonly corners: readonly [ScreenPoint, ...ScreenPoint[]];
+  /** How long the finger rests at the first corner, moves, and rests at the last. */
+  readonly dwell: number;
+  readonly duration: number;
+  readonly hold: number;
+}
+
+export const lengthOf = ({ dwell, duration, hold }: Stroke): number => dwell + duration + hold;
+
 export interface Touch {
+  /** Timed by the device, for one whose single events come too slowly to tell a tap from a long press. */
+  stroke?(stroke: Stroke): Promise<void>;
   pinch(centre: ScreenPoint, scale: number, duration: number): Promise<void>;
 }
 
 export interface Keyboard {
   /** `key` is one character or one of the core's key names. */
   key(key: string, down: boolean): Promise<void>;
+  /** A whole press of about `ms`, for a device that cannot leave a key down. */
+  chord?(keys: readonly string[], ms: number): Promise<void>;
+  /** The modifier of shortcuts such as Select All, where the host's own is not it. */
+  readonly shortcutKey?: 'Control' | 'Meta' | undefined;
+  /** Throws what `type` would refuse this text with, and sends nothing. */
+  requireTypable?(text: string): Promise<void>;
   /** Types exactly this text on any layout, or refuses before sending any of it. */
   type(text: string, options: { readonly delay: number; readonly signal: AbortSignal }): Promise<void>;
 }

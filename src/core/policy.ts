@@ -1,5 +1,5 @@
 // What a session may do, and a record of what it has sent. Both sit between every command and the adapter.
-import type { Adapter, Window } from './adapter.ts';
+import { type Adapter, lengthOf, type Window } from './adapter.ts';
 import { type Delivery, hasCode, TapsightError } from './errors.ts';
 import { isApp } from './look/window-choice.ts';
 
@@ -40,6 +40,14 @@ export function requireWindow(policy: Policy, window: Window): Window {
 /** How far one command's input got, so that any error can say whether a retry is safe. */
 export class Ledger {
   delivery: Delivery = 'not_delivered';
+  /** By when the device had taken the first press, on the `performance.now` clock. */
+  pressedAt: number | undefined;
+
+  /** Records input that starts with a press and then `lasts` a known time. */
+  async recordPress(send: () => Promise<void>, lasts = 0): Promise<void> {
+    await this.record(send);
+    this.pressedAt ??= performance.now() - lasts;
+  }
 
   /** `send` resolves to false if it turned out to have nothing to send. */
   async record<T>(send: () => Promise<T>): Promise<T> {
@@ -59,6 +67,7 @@ export class Ledger {
 /** The adapter as one command may use it. A pointer that only moves has delivered nothing yet. */
 export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Adapter {
   const { windows, capture, tree, pointer, touch, keyboard, history, windowManager } = adapter;
+  const [stroke, chord] = [touch?.stroke?.bind(touch), keyboard?.chord?.bind(keyboard)];
   const own = (window: Window): Window => requireWindow(policy, window);
   const pointing = async <T>(send: () => Promise<T>): Promise<T> => {
     requirePointer(policy);
@@ -88,15 +97,23 @@ export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Ada
         position: () => pointer.position(),
         move: (to) => pointing(() => pointer.move(to)),
         moveBy: (across, down) => pointing(() => ledger.record(() => pointer.moveBy(across, down))),
-        button: (button, down) => pointing(() => ledger.record(() => pointer.button(button, down))),
+        button: (button, down) => pointing(() => ledger.recordPress(() => pointer.button(button, down))),
         wheel: (across, down) => pointing(() => ledger.record(() => pointer.wheel(across, down))),
       },
     }),
-    ...(touch && { touch: { pinch: (...args) => pointing(() => ledger.record(() => touch.pinch(...args))) } }),
+    ...(touch && {
+      touch: {
+        pinch: (...args) => pointing(() => ledger.record(() => touch.pinch(...args))),
+        ...(stroke && { stroke: (path) => pointing(() => ledger.recordPress(() => stroke(path), lengthOf(path))) }),
+      },
+    }),
     ...(keyboard && {
       keyboard: {
         key: (key, down) => ledger.record(() => keyboard.key(key, down)),
         type: (text, options) => ledger.record(() => keyboard.type(text, options)),
+        ...(chord && { chord: (keys, ms) => ledger.record(() => chord(keys, ms)) }),
+        shortcutKey: keyboard.shortcutKey,
+        requireTypable: async (text) => keyboard.requireTypable?.(text),
       },
     }),
     ...(history && {

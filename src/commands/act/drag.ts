@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { reidentify } from '../../core/act/identity.ts';
 import { stepsAlong } from '../../core/act/path.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
-import { need } from '../../core/adapter.ts';
+import { need, type Stroke } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Point, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { describe, scaleOf } from '../../core/look/look.ts';
@@ -13,7 +13,7 @@ import { isInteractive } from '../../core/vocabulary.ts';
 import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { act } from '../support/acting.ts';
-import { atTarget, clearTarget, PRESS_MS } from '../support/gestures.ts';
+import { atTarget, clearTarget, PRESS_MS, playStroke } from '../support/gestures.ts';
 import { aiming, badArgs, duration, guarding, numbersOf, pair, untargeted } from '../support/options.ts';
 import { type Aimed, aim, pickOne, targetOfRef } from '../support/targets.ts';
 
@@ -38,8 +38,6 @@ const dragArgs = z.strictObject({
   ...guarding,
   ...untargeted,
 });
-
-type DragArgs = z.output<typeof dragArgs>;
 
 /** Where an end or a waypoint is now. An element is not scrolled to, since that would move the others. */
 function placeOf({ target, baseline }: Aimed): Point {
@@ -74,18 +72,17 @@ function offsetFrom(start: Aimed, by: string): ScreenPoint {
   throw badArgs(`--by ${by} ends outside the window.`, 'Drag a shorter way, or start further from the edge.');
 }
 
-async function glide(start: Aimed, corners: readonly ScreenPoint[], args: DragArgs): Promise<void> {
+async function glide(start: Aimed, { corners, dwell, duration: time, hold }: Stroke): Promise<void> {
   const { adapter, signal } = start.op;
-  const time = args.duration ?? DRAG_MS;
   const steps = stepsAlong(corners, Math.max(2, time / STEP_MS));
   // A game that polls must see the press where it was made, and the pointer at its goal before the release.
-  await sleep(PRESS_MS, signal);
+  await sleep(dwell, signal);
   const begun = performance.now();
   for (const [index, step] of steps.entries()) {
     await sleep(begun + (time * (index + 1)) / steps.length - performance.now(), signal);
     await need(adapter, 'pointer').move(step);
   }
-  await sleep(args.hold ?? PRESS_MS, signal);
+  await sleep(hold, signal);
 }
 
 export const drag = command({
@@ -108,9 +105,13 @@ export const drag = command({
     const cleared = end && (await clearTarget(context, end, args));
 
     return act(context, args, start, async () => {
-      const inputs = [{ button: args.button ?? 'left' }];
-      const gesture = (at: ScreenPoint): Promise<void> =>
-        context.session.held.during(start.op.adapter, inputs, () => glide(start, [at, ...corners.slice(1)], args));
+      const { adapter } = start.op;
+      const { button = 'left', duration = DRAG_MS, hold = PRESS_MS } = args;
+      const gesture = async (at: ScreenPoint): Promise<void> => {
+        const stroke = { corners: [at, ...corners.slice(1)], dwell: PRESS_MS, duration, hold } as const;
+        if (await playStroke(context, adapter, button, stroke)) return;
+        await context.session.held.during(adapter, [{ button }], () => glide(start, stroke));
+      };
       const pointed = await atTarget(
         context,
         start,

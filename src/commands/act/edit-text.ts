@@ -15,7 +15,7 @@ import { notFor, perform, readBack, routing, usable, writeIgnored } from '../sup
 import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../support/gestures.ts';
 import { duration, flag, type Parsed, targeted } from '../support/options.ts';
 import { type Aimed, aim, isAimed, stageWindow } from '../support/targets.ts';
-import { enter, erase, MAX_TEXT, payloadOf, typeKeys } from '../support/typing.ts';
+import { enter, erase, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../support/typing.ts';
 import { chooseOption } from './choose.ts';
 
 const editing = { ...routing, ...targeted };
@@ -72,7 +72,7 @@ async function writeElement(
     if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];
     sent = { ...pointed, via: 'keyboard' };
     if (write.replaces) await erase(context, aimed);
-    else if (!has(item, 'focused') && item.role !== 'cell') await pressChord(context, aimed, ['Control', 'End']);
+    else if (!has(item, 'focused') && item.role !== 'cell') await goToEnd(context, aimed);
     await typeKeys(aimed, write.text, args.delay);
     if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
   }
@@ -127,6 +127,8 @@ async function write(context: Context, args: Writing, text: string, replaces: bo
   const isDrawn = !item || item.role === 'canvas' || item.role === 'document';
   if (item && !isDrawn && !isField(item))
     throw notFor(item, 'takes no text', 'Aim at a field, or `type` with no target.');
+  // Before the field is clicked and emptied.
+  await aimed.op.adapter.keyboard?.requireTypable?.(text);
 
   const verb = replaces ? (text ? 'set' : 'cleared') : `typed ${counted([...text].length, 'character')} into`;
   return act(context, args, aimed, async () => {

@@ -2,7 +2,7 @@
 import { arrive, type Cleared, clear, type Strictness } from '../../core/act/approach.ts';
 import { focusWindow } from '../../core/act/focus.ts';
 import { requireUnblocked } from '../../core/act/identity.ts';
-import { type Button, need } from '../../core/adapter.ts';
+import { type Adapter, type Button, lengthOf, need, type Stroke } from '../../core/adapter.ts';
 import { contains, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
@@ -15,6 +15,8 @@ export const PRESS_MS = 60;
 /** Long enough for a slow game to have read the click where it was made, and shorter than a tooltip's delay. */
 const LINGER_MS = 100;
 export const TYPING_DELAY_MS = 12;
+/** A stroke that the device times cannot be cancelled, so a longer one is sent event by event. */
+const MAX_STROKE_MS = 5000;
 
 export type Pointed = Pick<Sent, 'via' | 'warnings' | 'guard' | 'tidy'>;
 
@@ -42,11 +44,25 @@ export async function atTarget(
 ): Promise<Pointed> {
   const cleared = await clearTarget(context, aimed, how);
   const { at, checkedAt } = await arrive(aimed.op, cleared, aimed.baseline, end);
-  const gapMs = checkedAt && Math.round((performance.now() - checkedAt) * 10) / 10;
+  const begunAt = performance.now();
   await gesture(at);
-  const guard =
-    aimed.target.kind === 'element' ? undefined : ({ verdict: how.force ? 'forced' : 'passed', gapMs } as const);
+  const gapMs = checkedAt && Math.round((Math.max(begunAt, context.ledger.pressedAt ?? 0) - checkedAt) * 10) / 10;
+  const isUnguarded = aimed.target.kind === 'element' && checkedAt === undefined;
+  const guard = isUnguarded ? undefined : ({ verdict: how.force ? 'forced' : 'passed', gapMs } as const);
   return { via: 'pointer', warnings: cleared.warnings, guard, tidy: goBack(aimed) };
+}
+
+/** Has the device play the whole stroke, if it does that. False if nothing was sent. */
+export async function playStroke(
+  { session }: Context,
+  adapter: Adapter,
+  button: Button,
+  stroke: Stroke,
+): Promise<boolean> {
+  const isPlain = button === 'left' && !session.held.isDown(adapter, { button });
+  if (!adapter.touch?.stroke || !isPlain || lengthOf(stroke) > MAX_STROKE_MS) return false;
+  await adapter.touch.stroke(stroke);
+  return true;
 }
 
 export interface Clicking {
@@ -65,14 +81,15 @@ export async function clickAt(
   const { button = 'left', times = 1, hold = PRESS_MS, keys = [] } = clicking;
   const { adapter, signal } = aimed.op;
   const { held } = context.session;
-  return atTarget(context, aimed, how, () =>
+  return atTarget(context, aimed, how, (at) =>
     held.during(
       adapter,
       keys.map((key) => ({ key })),
       async () => {
         for (let click = 0; click < times; click += 1) {
           if (click > 0) await sleep(PRESS_MS * 0.75, signal);
-          await held.tap(adapter, [{ button }], hold, signal);
+          const isPlayed = await playStroke(context, adapter, button, { corners: [at], dwell: 0, duration: 0, hold });
+          if (!isPlayed) await held.tap(adapter, [{ button }], hold, signal);
         }
       },
     ),
@@ -92,6 +109,7 @@ export const pressChord = (
   keys: readonly string[],
   hold = PRESS_MS,
 ): Promise<void> =>
+  op.adapter.keyboard?.chord?.(keys, hold) ??
   session.held.tap(
     op.adapter,
     keys.map((key) => ({ key })),

@@ -1,6 +1,6 @@
 // Putting text into a field with real keys.
 import { need } from '../../core/adapter.ts';
-import { TapsightError } from '../../core/errors.ts';
+import { hasCode, TapsightError } from '../../core/errors.ts';
 import { describe, type ElementItem, isElement, type Observation } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
@@ -97,17 +97,33 @@ export async function enter(
   });
 }
 
+/** Presses a chord, unless the device has no way to. */
+async function tryChord(context: Context, aimed: Aimed, keys: readonly string[]): Promise<boolean> {
+  try {
+    await pressChord(context, aimed, keys);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'NOT_SUPPORTED')) return false;
+    throw error;
+  }
+}
+
+export async function goToEnd(context: Context, aimed: Aimed): Promise<void> {
+  if (!(await tryChord(context, aimed, ['Control', 'End']))) await pressChord(context, aimed, ['End']);
+}
+
 /** A game's field seldom knows Select All, and would take its A for a move, so what it shows is rubbed out. */
 export async function erase(context: Context, aimed: Aimed): Promise<void> {
-  const { target } = aimed;
+  const { target, op } = aimed;
   if (target.kind === 'element') {
     // A cell is overwritten by whatever is typed, and Select All would take the whole sheet.
-    if (target.item.role !== 'cell')
-      await pressChord(context, aimed, [process.platform === 'darwin' ? 'Meta' : 'Control', 'a']);
-    return pressChord(context, aimed, [target.item.role === 'cell' ? 'Delete' : 'Backspace']);
+    if (target.item.role === 'cell') return pressChord(context, aimed, ['Delete']);
+    const modifier = op.adapter.keyboard?.shortcutKey ?? (process.platform === 'darwin' ? 'Meta' : 'Control');
+    if (await tryChord(context, aimed, [modifier, 'a'])) return pressChord(context, aimed, ['Backspace']);
   }
   const UNREAD_CHARACTERS = { spare: 4, unknown: 32 };
-  const shown = target.kind === 'region' ? [...target.item.name].length : 0;
+  const shown =
+    target.kind === 'point' ? 0 : [...((target.kind === 'region' ? target.item.name : target.item.value) ?? '')].length;
   await pressChord(context, aimed, ['End']);
   for (let left = shown ? shown + UNREAD_CHARACTERS.spare : UNREAD_CHARACTERS.unknown; left > 0; left -= 1) {
     await pressChord(context, aimed, ['Backspace'], TYPING_DELAY_MS);

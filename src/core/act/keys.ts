@@ -8,6 +8,7 @@ export const NAMED_KEYS = [
   ...(['Enter', 'Tab', 'Escape', 'Backspace', 'Delete', 'Insert', 'Home', 'End', 'PageUp', 'PageDown'] as const),
   ...(['ArrowUp', 'ArrowDown', 'ArrowLeft', 'ArrowRight', 'CapsLock', 'NumLock', 'ScrollLock', 'Pause'] as const),
   ...(['PrintScreen', 'ContextMenu', 'HangulMode', 'HanjaMode', 'Back', 'AudioVolumeUp', 'AudioVolumeDown'] as const),
+  ...(['AppSwitch', 'Power', 'WakeUp'] as const),
   ...(['F1', 'F2', 'F3', 'F4', 'F5', 'F6', 'F7', 'F8', 'F9', 'F10', 'F11', 'F12'] as const),
   ...(['Numpad0', 'Numpad1', 'Numpad2', 'Numpad3', 'Numpad4', 'Numpad5', 'Numpad6', 'Numpad7'] as const),
   ...(['Numpad8', 'Numpad9', 'NumpadEnter', 'NumpadAdd', 'NumpadSubtract'] as const),
