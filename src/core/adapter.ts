@@ -85,6 +85,10 @@ export type TreeRead =
       readonly cut?: string | undefined;
       /** No object ever gets a second handle, so one with another handle is another object. */
       readonly handlesLast?: boolean | undefined;
+      /** A copy, whose handles are only likenesses: nothing in the app stands behind them. */
+      readonly detached?: boolean | undefined;
+      /** A read takes seconds. */
+      readonly slow?: boolean | undefined;
     }
   | {
       readonly kind: 'absent';

@@ -45,7 +45,7 @@ export async function stageOf(
   options: LookOptions,
 ): Promise<Stage> {
   const last = await session.looks.latest(window);
-  const known = { items: session.looks.lastItems(window) ?? [], picture: last?.picture };
+  const known = { items: session.looks.lastItems(window) ?? [], picture: last?.picture, slowTree: last?.slowTree };
   return { op, baseline: await takeBaseline(op, window, windows, options, known), lastLookId: last?.id };
 }
 

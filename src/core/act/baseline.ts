@@ -1,6 +1,7 @@
 import type { Window } from '../adapter.ts';
 import type { Difference } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
+import type { Witnessed } from '../look/kept-tree.ts';
 import type { Item, LookOptions, Observation } from '../look/look.ts';
 import { maySkipCapture, observe } from '../look/observe.ts';
 import { lettersOf } from '../look/text-match.ts';
@@ -37,7 +38,7 @@ export async function takeBaseline(
   window: Window,
   windows: readonly Window[],
   options: LookOptions,
-  last: Pick<Observation, 'items' | 'picture'> | undefined,
+  last: Witnessed | undefined,
 ): Promise<Baseline> {
   if (maySkipCapture(op, options) && !last?.picture) {
     const now = await observe(op, window, options, { items: last?.items });
@@ -48,7 +49,8 @@ export async function takeBaseline(
     first && last?.picture && sameSize(first, last.picture) ? op.vision.difference(last.picture, first) : undefined;
   const isStill = !first || drift?.patches().length === 0;
   if (!isStill) await sleep(MOTION_SAMPLE_MS, op.signal);
-  const now = await observe(op, window, options, { items: last?.items, picture: isStill ? first : undefined });
+  const picture = isStill ? first : last?.slowTree && (await op.adapter.capture.grab(window));
+  const now = await observe(op, window, options, { items: last?.items, picture, earlier: last });
   const earlier = !isStill && now.picture && sameSize(first, now.picture) ? first : undefined;
   return { windows, now, earlier, drift: now.picture && first && sameSize(first, now.picture) ? drift : undefined };
 }

@@ -3,6 +3,7 @@ import type { Window } from '../adapter.ts';
 import { isUnchanged } from '../comparison.ts';
 import { hasCode } from '../errors.ts';
 import { sameSize } from '../geometry.ts';
+import { agreeOnTree } from '../look/kept-tree.ts';
 import { type Item, isRegion, type Observation } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
 import { isSameApp, isSameWindow } from '../look/window-choice.ts';
@@ -18,6 +19,8 @@ const REST_MS = 120;
 const INTERVAL_MS = 40;
 /** A process outlives its last window by a moment. */
 const EXIT_GRACE_MS = 1000;
+/** Longer than a ripple or a page's slide. */
+const TRANSITION_MS = 1000;
 
 export interface Report {
   readonly after: Observation;
@@ -79,13 +82,27 @@ function isSteady({ vision }: Operation, { appeared }: Changes, from?: Picture, 
   );
 }
 
-async function sample(op: Operation, baseline: Baseline, options: SettleOptions): Promise<Sample> {
+/** A capture from after any transition, so that a slow tree is read once and not in every round. */
+async function restingPicture(op: Operation, window: Window, earlier: Observation | undefined): Promise<Picture> {
+  let last = earlier?.picture;
+  const isResting = (picture: Picture): boolean => {
+    const agrees = last !== undefined && agreeOnTree(op.vision, earlier, last, picture);
+    last = picture;
+    return agrees;
+  };
+  const patience = { timeout: TRANSITION_MS, interval: INTERVAL_MS, signal: op.signal };
+  return poll(() => op.adapter.capture.grab(window), isResting, patience);
+}
+
+async function sample(op: Operation, baseline: Baseline, options: SettleOptions, previous?: Sample): Promise<Sample> {
   const before = baseline.now;
   const [window, outcome] = follow(baseline, await op.adapter.windows.list());
   if (!window) return windowGone(before, outcome);
   const known = outcome === 'same' ? before.items : (options.lastItemsOf(window) ?? []);
+  const earlier = [previous?.after, before].find((seen) => seen && isSameWindow(seen.window, window));
+  const picture = (earlier ?? before).slowTree && (await restingPicture(op, window, earlier));
   const frameLater = performance.now() + MOTION_SAMPLE_MS;
-  const after = await observe(op, window, before.options, { items: known });
+  const after = await observe(op, window, before.options, { items: known, picture, earlier });
   const usesPixels = after.picture && after.silent.length > 0;
   if (usesPixels) await sleep(frameLater - performance.now(), op.signal);
   const later = usesPixels ? await op.adapter.capture.grab(window) : undefined;
@@ -107,6 +124,7 @@ async function hasExited(op: Operation, { pid }: Window): Promise<boolean> {
 
 export async function settle(op: Operation, baseline: Baseline, options: SettleOptions): Promise<Report> {
   const start = performance.now();
+  let previous: Sample | undefined;
   let story: readonly string[] = [];
   const told = new Set<string>();
   let since = start;
@@ -116,7 +134,7 @@ export async function settle(op: Operation, baseline: Baseline, options: SettleO
     const waited = Math.round(takenAt - start);
     let current: Sample;
     try {
-      current = await sample(op, baseline, options);
+      current = await sample(op, baseline, options, previous);
     } catch (error) {
       // A window that closes between being listed and being captured is seen as closed next time round.
       if (hasCode(error, 'WINDOW_NOT_FOUND') && waited < options.limit + EXIT_GRACE_MS) continue;
@@ -132,12 +150,15 @@ export async function settle(op: Operation, baseline: Baseline, options: SettleO
     if (isNews || !current.isSteady) since = takenAt;
     story = reaction;
     for (const fact of reaction) told.add(fact);
+    // One read of a slow tree may use up the limit, and it takes a second round to see that it holds.
+    const isOwedRound = previous === undefined && after.slowTree !== undefined && options.limit > 0;
+    previous = current;
 
     const reacted = reaction.length > 0;
     const isLoading = after.unknown !== undefined && baseline.now.unknown === undefined && !after.window.minimized;
     const atRest = takenAt - since >= REST_MS && (reacted || waited >= Math.min(options.patience, options.limit));
     const settled = atRest && !isLoading;
-    if (!settled && performance.now() - start < options.limit) continue;
+    if (!settled && (isOwedRound || performance.now() - start < options.limit)) continue;
     const isLast = outcome === 'closed' && isSameWindow(after.window, baseline.now.window);
     const exited = isLast && (await hasExited(op, after.window));
     return {

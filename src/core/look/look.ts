@@ -1,4 +1,4 @@
-import type { Window } from '../adapter.ts';
+import type { TreeRead, Window } from '../adapter.ts';
 import type { Point, Rect } from '../geometry.ts';
 import type { Picture } from '../vision.ts';
 import type { Role, State } from '../vocabulary.ts';
@@ -76,6 +76,10 @@ export interface Observation {
   readonly covers?: ReadonlyMap<string, string> | undefined;
   /** As the tree's read says. */
   readonly handlesLast?: boolean | undefined;
+  /** Its elements are from a copy of the tree, so only pixels can show that one is still there at the press. */
+  readonly detached?: boolean | undefined;
+  /** The tree itself, if it is worth keeping. */
+  readonly slowTree?: Extract<TreeRead, { kind: 'known' }> | undefined;
 }
 
 export interface Look extends Observation {

@@ -5,6 +5,7 @@ import type { Operation } from '../operation.ts';
 import type { Picture, Region } from '../vision.ts';
 import { findSilence, type Silence } from './fallback.ts';
 import { coversIn, flatten } from './flatten.ts';
+import { keptTree, type Witnessed } from './kept-tree.ts';
 import { type Item, type LookOptions, labelOf, type Observation } from './look.ts';
 import { merge } from './merge.ts';
 import { carryNumbers } from './numbering.ts';
@@ -25,6 +26,8 @@ export interface Known {
   readonly items?: readonly Item[] | undefined;
   readonly picture?: Shot | undefined;
   readonly tree?: TreeRead | undefined;
+  /** An earlier observation of the window, whose tree is used again if it is slow and `picture` bears it out. */
+  readonly earlier?: Witnessed | undefined;
 }
 
 /** Whether a look may go without a capture, should its tree leave nothing to the pixels. */
@@ -39,8 +42,10 @@ export async function observe(
   known: Known = {},
 ): Promise<Observation> {
   const usesTree = options.mode !== 'vision' && options.mode !== 'pixels';
+  const mayKeep = usesTree && !listed.concealed;
+  const inHand = known.tree ?? (mayKeep ? keptTree(op.vision, known.earlier, known.picture) : undefined);
   const reading = Promise.resolve(
-    known.tree ?? (usesTree && op.adapter.tree ? op.adapter.tree.read(listed) : ({ kind: 'absent' } as const)),
+    inHand ?? (usesTree && op.adapter.tree ? op.adapter.tree.read(listed) : ({ kind: 'absent' } as const)),
   );
   const treeSaysAll = async (): Promise<boolean> =>
     findSilence(await reading, whole(listed.size), () => false).kind === 'none';
@@ -109,6 +114,7 @@ export async function observe(
     pointer: mouse && toFrame(window, mouse),
     items,
     ...(tree.kind === 'known' && { covers: coversIn(tree.roots), handlesLast: tree.handlesLast }),
+    ...(tree.kind === 'known' && { detached: tree.detached, slowTree: tree.slow ? tree : undefined }),
   };
 }
 
