@@ -2,7 +2,7 @@
 import { need, type Window } from '../adapter.ts';
 import { isUnchanged } from '../comparison.ts';
 import { TapsightError } from '../errors.ts';
-import { centre, contains, grow, type Point, type ScreenPoint, sameSize, toScreen, whole } from '../geometry.ts';
+import { centre, contains, grow, iou, type Point, type ScreenPoint, sameSize, toScreen, whole } from '../geometry.ts';
 import { type Item, isElement, type Observation } from '../look/look.ts';
 import { observe, requirePicture } from '../look/observe.ts';
 import type { Operation } from '../operation.ts';
@@ -48,6 +48,8 @@ export interface Cleared {
   readonly warnings: readonly string[];
   /** What to check once more just before the press. */
   readonly recheck: { readonly aim: Aim; readonly sight: Sight } | undefined;
+  /** The target again, if it is an element that has no live handle. */
+  readonly copy?: ElementTarget | undefined;
 }
 
 const sightOf = (observation: Observation): Sight => ({ ...observation, picture: requirePicture(observation) });
@@ -187,7 +189,8 @@ export async function clear(op: Operation, target: Target, baseline: Baseline, h
   const { visible } = await reveal(op, { ...target, item, seen: baseline.now });
   const point = (await freePoint(op, target, baseline.now)) ?? centre(visible);
   await requireUncovered(op, baseline.now.window, point);
-  return { target, point, warnings: [], recheck: undefined };
+  const copy = baseline.now.detached && !how.force ? target : undefined;
+  return { target, point, warnings: [], recheck: undefined, copy };
 }
 
 export interface Arrival {
@@ -230,6 +233,34 @@ async function requireEndHolds(op: Operation, end: Cleared, like: Observation, p
   if (objection && objection.check !== 'panel') throw stale(end.target, objection, fresh);
 }
 
+/**
+ * An element of a detached tree was last seen seconds ago. Its pixels say whether it is still there, and where they
+ * have changed, the tree is read again.
+ */
+async function arriveAtCopy(op: Operation, window: Window, target: ElementTarget, like: Observation): Promise<Arrival> {
+  let seen = like;
+  let item = reidentify(target, seen);
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    const was = item.visible;
+    let checkedAt = performance.now();
+    const picture = await op.adapter.capture.grab(window);
+    const isUpright = (picture.rotation ?? window.rotation) === seen.window.rotation;
+    const aim = was && aimAtRegion(was, item.name);
+    if (!aim || !isUpright || (item.role !== 'canvas' && !stillHolds(op, aim, sightOf(seen), picture))) {
+      checkedAt = performance.now();
+      seen = await observe(op, window, seen.options, { items: seen.items, picture });
+      item = reidentify(target, seen);
+      requireUsable(item, seen);
+    }
+    if (!was || !item.visible || iou(was, item.visible) < 1) continue;
+    const at = toScreen(window, centre(was));
+    await requireUncovered(op, window, centre(was));
+    await need(op.adapter, 'pointer').move(at);
+    return { window, at, checkedAt };
+  }
+  throw stale(target, { check: 'target', why: 'it keeps moving' }, seen);
+}
+
 /** Focuses the window, hovers, and checks the target once more. The caller presses at once. */
 export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline, end?: Cleared): Promise<Arrival> {
   const pointer = need(op.adapter, 'pointer');
@@ -240,6 +271,10 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
     throw stale(cleared.target, { check: 'identity', why }, await observe(op, window, baseline.now.options));
   }
   const hovers = baseline.now.pointer !== undefined;
+  if (cleared.copy) {
+    if (end?.recheck) await requireEndHolds(op, end, baseline.now, await op.adapter.capture.grab(window));
+    return arriveAtCopy(op, window, cleared.copy, baseline.now);
+  }
   if (!cleared.recheck) {
     const point = await hoverOver(op, window, cleared, baseline.now);
     const at = toScreen(window, point);
