@@ -199,7 +199,16 @@ export interface LaunchedApp {
   owns(pid: number): boolean;
 }
 
+export interface InstalledApp {
+  /** What `launch` takes. */
+  readonly name: string;
+  /** While it runs, with a window or without. */
+  readonly pid: number | undefined;
+}
+
 export interface Apps {
+  /** On a device that keeps a list of them. */
+  installed?(): Promise<InstalledApp[]>;
   launch(request: LaunchRequest): Promise<LaunchedApp>;
   /** Hands a URL or a file to whichever app the device has for it. */
   open(url: string, request: OpenRequest): Promise<LaunchedApp>;

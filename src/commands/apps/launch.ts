@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../../core/act/target.ts';
 import { type LaunchedApp, need, type Window } from '../../core/adapter.ts';
-import type { Delivery } from '../../core/errors.ts';
+import { type Delivery, hasCode } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
 import { frontOf, isSameApp, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
@@ -13,7 +13,7 @@ import type { Launch } from '../../session/session.ts';
 import { type Context, command } from '../command.ts';
 import { renderLook } from '../render/look.ts';
 import { fields, inert, lines } from '../render/text.ts';
-import { findWindow, lookOptions, observeScene, present, record } from '../support/looks.ts';
+import { findWindow, lookOptions, observeScene, present, record, type SurfaceArgs } from '../support/looks.ts';
 import { badArgs, device, duration, flag, type Parsed, path, seeing, surface } from '../support/options.ts';
 import { awaitFirstLook } from './first-look.ts';
 
@@ -74,7 +74,7 @@ export const launch = command({
   example: 'launch -- openttd -r 1280x720',
   effect: 'acts',
   args: z.strictObject({
-    program: z.string().min(1).max(4096).describe('A name on PATH, or a path'),
+    program: z.string().min(1).max(4096).describe("A name on PATH, a path, or a phone app's package"),
     args: z
       .array(z.string().max(100_000))
       .max(1000)
@@ -127,6 +127,19 @@ export interface CloseData {
   readonly exited: boolean;
 }
 
+/** A phone's app has no window while another is in front. Throws `missing` unless it runs there. */
+async function closeInBackground(context: Context, args: SurfaceArgs, missing: unknown): Promise<CloseData> {
+  if (!hasCode(missing, 'APP_NOT_FOUND')) throw missing;
+  const { apps } = (await context.open(args.device)).adapter;
+  const { name, pid } =
+    (await apps?.installed?.())?.find((app) => app.name.toLowerCase() === args.app?.toLowerCase()) ?? {};
+  if (!apps || name === undefined || pid === undefined) throw missing;
+  if (!allowsName(context.session.settings.policy, name)) throw denied(`the app ${JSON.stringify(name)}`, 'app');
+  await context.ledger.record(() => apps.kill(pid));
+  const exited = !(await apps.isRunning(pid));
+  return { delivery: exited ? 'delivered_verified' : 'delivered_unverified', app: name, pid, exited };
+}
+
 export const closeApp = command({
   name: 'close-app',
   group: 'Apps',
@@ -140,7 +153,9 @@ export const closeApp = command({
   }),
   positionals: ['app'],
   async run(args, context): Promise<CloseData> {
-    const { op, window, windows: before } = await findWindow(context, args);
+    const found = await findWindow(context, args).catch((error: unknown) => closeInBackground(context, args, error));
+    if ('delivery' in found) return found;
+    const { op, window, windows: before } = found;
     const { adapter, signal } = op;
     const { pid, app } = window;
     const isOwn = (other: Window): boolean => isSameApp(other, window);

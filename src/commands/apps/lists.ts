@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import { need, type Window } from '../../core/adapter.ts';
 import type { Rect } from '../../core/geometry.ts';
-import { filterWindows, isSameApp } from '../../core/look/window-choice.ts';
-import { allowsWindow } from '../../core/policy.ts';
+import { filterWindows, isApp, isSameApp } from '../../core/look/window-choice.ts';
+import { allowsName, allowsWindow } from '../../core/policy.ts';
 import { type Context, command } from '../command.ts';
 import { counted, inert, lines, quote, words } from '../render/text.ts';
 import type { SurfaceArgs } from '../support/looks.ts';
@@ -58,7 +58,7 @@ export const listWindows = command({
 export const listApps = command({
   name: 'list-apps',
   group: 'Apps',
-  summary: 'List the apps that have a window',
+  summary: 'List the apps that have a window, and on a phone those that can be launched',
   example: 'list-apps',
   effect: 'reads',
   args: z.strictObject(device),
@@ -75,12 +75,23 @@ export const listApps = command({
         focused: own.some((window) => window.focused),
       };
     });
-    return { apps };
+    const installed = (await (await context.open(args.device)).adapter.apps?.installed?.()) ?? [];
+    const others = installed
+      .filter(({ name }) => allowsName(context.session.settings.policy, name) && !windows.some((w) => isApp(w, name)))
+      .map(({ name, pid }) => ({ name, names: [name], pid, windows: 0, focused: false }));
+    return { apps: [...apps, ...others] };
   },
   render: ({ apps }) =>
     lines(
       apps.map((app) =>
-        words(inert(app.name), `pid ${app.pid ?? 'unknown'}`, counted(app.windows, 'window'), app.focused && 'focused'),
+        app.windows === 0
+          ? words(inert(app.name), app.pid !== undefined && `pid ${app.pid} in the background`)
+          : words(
+              inert(app.name),
+              `pid ${app.pid ?? 'unknown'}`,
+              counted(app.windows, 'window'),
+              app.focused && 'focused',
+            ),
       ),
     ) || 'no apps',
 });
