@@ -1,7 +1,8 @@
 // The one path that every command takes, whichever front end it came from.
 import type { z } from 'zod';
+import type { Adapter, Incident } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
-import { denied, Ledger, supervise } from '../core/policy.ts';
+import { allowsName, denied, Ledger, supervise } from '../core/policy.ts';
 import { cancelled } from '../core/time.ts';
 import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
@@ -9,12 +10,18 @@ import type { Session } from '../session/session.ts';
 import type { Call } from '../session/wire.ts';
 import { COMMANDS } from './catalog.ts';
 import type { Command, Context } from './command.ts';
-import { failed, succeeded } from './render/answer.ts';
+import { failed, succeeded, withIncidents } from './render/answer.ts';
 import { checkCall } from './support/check-call.ts';
 import { withFreshLook } from './support/looks.ts';
 
 export async function dispatch(session: Session, client: Client, call: Call): Promise<Answer> {
   const ledger = new Ledger();
+  const used = new Set<Adapter>();
+  // A crash may come long after its cause, so whichever command comes next tells of it.
+  const incidents = (): Incident[] =>
+    [...used]
+      .flatMap((adapter) => adapter.takeIncidents?.() ?? [])
+      .filter(({ app }) => allowsName(session.settings.policy, app));
   const context: Context = {
     session,
     client,
@@ -22,7 +29,9 @@ export async function dispatch(session: Session, client: Client, call: Call): Pr
     commands: COMMANDS,
     async open(named) {
       const device = named ?? session.last?.device ?? 'desktop';
-      const adapter = supervise(await session.adapter(device, client.env), session.settings.policy, ledger);
+      const opened = await session.adapter(device, client.env);
+      used.add(opened);
+      const adapter = supervise(opened, session.settings.policy, ledger);
       return { adapter, vision: session.platform.vision, signal: client.signal };
     },
     dispatch: (step) => dispatch(session, client, step),
@@ -32,11 +41,12 @@ export async function dispatch(session: Session, client: Client, call: Call): Pr
   try {
     const { command, args } = checkCall(COMMANDS, call);
     name = command.name;
-    return succeeded(command, await run(command, args, context));
+    return withIncidents(succeeded(command, await run(command, args, context)), incidents());
   } catch (thrown) {
     const error = await withFreshLook(TapsightError.from(thrown), context);
     if (error.code === 'INTERNAL') console.error(error.cause ?? error);
-    return failed(name, error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error);
+    const told = error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error;
+    return withIncidents(failed(name, told), incidents());
   }
 }
 

@@ -248,6 +248,14 @@ export interface Notifications {
   invoke(id: string, action: string): Promise<void>;
 }
 
+/** What the system has noted of an app that was launched or looked at. */
+export interface Incident {
+  readonly kind: 'crash' | 'hang';
+  readonly app: string;
+  /** From the device's log. */
+  readonly lines: readonly string[];
+}
+
 /** One line of `doctor`. */
 export interface Check {
   readonly name: string;
@@ -278,6 +286,8 @@ export interface Adapter extends Partial<Capabilities> {
   readonly capture: Capture;
   /** A file to which the adapter appends the device's own log, such as a console, for as long as it is open. */
   readonly logFile?: string | undefined;
+  /** Those since the last call. Asks nothing of the device. */
+  takeIncidents?(): Incident[];
   diagnose(): Promise<Check[]>;
   /** False once the connection is lost; the session then opens a new adapter. */
   isAlive(): boolean;

@@ -1,4 +1,5 @@
 // A command's outcome in both of its forms: the envelope, and compact text.
+import type { Incident } from '../../core/adapter.ts';
 import type { Delivery, TapsightError } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
 import type { Answer } from '../../session/client.ts';
@@ -38,6 +39,23 @@ export function failed(command: string, error: TapsightError): Answer {
     shown.look && renderLook(shown.look),
   );
   return { envelope: { version: 1, ok: false, command, error: error.toJSON() }, text };
+}
+
+const INCIDENTS = { crash: 'crashed', hang: 'is not responding' } as const;
+
+/** Adds `incidents` to the data, or to the error's details. */
+export function withIncidents({ envelope, text }: Answer, incidents: readonly Incident[]): Answer {
+  if (incidents.length === 0) return { envelope, text };
+  const told = incidents.flatMap(({ app, kind, lines }) => [
+    `${inert(app)} ${INCIDENTS[kind]}:`,
+    ...lines.map((line) => `| ${inert(line)}`),
+  ]);
+  return {
+    envelope: envelope.ok
+      ? { ...envelope, data: { ...(envelope.data as object), incidents } }
+      : { ...envelope, error: { ...envelope.error, details: { ...envelope.error.details, incidents } } },
+    text: lines(told, text),
+  };
 }
 
 export function printed({ envelope, text }: Answer, json: boolean): Printed {
