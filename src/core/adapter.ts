@@ -248,6 +248,17 @@ export interface Notifications {
   invoke(id: string, action: string): Promise<void>;
 }
 
+/** A program that is put on the device, only when the user asks, to do what its stock tools cannot. */
+export interface Companion {
+  /** From a folder, or else from its makers' package. Returns its name and version. */
+  install(options: {
+    readonly from: string | undefined;
+    readonly env: Env;
+    readonly signal: AbortSignal;
+  }): Promise<string>;
+  remove(): Promise<void>;
+}
+
 /** What the system has noted of an app that was launched or looked at. */
 export interface Incident {
   readonly kind: 'crash' | 'hang';
@@ -275,6 +286,7 @@ export interface Capabilities {
   readonly uploads: Uploads;
   readonly clipboard: Clipboard;
   readonly notifications: Notifications;
+  readonly companion: Companion;
 }
 
 export interface Adapter extends Partial<Capabilities> {

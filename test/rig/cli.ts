@@ -27,9 +27,10 @@ export class Cli {
   readonly env: NodeJS.ProcessEnv;
 
   constructor(env: NodeJS.ProcessEnv = {}) {
-    // Nothing may reach the desktop of whoever runs the tests.
+    // Nothing may reach the desktop or the phones of whoever runs the tests.
     const { PATH, LANG = 'C.UTF-8' } = process.env;
-    this.env = { PATH, LANG, HOME: this.folder, TAPSIGHT_HOME: join(this.folder, 'state'), ...env };
+    const ADB_SERVER_SOCKET = `localfilesystem:${join(this.folder, 'no-adb')}`;
+    this.env = { PATH, LANG, HOME: this.folder, TAPSIGHT_HOME: join(this.folder, 'state'), ADB_SERVER_SOCKET, ...env };
   }
 
   /** With a private desktop. */
