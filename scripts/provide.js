@@ -11,7 +11,7 @@ const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-de
 const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
 const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'libreoffice-calc', 'libreoffice-gtk3'];
-const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'git'];
+const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', 'git'];
 
 /** @type {Record<string, string[]>} */
 const PACKAGES = {

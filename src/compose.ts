@@ -11,6 +11,8 @@ const DESKTOPS: Partial<Record<NodeJS.Platform, () => Promise<Driver>>> = {
   linux: async () => (await import('../adapters/linux/adapter.ts')).linuxDesktop,
 };
 
+export { imageFiles };
+
 export function compose(home: string): Platform {
   const modelsFolder = join(home, 'models');
   const desktop = DESKTOPS[process.platform];

@@ -7,6 +7,7 @@ import { type Aim, aimAtPoint, aimAtRegion, judge, type Sight } from '../../src/
 import { area, centre, contains, type Rect } from '../../src/core/geometry.ts';
 import { isRegion } from '../../src/core/look/look.ts';
 import { merge } from '../../src/core/look/merge.ts';
+import type { Row } from '../measure.ts';
 
 interface Case {
   readonly targets: readonly { box: [number, number, number, number]; expect: 'fresh' | 'stale' }[];
@@ -28,7 +29,7 @@ function aimsAt(box: Rect, sight: Sight): Record<string, Aim | undefined> {
   return { region: region && aimAtRegion(region.bounds, region.name), point: aimAtPoint(vision, sight, centre(box)) };
 }
 
-export async function benchPairs(corpus: string, verbose: boolean): Promise<Record<string, unknown>[]> {
+export async function benchPairs(corpus: string, verbose: boolean): Promise<Row[]> {
   const folder = join(corpus, 'games', 'pairs');
   const trials: { way: string; kind: string; verdict: string }[] = [];
   for (const name of await readdir(folder)) {

@@ -4,7 +4,7 @@ import { TapsightError } from '../core/errors.ts';
 import { looksLikeRef } from '../core/look/ref.ts';
 import type { Call } from '../session/wire.ts';
 import { VERSION } from '../version.ts';
-import { type Command, findCommand, GROUPS } from './command.ts';
+import { findCommand, GROUPS, type Syntax } from './command.ts';
 import { type Parameter, parametersOf } from './support/parameters.ts';
 
 export type CommandLine = { readonly json: boolean; readonly session: string | undefined } & (
@@ -43,7 +43,7 @@ function positionalsOf(parameters: readonly Parameter[], words: readonly string[
   );
 }
 
-function declare(program: Parser, command: Command, found: (call: Call) => void): void {
+function declare(program: Parser, command: Syntax, found: (call: Call) => void): void {
   const parameters = parametersOf(command);
   const placed = parameters.filter(({ position }) => position !== undefined);
   placed.sort((a, b) => (a.position ?? 0) - (b.position ?? 0));
@@ -75,7 +75,7 @@ const withoutSecrets = (message: string): string =>
     .replace(/(got \d+):.*/s, '$1.')
     .replace(/\n/g, ' ');
 
-export function parseCommandLine(commands: readonly Command[], argv: readonly string[]): CommandLine {
+export function parseCommandLine(commands: readonly Syntax[], argv: readonly string[]): CommandLine {
   let output = '';
   let call: Call = { command: '', args: {} };
   const write = (text: string): void => {

@@ -20,22 +20,27 @@ export interface Context {
   dispatch(call: Call): Promise<Answer>;
 }
 
-export interface Command<Name extends string = string, Args extends z.ZodObject = z.ZodObject, Data = unknown> {
+/** How a command is written. */
+export interface Syntax<Name extends string = string, Args extends z.ZodObject = z.ZodObject> {
   readonly name: Name;
   readonly alias?: string;
   readonly group: (typeof GROUPS)[number];
   readonly summary: string;
   /** A command line, without the program's name. */
   readonly example: string;
+  readonly args: Args;
+  /** The arguments that a command line gives by position. */
+  readonly positionals?: readonly string[];
+}
+
+export interface Command<Name extends string = string, Args extends z.ZodObject = z.ZodObject, Data = unknown>
+  extends Syntax<Name, Args> {
   /**
    * - `reads` changes nothing in any app.
    * - `acts` sends input. It waits its turn, and a read-only session refuses it.
    * - `manages` changes only the session, or leaves that to the commands that it runs.
    */
   readonly effect: 'reads' | 'acts' | 'manages';
-  readonly args: Args;
-  /** The arguments that a command line gives by position. */
-  readonly positionals?: readonly string[];
   run(args: z.output<Args>, context: Context): Promise<Data>;
   /** The answer where no resident process is running, if it is not worth starting one. */
   alone?(args: z.output<Args>, address: Address): Promise<Data | undefined>;
@@ -46,5 +51,5 @@ export const command = <const Name extends string, Args extends z.ZodObject, Dat
   declaration: Command<Name, Args, Data>,
 ): Command<Name, Args, Data> => declaration;
 
-export const findCommand = (commands: readonly Command[], name: string): Command | undefined =>
+export const findCommand = <Found extends Syntax>(commands: readonly Found[], name: string): Found | undefined =>
   commands.find((candidate) => candidate.name === name || candidate.alias === name);

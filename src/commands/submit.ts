@@ -3,6 +3,7 @@ import { TapsightError } from '../core/errors.ts';
 import { type Answer, type Caller, callIfRunning, callSession, checkedAddress } from '../session/client.ts';
 import type { Call } from '../session/wire.ts';
 import { COMMANDS } from './catalog.ts';
+import type { Command } from './command.ts';
 import { failed, succeeded } from './render/answer.ts';
 import { checkCall } from './support/check-call.ts';
 
@@ -10,7 +11,7 @@ import { checkCall } from './support/check-call.ts';
 export async function submit(call: Call, caller: Caller): Promise<Answer> {
   let name = call.command;
   try {
-    const { command, args } = checkCall(COMMANDS, call);
+    const { command, args } = checkCall<Command>(COMMANDS, call);
     name = command.name;
     const running = await callIfRunning(call, caller);
     if (running) return running;

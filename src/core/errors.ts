@@ -70,6 +70,11 @@ export class TapsightError extends Error implements Failure {
     });
   }
 
+  /** The error that an envelope tells of. */
+  static of(failure: Failure): TapsightError {
+    return new TapsightError(failure.code, failure.message, failure);
+  }
+
   /** The same error, from a caller that knows more about how far the input got. */
   with(more: Partial<Pick<Failure, 'delivery' | 'details' | 'hint'>>): TapsightError {
     return new TapsightError(this.code, this.message, {

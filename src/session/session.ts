@@ -27,6 +27,8 @@ export interface Platform {
 export interface Launch {
   readonly app: LaunchedApp;
   readonly program: string;
+  /** Its first window, once it has shown one. */
+  window?: Window;
   /** The app's own output, then any log file that was named for it. */
   readonly logFiles: readonly [string, ...string[]];
 }

@@ -55,7 +55,11 @@ async function replace(node: Accessible, text: string): Promise<boolean> {
     await node.bus.set(node, 'org.a11y.atspi.Value.CurrentValue', 'd', Number(text));
     return true;
   }
-  return interfaces.includes('EditableText') && node.call<boolean>('EditableText.SetTextContents', 's', text);
+  if (!interfaces.includes('EditableText')) return false;
+  if (!(await node.call<boolean>('EditableText.SetTextContents', 's', text))) return false;
+  // GTK leaves the caret at the start, where a person who had typed the text would not find it.
+  await node.ask('Text.SetCaretOffset', 'i', (await node.get<number>('Text.CharacterCount')) ?? 0);
+  return true;
 }
 
 /** At the caret of a focused field, and else at the end. */

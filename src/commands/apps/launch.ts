@@ -48,7 +48,7 @@ async function start(
   const logFiles: Launch['logFiles'] = [session.newLogFile(), ...own];
   for (const file of logFiles) session.logs.watch(file);
   session.logs.mark();
-  const launch = { app: await ledger.record(() => run(op, logFiles[0])), program, logFiles };
+  const launch: Launch = { app: await ledger.record(() => run(op, logFiles[0])), program, logFiles };
   session.addLaunch(launch);
   const { pid } = launch.app;
   if (!args.wait) return { pid, delivery: 'delivered_unverified' };
@@ -58,6 +58,7 @@ async function start(
     options: lookOptions(context, args),
     timeout: args.timeout ?? LAUNCH_MS,
   });
+  launch.window = seen.window;
   return { ...(await present(context, record(context, seen))), pid, delivery: 'delivered_verified' };
 }
 

@@ -75,6 +75,8 @@ function selectorProbe(context: Context, args: Conditions): Probe {
       looksWithout = 0;
       const items = plainest(found, args, (item) => item.role !== 'text');
       if (args.gone) return { verdict: 'unmet', says: `${items.map(describe)[0]} is still there`, seen, items };
+      const shown = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
+      if (shown && args.value === undefined) return { ...examine(shown, args), seen, items };
       if (items.length > 1 && (args.value !== undefined || args.state !== undefined)) {
         return {
           verdict: 'unknown',

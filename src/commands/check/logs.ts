@@ -2,10 +2,11 @@ import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
 import { filterWindows, namesWindow } from '../../core/look/window-choice.ts';
+import { allowsName, allowsWindow, denied } from '../../core/policy.ts';
 import type { LogText } from '../../session/logs.ts';
-import type { Launch } from '../../session/session.ts';
+import type { Launch, Session } from '../../session/session.ts';
 import { type Context, command } from '../command.ts';
-import { inert, lines } from '../render/text.ts';
+import { counted, inert, lines } from '../render/text.ts';
 import type { SurfaceArgs } from '../support/looks.ts';
 import { count, flag, path, surface } from '../support/options.ts';
 
@@ -26,6 +27,10 @@ async function launchOf(context: Context, args: SurfaceArgs): Promise<Launch | u
   return owner(window?.pid ?? args.pid) ?? launches.find(isNamed);
 }
 
+/** An allow-list names an app by its program or by its window. */
+const allowsLaunch = ({ settings: { policy } }: Session, { program, window }: Launch): boolean =>
+  allowsName(policy, basename(program)) || (window !== undefined && allowsWindow(policy, window));
+
 async function filesOf(context: Context, args: Source): Promise<readonly string[]> {
   if (args.logFile !== undefined) return [resolve(context.client.cwd, args.logFile)];
   const device = args.device ?? context.session.last?.device;
@@ -33,6 +38,8 @@ async function filesOf(context: Context, args: Source): Promise<readonly string[
     device && (context.session.logOf(device) ?? (args.device && (await context.open(device)).adapter.logFile));
   if (own) return [own];
   const launch = await launchOf(context, args);
+  if (launch && !allowsLaunch(context.session, launch))
+    throw denied(`the app ${JSON.stringify(launch.program)}`, 'app');
   if (launch) return launch.logFiles;
   throw new TapsightError('NOT_SUPPORTED', 'This session did not launch the app, so it does not have its output.', {
     hint: 'Start it with `launch`, or name its log with --log-file.',
@@ -75,7 +82,7 @@ export const logs = command({
   },
   render: (log) =>
     lines(
-      `${log.lines.length} lines since the ${log.since}${log.complete ? '' : '; earlier ones left out: use --tail N'}`,
+      `${counted(log.lines.length, 'line')} since the ${log.since}${log.complete ? '' : '; earlier ones left out: use --tail N'}`,
       log.lines.map((line) => `| ${inert(line.slice(0, MAX_LINE_SHOWN))}`),
     ),
 });

@@ -1,19 +1,19 @@
 import type { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
 import type { Call } from '../../session/wire.ts';
-import { type Command, findCommand } from '../command.ts';
+import { findCommand, type Syntax } from '../command.ts';
 
 export const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 /** An argument's name as a command line has it. */
-export const spell = (command: Command, name: string): string =>
+const spell = (command: Syntax, name: string): string =>
   command.positionals?.includes(name) ? kebab(name).toUpperCase() : `--${kebab(name)}`;
 
 /** The command that a call names, and its arguments with their defaults. No message repeats a value: it may be secret. */
-export function checkCall(
-  commands: readonly Command[],
+export function checkCall<Found extends Syntax>(
+  commands: readonly Found[],
   call: Call,
-): { command: Command; args: z.output<Command['args']> } {
+): { command: Found; args: z.output<Syntax['args']> } {
   const command = findCommand(commands, call.command);
   if (!command) {
     throw new TapsightError('INVALID_ARGS', `There is no command ${JSON.stringify(call.command)}.`, {

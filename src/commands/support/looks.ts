@@ -41,6 +41,9 @@ interface PictureArgs {
   readonly stable?: boolean | undefined;
 }
 
+const limitIn = (variable: string | undefined): number | undefined =>
+  Number(variable) > 0 ? Number(variable) : undefined;
+
 /** What is not asked for is taken from `base`: the look that a ref came from. */
 export function lookOptions({ client }: Context, args: SeeingArgs & PictureArgs, base?: LookOptions): LookOptions {
   const detector = args.detector ?? client.env.TAPSIGHT_DETECTOR;
@@ -49,8 +52,8 @@ export function lookOptions({ client }: Context, args: SeeingArgs & PictureArgs,
     mode: args.mode ?? inherited ?? 'auto',
     lang: args.lang ?? base?.lang ?? (client.env.TAPSIGHT_LANG || undefined),
     detector: detector ? resolve(client.cwd, detector) : base?.detector,
-    maxSize: args.maxSize ?? base?.maxSize,
-    maxPixels: args.maxPixels ?? base?.maxPixels,
+    maxSize: args.maxSize ?? base?.maxSize ?? limitIn(client.env.TAPSIGHT_MAX_SIZE),
+    maxPixels: args.maxPixels ?? base?.maxPixels ?? limitIn(client.env.TAPSIGHT_MAX_PIXELS),
     withPicture: Boolean(args.image || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
   };
 }

@@ -1,6 +1,6 @@
 // A command's arguments as plain facts, for the command line and the reference.
 import { z } from 'zod';
-import type { Command } from '../command.ts';
+import type { Syntax } from '../command.ts';
 import { kebab } from './check-call.ts';
 
 export interface Parameter {
@@ -52,9 +52,9 @@ function parameterOf(name: string, property: Property, position: number | undefi
   };
 }
 
-const known = new WeakMap<Command, readonly Parameter[]>();
+const known = new WeakMap<Syntax, readonly Parameter[]>();
 
-export function parametersOf(command: Command): readonly Parameter[] {
+export function parametersOf(command: Syntax): readonly Parameter[] {
   const parameters =
     known.get(command) ??
     Object.entries(z.toJSONSchema(command.args, { io: 'input' }).properties ?? {}).map(([name, property]) => {

@@ -46,7 +46,7 @@ function checkStep(commands: readonly Command[], step: z.output<typeof stepSchem
   try {
     const call = callOf(commands, step);
     const { command, args } = checkCall(commands, call);
-    if (['batch', 'session', 'mcp'].includes(command.name))
+    if (['batch', 'session'].includes(command.name))
       throw badArgs(`\`${command.name}\` cannot be a step.`, 'Run it by itself.');
     if (typeof args.ref === 'string') parseRef(args.ref);
     return { call, place };

@@ -13,18 +13,25 @@ import { badArgs, count, flag, numbersOf, pair } from '../support/options.ts';
 
 const SCREEN = '1920x1080';
 
-const sessionArgs = z.strictObject({
-  action: z.enum(['start', 'stop', 'status', 'list']).default('status').describe('What to do'),
-  virtual: flag('With start: run on a private headless desktop, which ends with the session'),
+export const sessionOptions = {
+  virtual: flag('Run on a private headless desktop, which ends with the session'),
   size: pair('x', 'WxH', `The virtual desktop's screen (default ${SCREEN})`).optional(),
-  readOnly: flag('With start: refuse every action'),
-  pointer: z.boolean().default(true).describe('With start: never move or press the pointer'),
+  readOnly: flag('Refuse every action'),
+  pointer: z.boolean().default(true).describe('Never move or press the pointer'),
   allow: z
     .array(z.string().min(1).max(200))
     .max(100)
     .optional()
-    .meta({ description: 'With start: see and use only this app. Repeat it for more', unit: 'APP' }),
-  idle: count(525_600, 'With start: end after this many minutes with no command (default 30, or 120 if virtual)'),
+    .meta({ description: 'See and use only this app. Repeat it for more', unit: 'APP' }),
+  idle: count(525_600, 'End after this many minutes with no command (default 30, or 120 if virtual)'),
+};
+
+const sessionArgs = z.strictObject({
+  action: z
+    .enum(['start', 'stop', 'status', 'list'])
+    .default('status')
+    .describe('What to do. The options go with start'),
+  ...sessionOptions,
 });
 
 export interface SessionData {

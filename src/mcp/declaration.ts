@@ -1,0 +1,18 @@
+// `tapsight mcp` is a front end and not a command of the session, so only its command line is declared.
+import { z } from 'zod';
+import type { Syntax } from '../commands/command.ts';
+import { flag } from '../commands/support/options.ts';
+import { sessionOptions } from '../commands/tooling/session.ts';
+
+export const mcpArgs = z.strictObject({
+  allTools: flag('Offer every command with every option, and not only the usual ones'),
+  ...sessionOptions,
+});
+
+export const MCP: Syntax = {
+  name: 'mcp',
+  group: 'Tooling',
+  summary: 'Serve the commands as MCP tools over stdio. With a desktop or policy option, in a session of its own',
+  example: 'mcp --virtual',
+  args: mcpArgs,
+};

@@ -1,0 +1,136 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { itemIn, namesOf, refIn } from '../rig/cli.ts';
+import { useDesktop } from '../rig/desktop.ts';
+import { Fixture } from '../rig/fixture.ts';
+
+const cli = useDesktop();
+let game: Fixture;
+const stale = (check: string) => ({ code: 'STALE_FRAME', delivery: 'not_delivered', details: { check } });
+
+async function lookAt(change: object) {
+  await game.order(change);
+  return cli.ok('snapshot');
+}
+
+beforeEach(async () => {
+  game = await Fixture.launch(cli, 'game.py');
+});
+
+describe('the game receives nothing from', () => {
+  test('a bare ref, a bare coordinate, an unknown id or a point outside the frame', async () => {
+    for (const target of ['r2', '@r2', '400,216', `@${game.look.id}:800,216`, `@${game.look.id}:-1,216`]) {
+      expect(await cli.refused('tap', target), target).toMatchObject({
+        code: 'INVALID_ARGS',
+        delivery: 'not_delivered',
+      });
+    }
+    expect((await cli.refused('tap', '@zzzzzz:r2')).code).toBe('SNAPSHOT_NOT_FOUND');
+    expect((await cli.refused('tap', `@${game.look.id}:r999`)).code).toBe('ELEMENT_NOT_FOUND');
+    expect(await game.hits()).toEqual([]);
+  });
+
+  test('a window that was resized, even with --force', async () => {
+    await cli.ok('resize-window', 900, 600, '--no-report');
+    expect(await cli.refused('tap', refIn(game.look, 'Play'), '--force')).toMatchObject(stale('identity'));
+    expect(await game.hits()).toEqual([]);
+  });
+
+  test('a window that is covered', async () => {
+    const cover = await Fixture.launch(cli, 'game.py', 'Cover');
+    const error = await cli.refused('tap', refIn(game.look, 'Play'));
+    expect(error).toMatchObject({ code: 'TARGET_COVERED', message: expect.stringContaining('"Cover"') });
+    expect([await game.hits(), await cover.hits()]).toEqual([[], []]);
+  });
+
+  test('a number that has changed, by region or by point', async () => {
+    const buy = refIn(await lookAt({ scene: 'shop' }), 'Buy 30');
+    const shot = await cli.ok('screenshot');
+    await game.order({ price: 80 });
+    expect(await cli.refused('tap', buy)).toMatchObject(stale('target'));
+    expect(await cli.refused('tap', `@${shot.id}:320,266`)).toMatchObject(stale('target'));
+    expect(await game.hits()).toEqual([]);
+  });
+
+  test('a Delete whose row has moved, and the error names where it went', async () => {
+    const look = await lookAt({ scene: 'list' });
+    const [bruno] = (await cli.ok('find', 'Delete', '--near', 'Bruno')).items;
+    expect(namesOf(look.items)).toContain('Bruno');
+    await game.order({ rows: ['Bruno', 'Chiara', 'Dmitri'] });
+    const error = await cli.refused('tap', bruno.ref);
+    expect(error).toMatchObject(stale('context'));
+    expect(await game.hits()).toEqual([]);
+    await cli.ok('tap', error.details.newRef, '--no-report');
+    expect(await game.hits()).toEqual(['Delete Bruno']);
+  });
+
+  test('a button that a modal has dimmed', async () => {
+    await game.order({ question: 'Keep playing?' });
+    expect(await cli.refused('tap', refIn(game.look, 'Quit'))).toMatchObject(stale('target'));
+    expect(await game.hits()).toEqual([]);
+  });
+
+  test('a drag whose far end has changed', async () => {
+    const look = await lookAt({ scene: 'pad' });
+    await game.order({ price: 31 });
+    expect(await cli.refused('drag', refIn(look, 'Card'), refIn(look, 'Slot 30'))).toMatchObject(stale('target'));
+    expect(await game.hits()).toEqual([]);
+  });
+});
+
+describe('the game receives a tap', () => {
+  test('after its window has moved, with the clock and the scenery running on', async () => {
+    await cli.ok('move-window', 40, 90, '--no-report');
+    const { guard, changes } = await cli.ok('tap', refIn(game.look, 'Play'));
+    expect(await game.hits()).toEqual(['Play']);
+    expect(guard).toMatchObject({ verdict: 'passed', gapMs: expect.any(Number) });
+    expect(changes).toMatchObject({ settled: true, appeared: [], disappeared: [], repainted: [] });
+  });
+
+  test('on a button that pulses under a pointer that the game draws', async () => {
+    const play = refIn(await lookAt({ pulse: true, cursor: true }), 'Play');
+    await cli.ok('hover', play, '--no-report');
+    for (let tap = 0; tap < 3; tap += 1) await cli.ok('tap', play, '--no-report');
+    expect(await game.hits()).toEqual(['Play', 'Play', 'Play']);
+  });
+
+  test('on the button that was meant, when hovering moves it', async () => {
+    await cli.ok('move-window', 40, 90, '--no-report');
+    await game.order({ shy: true });
+    await cli.ok('tap', '--text', 'Options', '--no-report');
+    expect(await game.hits()).toEqual(['Options']);
+  });
+
+  test('with a warning when a panel has appeared elsewhere, unless --strict', async () => {
+    await game.order({ panel: 'New message' });
+    expect(await cli.refused('tap', refIn(game.look, 'Play'), '--strict')).toMatchObject(stale('panel'));
+    expect((await cli.ok('tap', refIn(game.look, 'Play'), '--no-report')).warnings).toEqual([
+      expect.stringContaining('panel'),
+    ]);
+    expect(await game.hits()).toEqual(['Play']);
+  });
+
+  test('on whatever is there, with --force', async () => {
+    await game.order({ scene: 'shop' });
+    expect((await cli.ok('tap', refIn(game.look, 'Options'), '--force', '--no-report')).guard.verdict).toBe('forced');
+    expect(await game.hits()).toEqual(['Buy 30']);
+  });
+
+  test('aimed by Korean text, or by a template', async () => {
+    await cli.ok('tap', '--text', '설정', '--no-report');
+    const { default: sharp } = await import('sharp');
+    const { x, y, width, height } = itemIn(game.look, 'Play').bounds ?? expect.unreachable();
+    const template = `${cli.folder}/play.png`;
+    await sharp((await cli.ok('screenshot')).image)
+      .extract({ left: x, top: y, width, height })
+      .resize(Math.round(width * 0.8))
+      .toFile(template);
+    await cli.ok('tap', '--image', template, '--no-report');
+    expect(await game.hits()).toEqual(['설정', 'Play']);
+  });
+});
+
+test('an app that exits is reported, and its refs are then refused', async () => {
+  await game.order({ question: 'Leave the game?' });
+  expect((await cli.ok('tap', '--text', 'OK')).changes.outcome).toBe('exited');
+  expect((await cli.refused('tap', refIn(game.look, 'Play'))).code).toBe('APP_EXITED');
+});
