@@ -1,7 +1,7 @@
 import { area, centre, contains, iou, type Rect, shareInside } from '../geometry.ts';
 import type { Region } from '../vision.ts';
-import { isContainer } from '../vocabulary.ts';
-import type { Item } from './look.ts';
+import { has, isContainer } from '../vocabulary.ts';
+import { Family, type Item } from './look.ts';
 
 /** A region that lies this far inside an element is that element, or its label or icon. */
 const REPEAT_SHARE = 0.7;
@@ -16,8 +16,12 @@ export function merge(elements: readonly Item[], regions: readonly Region[]): It
   const canvases = elements
     .flatMap((item) => (item.role === 'canvas' && item.visible ? { number: item.number, place: item.visible } : []))
     .sort((a, b) => area(a.place) - area(b.place));
+  // A row that holds a canvas says nothing of what is drawn there, and a doubtful element may be hidden by it.
+  const family = new Family(elements);
+  const holders = new Set(elements.filter(({ role }) => role === 'canvas').flatMap((item) => family.ancestors(item)));
+  const speaking = elements.filter((element) => !holders.has(element) && !has(element, 'doubtful'));
   const found = regions
-    .filter((region) => !elements.some((element) => repeats(region.bounds, element)))
+    .filter((region) => !speaking.some((element) => repeats(region.bounds, element)))
     .map(
       (region, index): Item => ({
         number: elements.length + index + 1,
