@@ -90,6 +90,21 @@ export function shareInside(inner: Rect, outer: Rect): number {
   return shared && shared / area(inner);
 }
 
+/** The largest strip of `place` that is left beside the first cover, then beside the next, and so on. */
+export function clearOf(place: Rect, [cover, ...others]: readonly Rect[]): Rect | undefined {
+  if (!cover) return place;
+  const shared = intersect(place, cover);
+  if (!shared) return clearOf(place, others);
+  const [right, bottom] = [shared.x + shared.width, shared.y + shared.height];
+  const [largest] = [
+    { ...place, height: shared.y - place.y },
+    { ...place, width: shared.x - place.x },
+    { ...place, y: bottom, height: place.y + place.height - bottom },
+    { ...place, x: right, width: place.x + place.width - right },
+  ].sort((a, b) => area(b) - area(a));
+  return largest && area(largest) > 0 ? clearOf(largest, others) : undefined;
+}
+
 export const grow = (rect: Rect, across: number, down: number = across): Rect => ({
   x: rect.x - across,
   y: rect.y - down,

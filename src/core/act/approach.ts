@@ -11,6 +11,7 @@ import type { Picture } from '../vision.ts';
 import type { Baseline } from './baseline.ts';
 import { cluesOf } from './context.ts';
 import { focusWindow } from './focus.ts';
+import { freePartOf } from './free-part.ts';
 import {
   type Aim,
   aimAtPoint,
@@ -233,6 +234,15 @@ async function requireEndHolds(op: Operation, end: Cleared, like: Observation, p
   if (objection && objection.check !== 'panel') throw stale(end.target, objection, fresh);
 }
 
+/** What is drawn on a canvas is no part of the element. */
+function showsStill(op: Operation, item: Item, sight: Sight, picture: Picture, exactly: boolean): boolean {
+  const { visible, role, name } = item;
+  if (!visible || !sameSize(picture, sight.picture)) return false;
+  if (role === 'canvas') return true;
+  const holds = stillHolds(op, aimAtRegion(visible, name), sight, picture);
+  return holds && (!exactly || op.vision.compare(sight.picture, picture, visible) === 'identical');
+}
+
 /**
  * An element of a detached tree was last seen seconds ago. Its pixels say whether it is still there, and where they
  * have changed, the tree is read again.
@@ -242,19 +252,20 @@ async function arriveAtCopy(op: Operation, window: Window, target: ElementTarget
   let item = reidentify(target, seen);
   for (let round = 0; round < MAX_ROUNDS; round += 1) {
     const was = item.visible;
-    let checkedAt = performance.now();
+    const checkedAt = performance.now();
     const picture = await op.adapter.capture.grab(window);
     const isUpright = (picture.rotation ?? window.rotation) === seen.window.rotation;
-    const aim = was && aimAtRegion(was, item.name);
-    if (!aim || !isUpright || (item.role !== 'canvas' && !stillHolds(op, aim, sightOf(seen), picture))) {
-      checkedAt = performance.now();
+    if (!isUpright || !showsStill(op, item, sightOf(seen), picture, round === 0)) {
       seen = await observe(op, window, seen.options, { items: seen.items, picture });
       item = reidentify(target, seen);
       requireUsable(item, seen);
+      // The next capture vouches for this read. Only an element that never looks the same goes by the tree alone.
+      if (round === 0) continue;
     }
     if (!was || !item.visible || iou(was, item.visible) < 1) continue;
-    const at = toScreen(window, centre(was));
-    await requireUncovered(op, window, centre(was));
+    const point = freePartOf(item, was, seen.items);
+    const at = toScreen(window, point);
+    await requireUncovered(op, window, point);
     await need(op.adapter, 'pointer').move(at);
     return { window, at, checkedAt };
   }
