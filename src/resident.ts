@@ -51,7 +51,7 @@ process.on('uncaughtException', (error) => {
 });
 
 await session.held.recover().catch(console.error);
-const server = await listen(address.socket, async (request, client) => {
+const server = await listen(address, async (request, client) => {
   running += 1;
   try {
     return await answer(request, client);
@@ -68,7 +68,7 @@ session.events.on('closed', () => {
 
 setInterval(() => {
   // With its state folder deleted, nobody could reach this process to stop it.
-  const isUnreachable = process.platform !== 'win32' && !existsSync(address.socket);
+  const isUnreachable = !existsSync(address.keyFile ?? address.socket);
   const isIdle = running === 0 && Date.now() - lastUsed > 60_000 * session.idleMinutes;
   if (isUnreachable || isIdle) void session.close();
 }, WATCH_MS);

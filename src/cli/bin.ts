@@ -30,9 +30,9 @@ function write(descriptor: 1 | 2, text: string): void {
 
 async function main(argv: readonly string[]): Promise<Printed> {
   const { env } = process;
-  const { name, socket } = addressOf(sessionIn(argv), env);
-  const outcome = isSessionName(name)
-    ? await exchange(socket, { version: VERSION, cwd: process.cwd(), env, argv }, terminal)
+  const address = addressOf(sessionIn(argv), env);
+  const outcome = isSessionName(address.name)
+    ? await exchange(address, { version: VERSION, cwd: process.cwd(), env, argv }, terminal)
     : undefined;
   if (outcome?.type === 'printed') return outcome;
   const { runCommandLine } = await import('#cli');

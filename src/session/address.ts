@@ -5,11 +5,16 @@ import type { Env } from '../core/adapter.ts';
 /** A Unix socket's path has room for 104 bytes on macOS and 108 on Linux. */
 const MAX_SOCKET_PATH = 100;
 
-export interface Address {
+export interface Endpoint {
+  readonly socket: string;
+  /** Where the socket is a named pipe, which no file permission protects. */
+  readonly keyFile?: string;
+}
+
+export interface Address extends Endpoint {
   readonly name: string;
   readonly home: string;
   readonly folder: string;
-  readonly socket: string;
 }
 
 export const isSessionName = (name: string): boolean => /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u.test(name);
@@ -38,7 +43,11 @@ export function addressOf(chosen: string | undefined, env: Env): Address {
   const name = chosen ?? (env.TAPSIGHT_SESSION || (display ? `display-${display}` : 'default'));
   const home = homeOf(env);
   const folder = join(home, 'sessions', name);
-  if (process.platform === 'win32') return { name, home, folder, socket: `\\\\.\\pipe\\tapsight-${digest(folder)}` };
+  if (process.platform === 'win32') {
+    // Paths that differ only in case name one folder.
+    const socket = `\\\\.\\pipe\\tapsight-${digest(folder.toLowerCase())}`;
+    return { name, home, folder, socket, keyFile: join(folder, 'key') };
+  }
   const beside = join(folder, 'socket');
   const fits = Buffer.byteLength(beside) <= MAX_SOCKET_PATH;
   return { name, home, folder, socket: fits ? beside : join(`/tmp/tapsight-${process.getuid?.()}`, digest(folder)) };

@@ -8,9 +8,10 @@ import type { Env } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import { cancelled, poll } from '../core/time.ts';
 import { VERSION } from '../version.ts';
-import { type Address, addressOf, isSessionName } from './address.ts';
+import { type Address, addressOf, type Endpoint, isSessionName } from './address.ts';
 import { exchange, type Listeners } from './exchange.ts';
 import { makePrivateFolder, storing } from './files.ts';
+import { greet } from './handshake.ts';
 import type { Call, Envelope } from './wire.ts';
 
 const START_TIMEOUT_MS = 20_000;
@@ -37,11 +38,11 @@ export function checkedAddress(session: string | undefined, env: Env): Address {
   });
 }
 
-export const isListening = (path: string): Promise<boolean> =>
+export const isListening = ({ socket: path, keyFile }: Endpoint): Promise<boolean> =>
   new Promise((resolve) => {
-    const socket = connect(path, () => {
+    const socket = connect(path, async () => {
+      resolve(!keyFile || (await greet(socket, keyFile)));
       socket.destroy();
-      resolve(true);
     });
     socket.on('error', () => resolve(false));
   });
@@ -73,10 +74,10 @@ async function start(address: Address, env: Env): Promise<void> {
   }
   const [lock, logFile] = [join(address.folder, 'starting'), join(address.folder, 'resident.log')];
   const hasTurn = async (): Promise<'running' | 'mine' | undefined> =>
-    (await isListening(address.socket)) ? 'running' : takeLock(lock) ? 'mine' : undefined;
+    (await isListening(address)) ? 'running' : takeLock(lock) ? 'mine' : undefined;
   if ((await poll(hasTurn, Boolean, { timeout: START_TIMEOUT_MS })) !== 'mine') return;
   try {
-    if (await isListening(address.socket)) return;
+    if (await isListening(address)) return;
     const log = storing(logFile, () => openSync(logFile, 'w', 0o600));
     const child = spawn(
       process.execPath,
@@ -92,7 +93,7 @@ async function start(address: Address, env: Env): Promise<void> {
     closeSync(log);
     child.unref();
     const isUp = await poll(
-      () => isListening(address.socket),
+      () => isListening(address),
       (up) => up || child.exitCode !== null,
       { timeout: START_TIMEOUT_MS, interval: 15 },
     );
@@ -111,8 +112,8 @@ async function start(address: Address, env: Env): Promise<void> {
 
 /** Resolves to undefined if no resident process is running. */
 export async function callIfRunning(call: Call, caller: Caller): Promise<Answer | undefined> {
-  const { socket } = checkedAddress(caller.session, caller.env);
-  const outcome = await exchange(socket, { version: VERSION, cwd: caller.cwd, env: caller.env, call }, caller);
+  const address = checkedAddress(caller.session, caller.env);
+  const outcome = await exchange(address, { version: VERSION, cwd: caller.cwd, env: caller.env, call }, caller);
   if (outcome.type === 'answer') return outcome;
   if (caller.signal?.aborted) throw cancelled().with({ delivery: 'delivery_uncertain' });
   if (outcome.type === 'absent') return undefined;

@@ -1,5 +1,7 @@
 // One request to a resident process that is already running. The thin client loads this, so it stays light.
 import { connect } from 'node:net';
+import type { Endpoint } from './address.ts';
+import { greet } from './handshake.ts';
 import { onMessage, type Reply, type Request, send } from './wire.ts';
 
 export const MAX_INPUT_BYTES = 1 << 20;
@@ -27,19 +29,25 @@ async function readInput(input: Listeners['input']): Promise<string | undefined>
 }
 
 /** `absent` means that nobody was listening, so that the request was not seen. Hanging up cancels a command. */
-export function exchange(path: string, request: Request, listeners: Listeners): Promise<Outcome> {
+export function exchange(
+  { socket: path, keyFile }: Endpoint,
+  request: Request,
+  listeners: Listeners,
+): Promise<Outcome> {
   const { onProgress, onProgressEnd, input, signal } = listeners;
   return new Promise((resolve) => {
     let outcome: Outcome = { type: 'absent' };
     let showsProgress = false;
-    const socket = connect({ path, ...(signal && { signal }) }, () => {
+    const socket = connect({ path, ...(signal && { signal }) }, async () => {
+      if (keyFile && !(await greet(socket, keyFile))) return;
       outcome = { type: 'lost' };
+      onMessage(socket, onReply);
       send(socket, request);
     });
     socket.setTimeout(SILENCE_MS, () => socket.destroy());
     socket.on('error', () => {});
     socket.on('close', () => resolve(outcome));
-    onMessage<Reply>(socket, (reply) => {
+    function onReply(reply: Reply): void {
       if (reply.type === 'needs-input') void readInput(input).then((text) => send(socket, { input: text }));
       else if (reply.type !== 'progress') {
         if (showsProgress) onProgressEnd?.();
@@ -49,6 +57,6 @@ export function exchange(path: string, request: Request, listeners: Listeners): 
         showsProgress = true;
         onProgress?.(reply.text);
       }
-    });
+    }
   });
 }

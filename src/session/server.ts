@@ -1,11 +1,14 @@
 // The resident process's socket.
 
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Env } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
+import type { Endpoint } from './address.ts';
 import { MAX_INPUT_BYTES } from './exchange.ts';
+import { admit, SECRET_BYTES } from './handshake.ts';
 import { type Input, onMessage, type Reply, type Request, send } from './wire.ts';
 
 const HEARTBEAT_MS = 5000;
@@ -25,7 +28,6 @@ function converse(socket: Socket, handle: Handler): void {
   const hangUp = new AbortController();
   let onInput: ((input: Input) => void) | undefined;
   let heartbeat: NodeJS.Timeout | undefined;
-  socket.on('error', () => {});
   socket.on('close', () => {
     clearInterval(heartbeat);
     hangUp.abort();
@@ -62,11 +64,15 @@ function converse(socket: Socket, handle: Handler): void {
 }
 
 /** The caller has made sure that no other process is listening there. */
-export async function listen(path: string, handle: Handler): Promise<Server> {
-  const isFile = process.platform !== 'win32';
-  if (isFile) rmSync(path, { force: true });
-  const server = createServer((socket) => converse(socket, handle)).listen(path);
+export async function listen({ socket: path, keyFile }: Endpoint, handle: Handler): Promise<Server> {
+  const keys = randomBytes(2 * SECRET_BYTES);
+  if (!keyFile) rmSync(path, { force: true });
+  const server = createServer(async (socket) => {
+    socket.on('error', () => {});
+    if (!keyFile || (await admit(socket, keys))) converse(socket, handle);
+  }).listen(path);
   await once(server, 'listening');
-  if (isFile) chmodSync(path, 0o600);
+  if (keyFile) writeFileSync(keyFile, keys, { mode: 0o600 });
+  else chmodSync(path, 0o600);
   return server;
 }

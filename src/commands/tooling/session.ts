@@ -50,7 +50,7 @@ export interface SessionData {
 
 async function listSessions({ home }: Address): Promise<string[]> {
   const names = await readdir(join(home, 'sessions')).catch(() => []);
-  const running = await Promise.all(names.map((name) => isListening(addressOf(name, { TAPSIGHT_HOME: home }).socket)));
+  const running = await Promise.all(names.map((name) => isListening(addressOf(name, { TAPSIGHT_HOME: home }))));
   return names.filter((_, index) => running[index]);
 }
 
