@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { messageOf, TapsightError } from '../core/errors.ts';
 
 /** Runs a write to the state folder, and says what to do if it fails. */
@@ -19,6 +19,15 @@ export function makePrivateFolder(folder: string): void {
     const { uid, mode } = lstatSync(folder);
     if (process.getuid && (uid !== process.getuid() || mode & 0o077)) throw new Error('other users have access to it');
   });
+}
+
+/** On Windows, the log of an app that still runs keeps its name, and so its folder, until that app ends. */
+export function discard(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    if (process.platform !== 'win32') throw error;
+  }
 }
 
 /** A reader sees the old content or the new, never a part. */

@@ -1,6 +1,5 @@
 // What a resident process keeps between commands.
 import { EventEmitter } from 'node:events';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Adapter, DeviceEntry, DeviceRequest, Driver, Env, LaunchedApp, Window } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
@@ -8,7 +7,7 @@ import type { ModelStore } from '../core/model-store.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
 import type { Address } from './address.ts';
-import { makePrivateFolder } from './files.ts';
+import { discard, makePrivateFolder } from './files.ts';
 import { HeldInput, heldFileIn } from './held-input.ts';
 import { Logs } from './logs.ts';
 import { LookStore } from './look-store.ts';
@@ -59,7 +58,7 @@ export class Session {
     this.platform = platform;
     this.#env = env;
     this.#scratch = join(address.folder, 'scratch');
-    rmSync(this.#scratch, { recursive: true, force: true });
+    discard(this.#scratch);
     makePrivateFolder(this.#scratch);
     this.looks = new LookStore(this.#scratch);
     this.held = new HeldInput(heldFileIn(address.folder), (device) => this.adapter(device));
@@ -142,17 +141,17 @@ export class Session {
 
   newLogFile(): string {
     this.#logCount += 1;
-    return join(this.#scratch, `app-${this.#logCount}.log`);
+    return join(this.#scratch, `app-${process.pid}-${this.#logCount}.log`);
   }
 
   addLaunch(launch: Launch): void {
     this.#launches.unshift(launch);
-    for (const old of this.#launches.splice(MAX_LAUNCHES)) rmSync(old.logFiles[0], { force: true });
+    for (const old of this.#launches.splice(MAX_LAUNCHES)) discard(old.logFiles[0]);
   }
 
   close(): Promise<void> {
     this.#closed ??= this.#closeDevices(true).finally(() => {
-      rmSync(this.#scratch, { recursive: true, force: true });
+      discard(this.#scratch);
       this.events.emit('closed');
     });
     return this.#closed;
