@@ -121,6 +121,8 @@ export interface Tree {
 export interface Shot extends Picture {
   /** At the moment of the capture, on a screen that can rotate. */
   readonly rotation?: number | undefined;
+  /** Why a part is blank, when it could not be captured. */
+  readonly missing?: string | undefined;
 }
 
 export interface Capture {

@@ -58,7 +58,8 @@ export class Ledger {
       this.delivery = result === false || before === 'delivery_uncertain' ? before : 'delivered_unverified';
       return result;
     } catch (error) {
-      if (hasCode(error, 'NOT_SUPPORTED', 'APP_NOT_FOUND')) this.delivery = before;
+      if (hasCode(error, 'NOT_SUPPORTED', 'APP_NOT_FOUND', 'PERM_DENIED') && error.delivery === 'not_delivered')
+        this.delivery = before;
       throw error;
     }
   }

@@ -87,7 +87,9 @@ export async function observe(
     } else if (window.concealed) {
       unknown ??= window.concealed;
     } else if (isBlank(frame)) {
-      unknown ??= 'the frame is one colour: the app may still be starting, or may hide its content from capture';
+      unknown ??=
+        picture.missing ??
+        'the frame is one colour: the app may still be starting, or may hide its content from capture';
     } else if (options.mode !== 'pixels') {
       try {
         regions = await op.vision.detect(picture, { areas: silent, lang: options.lang, detector: options.detector });
@@ -96,6 +98,7 @@ export async function observe(
         unknown ??= `pixels could not be read: ${error.message}`;
       }
     }
+    unknown ??= picture?.missing;
   }
   if (window.minimized && !unknown) notes.push('the window is minimized');
   if (window.concealed && unknown !== window.concealed) notes.push(window.concealed);
