@@ -16,8 +16,10 @@ const HANDOVER_MS = 100;
 
 /** Standard input or a file, as text. A byte order mark is dropped. */
 export function decodeText(bytes: Uint8Array, source: string): string {
+  // Windows PowerShell's `>` writes UTF-16.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
     throw new TapsightError('INVALID_FILE', `${source} is not UTF-8 text.`, { hint: 'Save it as UTF-8.' });
   }
