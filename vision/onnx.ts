@@ -29,6 +29,15 @@ export function unavailable(model: string, cause: unknown, hint: string): Tapsig
   return new TapsightError('MODEL_UNAVAILABLE', message, { hint, details: { model }, cause });
 }
 
+function runtimeFailure(model: string, cause: unknown): TapsightError {
+  if (process.platform === 'darwin' && process.arch === 'x64') {
+    const hint = 'Trees and screenshots still work. On Apple silicon, use an arm64 Node.';
+    return unavailable(model, 'ONNX Runtime has no binary for Intel Macs', hint);
+  }
+  const onWindows = "Install Microsoft's Visual C++ Redistributable, which ONNX Runtime needs, or reinstall tapsight.";
+  return unavailable(model, cause, process.platform === 'win32' ? onWindows : REINSTALL_HINT);
+}
+
 export async function openNetwork(file: string, hint: string): Promise<Network> {
   // The runtime's binaries report usage to their maker unless this is set before they load.
   process.env.ORT_DISABLE_TELEMETRY = '1';
@@ -36,7 +45,7 @@ export async function openNetwork(file: string, hint: string): Promise<Network> 
     throw unavailable(file, cause, hint);
   };
   const runtime = await import('onnxruntime-node').catch((cause) => {
-    throw unavailable(file, cause, REINSTALL_HINT);
+    throw runtimeFailure(file, cause);
   });
   const session = await runtime.InferenceSession.create(file, {
     intraOpNumThreads: Math.min(MOST_THREADS, availableParallelism()),
