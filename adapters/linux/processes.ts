@@ -1,10 +1,9 @@
 // Programs: finding, starting and ending them, and what /proc says about them.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { accessSync, closeSync, constants, openSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
 import type { Apps, Env } from '../../src/core/adapter.ts';
-import { messageOf, TapsightError } from '../../src/core/errors.ts';
+import { TapsightError } from '../../src/core/errors.ts';
+import { noSuchProgram, signal, startProgram } from '../desktop/programs.ts';
 
 /** Debian keeps games off root's PATH, and the accessibility daemons off everyone's. */
 const MORE_FOLDERS = ['/usr/games', '/usr/local/games', '/usr/libexec', '/usr/lib/at-spi2-core', '/usr/lib'];
@@ -59,54 +58,22 @@ function descendsFrom(pid: number, ancestor: number): boolean {
   );
 }
 
-/** Sends a signal to a process, or with a negative id to a group. False if there is none. */
-export function signal(pid: number, name: NodeJS.Signals): boolean {
-  try {
-    return process.kill(pid, name);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ESRCH') return false;
-    throw new TapsightError('PERM_DENIED', `Process ${pid} belongs to another user.`, { hint: 'End it as that user.' });
-  }
-}
-
 /** `desktopEnv` goes over the caller's environment, so that the app opens on the session's desktop. */
 export function createApps(desktopEnv: Env, onLaunch: (pid: number) => void): Apps {
   const apps: Apps = {
-    async launch({ program, args, cwd, env, logFile }) {
+    async launch(request) {
+      const { program, args, cwd, env } = request;
       const file = findProgram(program, env, cwd);
-      if (!file) {
-        throw new TapsightError('APP_NOT_FOUND', `There is no program ${JSON.stringify(program)} that can be run.`, {
-          hint: 'Give its path, or a name on PATH, and each argument as a word of its own: launch -- PROGRAM ARG…',
-        });
-      }
+      if (!file) throw noSuchProgram(program);
       // Output to a file is buffered by the block, which would keep a line from the log until long after its cause.
       const unbuffer = findProgram('stdbuf', env);
-      const log = openSync(logFile, 'a', 0o600);
-      const child = spawn(unbuffer ?? file, unbuffer ? ['-oL', file, ...args] : args, {
-        cwd,
-        env: { ...ACCESSIBLE_ENV, PYTHONUNBUFFERED: '1', ...env, ...desktopEnv },
-        detached: true,
-        stdio: ['ignore', log, log],
-      });
-      closeSync(log);
-      await once(child, 'spawn').catch((error: unknown) => {
-        throw new TapsightError('ACTION_FAILED', `${program} could not be started: ${messageOf(error)}`, {
-          hint: 'Check that it runs from a terminal in the same folder.',
-        });
-      });
-      child.unref();
-      const pid = child.pid as number;
-      onLaunch(pid);
-      return {
-        pid,
-        exit: () =>
-          child.signalCode
-            ? `signal ${child.signalCode}`
-            : child.exitCode === null
-              ? undefined
-              : `status ${child.exitCode}`,
-        owns: (other) => descendsFrom(other, pid),
-      };
+      const command = unbuffer ? { program: unbuffer, args: ['-oL', file, ...args] } : { program: file };
+      const app = await startProgram(
+        { ...request, ...command, env: { ...ACCESSIBLE_ENV, ...env, ...desktopEnv } },
+        descendsFrom,
+      );
+      onLaunch(app.pid);
+      return app;
     },
     isRunning: async (pid) => isAlive(pid),
     kill: async (pid) => void signal(pid, 'SIGKILL'),
