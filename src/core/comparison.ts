@@ -17,6 +17,8 @@ export interface CompareHints {
   readonly worded?: boolean;
   /** Where the mouse was in either picture. Games draw their own pointer. */
   readonly pointers?: readonly Point[];
+  /** Where in the place a press would go. */
+  readonly point?: Point | undefined;
   /** Where the place is in the second picture, if it has moved. */
   readonly movedTo?: Point | undefined;
 }

@@ -68,7 +68,9 @@ function blend({ colours, width, height }: Patch, x: number, y: number): number 
 export function aligned(pair: Pair): Pair | undefined {
   const { before, after, place } = pair;
   const middle = { x: place.x + (place.width - 1) / 2, y: place.y + (place.height - 1) / 2 };
-  const points = landmarksOf(before, place)
+  // The rim is left out, since its contrast is with whatever scenery is passing.
+  const rim = Math.min(place.width, place.height) >= 20 ? -3 : 0;
+  const points = landmarksOf(before, grow(place, rim))
     .flatMap(({ x, y, way }) => [
       { x, y },
       { x: x + 1 - way, y: y + way },
@@ -122,10 +124,21 @@ export function aligned(pair: Pair): Pair | undefined {
   const isScaled = scaled.misfit < BETTER * nudged.misfit && Math.abs(scaled.scale - 1) * place.width > 1;
   const { x, y, scale, misfit } = isScaled ? scaled : nudged;
   if (misfit >= BETTER * mismatch({ x: 0, y: 0, scale: 1 })) return undefined;
-  const warped = patchOf(before, (across, down) =>
-    blend(before, middle.x + (across - middle.x - x) / scale, middle.y + (down - middle.y - y) / scale),
+  const warped = patchOf(
+    before,
+    before.colours.map((_, at) => {
+      const [across, down] = [at % before.width, Math.floor(at / before.width)];
+      return blend(before, middle.x + (across - middle.x - x) / scale, middle.y + (down - middle.y - y) / scale);
+    }),
   );
-  return { ...pair, before: warped, slack: isScaled ? 1 : 0 };
+  // What a shrinking control uncovers is not part of it.
+  const inset = (length: number): number => -Math.ceil((length * Math.max(0, 1 - scale)) / 2);
+  return {
+    ...pair,
+    place: grow(place, inset(place.width), inset(place.height)),
+    before: warped,
+    slack: isScaled ? 1 : 0,
+  };
 }
 
 /** Places near `place` whose edges fit its own, best first. Each still needs a full comparison. */

@@ -5,9 +5,9 @@ import type { Picture } from '../../src/core/vision.ts';
 import { aligned, candidatesFor } from './align.ts';
 import { difference, isIdentical, isOneColour } from './difference.ts';
 import { unexcused } from './excuses.ts';
-import { cut } from './patch.ts';
+import { cut, SAME_COLOUR } from './patch.ts';
 import { compareShapes, type Pair } from './shapes.ts';
-import { isVeiled, recoloured } from './tone.ts';
+import { changedShare, isCoveredAt, isVeiled, recoloured } from './tone.ts';
 
 /** A larger place is sampled, so that the last check before a press stays within a few milliseconds. */
 const MAX_PIXELS = 120_000;
@@ -34,9 +34,18 @@ function pairOf(before: Picture, after: Picture, place: Rect, to: Point, hints: 
     pointers: (hints.pointers ?? []).flatMap(({ x, y }) =>
       origins.map((origin) => ({ x: (x - origin.x) / step, y: (y - origin.y) / step })),
     ),
+    point: hints.point && { x: (hints.point.x - around.x) / step, y: (hints.point.y - around.y) / step },
     worded: hints.worded ?? false,
     slack: 0,
   };
+}
+
+/** How many stray pixels in one cluster make a place another. */
+function leastAlteration(side: number, worded: boolean, changed: number): number {
+  // An icon may glint or wave, and has no digit to lose.
+  if (!worded) return Math.max(10, 0.6 * Math.min(side, 80));
+  // In a 10 px font, 3 and 8 differ by four edges. Only where much else has changed is there noise to allow for.
+  return changed < 0.1 ? 3 : Math.max(3, 0.2 * Math.min(side, 40));
 }
 
 function likenessOf(pair: Pair): Likeness {
@@ -47,12 +56,12 @@ function likenessOf(pair: Pair): Likeness {
   const hasShapes = shapes.count >= Math.min(side, 24);
   const kept = (shapes.kept * shapes.count) / Math.max(1, shapes.count - Math.min(excusedLosses, shapes.count / 2));
   if (hasShapes ? kept < MIN_KEPT || shapes.agreement < MIN_AGREEMENT : total > 2 * side) return 'different';
-  // In a 10 px font, 3 and 8 differ by four edges. An icon may glint or wave, and has no digit to lose.
-  if (worded ? largest >= Math.max(3, 0.2 * Math.min(side, 40)) : largest >= Math.max(10, 0.6 * Math.min(side, 80)))
-    return 'altered';
+  const changed = changedShare(pair, place, 2 * SAME_COLOUR);
+  if (largest >= leastAlteration(side, worded, changed)) return 'altered';
 
+  // A highlight changes the ground and leaves the ink. A disabled control does the reverse.
   const keepsInk = hasShapes && shapes.inkKept > 0.5;
-  if (hasShapes && shapes.gain < (keepsInk ? FADED_GAIN / 2 : FADED_GAIN)) return 'dimmed';
+  if (hasShapes && shapes.gain < (keepsInk && changed > 0.5 ? FADED_GAIN / 2 : FADED_GAIN)) return 'dimmed';
   if (worded && hasShapes) return 'alike';
   const { middle, rim } = recoloured(pair);
   const isHighlight = keepsInk && rim >= middle;
@@ -70,7 +79,9 @@ function compare(before: Picture, after: Picture, wanted: Rect, hints: CompareHi
   let likeness = likenessOf(pair);
   const fitted = likeness === 'alike' ? undefined : aligned(pair);
   if (fitted) [pair, likeness] = [fitted, likenessOf(fitted)];
-  return likeness === 'alike' && isVeiled(pair, before, after, place) ? 'dimmed' : likeness;
+  if (likeness !== 'alike') return likeness;
+  if (pair.point && isCoveredAt(pair, pair.point)) return 'altered';
+  return isVeiled(pair, before, after, place) ? 'dimmed' : 'alike';
 }
 
 function search(before: Picture, after: Picture, place: Rect, hints: CompareHints = {}): Rect[] {

@@ -2,18 +2,15 @@ import type { Difference } from '../../src/core/comparison.ts';
 import { area, intersect, type Point, type Rect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { clustersOf } from './clusters.ts';
-import { coloursOf, contrast, SAME_COLOUR, sampler } from './patch.ts';
+import { coloursIn, coloursOf, contrast, SAME_COLOUR } from './patch.ts';
 
 const CELL = 8;
 
 /** Whether `place` in one picture looks the same as the like rectangle at `to` in another. */
 export function isIdentical(before: Picture, after: Picture, place: Rect, to: Point): boolean {
-  const [from, onto] = [sampler(before), sampler(after)];
-  for (let y = 0; y < place.height; y++) {
-    for (let x = 0; x < place.width; x++) {
-      const [a, b] = [from(place.x + x, place.y + y), onto(to.x + x, to.y + y)];
-      if (a !== b && contrast(a, b) > SAME_COLOUR) return false;
-    }
+  const [from, onto] = [coloursIn(before, place), coloursIn(after, { ...place, x: to.x, y: to.y })];
+  for (let at = 0; at < from.length; at++) {
+    if (from[at] !== onto[at] && contrast(from[at] ?? 0, onto[at] ?? 0) > SAME_COLOUR) return false;
   }
   return true;
 }

@@ -1,5 +1,5 @@
 // Stray edges that leave a place what it was: scenery behind it, a highlight's outline, a caret, a pointer.
-import { area, contains, grow, type Point, type Rect } from '../../src/core/geometry.ts';
+import { area, contains, grow, type Point, type Rect, shareInside } from '../../src/core/geometry.ts';
 import { type Cluster, clustersOf } from './clusters.ts';
 import { contrast, SAME_COLOUR } from './patch.ts';
 import { INKED, LOST, type Pair, type Shapes } from './shapes.ts';
@@ -12,6 +12,12 @@ const POINTER_SIZE = 56;
 const BUSY_SHARE = 0.004;
 
 const pointAt = ({ before: { width } }: Pair, at: number): Point => ({ x: at % width, y: Math.floor(at / width) });
+
+function indexesOf(mask: Uint8Array): number[] {
+  const found: number[] = [];
+  for (let at = 0; at < mask.length; at++) if (mask[at]) found.push(at);
+  return found;
+}
 
 function isChanged({ before, after }: Pair, at: number): boolean {
   return contrast(before.colours[at] ?? 0, after.colours[at] ?? 0) > SAME_COLOUR / 2;
@@ -32,24 +38,25 @@ function isPlate({ before, after, place }: Pair): boolean {
 
 /** Takes out the strays that are scenery: they are not ink, and they are part of a change that comes in from outside. */
 function withoutBackdrop(pair: Pair, { strays, inkKept }: Shapes): Uint8Array {
-  if (inkKept < INK_KNOWN) return strays;
+  if (inkKept < INK_KNOWN) return Uint8Array.from(strays);
   const { before, place } = pair;
-  const isOutside = (at: number): boolean => !contains(place, pointAt(pair, at));
-  const inMargin = strays.reduce((sum, stray, at) => sum + Number(stray !== 0 && isOutside(at)), 0);
+  const inMargin = indexesOf(strays).filter((at) => !contains(place, pointAt(pair, at))).length;
   const isSeenThrough = pair.worded && inMargin > BUSY_SHARE * (area(before) - area(place)) && !isPlate(pair);
   const backdrop = new Uint8Array(strays.length);
+  for (let at = 0; at < backdrop.length; at++) if (isChanged(pair, at)) backdrop[at] = 1;
   const reach = grow(place, 2);
-  for (const { members, bounds } of clustersOf(
-    strays.map((_, at) => Number(isChanged(pair, at))),
-    before,
-    1,
-  )) {
-    const corner = { x: bounds.x + bounds.width - 1, y: bounds.y + bounds.height - 1 };
-    if (isSeenThrough || !contains(reach, bounds) || !contains(reach, corner))
-      for (const at of members) backdrop[at] = 1;
+  for (const { members, bounds } of isSeenThrough ? [] : clustersOf(backdrop, before, 1)) {
+    if (shareInside(bounds, reach) === 1) for (const at of members) backdrop[at] = 0;
   }
-  const isBackdrop = (at: number): boolean => Boolean(backdrop[at] || backdrop[at + 1] || backdrop[at + before.width]);
-  return strays.map((stray, at) => (stray && !(stray & INKED) && isBackdrop(at) ? 0 : stray));
+  // The faint edges around a changed stroke belong to it.
+  const row = before.width;
+  const beside = [-2, -1, 0, 1, 2].flatMap((down) => [-2, -1, 0, 1, 2].map((across) => down * row + across));
+  const left = Uint8Array.from(strays);
+  for (const at of indexesOf(strays)) {
+    const isBackdrop = backdrop[at] || backdrop[at + 1] || backdrop[at + row];
+    if (isBackdrop && !beside.some((by) => (strays[at + by] ?? 0) & INKED)) left[at] = 0;
+  }
+  return left;
 }
 
 /** The distance of a point from the place's outline, taken as a pill's, so that rounded corners are on it. */
@@ -60,10 +67,15 @@ function depthIn(place: Rect, { x, y }: Point): number {
   return radius - Math.hypot(across, down);
 }
 
-function isOutline({ place }: Pair, { bounds }: Cluster, inside: readonly Point[]): boolean {
-  const band = Math.max(3, 0.2 * Math.min(place.width, place.height));
-  const spans = bounds.width >= 0.85 * place.width || (bounds.height >= 0.85 * place.height && bounds.width <= band);
-  return spans && inside.filter((point) => depthIn(place, point) <= band).length >= 0.85 * inside.length;
+/** A highlight's outline runs all the way round. On a plate, whatever happens at the rim is away from the caption. */
+function isOutline(pair: Pair, { bounds }: Cluster, inside: readonly number[]): boolean {
+  const { place } = pair;
+  const side = Math.min(place.width, place.height);
+  const liesWithin = (band: number): boolean =>
+    inside.filter((at) => depthIn(place, pointAt(pair, at)) <= Math.max(3, band * side)).length >= 0.85 * inside.length;
+  const spans =
+    bounds.width >= 0.85 * place.width || (bounds.height >= 0.85 * place.height && bounds.width <= 0.2 * side);
+  return spans ? liesWithin(0.2) : side >= 20 && liesWithin(0.12) && isPlate(pair);
 }
 
 /** A caret or an underline: a thin, whole bar, with nothing changed beside it. A minus sign is too high up to be one. */
@@ -79,10 +91,12 @@ function isBar(pair: Pair, { bounds, members }: Cluster): boolean {
     ? [middle.y * before.width + bounds.x, middle.y * before.width + bounds.x + bounds.width]
     : [bounds.y * before.width + middle.x, (bounds.y + bounds.height) * before.width + middle.x];
   const changeAt = (at: number): number => contrast(before.colours[at] ?? 0, pair.after.colours[at] ?? 0);
-  return (
-    Math.abs(changeAt(first) - changeAt(second)) <= 3 * SAME_COLOUR &&
-    members.length >= 1.3 * Math.max(bounds.width, bounds.height)
-  );
+  const lineOf = (at: number): number => (isCaret ? at % before.width : Math.floor(at / before.width));
+  const isWhole = (line: number): boolean =>
+    members.filter((at) => lineOf(at) === line).length >= 0.85 * Math.max(bounds.width, bounds.height) - 1;
+  // A bar has two straight sides, where a glyph's stroke bends.
+  const sides = [...new Set(members.map(lineOf))].filter(isWhole);
+  return sides.length >= 2 && Math.abs(changeAt(first) - changeAt(second)) <= 3 * SAME_COLOUR;
 }
 
 /**
@@ -107,28 +121,22 @@ export interface Unexcused {
 }
 
 export function unexcused(pair: Pair, shapes: Shapes): Unexcused {
+  if (!shapes.hasStrays) return { largest: 0, total: 0, excusedLosses: 0 };
   const isInside = (at: number): boolean => contains(pair.place, pointAt(pair, at));
   const pointers = clustersOf(shapes.strays, pair.before, 2).filter((cluster) => isPointer(pair, cluster));
-  const strays = Uint8Array.from(withoutBackdrop(pair, shapes));
+  const strays = withoutBackdrop(pair, shapes);
   for (const { members } of pointers) for (const at of members) strays[at] = 0;
 
   const suspects = clustersOf(strays, pair.before, 2)
     .map((cluster) => ({ cluster, inside: cluster.members.filter(isInside) }))
     .filter(({ cluster, inside }) => inside.length > 0 && !isPointer(pair, cluster))
-    .filter(
-      ({ cluster, inside }) =>
-        !isOutline(
-          pair,
-          cluster,
-          inside.map((at) => pointAt(pair, at)),
-        ),
-    );
+    .filter(({ cluster, inside }) => !isOutline(pair, cluster, inside));
   const others = suspects.filter(({ cluster }) => !isBar(pair, cluster));
   // A caret that has moved is two bars. More are the ticks of a gauge.
   const guilty = (suspects.length - others.length > 2 ? suspects : others).map(({ inside }) => inside);
   const sizes = guilty.map(({ length }) => length);
   const losses = guilty.flat().filter((at) => (strays[at] ?? 0) & LOST).length;
-  const allLosses = shapes.strays.reduce((sum, stray, at) => sum + Number((stray & LOST) !== 0 && isInside(at)), 0);
+  const allLosses = indexesOf(shapes.strays).filter((at) => (shapes.strays[at] ?? 0) & LOST && isInside(at)).length;
   return {
     largest: Math.max(0, ...sizes),
     total: sizes.reduce((sum, size) => sum + size, 0),

@@ -30,33 +30,41 @@ export function coloursOf({ data }: Picture): Int32Array {
 
 const clamp = (value: number, length: number): number => Math.max(0, Math.min(length - 1, value));
 
-/** The colour at any whole position. Past the border, the border repeats. */
-export function sampler(picture: Picture): (x: number, y: number) => number {
-  const { width, height } = picture;
-  const colours = coloursOf(picture);
-  return (x, y) => colours[clamp(y, height) * width + clamp(x, width)] ?? 0;
-}
-
-export function patchOf({ width, height }: Size, colourAt: (x: number, y: number) => number): Patch {
-  const colours = new Int32Array(width * height);
-  for (let y = 0, at = 0; y < height; y++) for (let x = 0; x < width; x++, at++) colours[at] = colourAt(x, y);
+export function patchOf({ width, height }: Size, colours: Int32Array): Patch {
   const edges = new Uint8Array(2 * colours.length);
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at++) {
       const colour = colours[at] ?? 0;
-      if (x + 1 < width) edges[2 * at] = contrast(colour, colours[at + 1] ?? 0);
-      if (y + 1 < height) edges[2 * at + 1] = contrast(colour, colours[at + width] ?? 0);
+      const right = x + 1 < width ? (colours[at + 1] ?? 0) : colour;
+      const below = y + 1 < height ? (colours[at + width] ?? 0) : colour;
+      if (right !== colour) edges[2 * at] = contrast(colour, right);
+      if (below !== colour) edges[2 * at + 1] = contrast(colour, below);
     }
   }
   return { width, height, colours, edges };
 }
 
-/** Every `step`th pixel of a rectangle. */
-export function cut(picture: Picture, { x, y, width, height }: Rect, step = 1): Patch {
-  const colourAt = sampler(picture);
-  const size = { width: Math.ceil(width / step), height: Math.ceil(height / step) };
-  return patchOf(size, (across, down) => colourAt(x + across * step, y + down * step));
+/** Every `step`th pixel of a rectangle. Past the picture's border, the border repeats. */
+export function coloursIn(picture: Picture, rect: Rect, step = 1): Int32Array {
+  const source = coloursOf(picture);
+  const [width, height] = [Math.ceil(rect.width / step), Math.ceil(rect.height / step)];
+  const colours = new Int32Array(width * height);
+  const isRun = step === 1 && rect.x >= 0 && rect.x + width <= picture.width;
+  for (let y = 0; y < height; y++) {
+    const row = clamp(rect.y + y * step, picture.height) * picture.width;
+    if (isRun) colours.set(source.subarray(row + rect.x, row + rect.x + width), y * width);
+    else
+      for (let x = 0; x < width; x++)
+        colours[y * width + x] = source[row + clamp(rect.x + x * step, picture.width)] ?? 0;
+  }
+  return colours;
 }
+
+export const cut = (picture: Picture, rect: Rect, step = 1): Patch =>
+  patchOf(
+    { width: Math.ceil(rect.width / step), height: Math.ceil(rect.height / step) },
+    coloursIn(picture, rect, step),
+  );
 
 /** The pixel on the other side of an edge. The first is `edge >> 1`. */
 export const beyond = ({ width }: Size, edge: number): number => (edge >> 1) + (edge & 1 ? width : 1);

@@ -1,5 +1,5 @@
 // Which edges of a place are in both pictures, and which are strays: lost from the first, or gained in the second.
-import type { Point, Rect } from '../../src/core/geometry.ts';
+import { contains, type Point, type Rect } from '../../src/core/geometry.ts';
 import { beyond, brightness, contrast, type Patch, quantile, SAME_COLOUR } from './patch.ts';
 
 /** Less contrast is texture or a gradient. The faintest text that people can read has about twice this. */
@@ -22,6 +22,7 @@ export interface Pair {
   /** In the patches' own pixels, as are the pointers. */
   readonly place: Rect;
   readonly pointers: readonly Point[];
+  readonly point: Point | undefined;
   readonly worded: boolean;
   /** How far an edge may be from where it was. A rescaled shape needs a pixel. */
   readonly slack: 0 | 1;
@@ -42,15 +43,23 @@ export interface Shapes {
   readonly inkKept: number;
   /** For each pixel of the patch: LOST or GAINED, and INKED if the shapes' own colour has come or gone there. */
   readonly strays: Uint8Array;
+  readonly hasStrays: boolean;
 }
 
-function edgesIn({ width }: Patch, place: Rect, holds: (edge: number) => boolean): number[] {
+function edgesIn({ width, edges }: Patch, place: Rect, least: number): number[] {
   const found: number[] = [];
   for (let y = place.y; y < place.y + place.height - 1; y++) {
     const start = 2 * (y * width + place.x);
-    for (let edge = start; edge < start + 2 * (place.width - 1); edge++) if (holds(edge)) found.push(edge);
+    for (let edge = start; edge < start + 2 * (place.width - 1); edge++)
+      if ((edges[edge] ?? 0) >= least) found.push(edge);
   }
   return found;
+}
+
+/** Enough of them for a share or a median. The stride is odd, since edges come in pairs, one for each side of a stroke. */
+function sampleOf(edges: readonly number[]): number[] {
+  const stride = Math.ceil(edges.length / 500) | 1;
+  return edges.filter((_, index) => index % stride === 0);
 }
 
 /** The strongest like edge within `slack` across it. */
@@ -71,7 +80,7 @@ function isOnLine({ edges, width }: Patch, edge: number, length: number): boolea
 
 /** The usual contrast of the place's shapes, or undefined if it has none. */
 function usualContrast({ before, after, place, slack }: Pair): number | undefined {
-  const all = edgesIn(before, place, (edge) => (before.edges[edge] ?? 0) >= MIN_EDGE);
+  const all = sampleOf(edgesIn(before, place, MIN_EDGE));
   if (all.length === 0) return undefined;
   // Scenery behind the shapes has edges too, but not in both pictures.
   const lasting = all.filter((edge) => near(after, edge, slack) >= SURVIVES * (before.edges[edge] ?? 0));
@@ -128,35 +137,42 @@ function agreementOf({ before, after }: Pair, kept: readonly number[]): number {
 export function compareShapes(pair: Pair): Shapes {
   const { before, after, place, slack } = pair;
   const strong = Math.max(MIN_EDGE, STRONG * (usualContrast(pair) ?? 0));
-  const own = edgesIn(before, place, (edge) => (before.edges[edge] ?? 0) >= strong);
+  const own = edgesIn(before, place, strong);
   const ratioAt = (edge: number): number => near(after, edge, slack) / near(before, edge, slack);
-  const lasting = own.map(ratioAt).filter((ratio) => ratio > 0.06);
+  const lasting = sampleOf(own)
+    .map(ratioAt)
+    .filter((ratio) => ratio > 0.06);
   const gain = lasting.length > 0 ? quantile(lasting, 0.5) : 1;
   const survives = (edge: number): boolean =>
     near(after, edge, slack) >= SURVIVES * Math.min(1, gain) * (before.edges[edge] ?? 0);
   const kept = own.filter(survives);
-  const { isInk, inkKept } = inkOf(pair, kept);
+  const { isInk, inkKept } = inkOf(pair, sampleOf(kept));
 
   const strays = new Uint8Array(before.colours.length);
+  let hasStrays = false;
   const strongNow = Math.max(MIN_EDGE, strong * gain);
-  const inkChange = INK_CHANGE * Math.min(1, gain) * depthOf(before, kept);
+  const inkChange = INK_CHANGE * Math.min(1, gain) * depthOf(before, sampleOf(kept));
   const inks = (patch: Patch, at: number): boolean =>
     isInk(patch.colours[at] ?? 0) && contrast(before.colours[at] ?? 0, after.colours[at] ?? 0) >= inkChange;
   for (let edge = 0; edge < before.edges.length; edge++) {
-    const [was, is] = [before.edges[edge] ?? 0, after.edges[edge] ?? 0];
+    const was = before.edges[edge] ?? 0;
+    const is = after.edges[edge] ?? 0;
+    if (was < strong && is < strongNow) continue;
     const isLost = was >= strong && !survives(edge);
     const isGained = is >= strongNow && near(before, edge, slack) * Math.max(1, gain) < SURVIVES * is;
     if (!isLost && !isGained) continue;
     const [patch, at] = [isLost ? before : after, edge >> 1];
+    hasStrays ||= contains(place, { x: at % before.width, y: Math.floor(at / before.width) });
     const isInked = inks(patch, at) || inks(patch, beyond(patch, edge));
     strays[at] = (strays[at] ?? 0) | (isLost ? LOST : GAINED) | (isInked ? INKED : 0);
   }
   return {
     count: own.length,
     kept: own.length > 0 ? kept.length / own.length : 1,
-    agreement: agreementOf(pair, kept),
+    agreement: agreementOf(pair, sampleOf(kept)),
     gain,
     inkKept,
     strays,
+    hasStrays,
   };
 }

@@ -1,24 +1,55 @@
 // Changes of light and colour that leave every shape as it was, and still make a place another one.
-import { contains, grow, intersect, type Point, type Rect, whole } from '../../src/core/geometry.ts';
+import { area, contains, grow, intersect, type Point, type Rect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
-import { brightness, contrast, sampler } from './patch.ts';
+import { brightness, coloursIn, contrast, SAME_COLOUR } from './patch.ts';
 import type { Pair } from './shapes.ts';
 
 /** The lightest veil behind a modal dialog takes about 15% of the contrast. */
 const VEILED_GAIN = 0.9;
 /** Smaller changes of brightness tell nothing. */
 const NOTICEABLE = 4;
+/** Scenery seen through a plate changes it by less. */
+const COVER_CONTRAST = 40;
+/** With no lasting edge this near, a point is not on the caption, whose own ground may be scenery. */
+const MARGIN_OF_BLANK = 10;
 /** Channels this far apart make a colour, and not a grey. */
 const COLOURFUL = 48;
 /** The cosine of 35 degrees of hue, which parts red from orange. */
 const SAME_HUE = 0.82;
 
+/** Visits an even sample of a few thousand pixels, which is plenty for a share or a mean. */
 function forEachIn({ before, after }: Pair, part: Rect, visit: (was: number, is: number, point: Point) => void): void {
-  for (let y = part.y; y < part.y + part.height; y++) {
-    for (let x = part.x; x < part.x + part.width; x++) {
+  const step = Math.ceil(Math.sqrt(area(part) / 3000));
+  for (let y = part.y; y < part.y + part.height; y += step) {
+    for (let x = part.x; x < part.x + part.width; x += step) {
       visit(before.colours[y * before.width + x] ?? 0, after.colours[y * before.width + x] ?? 0, { x, y });
     }
   }
+}
+
+/** The share of a part's pixels that have changed by more than `least`. */
+export function changedShare(pair: Pair, part: Rect, least: number): number {
+  let [changed, all] = [0, 0];
+  forEachIn(pair, part, (was, is) => {
+    all += 1;
+    if (was !== is && contrast(was, is) > least) changed += 1;
+  });
+  return changed / (all || 1);
+}
+
+/** A panel may come over the blank end of a wide button and leave its caption alone. That only matters at the point. */
+export function isCoveredAt(pair: Pair, point: Point): boolean {
+  // Above and to the left, where a drawn pointer is not.
+  const spot = intersect({ x: Math.round(point.x) - 7, y: Math.round(point.y) - 7, width: 6, height: 6 }, pair.place);
+  if (!spot || changedShare(pair, spot, COVER_CONTRAST) < 0.9) return false;
+  const { before, after } = pair;
+  const around = intersect(grow(spot, MARGIN_OF_BLANK), pair.place) ?? spot;
+  let isBlank = true;
+  forEachIn(pair, around, (_was, _is, { x, y }) => {
+    const edge = 2 * (y * before.width + x);
+    if (Math.min(before.edges[edge] ?? 0, after.edges[edge] ?? 0) > COVER_CONTRAST) isBlank = false;
+  });
+  return isBlank && changedShare(pair, pair.place, SAME_COLOUR) < 0.5;
 }
 
 /** The straight line that best leads from each pixel's old brightness to its new. */
@@ -37,16 +68,9 @@ function fitLight(pair: Pair): { gain: number; offset: number } {
   return { gain, offset: (sum.is - gain * sum.was) / sum.count };
 }
 
-function meanBrightness(picture: Picture, { x, y, width, height }: Rect): number {
-  const colourAt = sampler(picture);
-  const SAMPLES = 12;
-  let sum = 0;
-  for (let row = 0.5; row < SAMPLES; row++) {
-    for (let column = 0.5; column < SAMPLES; column++) {
-      sum += brightness(colourAt(Math.floor(x + (column * width) / SAMPLES), Math.floor(y + (row * height) / SAMPLES)));
-    }
-  }
-  return sum / SAMPLES ** 2;
+function meanBrightness(picture: Picture, strip: Rect): number {
+  const colours = coloursIn(picture, strip, Math.ceil(Math.sqrt(area(strip) / 200)));
+  return colours.reduce((sum, colour) => sum + brightness(colour), 0) / colours.length;
 }
 
 /** A highlight changes the light on a control alone. A modal's veil changes it in the same way all around. */

@@ -17,7 +17,12 @@ export const EVENT = {
   selectionNotify: 31,
   clientMessage: 33,
 } as const;
-export const MASK = { substructureNotify: 1 << 19, substructureRedirect: 1 << 20, propertyChange: 1 << 22 } as const;
+export const MASK = {
+  structureNotify: 1 << 17,
+  substructureNotify: 1 << 19,
+  substructureRedirect: 1 << 20,
+  propertyChange: 1 << 22,
+} as const;
 /** The bit that selects a window's event mask among its attributes. */
 export const CW_EVENT_MASK = 1 << 11;
 

@@ -136,7 +136,8 @@ export class X11Keyboard implements Keyboard {
       this.#pings += 1;
       const stamp = this.#pings;
       const isPong = (event: Buffer): boolean => event.readUInt32LE(12) === ping && event.readUInt32LE(16) === stamp;
-      await x.call(X.changeWindowAttributes, x.root, CW_EVENT_MASK, MASK.substructureNotify);
+      // Qt sends its answer under the first mask, and other toolkits under the second.
+      await x.call(X.changeWindowAttributes, x.root, CW_EVENT_MASK, MASK.structureNotify | MASK.substructureNotify);
       const pong = x.nextEvent(EVENT.clientMessage, isPong, PING_TIMEOUT_MS);
       await x.message(window, 'WM_PROTOCOLS', [ping, stamp, window], true).catch(ifGone);
       await pong;

@@ -1,7 +1,7 @@
 // Keys and buttons one step at a time, as games need them.
 import { z } from 'zod';
-import { requireUncovered } from '../../core/act/approach.ts';
-import { keyName, parseChord } from '../../core/act/keys.ts';
+import { requireUncovered } from '../../core/act/clear.ts';
+import { keyName, parseChords } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
 import { need } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
@@ -34,7 +34,6 @@ const lease = z
   .meta({ description: `Let go after this long (default ${LEASE_MS})`, unit: 'MS' });
 const button = z.enum(['left', 'middle', 'right']).default('left').describe('Mouse button');
 
-const chordsIn = (text: string): string[][] => (text.trim() ? text.trim().split(/\s+/).map(parseChord) : [[' ']]);
 const spelled = (chord: readonly string[]): string => chord.map(keyName).join('+');
 
 export const press = command({
@@ -51,7 +50,7 @@ export const press = command({
   }),
   positionals: ['keys'],
   async run(args, context) {
-    const chords = chordsIn(args.keys);
+    const chords = parseChords(args.keys);
     const stage = await stageWindow(context, args);
     return act(context, args, stage, async () => {
       await takeKeyboard(stage);
@@ -77,7 +76,7 @@ export const keyDown = command({
   args: z.strictObject({ keys, lease, ...untargeted }),
   positionals: ['keys'],
   async run(args, context) {
-    const chord = chordsIn(args.keys).flat();
+    const chord = parseChords(args.keys).flat();
     const stage = await stageWindow(context, args);
     const ms = args.lease ?? LEASE_MS;
     return act(context, args, stage, async () => {
@@ -117,7 +116,7 @@ export const keyUp = command({
   args: z.strictObject({ keys, ...untargeted }),
   positionals: ['keys'],
   run(args, context) {
-    const chord = chordsIn(args.keys).flat();
+    const chord = parseChords(args.keys).flat();
     const inputs = chord.map((key) => ({ key })).reverse();
     return letGo(context, args, inputs, { via: 'keyboard', summary: `released ${spelled(chord)}` });
   },

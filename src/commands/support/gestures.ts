@@ -1,5 +1,6 @@
 // Pointer and key input, timed so that a game that polls sees it.
-import { arrive, type Cleared, clear, type Strictness } from '../../core/act/approach.ts';
+import { arrive } from '../../core/act/arrive.ts';
+import { type Cleared, clear, type Strictness } from '../../core/act/clear.ts';
 import { focusWindow } from '../../core/act/focus.ts';
 import { requireUnblocked } from '../../core/act/identity.ts';
 import { type Adapter, type Button, lengthOf, need, type Stroke } from '../../core/adapter.ts';

@@ -1,6 +1,7 @@
 // A batch's steps, all checked before the first one runs.
 import { split } from 'shlex';
 import { z } from 'zod';
+import { parseChords } from '../../core/act/keys.ts';
 import { messageOf, TapsightError } from '../../core/errors.ts';
 import { parseRef } from '../../core/look/ref.ts';
 import type { Call } from '../../session/wire.ts';
@@ -49,6 +50,7 @@ function checkStep(commands: readonly Command[], step: z.output<typeof stepSchem
     if (['batch', 'session'].includes(command.name))
       throw badArgs(`\`${command.name}\` cannot be a step.`, 'Run it by itself.');
     if (typeof args.ref === 'string') parseRef(args.ref);
+    if (typeof args.keys === 'string') parseChords(args.keys);
     return { call, place };
   } catch (thrown) {
     const { code, message, hint, details } = TapsightError.from(thrown);

@@ -115,5 +115,8 @@ export function cluesOf(items: readonly Item[], place: Rect, caption: string): C
   const placed = items.filter(
     (item): item is Placed => item.bounds !== undefined && !isContainer(item) && item.role !== 'canvas',
   );
-  return [...rowClues(placed, place, caption), ...questionClues(placed, place, caption)];
+  const row = rowClues(placed, place, caption);
+  // Above a row of a list stands another row, which says nothing about this one.
+  const isInList = row.length > 0 && twinsOf(placed, place, caption).length > 0;
+  return [...row, ...questionClues(placed, place, caption).filter(({ item }) => !isInList || asks(item.name))];
 }

@@ -49,6 +49,8 @@ export interface Aim {
 export interface Objection {
   readonly check: 'target' | 'context' | 'panel';
   readonly why: string;
+  /** It is much as it was, so it may only be in another frame of its own animation. */
+  readonly mayCycle?: boolean;
 }
 
 export const aimAtRegion = (bounds: Rect, caption: string): Aim => ({ point: centre(bounds), place: bounds, caption });
@@ -112,13 +114,21 @@ function hasOtherNumber(vision: Vision, before: Sight, after: Sight, aim: Aim, s
   });
 }
 
-function checkTarget(vision: Vision, before: Sight, after: Sight, aim: Aim, shift: Point): string | undefined {
+function checkTarget(
+  vision: Vision,
+  before: Sight,
+  after: Sight,
+  aim: Aim,
+  shift: Point,
+): Omit<Objection, 'check'> | undefined {
   const place = shifted(aim.place, shift);
-  const hints = { ...hintsFor(aim.caption, before, after), movedTo: place };
+  const hints = { ...hintsFor(aim.caption, before, after), point: aim.point, movedTo: place };
   const likeness = vision.compare(before.picture, after.picture, aim.place, hints);
   const now = readingAt(after.items, place);
   if (isUnchanged(likeness)) {
-    return hasOtherNumber(vision, before, after, aim, shift) ? `it now reads ${JSON.stringify(now.text)}` : undefined;
+    return hasOtherNumber(vision, before, after, aim, shift)
+      ? { why: `it now reads ${JSON.stringify(now.text)}` }
+      : undefined;
   }
   const readsTheSame = hints.worded && squash(now.text) === squash(aim.caption) && sameNumbers(now.text, aim.caption);
   // Redrawn in bold or in another size, a caption has other shapes and still is the same caption in the same place.
@@ -127,7 +137,8 @@ function checkTarget(vision: Vision, before: Sight, after: Sight, aim: Aim, shif
     gap({ ...centre(bounds), width: 0, height: 0 }, { ...centre(place), width: 0, height: 0 }) <= place.height / 4;
   if (likeness === 'different' && readsTheSame && now.sure && after.items.some(isCentred)) return undefined;
   const hasNewText = likeness !== 'dimmed' && now.text && !readsTheSame;
-  return hasNewText ? `it now reads ${JSON.stringify(now.text)}` : WHY[likeness as keyof typeof WHY];
+  const why = hasNewText ? `it now reads ${JSON.stringify(now.text)}` : WHY[likeness as keyof typeof WHY];
+  return { why, mayCycle: readsTheSame || (likeness === 'altered' && sameNumbers(now.text, aim.caption)) };
 }
 
 /** Whether a clue from one sight is contradicted by the other. */
@@ -185,7 +196,7 @@ export function judge(
   shift: Point = { x: 0, y: 0 },
 ): Objection | undefined {
   const target = checkTarget(vision, before, after, aim, shift);
-  if (target) return { check: 'target', why: target };
+  if (target) return { check: 'target', ...target };
   const context = checkContext(vision, before, after, aim, shift);
   if (context) return { check: 'context', why: context };
   const panel = checkPanel(vision, before, after);

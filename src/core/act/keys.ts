@@ -66,4 +66,8 @@ export function parseChord(chord: string): string[] {
   });
 }
 
+/** Chords in turn, with spaces between them. A space alone is the space bar. */
+export const parseChords = (text: string): string[][] =>
+  text.trim() ? text.trim().split(/\s+/).map(parseChord) : [[' ']];
+
 export const keyName = (key: string): string => (key === ' ' ? 'Space' : key);

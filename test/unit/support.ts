@@ -1,0 +1,52 @@
+import type { Element, Window } from '../../src/core/adapter.ts';
+import type { Rect } from '../../src/core/geometry.ts';
+import type { Item, Look } from '../../src/core/look/look.ts';
+import type { Role } from '../../src/core/vocabulary.ts';
+
+export const SEEDED = { seed: 7, numRuns: 300 };
+
+export const box = (x: number, y: number, width: number, height: number): Rect => ({ x, y, width, height });
+
+export function region(number: number, role: Role, name: string, bounds: Rect): Item {
+  return {
+    number,
+    parent: undefined,
+    handle: undefined,
+    role,
+    nativeRole: 'region',
+    name,
+    value: undefined,
+    states: [],
+    bounds,
+    visible: bounds,
+  };
+}
+
+export function element(role: Role, name: string, bounds: Rect | undefined, ...children: Element[]): Element {
+  return {
+    handle: `${role} ${name} ${bounds?.x},${bounds?.y}`,
+    role,
+    nativeRole: role,
+    name,
+    states: [],
+    bounds,
+    children,
+  };
+}
+
+export function windowOf(more: Partial<Window> = {}): Window {
+  return {
+    ...{ device: 'desktop', id: '1', pid: 10, app: 'app', appNames: ['app'], title: 'App', owner: undefined },
+    ...{ origin: { screenX: 0, screenY: 0 }, pixelRatio: 1, size: { width: 800, height: 600 }, rotation: 0 },
+    ...{ focused: false, minimized: false, maximized: false, modal: false },
+    ...more,
+  };
+}
+
+export function lookOf(items: readonly Item[], more: Partial<Look> = {}): Look {
+  return {
+    ...{ id: 'abc234', window: windowOf(), options: { mode: 'auto' }, mode: 'tree', fallback: undefined, silent: [] },
+    ...{ unknown: undefined, notes: [], picture: undefined, pointer: undefined, items },
+    ...more,
+  } as Look;
+}
