@@ -37,6 +37,9 @@ export function requireWindow(policy: Policy, window: Window): Window {
   throw denied(`the app ${JSON.stringify(window.app)}`, 'app');
 }
 
+/** An adapter raises these before it sends anything. */
+const TURNED_DOWN = ['NOT_SUPPORTED', 'APP_NOT_FOUND', 'PERM_DENIED', 'INVALID_ARGS', 'INVALID_FILE'] as const;
+
 /** How far one command's input got, so that any error can say whether a retry is safe. */
 export class Ledger {
   delivery: Delivery = 'not_delivered';
@@ -58,8 +61,7 @@ export class Ledger {
       this.delivery = result === false || before === 'delivery_uncertain' ? before : 'delivered_unverified';
       return result;
     } catch (error) {
-      if (hasCode(error, 'NOT_SUPPORTED', 'APP_NOT_FOUND', 'PERM_DENIED') && error.delivery === 'not_delivered')
-        this.delivery = before;
+      if (hasCode(error, ...TURNED_DOWN) && error.delivery === 'not_delivered') this.delivery = before;
       throw error;
     }
   }
