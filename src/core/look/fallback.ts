@@ -56,6 +56,8 @@ export function findSilence(tree: TreeRead, frame: Rect, isBlank: (place: Rect) 
   });
   if (leaves.length > 0) return { kind: 'leaves', leaves };
 
+  // A document has no title bar or menu bar, so the little that it says is all that it has to say.
+  if (tree.roots[0]?.role === 'document') return { kind: 'none' };
   const body = { ...frame, y: CHROME_HEIGHT, height: frame.height - CHROME_HEIGHT };
   const chromeOnly = !speaking.some(({ bounds }) => !bounds || sharedArea(bounds, body));
   if (speaking.length === 0 || (chromeOnly && body.height > CHROME_HEIGHT && !isBlank(body))) {
