@@ -63,7 +63,7 @@ export async function observeScene(
   { op, window, windows }: Scene,
   options: LookOptions,
 ): Promise<Observation> {
-  const seen = await observe(op, window, options, { items: session.looks.lastItems(window) });
+  const seen = await observe(op, window, options, { items: session.looks.lastItems(window), mayRenumber: true });
   const blocker = blockerOf(window, windows);
   const note = blocker && `blocked by the dialog ${JSON.stringify(blocker.title)}: --window-id ${blocker.id}`;
   return note ? { ...seen, notes: [...seen.notes, note] } : seen;

@@ -16,6 +16,11 @@ const PAIRINGS: readonly { key: (item: Item) => string | undefined; minOverlap: 
   { key: (item) => (isRegion(item) ? String(item.name !== '') : undefined), minOverlap: SAME_PLACE },
 ];
 
+export function sharesElement(items: readonly Item[], earlier: readonly Item[]): boolean {
+  const handles = new Set(earlier.filter(isElement).map((item) => item.handle));
+  return items.filter(isElement).some((item) => handles.has(item.handle));
+}
+
 /**
  * Gives each item the number that it had in `earlier`, and a new one the lowest number that neither list uses.
  * The same number in both lists therefore means the same item.
