@@ -30,7 +30,8 @@ function optionOf(parameter: Parameter): Option {
 
 /** Gives each word to its parameter. A leading ref may be left out, where a selector or nothing stands for it. */
 function positionalsOf(parameters: readonly Parameter[], words: readonly string[]): Record<string, unknown> {
-  const refLeftOut = parameters[0]?.name === 'ref' && words.length < parameters.length && !looksLikeRef(words[0] ?? '');
+  const isCountNoGuide = words.length < parameters.length || parameters.at(-1)?.type === 'list';
+  const refLeftOut = parameters[0]?.name === 'ref' && isCountNoGuide && !looksLikeRef(words[0] ?? '');
   return Object.fromEntries(
     parameters
       .slice(refLeftOut ? 1 : 0)
