@@ -1,0 +1,131 @@
+// Finding the system's Chromium or Chrome, and running it with a profile of its own.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { split } from 'shlex';
+import type { Env } from '../../src/core/adapter.ts';
+import { messageOf, TapsightError } from '../../src/core/errors.ts';
+import { within } from '../../src/core/time.ts';
+
+/** A first start from a cold disk, on a loaded machine. */
+const START_MS = 45_000;
+/** Time to write cookies to a profile that the user keeps. */
+const EXIT_MS = 3000;
+const MAX_STDERR = 4000;
+
+const ON_PATH = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome', 'microsoft-edge'];
+const ON_MACOS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
+const ON_WINDOWS = [
+  'Google/Chrome/Application/chrome',
+  'Chromium/Application/chrome',
+  'Microsoft/Edge/Application/msedge',
+];
+
+export const INSTALL_HINT =
+  'Install Chromium or Chrome (sudo apt-get install chromium), or set TAPSIGHT_BROWSER to its path';
+
+const FLAGS = [
+  '--remote-debugging-port=0',
+  // Nothing is sent through the pipe. The browser exits when it closes, so it cannot outlive a session that is killed.
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  '--no-first-run',
+  '--no-default-browser-check',
+  // No request but the page's own.
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-default-apps',
+  '--disable-domain-reliability',
+  '--disable-breakpad',
+  '--disable-sync',
+  '--no-pings',
+  '--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying',
+  // The system's keyring would ask for its password in a window that nobody sees.
+  '--password-store=basic',
+  '--use-mock-keychain',
+  // A game goes on running while its window is behind another.
+  '--disable-backgrounding-occluded-windows',
+  // Without a GPU, this is the only way to WebGL.
+  '--enable-unsafe-swiftshader',
+];
+
+export function findBrowser(env: Env): string | undefined {
+  const onPath = (name: string): string[] =>
+    (env.PATH ?? '')
+      .split(delimiter)
+      .filter(Boolean)
+      .map((folder) => join(folder, name));
+  const chosen = env.TAPSIGHT_BROWSER;
+  if (chosen) return (/[/\\]/.test(chosen) ? [chosen] : onPath(chosen)).find(existsSync);
+  const folders = [env.ProgramFiles, env['ProgramFiles(x86)'], env.LOCALAPPDATA].filter(
+    (folder) => folder !== undefined,
+  );
+  return [
+    ...ON_PATH.flatMap(onPath),
+    ...ON_MACOS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    ...ON_WINDOWS.flatMap((path) => folders.map((folder) => join(folder, `${path}.exe`))),
+  ].find(existsSync);
+}
+
+export const isHeadless = (env: Env): boolean => !/^(1|true|yes)$/i.test(env.TAPSIGHT_BROWSER_HEADED ?? '');
+
+function flagsFor(env: Env, profile: string): string[] {
+  return [
+    ...FLAGS,
+    `--user-data-dir=${profile}`,
+    ...(isHeadless(env) ? ['--headless', '--mute-audio'] : []),
+    // Chromium does not start as root with its sandbox on, and a container's user is often root.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...split(env.TAPSIGHT_BROWSER_ARGS ?? ''),
+  ];
+}
+
+function announcedEndpoint(child: ChildProcess): Promise<URL> {
+  return new Promise((resolve, reject) => {
+    let output = '';
+    child.stderr?.on('data', (chunk) => {
+      output = (output + chunk).slice(-MAX_STDERR);
+      const [, url] = /DevTools listening on (ws:\S+)\s/.exec(output) ?? [];
+      if (url) resolve(new URL(url));
+    });
+    child.on('error', reject);
+    child.on('exit', () => reject(new Error(`it ended, saying: ${output.trim().split('\n').slice(-3).join(' ')}`)));
+  });
+}
+
+export interface Chromium {
+  readonly endpoint: URL;
+  /** Asks it to exit, and kills it if it does not. */
+  stop(): Promise<void>;
+}
+
+export async function startBrowser(env: Env, profile: string): Promise<Chromium> {
+  const program = findBrowser(env);
+  if (!program) {
+    const what = env.TAPSIGHT_BROWSER
+      ? `TAPSIGHT_BROWSER names ${env.TAPSIGHT_BROWSER}, which is not there`
+      : 'No Chromium or Chrome was found';
+    throw new TapsightError('DEVICE_NOT_FOUND', `${what}.`, {
+      hint: `${INSTALL_HINT}.`,
+      details: { reason: 'no-browser' },
+    });
+  }
+  let stop = async (): Promise<void> => {};
+  try {
+    const child = spawn(program, flagsFor(env, profile), { env, stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
+    const exit = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+    stop = async () => {
+      for (const pipe of child.stdio.slice(3)) pipe?.destroy();
+      await within(EXIT_MS, exit, () => new Error('It still runs.')).catch(() => child.kill('SIGKILL'));
+    };
+    const late = (): Error => new Error(`it opened no debugging port in ${START_MS} ms`);
+    return { endpoint: await within(START_MS, announcedEndpoint(child), late), stop };
+  } catch (error) {
+    await stop();
+    throw new TapsightError('DEVICE_NOT_FOUND', `${program} did not start: ${messageOf(error)}`, {
+      hint: 'Check TAPSIGHT_BROWSER_ARGS, which in a container may need --no-sandbox, then run `session stop`.',
+      details: { reason: 'no-start' },
+    });
+  }
+}

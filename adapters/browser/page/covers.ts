@@ -1,0 +1,73 @@
+// Marking the elements of a reading that something lies over.
+import { area, type Rect, sharedArea } from '../../../src/core/geometry.ts';
+import type { PageElement } from '../page-api.ts';
+import { boxInFrame, type Place, within } from '../place.ts';
+import { lineOf } from './dom.ts';
+import { boxesOf, coverOver, layerOf, nameCover, type Target } from './hits.ts';
+
+/** A backdrop leaves at most the scrollbars free. */
+const VEIL_SHARE = 0.9;
+
+/** A listed element, with what the walk has learned about its surroundings. */
+export interface Spot extends Target {
+  readonly node: PageElement;
+  readonly clip: Rect | undefined;
+  /** It is in a layer that does not scroll with the page. */
+  readonly isFixed: boolean;
+  /** Hit tests pass through it, so they cannot say whether it lies over or under what they find. */
+  readonly isUntouchable: boolean;
+}
+
+function isVeil(cover: Element, place: Place): boolean {
+  const layer = layerOf(cover);
+  const spansFrame = (clip: Rect): boolean =>
+    sharedArea(boxInFrame(place, layer.getBoundingClientRect()), clip) >= VEIL_SHARE * area(clip);
+  const isBackdrop = getComputedStyle(layer).position === 'fixed' && cover.localName !== 'canvas';
+  return isBackdrop && place.clip !== undefined && spansFrame(place.clip);
+}
+
+/** Whether the cover is a bar along the top or bottom edge, from under which the page can be scrolled. */
+function scrollsFree({ element, isFixed }: Spot, cover: Element): boolean {
+  const layer = layerOf(cover);
+  if (isFixed || !/fixed|sticky/.test(getComputedStyle(layer).position)) return false;
+  const [bar, box] = [layer.getBoundingClientRect(), element.getBoundingClientRect()];
+  const roomBelow = (document.scrollingElement?.scrollHeight ?? 0) - innerHeight - scrollY;
+  if (bar.bottom < innerHeight / 2) return scrollY >= bar.bottom - box.top;
+  return bar.top > innerHeight / 2 && roomBelow >= box.bottom - bar.top;
+}
+
+/** `modal` is the topmost modal dialog, which makes all else inert. */
+export function markCovers(spots: readonly Spot[], place: Place, modal: Element | undefined): void {
+  const names = new Map<Element, string>();
+  const mark = ({ node }: Spot, cover: Element): void => {
+    node.cover = names.get(cover) ?? nameCover(cover);
+    names.set(cover, node.cover);
+  };
+  const untested: Spot[] = [];
+  let veil: Element | undefined;
+  for (const spot of spots) {
+    const { node, clip, isControl, isFixed, isUntouchable } = spot;
+    if (modal && !lineOf(spot.element).includes(modal)) {
+      mark(spot, modal);
+      continue;
+    }
+    const shows = node.bounds && within(node.bounds, clip);
+    if ((!shows || isUntouchable) && !isFixed) untested.push(spot);
+    const cover = shows && coverOver(spot, place, boxesOf(spot, place, clip));
+    if (!cover) continue;
+    if (!veil && !isFixed && (isControl || !isUntouchable) && isVeil(cover, place)) veil = cover;
+    if (isUntouchable) continue;
+    if (scrollsFree(spot, cover)) node.states.push('offscreen');
+    else mark(spot, cover);
+  }
+  // What is scrolled into view under a backdrop is still under it.
+  if (veil) for (const spot of untested) mark(spot, veil);
+}
+
+/** A list or a table with nothing left to show is covered too. */
+export function spreadCovers(nodes: readonly PageElement[], isContainer: (node: PageElement) => boolean): void {
+  for (const node of nodes) {
+    spreadCovers(node.children, isContainer);
+    if (isContainer(node) && node.children.every(({ cover }) => cover)) node.cover ??= node.children[0]?.cover;
+  }
+}

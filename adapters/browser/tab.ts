@@ -1,0 +1,184 @@
+// One tab: its frames, its dialog, and whether it can answer at all.
+import type { Protocol } from 'devtools-protocol';
+import type { Size } from '../../src/core/geometry.ts';
+import { poll, within } from '../../src/core/time.ts';
+import { type Channel, type Connection, ifRefused, isRefusal } from './connection.ts';
+import type { ConsoleLog } from './console.ts';
+import { Dialog } from './dialog.ts';
+import { Loading } from './loading.ts';
+import type { Measures } from './page-api.ts';
+import { World } from './world.ts';
+
+/** One stuck tab must not hold up the list of all. */
+const MEASURE_MS = 2000;
+const LOADING_INTERVAL_MS = 10;
+/** Redirects may replace a document several times in a row, but not for ever. */
+const MAX_ATTEMPTS = 3;
+
+export interface Surroundings {
+  readonly connection: Connection;
+  readonly log: ConsoleLog;
+  /** The viewport of a browser that has no window to give it one. */
+  readonly viewport: Size | undefined;
+}
+
+export class Tab {
+  /** The target's id, which is its main frame's too. */
+  readonly id: string;
+  readonly channel: Channel;
+  readonly loading: Loading;
+  readonly openerId: string | undefined;
+  dialog: Dialog | undefined;
+  /** As of the last time that the page answered. */
+  measures: Measures;
+  /** How often `open` has sent it somewhere, which counts as a new view even when the page stays the same. */
+  visits = 0;
+  readonly #surroundings: Surroundings;
+  /** By frame id, for the frames that have a process of their own. */
+  readonly #frameChannels = new Map<string, Channel>();
+  readonly #worlds = new Map<string, Promise<World>>();
+  readonly #dialogWaiters = new Set<() => void>();
+  #measuring: Promise<void> | undefined;
+  #hasCrashed = false;
+  #isAwake = false;
+
+  constructor(surroundings: Surroundings, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent) {
+    const { targetId, title, url, openerId } = targetInfo;
+    const size = surroundings.viewport ?? { width: 1, height: 1 };
+    this.id = targetId;
+    this.openerId = openerId;
+    this.measures = { title, url, size, pixelRatio: 1, viewport: '', isVisible: false };
+    this.#surroundings = surroundings;
+    this.loading = new Loading(targetId);
+    this.channel = surroundings.connection.channel(sessionId);
+    this.channel.on('Page.javascriptDialogOpening', (event) => {
+      this.dialog = new Dialog(this.channel, event);
+      for (const wake of this.#dialogWaiters) wake();
+    });
+    this.channel.on('Page.javascriptDialogClosed', () => {
+      this.dialog = undefined;
+      this.loading.stir();
+    });
+    this.channel.on('Inspector.targetCrashed', () => {
+      this.#hasCrashed = true;
+      this.loading.finish();
+    });
+    this.channel.on('Inspector.targetReloadedAfterCrash', () => {
+      this.#hasCrashed = false;
+    });
+    if (surroundings.viewport) this.resize(surroundings.viewport).catch(() => {});
+    // A page that was rendered ahead of time would take the tab's place as another target.
+    this.channel.send('Page.setPrerenderingAllowed', { isAllowed: false }).catch(() => {});
+    this.#follow(this.channel);
+  }
+
+  /** The tab's own, then those of its frames. */
+  get channels(): Channel[] {
+    return [this.channel, ...this.#frameChannels.values()];
+  }
+
+  /** Why the page can be neither read nor captured just now. */
+  get obstacle(): string | undefined {
+    if (this.dialog) return `${this.dialog.name} is open`;
+    if (this.#hasCrashed) return 'the page has crashed, and needs a `reload`';
+    return this.loading.isPending ? 'the page is still loading' : undefined;
+  }
+
+  /** A new target is held until it is let go here, so that nothing that it does is missed. */
+  #follow(channel: Channel): void {
+    this.loading.watch(channel);
+    this.#surroundings.log.watch(channel);
+    channel.on('Page.frameNavigated', ({ frame }) => this.#worlds.delete(frame.id));
+    channel.on('Page.frameDetached', ({ frameId }) => this.#worlds.delete(frameId));
+    channel.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type, targetId } }) => {
+      const inner = this.#surroundings.connection.channel(sessionId);
+      for (const [frameId, { isOpen }] of this.#frameChannels) if (!isOpen) this.#frameChannels.delete(frameId);
+      if (type === 'iframe') this.#frameChannels.set(targetId, inner);
+      this.#worlds.delete(targetId);
+      this.#follow(inner);
+    });
+    // Calls are carried out in order, so none needs awaiting. A worker refuses those that are not for it.
+    void Promise.allSettled([
+      channel.send('Page.enable'),
+      channel.send('Runtime.enable'),
+      channel.send('Log.enable'),
+      channel.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 }),
+      channel.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true }),
+      channel.send('Runtime.runIfWaitingForDebugger'),
+    ]);
+  }
+
+  /** A dialog stops the page's scripts, and with them any call in progress. That gives undefined. */
+  async unlessDialog<T>(work: Promise<T>): Promise<T | undefined> {
+    let wake = (): void => {};
+    const interrupted = new Promise<undefined>((resolve) => {
+      wake = () => resolve(undefined);
+    });
+    if (this.dialog) wake();
+    this.#dialogWaiters.add(wake);
+    return Promise.race([work, interrupted]).finally(() => this.#dialogWaiters.delete(wake));
+  }
+
+  /** Waits while `isLoading`, which its own time limits end. */
+  async wait(isLoading: (loading: Loading) => boolean): Promise<void> {
+    const isOver = async (): Promise<boolean> => !isLoading(this.loading) || !this.channel.isOpen || !!this.dialog;
+    // A page that reloads itself for ever would restart those limits.
+    await poll(isOver, Boolean, { timeout: 10_000, interval: LOADING_INTERVAL_MS });
+  }
+
+  /** Runs `use` on a frame's page script, and again if the document was replaced meanwhile. */
+  async inFrame<T>(frameId: string, parent: World | undefined, use: (world: World) => Promise<T>): Promise<T> {
+    for (let attempt = 1; ; attempt += 1) {
+      const own = this.#frameChannels.get(frameId);
+      const world = this.#worlds.get(frameId) ?? World.enter(own?.isOpen ? own : (parent ?? this).channel, frameId);
+      this.#worlds.set(frameId, world);
+      try {
+        return await use(await world);
+      } catch (error) {
+        this.#worlds.delete(frameId);
+        if (!isRefusal(error) || attempt === MAX_ATTEMPTS) throw error;
+        await this.wait(({ isNavigating }) => isNavigating);
+      }
+    }
+  }
+
+  /** Brings `measures` up to date, unless the page cannot answer. */
+  async measure(): Promise<Measures> {
+    if (this.obstacle) return this.measures;
+    const ask = async (): Promise<void> => {
+      this.measures = await this.inFrame(this.id, undefined, (world) => world.call('measure'));
+    };
+    // Whoever comes while a page is slow to answer shares the one deadline.
+    this.#measuring ??= this.#askOnce(ask());
+    await this.#measuring;
+    return this.measures;
+  }
+
+  async #askOnce(answer: Promise<void>): Promise<void> {
+    const settled = answer
+      .catch(() => {})
+      .finally(() => {
+        this.#measuring = undefined;
+      });
+    await within(MEASURE_MS, this.unlessDialog(settled), () => new Error('late')).catch(() => {});
+  }
+
+  /** A tab in the background draws no frames and has no focus. From its first use on, it acts as if it were in front. */
+  async wake(): Promise<void> {
+    if (this.#isAwake || this.obstacle) return;
+    this.#isAwake = true;
+    await this.unlessDialog(
+      this.channel.send('Emulation.setFocusEmulationEnabled', { enabled: true }).catch(ifRefused),
+    );
+  }
+
+  /** In CSS pixels at a zoom of 100%. Unlike a real window, this one can be as narrow as a phone. */
+  async resize({ width, height }: Size): Promise<void> {
+    await this.channel.send('Emulation.setDeviceMetricsOverride', {
+      width,
+      height,
+      deviceScaleFactor: 0,
+      mobile: false,
+    });
+  }
+}

@@ -1,0 +1,152 @@
+// A browser's tabs, as windows.
+import type { Display, Window, WindowChange, WindowManager, Windows } from '../../src/core/adapter.ts';
+import { TapsightError } from '../../src/core/errors.ts';
+import { poll } from '../../src/core/time.ts';
+import { shownUrl } from './addresses.ts';
+import { type Channel, ifRefused } from './connection.ts';
+import { type Surroundings, Tab } from './tab.ts';
+
+/** A new tab needs a process, which takes this long at worst on a loaded machine. */
+const NEW_TAB_MS = 5000;
+/** A popup that is blocked never comes. */
+const ANNOUNCED_TAB_MS = 1500;
+
+/** What all the windows of one browser share. */
+export type Identity = Pick<Window, 'device' | 'pid' | 'app' | 'appNames'>;
+
+export class Tabs implements Windows, WindowManager {
+  readonly #surroundings: Surroundings;
+  readonly #identity: Identity;
+  readonly #browser: Channel;
+  /** The front one first. */
+  #tabs: Tab[] = [];
+  /** Short numbers, since a target's id takes twenty tokens to say. */
+  readonly #numbers = new WeakMap<Tab, string>();
+  #count = 0;
+  #announcedAt = -Infinity;
+
+  constructor(surroundings: Surroundings, identity: Identity) {
+    this.#surroundings = surroundings;
+    this.#identity = identity;
+    this.#browser = surroundings.connection.browser;
+  }
+
+  /** Attaches to the tabs that are open, and from now on to each new one. */
+  async start(): Promise<void> {
+    this.#browser.on('Target.attachedToTarget', (event) => {
+      const tab = new Tab(this.#surroundings, event);
+      const { url, subtype, openerId } = event.targetInfo;
+      if (subtype || url.startsWith('devtools:')) return;
+      // The navigation of a tab that a page has opened began before anyone could listen.
+      if (event.waitingForDebugger && openerId && url !== 'about:blank') tab.loading.expect();
+      tab.channel.on('Page.windowOpen', () => {
+        this.#announcedAt = performance.now();
+      });
+      this.#announcedAt = -Infinity;
+      this.#numbers.set(tab, String(++this.#count));
+      this.#tabs.unshift(tab);
+    });
+    const filter = [{ type: 'page' }];
+    await this.#browser.send('Target.setAutoAttach', {
+      autoAttach: true,
+      waitForDebuggerOnStart: true,
+      flatten: true,
+      filter,
+    });
+    await Promise.all(this.all.map((tab) => tab.measure()));
+    this.#tabs.sort((a, b) => Number(b.measures.isVisible) - Number(a.measures.isVisible));
+  }
+
+  get all(): readonly Tab[] {
+    this.#tabs = this.#tabs.filter((tab) => tab.channel.isOpen);
+    return this.#tabs;
+  }
+
+  /** The tab that input goes to. */
+  get front(): Tab {
+    const [tab] = this.all;
+    if (tab) return tab;
+    throw new TapsightError('WINDOW_NOT_FOUND', 'The browser has no tab.', { hint: 'Open a page with `open URL`.' });
+  }
+
+  of({ id, title }: Window): Tab {
+    const tab = this.all.find((each) => this.#numbers.get(each) === id);
+    if (tab) return tab;
+    throw new TapsightError('WINDOW_NOT_FOUND', `The tab ${JSON.stringify(title)} has closed.`, {
+      hint: 'See what is open with `list-windows`.',
+    });
+  }
+
+  /** Undefined in an app that has no tabs to give, as an Electron app has not. */
+  async create(): Promise<Tab | undefined> {
+    const created = await this.#browser.send('Target.createTarget', { url: 'about:blank' }).catch(ifRefused);
+    const attached = async (): Promise<Tab | undefined> => this.all.find((tab) => tab.id === created?.targetId);
+    return created && poll(attached, Boolean, { timeout: NEW_TAB_MS, interval: 10 });
+  }
+
+  /** A property, since callers pass it on by itself. */
+  list = async (): Promise<Window[]> => {
+    const isComing = async (): Promise<boolean> => performance.now() - this.#announcedAt < ANNOUNCED_TAB_MS;
+    await poll(isComing, (coming) => !coming, { timeout: ANNOUNCED_TAB_MS, interval: 10 });
+    await this.all[0]?.wait(({ isNavigating }) => isNavigating);
+    await Promise.all(this.all.map((tab) => tab.measure()));
+    return this.all.map((tab, index) => {
+      const { title, url, size, pixelRatio, viewport } = tab.measures;
+      return {
+        ...this.#identity,
+        id: this.#numbers.get(tab) ?? '',
+        title,
+        url: shownUrl(url),
+        viewport: `${viewport} ${tab.visits}`,
+        concealed: tab.dialog && 'a dialog has stopped the page, which is listed as it was last read',
+        origin: { screenX: 0, screenY: 0 },
+        pixelRatio,
+        size,
+        rotation: 0,
+        focused: index === 0,
+        minimized: false,
+        maximized: false,
+        modal: false,
+        owner: undefined,
+      };
+    });
+  };
+
+  /** Input goes straight to a page, so only the page's own dialog can be in its way. */
+  async coverAt(window: Window): Promise<string | undefined> {
+    return this.of(window).dialog?.name;
+  }
+
+  async activate(window: Window): Promise<void> {
+    const tab = this.of(window);
+    this.#tabs = [tab, ...this.#tabs.filter((other) => other !== tab)];
+    await this.show(tab);
+  }
+
+  /** On the screen only: input still goes to the front tab. */
+  async show(tab: Tab): Promise<void> {
+    await this.#browser.send('Target.activateTarget', { targetId: tab.id }).catch(ifRefused);
+  }
+
+  async request(window: Window, change: WindowChange): Promise<void> {
+    const tab = this.of(window);
+    if (change.kind === 'close') {
+      await this.#browser.send('Target.closeTarget', { targetId: tab.id }).catch(ifRefused);
+    } else if (change.kind === 'resize') {
+      const {
+        cssVisualViewport: { zoom = 1, scale },
+      } = await tab.channel.send('Page.getLayoutMetrics');
+      const unscaled = (length: number): number => Math.round((length * zoom * scale) / window.pixelRatio);
+      await tab.resize({ width: unscaled(change.size.width), height: unscaled(change.size.height) });
+    } else {
+      throw new TapsightError('NOT_SUPPORTED', `A tab cannot ${change.kind}.`, {
+        hint: '`resize-window` sets the size of its viewport, and `focus-window` brings it to the front.',
+      });
+    }
+  }
+
+  async displays(): Promise<Display[]> {
+    const [front] = await this.list();
+    return front ? [{ name: 'viewport', primary: true, x: 0, y: 0, ...front.size }] : [];
+  }
+}

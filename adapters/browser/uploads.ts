@@ -1,0 +1,56 @@
+// Answering a file chooser. The page may open one from any element, for an input that is nowhere to be seen.
+import { basename } from 'node:path';
+import type { Protocol } from 'devtools-protocol';
+import type { Uploads } from '../../src/core/adapter.ts';
+import { TapsightError } from '../../src/core/errors.ts';
+import { poll } from '../../src/core/time.ts';
+import type { Channel } from './connection.ts';
+import type { Tabs } from './tabs.ts';
+
+/** A page may ask its server something between the click and the chooser. */
+const CHOOSER_MS = 3000;
+
+interface Chooser extends Protocol.Page.FileChooserOpenedEvent {
+  readonly channel: Channel;
+}
+
+async function catchChooser(channels: readonly Channel[], open: () => Promise<void>): Promise<Chooser | undefined> {
+  let chooser: Chooser | undefined;
+  const stops = channels.map((channel) =>
+    channel.on('Page.fileChooserOpened', (event) => {
+      chooser = { ...event, channel };
+    }),
+  );
+  const intercept = (enabled: boolean): Promise<unknown> =>
+    Promise.allSettled(channels.map((channel) => channel.send('Page.setInterceptFileChooserDialog', { enabled })));
+  try {
+    await intercept(true);
+    await open();
+    return await poll(async () => chooser, Boolean, { timeout: CHOOSER_MS });
+  } finally {
+    for (const stop of stops) stop();
+    void intercept(false);
+  }
+}
+
+export const createUploads = (tabs: Tabs): Uploads => ({
+  async answer(window, files, open) {
+    const tab = tabs.of(window);
+    const { channel, backendNodeId, mode } = (await catchChooser(tab.channels, open)) ?? {};
+    if (!channel || backendNodeId === undefined) {
+      throw new TapsightError('ACTION_FAILED', 'The click opened no chooser for a file input, so no file was given.', {
+        hint: 'Aim at the file input, or at the button that opens it.',
+        details: { reason: 'no-chooser' },
+      });
+    }
+    if (mode === 'selectSingle' && files.length > 1) {
+      throw new TapsightError('ACTION_FAILED', `The input takes one file and not ${files.length}, so none was given.`, {
+        hint: 'Give one file.',
+        details: { reason: 'one-file' },
+      });
+    }
+    tab.loading.stir();
+    await tab.unlessDialog(channel.send('DOM.setFileInputFiles', { backendNodeId, files: [...files] }));
+    return files.map((file) => basename(file));
+  },
+});
