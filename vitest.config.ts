@@ -14,6 +14,10 @@ export default defineConfig({
     // Each file has a desktop of its own, and a game that is starved of CPU misses input.
     maxWorkers: 2,
     env: { ORT_DISABLE_TELEMETRY: '1' },
-    projects: [project('unit', 'test/unit', 'test/vision'), project('desktop', 'test/e2e', 'examples')],
+    projects: [
+      project('unit', 'test/unit', 'test/vision'),
+      project('desktop', 'test/e2e', 'examples'),
+      project('browser', 'test/browser'),
+    ],
   },
 });

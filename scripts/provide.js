@@ -1,6 +1,6 @@
 // @ts-check
 // Installs what a task lacks on Debian or Ubuntu, and says so. It is plain JavaScript, since it runs before `npm ci`.
-//   node scripts/provide.js demo|test|bench [PACKAGE…]
+//   node scripts/provide.js demo|test|browser|bench [PACKAGE…]
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -17,6 +17,7 @@ const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', '
 const PACKAGES = {
   demo: DEMO,
   test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
+  browser: [...DESKTOP, ...FIXTURES, 'chromium'],
   bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],
 };
 

@@ -19,6 +19,9 @@ export function compose(home: string): Platform {
   return {
     vision: { ...createReader({ modelsFolder }), ...imageFiles, ...comparer },
     models: createModelStore({ modelsFolder }),
-    drivers: { ...(desktop && { desktop }) },
+    drivers: {
+      ...(desktop && { desktop }),
+      browser: async () => (await import('../adapters/browser/driver.ts')).browser,
+    },
   };
 }

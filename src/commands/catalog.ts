@@ -16,6 +16,9 @@ import {
   notificationAction,
 } from './apps/system.ts';
 import { focusWindowCommand, maximize, minimize, moveWindow, resizeWindow, restore } from './apps/windows.ts';
+import { closeWindow } from './browser/close-window.ts';
+import { back, forward, reload } from './browser/history.ts';
+import { upload } from './browser/upload.ts';
 import { expect, wait } from './check/expect.ts';
 import { logs } from './check/logs.ts';
 import { detect } from './look/detect.ts';
@@ -30,10 +33,22 @@ import { session } from './tooling/session.ts';
 export const COMMANDS = [
   ...([snapshot, screenshot, find, get, is, detect] as const),
   ...([click, doubleClick, tripleClick, rightClick, longPress, hover, drag, pinch, scroll, scrollTo] as const),
-  ...([type, setValue, clear, focus, select, toggle, check, uncheck, expand, collapse] as const),
+  ...([type, setValue, clear, focus, select, toggle, check, uncheck, expand, collapse, upload] as const),
   ...([press, keyDown, keyUp, mouseDown, mouseUp, mouseMove, release] as const),
   ...([wait, expect, logs] as const),
-  ...([launch, open, closeApp, listApps, listWindows, listDisplays, listDevices] as const),
+  ...([
+    launch,
+    open,
+    back,
+    forward,
+    reload,
+    closeApp,
+    closeWindow,
+    listApps,
+    listWindows,
+    listDisplays,
+    listDevices,
+  ] as const),
   ...([focusWindowCommand, moveWindow, resizeWindow, minimize, maximize, restore] as const),
   ...([
     clipboardGet,

@@ -64,7 +64,8 @@ async function start(
 
 const renderLaunch = (data: LaunchData): string =>
   lines(
-    fields(`started ${inert(data.app ?? 'the app')}`, `pid ${data.pid}`),
+    // A page is opened in a browser that may well have been running.
+    data.window?.url === undefined && fields(`started ${inert(data.app ?? 'the app')}`, `pid ${data.pid}`),
     data.items && renderLook(data as LookData),
   );
 

@@ -28,7 +28,7 @@ export function numbersOf(text: string): [number, number] {
 }
 
 export const device = {
-  device: z.string().max(200).optional().describe('desktop (default)'),
+  device: z.string().max(200).optional().describe('desktop (default), browser or browser:CDP_URL'),
 };
 
 export const surface = {
