@@ -1,0 +1,196 @@
+// Acting on elements, judged by what the page really received.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { itemIn, namesOf, refIn } from '../rig/cli.ts';
+import { useBrowser } from './support/site.ts';
+
+const bench = useBrowser();
+const { open } = bench;
+/** For an action whose report is not what is tested. */
+const send = (...words: string[]) => bench.cli.ok(...words, '--no-report');
+
+describe('a click', () => {
+  const TARGET =
+    '<button id="target" style="position: absolute; inset: 100px auto auto 100px; width: 200px">Buy</button>';
+  const cover = (width: number): string =>
+    `<div id="promo" style="position: absolute; inset: 80px auto auto 80px; width: ${width}px; height: 80px">Sale</div>`;
+
+  test('goes to the free part of a target, and names a cover that leaves none', async () => {
+    const page = await open(TARGET + cover(190));
+    await send('click', refIn(page.look, 'Buy'));
+    await page.run('promo.style.width = "300px"');
+    expect(await bench.cli.refused('click', refIn(page.look, 'Buy'))).toMatchObject({
+      code: 'TARGET_COVERED',
+      delivery: 'not_delivered',
+      details: { cover: 'div#promo "Sale"' },
+    });
+    expect(await page.hits()).toEqual(['target']);
+  });
+
+  test('is held back by a cover that the pointer itself raises', async () => {
+    const page = await open(`${TARGET}<script>
+      target.onmouseover = () => document.body.insertAdjacentHTML('beforeend', \`${cover(300)}\`)</script>`);
+    expect((await bench.cli.refused('click', refIn(page.look, 'Buy'))).code).toBe('TARGET_COVERED');
+    expect(await page.hits()).toEqual([]);
+  });
+
+  test('avoids a control inside its target, and reaches a hidden checkbox through its label', async () => {
+    const page = await open(`<div id="card" role="button" aria-label="Card" style="width: 100px; padding: 30px">
+      <button id="remove" style="width: 100px">Remove</button></div>
+      <input id="box" type="checkbox" hidden><label for="box">Agree</label>`);
+    await send('click', refIn(page.look, 'Card'));
+    expect((await bench.cli.ok('check', refIn(page.look, 'Agree', 'checkbox'))).delivery).toBe('delivered_verified');
+    expect(await page.hits()).toEqual(['card', 'box']);
+  });
+
+  test('is measured again after the scroll that brings its target into view', async () => {
+    const page = await open(`<style>html { scroll-behavior: smooth }</style><div id="gap" style="height: 3000px"></div>
+      <button id="far">Far</button><div id="wrong" style="height: 3000px"></div>
+      <script>onscroll = () => far.style.marginLeft = '400px'</script>`);
+    await send('click', refIn(page.look, 'Far'));
+    expect(await page.hits()).toEqual(['far']);
+  });
+
+  test('reports text that has only vanished', async () => {
+    const page = await open('<p id="error">Card declined</p><button onclick="error.remove()">Retry</button>');
+    const { changes, delivery } = await bench.cli.ok('click', refIn(page.look, 'Retry'));
+    expect([delivery, namesOf(changes.disappeared)]).toEqual(['delivered_verified', ['Card declined']]);
+  });
+
+  test('has its kin: double, right and modified clicks, hovering, dragging and pinching', async () => {
+    const page = await open(`<p id="a" draggable="true" style="margin: 200px; touch-action: none">Apple</p>
+      <p ondragover="return false">Basket</p><script>
+      for (const type of ['dblclick', 'contextmenu', 'drop', 'touchend'])
+        addEventListener(type, (event) => { event.preventDefault(); log('event', { type, on: event.target.textContent }) });
+      a.onclick = (event) => event.shiftKey && log('event', { type: 'shift' })</script>`);
+    const apple = refIn(page.look, 'Apple');
+    await send('double-click', apple);
+    await send('right-click', apple);
+    await send('click', apple, '--modifiers', 'Shift');
+    await send('drag', apple, refIn(page.look, 'Basket'));
+    await send('pinch', apple, '--scale', '2', '--duration', '50');
+    const events = await page.received('event');
+    expect([...new Set(events.map(({ type }) => type))]).toEqual([
+      'dblclick',
+      'contextmenu',
+      'shift',
+      'drop',
+      'touchend',
+    ]);
+    expect(events[3].on).toBe('Basket');
+  });
+});
+
+describe('a ref', () => {
+  const rows = (...names: string[]): string =>
+    names.map((name) => `<div><h3>${name}</h3><button id="${name}">Delete</button></div>`).join('');
+  const deleteOf = (look: { items: { name: string; ref: string }[] }, name: string): string =>
+    look.items[look.items.findIndex((item) => item.name === name) + 1]?.ref ?? '';
+
+  test('stays with its element after an insertion, and is stale when that is reused or rendered anew', async () => {
+    const page = await open(`<main id="list">${rows('Ann', 'Bob')}</main>`);
+    await page.run(`list.insertAdjacentHTML('afterbegin', '${rows('Zoe')}')`);
+    await send('click', deleteOf(page.look, 'Bob'));
+    await page.run('Bob.previousSibling.textContent = "Cy"');
+    expect((await bench.cli.refused('click', deleteOf(page.look, 'Bob'))).details.reason).toBe('recycled');
+    await page.run('list.innerHTML = list.innerHTML');
+    const refusal = await bench.cli.refused('click', deleteOf(page.look, 'Ann'));
+    expect(refusal).toMatchObject({ code: 'STALE_REF', details: { reason: 'gone' } });
+    await send('click', refusal.details.newRef);
+    expect(await page.hits()).toEqual(['Bob', 'Ann']);
+  });
+
+  test('does not pass to its double on the next page', async () => {
+    const html = '<button id="go">Go</button><table role="grid"><tr><td role="gridcell" id="day">12</table>';
+    const first = await open(html);
+    const second = await open(html);
+    for (const name of ['Go', '12']) {
+      expect((await bench.cli.refused('click', refIn(first.look, name))).code).toBe('STALE_REF');
+    }
+    expect(await second.hits()).toEqual([]);
+  });
+});
+
+describe('a write', () => {
+  test('arrives as it was given, in fields and editors, and says where it went', async () => {
+    const page = await open(`<textarea id="area" aria-label="Area">old</textarea>
+      <div id="editor" contenteditable aria-label="Editor" onkeydown="event.key === 'Enter' && log('sent')">old</div>`);
+    const text = `</script>'"\${x}\` 한글 😀\n\tsecond  line`;
+    const written = await bench.cli.ok('fill', refIn(page.look, 'Area'), text);
+    expect(written).toMatchObject({ value: text, field: { role: 'textbox', name: 'Area' } });
+    expect((await bench.cli.ok('type', written.field.ref, '!')).value).toBe(`${text}!`);
+    expect(await page.run('return area.value')).toBe(`${text}!`);
+    expect((await bench.cli.ok('fill', refIn(page.look, 'Editor'), 'one\ntwo')).value).toBe('one\ntwo');
+    expect(await page.received('sent')).toEqual([]);
+  });
+
+  test('answers with what the page made of it', async () => {
+    const page = await open(`<input aria-label="Code" maxlength="3"><input aria-label="Day" id="day" type="date">
+      <input aria-label="Volume" type="range">`);
+    const cut = await bench.cli.refused('fill', refIn(page.look, 'Code'), 'abcd');
+    expect(cut).toMatchObject({ code: 'WRITE_IGNORED', details: { value: 'abc' } });
+    expect((await send('fill', refIn(page.look, 'Volume'), '70')).value).toBe('70');
+    expect((await send('fill', refIn(page.look, 'Day'), '2031-04-05')).value).toBe('2031-04-05');
+    const bad = await bench.cli.refused('fill', refIn(page.look, 'Day'), 'Friday');
+    expect(bad).toMatchObject({
+      code: 'INVALID_ARGS',
+      delivery: 'not_delivered',
+      hint: expect.stringContaining('2030-12-31'),
+    });
+    expect(await page.run('return day.value')).toBe('2031-04-05');
+  });
+
+  test("follows the focus to an overlay's field, and names it", async () => {
+    const page = await open(`<input id="to" aria-label="Where to" onclick="overlay.hidden = false; city.focus()">
+      <div id="overlay" hidden style="position: fixed; inset: 0; background: #fff"><input id="city" aria-label="City"></div>`);
+    const { field, value, summary } = await bench.cli.ok('fill', refIn(page.look, 'Where to'), 'Seoul');
+    expect({ field, value }).toMatchObject({ field: { name: 'City' }, value: 'Seoul' });
+    expect(summary).toMatch(/"City", which took the focus from .* "Where to"/);
+    expect(await page.run('return [to.value, city.value]')).toEqual(['', 'Seoul']);
+  });
+});
+
+test('a select takes an option by its name or its ref, and says what it offers', async () => {
+  const page = await open(`<select aria-label="Size" onchange="log('choice', { on: this.value })">
+    <option>Small<option value="m">Medium<option>Large<option disabled>Huge</select>
+    <select aria-label="Extras" multiple onchange="log('choice', { on: this.value })"><option>Ham<option>Egg</select>`);
+  const size = refIn(page.look, 'Size');
+  expect((await bench.cli.ok('select', size, 'medium')).value).toBe('Medium');
+  await send('click', refIn(page.look, 'Large'));
+  await send('select', refIn(page.look, 'Extras'), 'Egg');
+  expect((await bench.cli.refused('select', size, 'Tiny')).hint).toContain('"Small", "Medium", "Large"');
+  expect((await bench.cli.refused('select', size, 'Huge')).code).toBe('NOT_ACTIONABLE');
+  expect((await page.received('choice')).map(({ on }) => on)).toEqual(['m', 'Large', 'Egg']);
+});
+
+test('upload gives files to an input, or to the hidden one behind a button', async () => {
+  const page = await open(`<input type="file" aria-label="Photo"><input id="many" type="file" multiple hidden>
+    <button onclick="many.click()">Attach</button><script>onchange = async ({ target }) =>
+      log('files', { texts: await Promise.all([...target.files].map((file) => file.text())) })</script>`);
+  for (const name of ['a.txt', '한 b.txt']) writeFileSync(join(bench.cli.folder, name), `in ${name}`);
+  const photo = refIn(page.look, 'Photo');
+  expect(await bench.cli.refused('upload', photo, 'missing.txt')).toMatchObject({
+    code: 'INVALID_FILE',
+    delivery: 'not_delivered',
+  });
+  expect((await bench.cli.refused('upload', photo, 'a.txt', '한 b.txt')).details.reason).toBe('one-file');
+  const { changes } = await bench.cli.ok('upload', photo, 'a.txt');
+  expect(itemIn({ items: changes.changed }, 'Photo').value).toBe('a.txt');
+  await send('upload', '--text', 'Attach', 'a.txt', '한 b.txt');
+  await expect
+    .poll(() => page.events('files').map(({ texts }) => texts))
+    .toEqual([['in a.txt'], ['in a.txt', 'in 한 b.txt']]);
+});
+
+test('a JavaScript dialog is listed, blocks the page, and takes an answer', async () => {
+  const page = await open(`<button onclick="log('answer', { said: confirm('Erase it?') })">Erase</button>
+    <button onclick="log('answer', { said: prompt('Name?', 'nobody') })">Rename</button>`);
+  const { changes } = await bench.cli.ok('click', refIn(page.look, 'Erase'));
+  expect(namesOf(changes.appeared)).toEqual(['confirm', 'Erase it?', 'OK', 'Cancel']);
+  expect((await bench.cli.refused('click', refIn(page.look, 'Rename'))).details.reason).toBe('modal');
+  await send('click', refIn({ items: changes.appeared }, 'Cancel'));
+  await send('click', refIn(page.look, 'Rename'));
+  await send('fill', '--role', 'textbox', 'Ada', '--enter');
+  expect((await page.received('answer')).map(({ said }) => said)).toEqual([false, 'Ada']);
+});

@@ -1,0 +1,173 @@
+// What a look at a page lists.
+import { describe, expect, test } from 'vitest';
+import type { ItemData, LookData } from '../../src/core/look/published.ts';
+import { itemIn, namesOf, refIn } from '../rig/cli.ts';
+import { pageFile, useBrowser } from './support/site.ts';
+
+const bench = useBrowser();
+const { open } = bench;
+
+const linesOf = ({ items }: LookData): string[] =>
+  items.map(({ role, name, value, states }: ItemData) =>
+    [role, name && `"${name}"`, value && `= ${value}`, ...states].filter(Boolean).join(' '),
+  );
+
+const times = (count: number, html: (number: number) => string): string =>
+  Array.from({ length: count }, (_, index) => html(index + 1)).join('');
+
+describe('roles and names', () => {
+  test('controls stand among the visible text, under their accessible names', async () => {
+    const { look } = await open(`<title>Shop</title><h1>Basket</h1>
+      <p>Read <b>the</b> <a href="terms">terms</a> first<span hidden> secretly</span>
+      <p><label for="a">Email</label> <input id="a" value="a@b.c"> <input placeholder="Coupon">
+      <p><span id="b">Count</span> <input type="number" aria-labelledby="b" value="2">
+      <p><label><input type="checkbox" checked> Gift</label> <input type="submit" disabled>
+      <p><button aria-label="Close">×</button> <button><svg width="9" height="9"><title>Share</title></svg></button>
+      <div role="switch" aria-checked="true">Dark</div>
+      <details><summary>More</summary>Folded</details>
+      <div contenteditable aria-label="Notes"><p>One</p><p>Two</p></div>
+      <p style="visibility: hidden">Invisible <button>Never</button>
+      <p style="height: 0; overflow: hidden"><button>Collapsed</button>
+      <form><input name="labels" aria-label="Clobbers"></form>`);
+    expect(look).toMatchObject({ mode: 'tree', complete: true, window: { title: 'Shop' } });
+    expect(linesOf(look)).toEqual([
+      'heading "Basket"',
+      'text "Read the"',
+      'link "terms"',
+      'text "first"',
+      'textbox "Email" = a@b.c',
+      'textbox "Coupon"',
+      'text "Count"',
+      'spinbutton "Count" = 2',
+      'checkbox "Gift" checked',
+      'button "Submit" disabled',
+      'button "Close"',
+      'text "×"',
+      'button "Share"',
+      'switch "Dark" checked',
+      'button "More" collapsed',
+      'textbox "Notes" = One\nTwo',
+      'textbox "Clobbers"',
+    ]);
+  });
+
+  test('a box is a button if it has a handler, a listener or a hand, and not if it only delegates', async () => {
+    const { look } = await open(`<div id="app">
+      <div onclick="">Handler</div><div id="late">Listener</div><div style="cursor: pointer"><span>Hand</span></div>
+      <div>Plain</div><ul id="list"><li>Apple<li>Pear</ul></div>
+      <script>for (const box of [app, late, list]) box.addEventListener('click', () => {})</script>`);
+    expect(linesOf(look)).toEqual([
+      ...['button "Handler"', 'button "Listener"', 'button "Hand"', 'text "Plain"'],
+      ...['list', 'button "Apple"', 'button "Pear"'],
+    ]);
+  });
+
+  test('shadow roots are read and clicked, open or closed, with slots in their place', async () => {
+    const page = await open(`<x-card id="card">Slotted</x-card><div id="shut"></div><script>
+      card.attachShadow({ mode: 'open' }).innerHTML = '<p>Before</p><button id="inner"><slot></slot></button>';
+      shut.attachShadow({ mode: 'closed' }).innerHTML = '<button onclick="log(\\'click\\', { on: \\'closed\\' })">Closed</button>';
+      </script>`);
+    expect(linesOf(page.look)).toEqual(['text "Before"', 'button "Slotted"', 'button "Closed"']);
+    for (const name of ['Slotted', 'Closed']) await bench.cli.ok('click', refIn(page.look, name), '--no-report');
+    expect(await page.hits()).toEqual(['inner', 'shut', 'closed']);
+  });
+
+  test("a page's scripts cannot alter how it is read, and reading does not wear it out", async () => {
+    const page = await open(`<button onclick="">True</button><iframe srcdoc="<p onclick=''>Inner"></iframe><script>
+      Element.prototype.getBoundingClientRect = document.elementFromPoint = window.getComputedStyle = null</script>`);
+    expect((await bench.cli.run(['batch'], 'snapshot\n'.repeat(30))).status).toBe(0);
+    expect(namesOf((await bench.cli.ok('snapshot')).items)).toEqual(['True', 'Inner']);
+    expect(await page.run('return typeof tapsight')).toBe('undefined');
+  });
+
+  test('a password is in no output, even once the page shows it or puts it in the address', async () => {
+    const page = await open(pageFile('form.html'));
+    const said = [await bench.cli.text('fill', refIn(page.look, 'Password'), 'hunter2')];
+    expect((await page.received('text')).at(-1)).toMatchObject({ on: 'Password', text: 'hunter2' });
+    await page.run(`document.querySelector('[type=password]').type = 'text';
+      history.pushState(0, '', '?password=hunter2'); return fetch('nowhere?password=hunter2').then(() => 0)`);
+    for (const words of [['snapshot', '--json'], ['list-windows'], ['logs']]) said.push(await bench.cli.text(...words));
+    expect(said.at(-1)).toContain('/nowhere');
+    expect(said.join()).not.toContain('hunter2');
+  });
+});
+
+describe('iframes', () => {
+  test('stand in their place, whatever their origin, and take clicks and keys through a transform', async () => {
+    const page = await open(
+      `<p>Top</p><iframe src="OTHER_SITE/outer" style="width: 600px; height: 400px; border: 9px solid; padding: 7px; scale: 0.6"></iframe><p>Bottom`,
+      {
+        outer: '<p>Outer</p><iframe src="inner" style="margin-left: 200px"></iframe><button id="far">Far</button>',
+        inner: `<button id="deep">Deep</button><input aria-label="Card" oninput="log('text', { text: this.value })">`,
+      },
+    );
+    expect(namesOf(page.look.items)).toEqual(['Top', 'Outer', 'Deep', 'Card', 'Far', 'Bottom']);
+    for (const name of ['Deep', 'Far']) await bench.cli.ok('click', refIn(page.look, name), '--no-report');
+    expect((await bench.cli.ok('fill', refIn(page.look, 'Card'), '42')).value).toBe('42');
+    expect(await page.hits()).toEqual(['deep', 'far']);
+    expect(page.events('text').at(-1).text).toBe('42');
+  });
+
+  test("are not cut off by a long page's budget, and are covered by what the outer page lays over them", async () => {
+    const page = await open(
+      `<iframe src="OTHER_SITE/pay"></iframe>${times(400, (n) => `<p><a href="${n}">Link ${n}</a>`)}
+      <div id="tip" hidden style="position: absolute; inset: 0 0 auto; height: 60px; background: red">Tip</div>`,
+      { pay: '<button id="pay">Pay</button><p style="margin-top: 70px">Total' },
+    );
+    await page.run('tip.hidden = false');
+    const refusal = await bench.cli.refused('click', refIn(page.look, 'Pay'));
+    expect(refusal).toMatchObject({ code: 'TARGET_COVERED', details: { cover: 'div#tip "Tip"' } });
+    expect(namesOf(refusal.details.look.items).slice(0, 2)).toEqual(['Total', 'Link 1']);
+    expect(await page.hits()).toEqual([]);
+  });
+});
+
+describe('what is out of sight', () => {
+  const BEHIND = '<button>Behind</button><p>Prose<p style="margin-top: 2000px"><button>Below</button></p>';
+
+  test.each([
+    ['a backdrop', '<div style="position: fixed; inset: 0; background: #0008"><button>Accept</button></div>'],
+    ['a modal dialog', '<dialog id="d"><button>Accept</button></dialog><script>d.showModal()</script>'],
+    [
+      'a backdrop that turns off the pointer behind it',
+      `<style>body { pointer-events: none }</style>
+      <div style="position: fixed; inset: 0; background: #0008; pointer-events: auto"><button>Accept</button></div>`,
+    ],
+  ])('under %s is left out, off screen or not', async (_, cover) => {
+    expect(namesOf((await open(BEHIND + cover)).look.items)).toEqual(['Accept']);
+  });
+
+  test('off screen is marked, found and scrolled to, also under a bar that it can scroll out from', async () => {
+    const page =
+      await open(`<div style="height: 80px; overflow: auto"><p style="height: 300px">Pane</p><button id="pane">Deep</button></div>
+      <button id="barred" style="position: absolute; top: 680px">Barred</button>
+      <p style="margin-top: 3000px"><button id="end">End</button>
+      <div style="position: fixed; inset: auto 0 0; height: 90px; background: #ddd">Cookies</div>`);
+    for (const name of ['Deep', 'Barred', 'End']) expect(itemIn(page.look, name).states).toContain('offscreen');
+    expect(namesOf((await bench.cli.ok('find', 'End')).items)).toEqual(['End']);
+    for (const name of ['Deep', 'Barred']) await bench.cli.ok('click', refIn(page.look, name), '--no-report');
+    expect(await page.hits()).toEqual(['pane', 'barred']);
+  });
+});
+
+test('5,000 links stay within the budget, and a calendar and search results after them stay whole', async () => {
+  const { look } = await open(`<div style="font-size: 8px">${times(5000, (n) => `<a href="${n}">${n}</a> `)}</div>
+    <table>${times(5, (week) => `<tr>${times(6, (day) => `<td><button>May ${6 * week + day - 6}</button>`)}`)}</table>
+    <ol>${times(20, (n) => `<li><a href="r${n}">Cheap flights, offer ${n}</a>`)}</ol>`);
+  expect(look.complete).toBe(false);
+  const text = await bench.cli.text('snapshot');
+  expect(text.length).toBeLessThan(12_000);
+  expect(text).toMatch(/\d+ items left out/);
+  for (let day = 1; day <= 30; day += 1) expect(text).toContain(`button "May ${day}"`);
+  for (let offer = 1; offer <= 20; offer += 1) expect(text).toContain(`link "Cheap flights, offer ${offer}"`);
+  expect(namesOf((await bench.cli.ok('find', '4999')).items)).toEqual(['4999']);
+});
+
+test('only neighbours with identical text are folded', async () => {
+  await open(times(5, () => '<button>Add</button>') + times(3, (n) => `<button>Add ${n}</button>`));
+  const lines = (await bench.cli.text('snapshot')).trim().split('\n').slice(1);
+  expect(lines.map((line) => line.replace(/\d+(?=[- ])/g, ''))).toEqual([
+    'e-e button "Add"',
+    ...[1, 2, 3].map((n) => `e button "Add ${n}"`),
+  ]);
+});
