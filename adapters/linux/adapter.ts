@@ -10,6 +10,7 @@ import { X11Capture } from './x11/capture.ts';
 import { X11Clipboard } from './x11/clipboard.ts';
 import { Connection } from './x11/connection.ts';
 import { X11Keyboard } from './x11/keyboard.ts';
+import { pingFocused } from './x11/ping.ts';
 import { createPointer } from './x11/pointer.ts';
 import { popupsOf } from './x11/stack.ts';
 import { X11Windows } from './x11/windows.ts';
@@ -66,6 +67,7 @@ async function connect(env: Env, desktop: VirtualDesktop | undefined): Promise<A
     capture,
     pointer: createPointer(x),
     keyboard: new X11Keyboard(x),
+    catchUp: (timeout) => pingFocused(x, timeout),
     clipboard: new X11Clipboard(x),
     notifications,
     apps: createApps(appEnv, (pid) => desktop?.adopt(pid)),

@@ -30,6 +30,13 @@ const PROGRAMS = {
   setpriv: 'util-linux',
 };
 
+const SERVER_ENV: Partial<Record<keyof typeof PROGRAMS, Env>> = {
+  // It must not read or write the user's own settings.
+  'at-spi-bus-launcher': { GSETTINGS_BACKEND: 'memory' },
+  // It reads its compose table again for each keycode that is lent, and would fall seconds behind a line of Hangul.
+  openbox: { XCOMPOSEFILE: '/dev/null' },
+};
+
 /** No key or mouse bindings: every chord goes to the app, and nothing switches to another workspace. */
 const OPENBOX_CONFIG = `<openbox_config xmlns="http://openbox.org/3.4/rc">
   <desktops><number>1</number></desktops>
@@ -155,8 +162,7 @@ export class VirtualDesktop {
   #run(program: keyof typeof PROGRAMS, ...args: string[]): ChildProcess {
     const path = (name: string): string => findProgram(name, this.#baseEnv) ?? name;
     const server = spawn(path('setpriv'), ['--pdeathsig', 'TERM', path(program), ...args], {
-      // The accessibility bus must not read or write the user's own settings.
-      env: { ...this.#baseEnv, ...this.env, ...(program === 'at-spi-bus-launcher' && { GSETTINGS_BACKEND: 'memory' }) },
+      env: { ...this.#baseEnv, ...this.env, ...SERVER_ENV[program] },
       cwd: '/',
       detached: true,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],

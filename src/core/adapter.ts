@@ -300,6 +300,8 @@ export interface Adapter extends Partial<Capabilities> {
   readonly capture: Capture;
   /** A file to which the adapter appends the device's own log, such as a console, for as long as it is open. */
   readonly logFile?: string | undefined;
+  /** Resolves once the focused app has read all input so far, where that can be told, or when `timeout` is up. */
+  catchUp?(timeout: number): Promise<void>;
   /** Those since the last call. Asks nothing of the device. */
   takeIncidents?(): Incident[];
   diagnose(): Promise<Check[]>;

@@ -2,9 +2,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { letAppSee } from '../core/act/frames.ts';
 import { keyName } from '../core/act/keys.ts';
 import { type Adapter, need } from '../core/adapter.ts';
-import { sleep } from '../core/time.ts';
 import { readJson, writeJson } from './files.ts';
 
 const holdable = z.union([z.object({ key: z.string() }), z.object({ button: z.enum(['left', 'middle', 'right']) })]);
@@ -78,9 +78,9 @@ export class HeldInput {
     }
   }
 
-  /** A press that lasts `ms`. */
+  /** A press that lasts `ms`, or as much longer as a slow game needs. */
   tap(adapter: Adapter, inputs: readonly Holdable[], ms: number, signal: AbortSignal): Promise<void> {
-    return this.during(adapter, inputs, () => sleep(ms, signal));
+    return this.during(adapter, inputs, () => letAppSee(adapter, ms, signal));
   }
 
   /** Returns what was held. */

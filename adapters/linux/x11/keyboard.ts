@@ -2,8 +2,9 @@
 import type { Keyboard } from '../../../src/core/adapter.ts';
 import { TapsightError } from '../../../src/core/errors.ts';
 import { sleep } from '../../../src/core/time.ts';
-import { type Connection, CW_EVENT_MASK, EVENT, ifGone, MASK } from './connection.ts';
+import type { Connection } from './connection.ts';
 import { isKeypadKeysym, isUnicodeKeysym, KEYSYMS, keysymOf } from './keysyms.ts';
+import { pingFocused } from './ping.ts';
 import { words, wordsOf, X } from './requests.ts';
 
 const FAKE = { keyPress: 2, keyRelease: 3 };
@@ -56,7 +57,6 @@ export class X11Keyboard implements Keyboard {
   readonly #x: Connection;
   /** What went down for each held key, so that the same comes up even if the layout has changed since. */
   readonly #down = new Map<string, { keycodes: number[]; lent: number[] }>();
-  #pings = 0;
 
   constructor(x: Connection) {
     this.#x = x;
@@ -130,18 +130,7 @@ export class X11Keyboard implements Keyboard {
 
   /** An app looks a keycode up when it gets to the event, so the map must stand until then. A ping shows when that is. */
   async #catchUp(): Promise<void> {
-    const x = this.#x;
-    const [[window], ping] = await Promise.all([x.numbers(x.root, '_NET_ACTIVE_WINDOW'), x.atom('_NET_WM_PING')]);
-    if (window && (await x.numbers(window, 'WM_PROTOCOLS').catch(ifGone))?.includes(ping)) {
-      this.#pings += 1;
-      const stamp = this.#pings;
-      const isPong = (event: Buffer): boolean => event.readUInt32LE(12) === ping && event.readUInt32LE(16) === stamp;
-      // Qt sends its answer under the first mask, and other toolkits under the second.
-      await x.call(X.changeWindowAttributes, x.root, CW_EVENT_MASK, MASK.structureNotify | MASK.substructureNotify);
-      const pong = x.nextEvent(EVENT.clientMessage, isPong, PING_TIMEOUT_MS);
-      await x.message(window, 'WM_PROTOCOLS', [ping, stamp, window], true).catch(ifGone);
-      await pong;
-    }
+    await pingFocused(this.#x, PING_TIMEOUT_MS);
     await sleep(CATCH_UP_MS);
   }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { letAppSee } from '../../core/act/frames.ts';
 import { reidentify } from '../../core/act/identity.ts';
 import { stepsAlong } from '../../core/act/path.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
@@ -76,13 +77,13 @@ async function glide(start: Aimed, { corners, dwell, duration: time, hold }: Str
   const { adapter, signal } = start.op;
   const steps = stepsAlong(corners, Math.max(2, time / STEP_MS));
   // A game that polls must see the press where it was made, and the pointer at its goal before the release.
-  await sleep(dwell, signal);
+  await letAppSee(adapter, dwell, signal);
   const begun = performance.now();
   for (const [index, step] of steps.entries()) {
     await sleep(begun + (time * (index + 1)) / steps.length - performance.now(), signal);
     await need(adapter, 'pointer').move(step);
   }
-  await sleep(hold, signal);
+  await letAppSee(adapter, hold, signal);
 }
 
 export const drag = command({

@@ -1,6 +1,7 @@
 // Keys and buttons one step at a time, as games need them.
 import { z } from 'zod';
 import { requireUncovered } from '../../core/act/clear.ts';
+import { letAppSee } from '../../core/act/frames.ts';
 import { keyName, parseChords } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
 import { need } from '../../core/adapter.ts';
@@ -58,7 +59,7 @@ export const press = command({
         .flat()
         .entries()) {
         // A game that polls must also see the key come up.
-        if (index > 0) await sleep(PRESS_MS, stage.op.signal);
+        if (index > 0) await letAppSee(stage.op.adapter, PRESS_MS, stage.op.signal);
         await pressChord(context, stage, chord, args.hold);
       }
       return { via: 'keyboard', summary: `pressed ${chords.map(spelled).join(' ')}` };

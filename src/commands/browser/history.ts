@@ -1,6 +1,6 @@
 // Going through a tab's history.
 import { z } from 'zod';
-import { requireUncovered } from '../../core/act/approach.ts';
+import { requireUncovered } from '../../core/act/clear.ts';
 import { type History, need } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import type { Command } from '../command.ts';

@@ -11,6 +11,7 @@ import type { Baseline } from './baseline.ts';
 import { awaitPhase, type Cleared, freePoint, notAtRest, requireUncovered, sightOf, stale } from './clear.ts';
 import { cluesOf } from './context.ts';
 import { focusWindow } from './focus.ts';
+import { letAppSee } from './frames.ts';
 import { freePartOf } from './free-part.ts';
 import { type Aim, aimAtRegion, findMoved, hintsFor, judge, moveAim, type Objection, type Sight } from './guard.ts';
 import { reidentify, requireUsable } from './identity.ts';
@@ -165,7 +166,7 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
   for (let round = 0; round < MAX_ROUNDS; round += 1) {
     const at = toScreen(window, aim.point);
     await pointer.move(at);
-    if (hovers) await sleep(HOVER_MS, op.signal);
+    if (hovers) await letAppSee(op.adapter, HOVER_MS, op.signal);
     await requireUncovered(op, window, aim.point);
     const { picture, checkedAt, holds } = await lastCheck(op, window, aim, sight);
     const hasRotated = (picture.rotation ?? window.rotation) !== baseline.now.window.rotation;

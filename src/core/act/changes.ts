@@ -1,5 +1,5 @@
 // What an action changed, told apart from what moves by itself.
-import { type Difference, isUnchanged } from '../comparison.ts';
+import { type Difference, isUnchanged, type Likeness } from '../comparison.ts';
 import { area, grow, type Rect, sameSize, sharedArea } from '../geometry.ts';
 import { type Item, isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
 import { lettersOf, squash } from '../look/text-match.ts';
@@ -77,8 +77,9 @@ interface Pictures {
 function regionChanges(vision: Vision, baseline: Baseline, after: Observation, pictures: Pictures): Changes {
   const { now: before, earlier, drift } = baseline;
   const [old, now] = [before.items.filter(isRegion), after.items.filter(isRegion)];
-  const holds = (from: Picture, to: Picture, { bounds, name }: RegionItem): boolean =>
-    isUnchanged(vision.compare(from, to, bounds, hintsFor(name, before, after)));
+  const likeness = (from: Picture, to: Picture, { bounds, name }: RegionItem): Likeness =>
+    vision.compare(from, to, bounds, hintsFor(name, before, after));
+  const holds = (from: Picture, to: Picture, item: RegionItem): boolean => isUnchanged(likeness(from, to, item));
   const motion = earlier && vision.difference(earlier, pictures.before);
   const stillMoving = vision.difference(pictures.later, pictures.after);
   const isNearMotion = (place: Rect): boolean =>
@@ -109,7 +110,8 @@ function regionChanges(vision: Vision, baseline: Baseline, after: Observation, p
     (item) =>
       !isPartlyRead &&
       !now.some((other) => other.number === item.number) &&
-      !holds(pictures.before, pictures.after, item) &&
+      // One that is mostly as it was has only been missed by the detector.
+      ['different', 'dimmed'].includes(likeness(pictures.before, pictures.after, item)) &&
       !wasRestless(item),
   );
 

@@ -138,7 +138,12 @@ function checkTarget(
   if (likeness === 'different' && readsTheSame && now.sure && after.items.some(isCentred)) return undefined;
   const hasNewText = likeness !== 'dimmed' && now.text && !readsTheSame;
   const why = hasNewText ? `it now reads ${JSON.stringify(now.text)}` : WHY[likeness as keyof typeof WHY];
-  return { why, mayCycle: readsTheSame || (likeness === 'altered' && sameNumbers(now.text, aim.caption)) };
+  // A pointer that the game draws spoils the reading.
+  const isUnderPointer = after.pointer !== undefined && contains(place, after.pointer);
+  return {
+    why,
+    mayCycle: readsTheSame || isUnderPointer || (likeness === 'altered' && sameNumbers(now.text, aim.caption)),
+  };
 }
 
 /** Whether a clue from one sight is contradicted by the other. */
