@@ -20,6 +20,14 @@ async function checkVision({ session }: Context): Promise<Check[]> {
   return [{ name: 'vision', ok: true, detail: 'the models run, and images can be written' }];
 }
 
+export const renderChecks = (checks: readonly Check[]): string =>
+  lines(
+    checks.flatMap(({ name, ok, detail, fix }) => [
+      `${ok ? 'ok  ' : 'FAIL'} ${name}: ${inert(detail)}`,
+      fix && `     fix: ${fix}`,
+    ]),
+  );
+
 export const doctor = command({
   name: 'doctor',
   group: 'Tooling',
@@ -47,11 +55,5 @@ export const doctor = command({
     };
   },
   render: ({ version, node, platform, home, checks }) =>
-    lines(
-      `tapsight ${version} on Node ${node} and ${platform}, with state in ${home}`,
-      checks.flatMap(({ name, ok, detail, fix }) => [
-        `${ok ? 'ok  ' : 'FAIL'} ${name}: ${inert(detail)}`,
-        fix && `     fix: ${fix}`,
-      ]),
-    ),
+    lines(`tapsight ${version} on Node ${node} and ${platform}, with state in ${home}`, renderChecks(checks)),
 });
