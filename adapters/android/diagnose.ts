@@ -1,0 +1,52 @@
+// What `doctor` tries on a device. Nothing here sends input.
+import type { Check, Tree } from '../../src/core/adapter.ts';
+import { TapsightError } from '../../src/core/errors.ts';
+import { sameSize } from '../../src/core/geometry.ts';
+import type { Phone } from './adb/phone.ts';
+import type { AppiumServer } from './appium/server.ts';
+import type { Screen } from './screen/screen.ts';
+
+type Finding = Omit<Check, 'name'>;
+
+async function timed(name: string, attempt: () => Promise<Finding>): Promise<Check> {
+  const start = performance.now();
+  try {
+    const finding = await attempt();
+    const time = finding.ok ? `, in ${Math.round(performance.now() - start)} ms` : '';
+    return { name, ...finding, detail: `${finding.detail}${time}` };
+  } catch (error) {
+    const { message, hint } = TapsightError.from(error);
+    return { name, ok: false, detail: message, fix: hint };
+  }
+}
+
+export async function diagnose(phone: Phone, screen: Screen, tree: Tree, appium: AppiumServer): Promise<Check[]> {
+  const [window] = await screen.list();
+  const server = await appium.state();
+  const checks: Check[] = [
+    { name: 'device', ok: true, detail: `${phone.serial} is ${phone.description}` },
+    server.kind === 'broken'
+      ? { name: 'fast path', ok: false, detail: server.why, fix: 'tapsight android install' }
+      : {
+          name: 'fast path',
+          ok: true,
+          detail: server.kind === 'running' ? 'running' : 'not installed: stock tools only',
+        },
+  ];
+  if (!window) return checks;
+
+  const capture = await timed('capture', async () => {
+    const shot = await screen.grab(window);
+    const detail = `${shot.width}x${shot.height} at rotation ${shot.rotation}, of ${window.app}`;
+    if (window.concealed) return { ok: false, detail: window.concealed, fix: 'Show another screen, and try again' };
+    if (sameSize(shot, window.size)) return { ok: true, detail };
+    const touched = `${window.size.width}x${window.size.height}`;
+    return { ok: false, detail: `${detail}, but touches go to ${touched}`, fix: 'adb shell wm size reset' };
+  });
+  const reading = await timed('tree', async () => {
+    const read = await tree.read(window);
+    if (read.kind === 'unknown') return { ok: false, detail: read.why, fix: 'Show a still screen, and try again' };
+    return { ok: true, detail: server.kind === 'running' ? "from Appium's server" : 'from uiautomator dump' };
+  });
+  return [...checks, capture, reading];
+}

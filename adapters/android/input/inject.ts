@@ -1,0 +1,34 @@
+// The stock `input` tool, and what each version of it can do.
+import { TapsightError } from '../../../src/core/errors.ts';
+import { COMMAND_TIMEOUT_MS, complaintOf, type Phone } from '../adb/phone.ts';
+import { type Script, sh } from '../adb/script.ts';
+
+/** The API level that brought each. */
+export const SINCE = {
+  /** `motionevent`. */
+  heldTouch: 29,
+  /** `input` runs inside the system server, and no longer starts a Java VM for each call. */
+  quickInput: 31,
+  /** `keycombination` sets the modifiers' state, without which Ctrl+A types an "a". */
+  chords: 33,
+  /** `keyevent --duration`. */
+  timedKeys: 35,
+} as const;
+
+export const unsupported = (message: string, hint: string, reason: string): TapsightError =>
+  new TapsightError('NOT_SUPPORTED', message, { hint, details: { reason } });
+
+/** Runs calls of `input` that last about `ms` in all. */
+export async function inject(phone: Phone, script: Script, ms = 0): Promise<void> {
+  // adbd hangs up on a command when the cable is pulled, which would leave a finger down.
+  const ran = await phone.run('input', sh`trap '' HUP; ${script}`, { timeout: COMMAND_TIMEOUT_MS + ms });
+  const said = `${ran.stderr}${ran.stdout}`;
+  if (said.includes('INJECT_EVENTS')) {
+    throw new TapsightError('PERM_DENIED', `${phone.serial} does not let adb send input.`, {
+      hint: 'In its developer options, turn on "USB debugging (Security settings)" or the like, and restart it.',
+      details: { reason: 'inject-events' },
+    });
+  }
+  // Older versions print their usage and exit with 0.
+  if (ran.status !== 0 || /Exception|^Error/m.test(said)) throw phone.failure('input', complaintOf(ran));
+}

@@ -1,0 +1,82 @@
+// Keys and text. Android's own `input` presses a key and lets go in one call, and types only ASCII.
+import type { Keyboard } from '../../../src/core/adapter.ts';
+import { hasCode } from '../../../src/core/errors.ts';
+import { sleep } from '../../../src/core/time.ts';
+import type { Phone } from '../adb/phone.ts';
+import { type Script, sh } from '../adb/script.ts';
+import type { AppiumServer } from '../appium/server.ts';
+import { inject, SINCE, unsupported } from './inject.ts';
+import { keycodeOf } from './keycodes.ts';
+
+/** One call sends its characters in a burst, of which a slow app drops some if it is long. */
+const BURST_CHARACTERS = 32;
+/** With a longer pause than a call takes anyway, each character gets a call of its own. */
+const CALL_MS = 30;
+/** Up to here a press is a tap, however long it was meant to last. */
+const MAX_TAP_MS = 200;
+
+const isAscii = (text: string): boolean => /^[ -~\t\n]*$/.test(text);
+
+/** Text in the pieces that are sent one by one: a line break, a tab, a run for `input text`, or one for the server. */
+export function piecesOf(text: string, burst = BURST_CHARACTERS): string[] {
+  // `input text` turns "%s" into a space and has no escape for it, so the two go in different calls.
+  const bursts = (run: string): string[] =>
+    run.split(/(?<=%)(?=s)/).flatMap((part) => part.match(new RegExp(`.{1,${burst}}`, 'gs')) ?? []);
+  // The server takes a backslash and an "n" at the end for Enter.
+  return text.split(/([\t\n])/).flatMap((run) => (isAscii(run) ? bursts(run) : run.split(/(?<=\\)(?=n$)/)));
+}
+
+export function chordScript(keys: readonly string[], ms: number, sdk: number): Script {
+  const codes = keys.flatMap((key) => keycodeOf(key) ?? []);
+  const [key = ''] = keys;
+  const isHeld = ms > MAX_TAP_MS;
+  if (codes.length < keys.length) {
+    if (keys.length === 1 && isAscii(key) && !isHeld) return sh`input text ${key}`;
+    throw unsupported(`Android has no key for ${JSON.stringify(keys.join('+'))}.`, 'For text, use `type`.', 'key');
+  }
+  if (keys.length > 1) {
+    if (sdk >= SINCE.chords) return sh`input keycombination -t ${ms} ${codes}`;
+    throw unsupported('Keys cannot be pressed together before Android 13.', 'Press them one by one.', 'chord');
+  }
+  if (sdk >= SINCE.timedKeys) return sh`input keyevent --duration ${ms} ${codes}`;
+  if (!isHeld) return sh`input keyevent ${codes}`;
+  throw unsupported('A key cannot be held before Android 15.', 'Leave out --hold, or use --repeat.', 'held-keys');
+}
+
+export function createKeyboard(phone: Phone, appium: AppiumServer): Keyboard {
+  const chord = async (keys: readonly string[], ms: number): Promise<void> =>
+    inject(phone, chordScript(keys, ms, phone.sdk), ms);
+
+  async function requireTypable(text: string): Promise<void> {
+    if (!isAscii(text)) await appium.require("Android's own tools type only ASCII, so nothing was typed.", 'unicode');
+  }
+
+  function send(piece: string): Promise<void> {
+    if (piece === '\n' || piece === '\t') return chord([piece === '\n' ? 'Enter' : 'Tab'], 0);
+    return isAscii(piece) ? inject(phone, sh`input text ${piece}`) : appium.append(piece);
+  }
+
+  return {
+    shortcutKey: 'Control',
+    chord,
+    requireTypable,
+    async key() {
+      throw unsupported(
+        'Android cannot leave a key down.',
+        'Use `press`, or hold a touch with `mouse-down`.',
+        'held-keys',
+      );
+    },
+    async type(text, { delay, signal }) {
+      await requireTypable(text);
+      const isPaced = delay > CALL_MS;
+      for (const [index, piece] of piecesOf(text, isPaced ? 1 : undefined).entries()) {
+        if (index > 0) await sleep(isPaced ? delay : 0, signal);
+        await send(piece).catch((error: unknown) => {
+          // A refusal is taken to have sent nothing, which is true only of the first piece.
+          throw index > 0 && hasCode(error, 'NOT_SUPPORTED') ? error.with({ delivery: 'delivered_unverified' }) : error;
+        });
+      }
+    },
+  };
+}

@@ -1,0 +1,116 @@
+// The phone's screen as windows. Each has the whole screen for its frame, so a frame point is a screen point.
+import type { Capture, Display, Shot, Window, Windows } from '../../../src/core/adapter.ts';
+import { TapsightError } from '../../../src/core/errors.ts';
+import { intersect, whole } from '../../../src/core/geometry.ts';
+import { complaintOf, type Phone } from '../adb/phone.ts';
+import { sh } from '../adb/script.ts';
+import { type Layer, type Layout, parseLayout } from './layout.ts';
+import { blackPicture, decodeScreencap } from './screencap.ts';
+
+const SECTION_BREAK = '-- displays --';
+/** Stands in while no window shows, as when the screen is off, so that keys still have somewhere to go. */
+const BARE_SCREEN: Layer = {
+  id: 'screen',
+  title: '',
+  package: 'android',
+  pid: undefined,
+  frame: undefined,
+  secure: false,
+};
+
+const overlaps = (a: Layer, b: Layer): boolean => !a.frame || !b.frame || intersect(a.frame, b.frame) !== undefined;
+
+function concealment({ awake }: Layout, { secure }: Layer): string | undefined {
+  if (!awake) return 'the screen is off: `press WakeUp` turns it on';
+  return secure ? 'the window is secure (FLAG_SECURE), so Android captures it black' : undefined;
+}
+
+export function windowsOf(device: string, layout: Layout): Window[] {
+  const layers = layout.layers.length > 0 ? layout.layers : [BARE_SCREEN];
+  return layers.map((layer, index) => {
+    // A touch beside a dialog dismisses it and never reaches what is beneath. Two halves of a split screen are free.
+    const beneath = layers.slice(index + 1).find((other) => overlaps(layer, other));
+    return {
+      device,
+      id: layer.id,
+      pid: layer.pid,
+      app: layer.package,
+      appNames: [layer.package],
+      title: layer.title,
+      origin: { screenX: 0, screenY: 0 },
+      pixelRatio: 1,
+      size: layout.size,
+      rotation: layout.rotation,
+      focused: index === 0,
+      minimized: false,
+      maximized: false,
+      modal: beneath !== undefined,
+      owner: beneath?.id,
+      concealed: concealment(layout, layer),
+    };
+  });
+}
+
+export class Screen implements Windows, Capture {
+  readonly #phone: Phone;
+  readonly #device: string;
+  readonly #onLook: (window: Window) => void;
+  #latest: Layout | undefined;
+
+  constructor(phone: Phone, device: string, onLook: (window: Window) => void) {
+    this.#phone = phone;
+    this.#device = device;
+    this.#onLook = onLook;
+  }
+
+  async layout(): Promise<Layout> {
+    const script = sh`dumpsys window windows; echo ${SECTION_BREAK}; dumpsys window displays`;
+    const [windows = '', displays = ''] = (await this.#phone.text('dumpsys window', script)).split(
+      `${SECTION_BREAK}\n`,
+    );
+    this.#latest = parseLayout(windows, displays);
+    if (this.#latest) return this.#latest;
+    throw this.#phone.failure('dumpsys window', 'it names no display, as while Android is still starting');
+  }
+
+  /** As of the last list or capture, one of which comes just before any input. */
+  latest = async (): Promise<Layout> => this.#latest ?? this.layout();
+
+  list = async (): Promise<Window[]> => windowsOf(this.#device, await this.layout());
+
+  /** Whatever else lies over a window shows in its capture, where the guard sees it. */
+  async coverAt(window: Window): Promise<string | undefined> {
+    const cover = windowsOf(this.#device, await this.latest()).find(({ owner }) => owner === window.id);
+    return cover && `a dialog of ${cover.app}`;
+  }
+
+  /** Android gives the focus to whichever window is touched. */
+  async activate(): Promise<void> {}
+
+  async displays(): Promise<Display[]> {
+    return [{ name: 'screen', primary: true, ...whole((await this.layout()).size) }];
+  }
+
+  async grab(window: Window): Promise<Shot> {
+    this.#onLook(window);
+    const [ran, layout] = await Promise.all([this.#phone.run('screencap', sh`screencap`), this.layout()]);
+    const now = windowsOf(this.#device, layout).find(({ id }) => id === window.id);
+    if (!now) {
+      throw new TapsightError('WINDOW_NOT_FOUND', `The window of ${window.app} has just left the screen.`, {
+        hint: 'Look again.',
+      });
+    }
+    const { size, rotation } = layout;
+    const picture = decodeScreencap(ran.stdout);
+    if (typeof picture !== 'string') return { ...picture, rotation };
+    // Some versions refuse the capture where others blacken the window. Its tree can be used either way.
+    if (now.concealed) return { ...blackPicture(size.width, size.height), rotation };
+    if (!layout.layers.some(({ secure }) => secure)) {
+      throw this.#phone.failure('screencap', ran.stderr ? complaintOf({ ...ran, stdout: Buffer.of() }) : picture);
+    }
+    throw new TapsightError('PERM_DENIED', 'Android refuses a capture while a secure window (FLAG_SECURE) shows.', {
+      hint: 'Leave that window, or use a build of its app without the flag.',
+      details: { reason: 'concealed' },
+    });
+  }
+}

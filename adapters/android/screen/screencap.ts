@@ -1,0 +1,54 @@
+// The raw output of `screencap`, which spares the phone a second of PNG encoding.
+import type { Picture } from '../../../src/core/vision.ts';
+
+/** Width, height and format, and from Android 9 a colour space. */
+const HEADER_BYTES = [12, 16];
+const OPAQUE = 0xff000000;
+
+interface Format {
+  readonly bytes: number;
+  /** One pixel as a little-endian RGB word. */
+  read(pixels: DataView, at: number): number;
+}
+
+const rgb = (red: number, green: number, blue: number): number => red | (green << 8) | (blue << 16);
+const widen = (value: number, bits: number): number => (value << (8 - bits)) | (value >> (2 * bits - 8));
+
+const RGBA: Format = { bytes: 4, read: (pixels, at) => pixels.getUint32(at, true) };
+
+/** By Android's PixelFormat. */
+const FORMATS: Readonly<Record<number, Format>> = {
+  1: RGBA,
+  2: RGBA,
+  3: { bytes: 3, read: (pixels, at) => pixels.getUint16(at, true) | (pixels.getUint8(at + 2) << 16) },
+  4: {
+    bytes: 2,
+    read(pixels, at) {
+      const packed = pixels.getUint16(at, true);
+      return rgb(widen(packed >> 11, 5), widen((packed >> 5) & 63, 6), widen(packed & 31, 5));
+    },
+  },
+  5: { bytes: 4, read: (pixels, at) => pixels.getUint32(at, false) >>> 8 },
+};
+
+/** The picture, or why the bytes are not one. */
+export function decodeScreencap(raw: Uint8Array): Picture | string {
+  if (raw.length < 16) return 'it gave no picture';
+  const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
+  const [width, height, code] = [view.getUint32(0, true), view.getUint32(4, true), view.getUint32(8, true)];
+  const format = FORMATS[code];
+  if (!format) return `its pixel format ${code} is unknown`;
+  const header = raw.length - width * height * format.bytes;
+  if (width * height === 0 || !HEADER_BYTES.includes(header))
+    return `${raw.length} bytes are no ${width}x${height} picture`;
+  const { bytes, read } = format;
+  const pixels = new Uint32Array(width * height);
+  for (let index = 0; index < pixels.length; index += 1) pixels[index] = read(view, header + index * bytes) | OPAQUE;
+  return { width, height, data: new Uint8Array(pixels.buffer) };
+}
+
+export const blackPicture = (width: number, height: number): Picture => ({
+  width,
+  height,
+  data: new Uint8Array(new Uint32Array(width * height).fill(OPAQUE).buffer),
+});
