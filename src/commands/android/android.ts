@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { type Check, need } from '../../core/adapter.ts';
+import { denied } from '../../core/policy.ts';
+import { type Context, command } from '../command.ts';
+import { inert, lines } from '../render/text.ts';
+import { badArgs, path } from '../support/options.ts';
+import { renderChecks } from '../tooling/doctor.ts';
+import { selfCheck } from './self-check.ts';
+
+export interface AndroidData {
+  readonly device: string;
+  /** What was done, in words. */
+  readonly summary: string;
+  /** Of a self-check. */
+  readonly healthy?: boolean;
+  readonly checks?: readonly Check[];
+}
+
+const isPhone = (device: string | undefined): device is string => /^android(:|$)/.test(device ?? '');
+
+function phoneOf({ session }: Context, named: string | undefined): string {
+  if (named === undefined) return isPhone(session.last?.device) ? session.last.device : 'android';
+  if (isPhone(named)) return named;
+  throw badArgs(`${JSON.stringify(named)} is no Android device.`, 'Give --device android:SERIAL.');
+}
+
+export const android = command({
+  name: 'android',
+  group: 'Tooling',
+  summary: "Check a phone end to end, or install or uninstall the fast path, Appium's UiAutomator2 server",
+  example: 'android self-check',
+  effect: 'manages',
+  args: z.strictObject({
+    action: z.enum(['self-check', 'install', 'uninstall']).describe('What to do'),
+    from: path('With install: take the two APKs from this folder, and not from npm'),
+    device: z.string().max(200).optional().describe('android (default), or android:SERIAL'),
+  }),
+  positionals: ['action'],
+  async run({ action, from, device: named }, context): Promise<AndroidData> {
+    const { session, client } = context;
+    if (from !== undefined && action !== 'install') throw badArgs('--from goes with `install`.', 'Leave it out.');
+    const { adapter } = await context.open(phoneOf(context, named));
+    const { device } = adapter;
+    if (action === 'self-check') {
+      const checks = await selfCheck(context, device);
+      const faults = checks.filter(({ ok }) => !ok).length;
+      const summary = faults === 0 ? 'every check passed' : `${faults} of ${checks.length} checks failed`;
+      return { device, summary, healthy: faults === 0, checks };
+    }
+
+    const { readOnly, apps } = session.settings.policy;
+    if (readOnly || apps.length > 0) throw denied(`\`android ${action}\``, readOnly ? 'read-only' : 'app');
+    const companion = need(adapter, 'companion');
+    return session.oneActionAtATime(async () => {
+      if (action === 'uninstall') {
+        await companion.remove();
+        return { device, summary: 'the fast path is uninstalled' };
+      }
+      const { env, signal, cwd } = client;
+      const name = await companion.install({ from: from && resolve(cwd, from), env, signal });
+      return { device, summary: `${name} is installed and running` };
+    });
+  },
+  render: ({ device, summary, checks = [] }) => lines(renderChecks(checks), `${inert(device)}: ${inert(summary)}`),
+});
