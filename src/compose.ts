@@ -22,6 +22,7 @@ export function compose(home: string): Platform {
     drivers: {
       ...(desktop && { desktop }),
       browser: async () => (await import('../adapters/browser/driver.ts')).browser,
+      android: async () => (await import('../adapters/android/adapter.ts')).android,
     },
   };
 }

@@ -5,6 +5,7 @@ import { check, collapse, expand, focus, select, toggle, uncheck } from './act/e
 import { clear, setValue, type } from './act/edit-text.ts';
 import { keyDown, keyUp, mouseDown, mouseMove, mouseUp, press, release } from './act/raw-input.ts';
 import { scroll, scrollTo } from './act/scroll.ts';
+import { android } from './android/android.ts';
 import { closeApp, launch, open } from './apps/launch.ts';
 import { listApps, listDevices, listDisplays, listWindows } from './apps/lists.ts';
 import {
@@ -58,5 +59,5 @@ export const COMMANDS = [
     dismissNotification,
     notificationAction,
   ] as const),
-  ...([batch, session, models, doctor, guide] as const),
+  ...([batch, session, models, android, doctor, guide] as const),
 ] as const;
