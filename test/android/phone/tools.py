@@ -1,0 +1,216 @@
+"""Android's stock tools, as far as tapsight uses them. Each follows its source in AOSP, faults included."""
+
+import os
+import queue
+import struct
+import time
+from pathlib import Path
+from xml.etree.ElementTree import Element, tostring
+
+import pygame
+from appium import RUNNER, SERVER, Server
+
+RELEASES = {28: "9", 30: "11", 35: "15"}
+LAUNCHER_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+
+
+class Call:
+    """The standard streams of one run of a tool."""
+
+    def __init__(self, streams, has_hung_up):
+        self.streams, self.has_hung_up = streams, has_hung_up
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for stream in self.streams:
+            os.close(stream)
+
+    def read(self, size):
+        with open(self.streams[0], "rb", closefd=False) as stream:
+            return stream.read(size)
+
+    def write(self, data, stream=1):
+        with open(self.streams[stream], "wb", closefd=False) as output:
+            output.write(data if isinstance(data, bytes) else data.encode())
+
+    def fail(self, message, status=255):
+        self.write(f"{message}\n", 2)
+        return status
+
+
+def run_getprop(phone, call, name):
+    facts = {"sdk": phone.sdk, "release": RELEASES[phone.sdk], "model": "Stand-in"}
+    call.write(f"{facts[name.split('.')[-1]]}\n")
+
+
+def run_ps(phone, call, *args):
+    assert args == ("-A", "-o", "PID,NAME"), args
+    call.write("  PID NAME\n    1 init\n" + "".join(f"{app.pid:5} {app.package:27}\n" for app in list(phone.apps)))
+
+
+def run_screencap(phone, call):
+    with phone.lock:
+        if phone.secure and phone.sdk <= 30:
+            return 1
+        picture = phone.picture()
+    call.write("[Warning] Multiple displays were found, but no display id was specified!\n", 2)
+    call.write(struct.pack("<4I", *picture.get_size(), 1, 1) + pygame.image.tostring(picture, "RGBX"))
+
+
+def describe_window(token, title, app, kind, flags, rect, visible=True, more=""):
+    frame = "[{},{}][{},{}]".format(*rect[:2], rect[0] + rect[2], rect[1] + rect[3])
+    return f""" Window{{{token} u0 {title}}}:
+    mDisplayId=0 rootTaskId=1 mSession=Session{{5e55 {app[0]}:u0a10123}} mClient=android.os.BinderProxy@1
+    mOwnerUid=10123 showForAllUsers=false package={app[1]} appop=NONE
+    mAttrs={{(0,0)(fillxfill) sim={{adjust=pan}} ty={kind} fmt=TRANSLUCENT
+      fl={flags} HARDWARE_ACCELERATED
+      pfl=NO_MOVE_ANIMATION}}{more}
+    Frames: parent={frame} display={frame} frame={frame} last={frame} insetsChanged=false
+    isOnScreen={str(visible).lower()}
+    isVisible={str(visible).lower()}
+"""
+
+
+def run_dumpsys(phone, call, service, section):
+    assert service == "window", service
+    with phone.lock:
+        (width, height), front, keys = phone.size(), phone.front(), phone.keyboard()
+        if section == "displays":
+            text = f"""WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)
+  Display: mDisplayId=0 (organized)
+    init=600x800 160dpi cur={width}x{height} app={width}x{height} rng=600x600-800x800
+  mCurrentFocus=Window{{{front.token} u0 {front.title}}}
+  DisplayPolicy
+    mAwake={str(phone.awake).lower()} mScreenOnEarly=true
+  DisplayRotation
+    mRotation={phone.rotation()} mDeferredRotationPauseCount=0
+"""
+        else:
+            screen, flags = (0, 0, width, height), "LAYOUT_IN_SCREEN" + " SECURE" * phone.secure
+            region = f"\n    touchable region=SkRegion((0,{keys.top},{keys.right},{keys.bottom}))" if keys else ""
+            blocks = [
+                describe_window("ba2", "StatusBar", (950, "com.android.systemui"), "STATUS_BAR", "", (0, 0, width, 9)),
+                describe_window(
+                    "1e", "InputMethod", (960, "com.example.ime"), "INPUT_METHOD", "", screen, bool(keys), region
+                ),
+            ]
+            for app in reversed(phone.apps):
+                for each in reversed(app.windows):
+                    facts = (each.kind, flags, each.root.rect, each in phone.windows())
+                    blocks.append(describe_window(each.token, each.title, (app.pid, app.package), *facts))
+            numbered = "".join(f"  Window #{at}{block}" for at, block in enumerate(blocks))
+            text = f"WINDOW MANAGER WINDOWS (dumpsys window windows)\n{numbered}"
+    call.write(text)
+
+
+def run_uiautomator(phone, call, command, file):
+    assert command == "dump", command
+    if phone.server:
+        return call.fail("Killed", 137)
+    if phone.restless:
+        return call.fail("ERROR: could not get idle state.", 0)
+    with phone.lock:
+        front, hierarchy = phone.front(), Element("hierarchy", rotation=str(phone.rotation()))
+        hierarchy.append(front.root.node(front.app.package, (0, 0, *phone.size())))
+    Path(file).write_bytes(tostring(hierarchy, encoding="UTF-8", xml_declaration=True))
+    call.write(f"UI hierchary dumped to: {file}\n")
+
+
+def swipe(phone, x1, y1, x2, y2, ms):
+    phone.touch("DOWN", (x1, y1))
+    start = time.monotonic()
+    while (share := 1000 * (time.monotonic() - start) / max(ms, 1)) < 1:
+        phone.touch("MOVE", (round(x1 + share * (x2 - x1)), round(y1 + share * (y2 - y1))))
+        time.sleep(0.016)
+    phone.touch("UP", (x2, y2))
+
+
+def run_input(phone, call, command, *args):
+    if not phone.injects:
+        return call.fail("java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission.")
+    if command == "swipe":
+        swipe(phone, *map(int, args))
+    elif command == "motionevent" and phone.sdk >= 29:
+        phone.touch(args[0], (int(args[1]), int(args[2])))
+    elif command == "text":
+        # Only the first word counts, and KeyCharacterMap has no events for the rest of Unicode.
+        if not args[0].isascii():
+            return call.fail("java.lang.NullPointerException: Attempt to get length of null array")
+        with phone.lock:
+            phone.front().type(args[0].replace("%s", " "))
+    elif (command, args[0]) == ("keycombination", "-t") and phone.sdk >= 33:
+        phone.keys([code.removeprefix("KEYCODE_") for code in args[2:]], int(args[1]))
+    elif command == "keyevent":
+        ms, codes = (int(args[1]), args[2:]) if args[0] == "--duration" and phone.sdk >= 35 else (0, args)
+        for code in codes:
+            phone.keys([code.removeprefix("KEYCODE_")], ms)
+    else:
+        return call.fail(f"Error: Unknown command: {command}", 0)
+
+
+def run_logcat(phone, call, *args):
+    assert args[:2] == ("-v", "threadtime"), args
+    if "-d" in args:
+        return call.write("".join(entry for pid, entry in phone.lines if f"--pid={pid}" in args))
+    with phone.reading_log() as reader:
+        call.write(f"--------- beginning of main\n{phone.lines[-1][1]}")
+        while not call.has_hung_up(0):
+            try:
+                call.write(reader.get(timeout=0.2))
+            except queue.Empty:
+                pass
+
+
+def run_am(phone, call, command, *args):
+    def option(name):
+        return args[args.index(name) + 1] if name in args else None
+
+    if command == "instrument":
+        if not {SERVER, RUNNER} <= phone.installed or not args[-1].startswith(f"{RUNNER}/"):
+            return call.fail(f"INSTRUMENTATION_FAILED: {args[-1]}", 1)
+        server = Server(phone)
+        while phone.server is server and not call.has_hung_up(0.1):
+            pass
+        return 0
+    with phone.lock:
+        if command == "force-stop" and args[0] == SERVER and phone.server:
+            phone.server.stop()
+        elif command == "force-stop":
+            phone.stop(args[0])
+        elif option("-d") and not option("-d").startswith("form:"):
+            call.write("Error: Activity not started, unable to resolve Intent { act=android.intent.action.VIEW }\n")
+        elif option("-d"):
+            phone.start("com.example.form", None)
+            call.write("Status: ok\nLaunchState: COLD\nActivity: com.example.form/.MainActivity\nComplete\n")
+        elif option("-n") in [f"{package}/.MainActivity" for package in phone.launchable]:
+            if "-S" in args:
+                phone.stop(option("-n").split("/")[0])
+            phone.start(option("-n").split("/")[0], option("folder"))
+        else:
+            return call.fail(f"Error type 3\nError: Activity class {{{option('-n')}}} does not exist.", 0)
+
+
+def run_cmd(phone, call, service, command, *args):
+    assert service == "package", service
+    if command == "query-activities":
+        assert args == ("--brief", *LAUNCHER_INTENT), args
+        call.write(f"{len(phone.launchable)} activities found:\n")
+        for at, package in enumerate(phone.launchable):
+            call.write(
+                f"  Activity #{at}:\n    priority=0 match=0x108000 isDefault=true\n    {package}/.MainActivity\n"
+            )
+    elif command == "install":
+        # A stand-in APK has its package's name for a first line.
+        package = call.read(int(args[-1])).split(b"\n")[0].decode(errors="replace")
+        if package not in (SERVER, RUNNER):
+            return call.fail("Failure [INSTALL_PARSE_FAILED_NOT_APK]", 1)
+        phone.installed.add(package)
+        call.write("Success\n")
+    elif command == "uninstall":
+        phone.installed.remove(args[0])
+        call.write("Success\n")
+    else:
+        assert (command, args[0]) == ("list", "packages"), command
+        call.write("".join(f"package:{package}\n" for package in phone.installed if args[1] in package))
