@@ -17,6 +17,7 @@ export default defineConfig({
     projects: [
       project('unit', 'test/unit', 'test/vision'),
       project('desktop', 'test/e2e', 'examples'),
+      project('android', 'test/android'),
       project('browser', 'test/browser'),
     ],
   },

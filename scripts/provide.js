@@ -1,6 +1,6 @@
 // @ts-check
 // Installs what a task lacks on Debian or Ubuntu, and says so. It is plain JavaScript, since it runs before `npm ci`.
-//   node scripts/provide.js demo|test|browser|bench [PACKAGE…]
+//   node scripts/provide.js demo|test|android|browser|bench [PACKAGE…]
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -10,6 +10,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-dejavu-core', 'adwaita-icon-theme'];
 const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
 const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'fonts-nanum'];
+const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'libreoffice-calc', 'libreoffice-gtk3'];
 const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', 'git'];
 
@@ -17,6 +18,7 @@ const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', '
 const PACKAGES = {
   demo: DEMO,
   test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
+  android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
   bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],
 };
