@@ -57,7 +57,7 @@ test('a server that Android has ended is started again, and the session ends it'
   await phone.order({ evict: true });
   expect(await cli.ok('snapshot', '--device', 'android')).toMatchObject({ mode: 'tree', complete: true });
   await cli.ok('session', 'stop');
-  expect(phone.calls('am').map(([command]) => command)).toEqual(['instrument', 'force-stop']);
+  expect(phone.calls('am').map(([command]) => command)).toEqual(['force-stop', 'instrument', 'force-stop']);
 });
 
 test('what is not the published package is not installed', async () => {

@@ -117,7 +117,9 @@ export class AppiumServer {
     const phone = this.#phone;
     if ((await phone.run('test', sh`test -e ${CONSENT_FILE}`)).status !== 0) return { kind: 'absent' };
     try {
-      if (!(await this.#answers())) await this.#instrument();
+      // One that outlived a pulled cable still answers, and has lost its connection to the system.
+      await this.#kill();
+      await this.#instrument();
       const created = await call(phone, '/session', { capabilities: { alwaysMatch: {}, firstMatch: [{}] } });
       const session = z.object({ sessionId: z.string() }).parse(created).sessionId;
       await call(phone, `/session/${session}/appium/settings`, { settings: { waitForIdleTimeout: 0 } });
