@@ -6,6 +6,8 @@ const MAX_INCIDENT_LINES = 25;
 /** An app in a crash loop makes one every second. */
 const MAX_INCIDENTS = 5;
 const MAX_PROCESSES = 1000;
+/** These own the crash dialog and the lock screen. They are never under test, and their lines would drown all else. */
+const SYSTEM = ['android', 'com.android.systemui'];
 
 /** logcat's `threadtime` format. */
 const LINE = /^\d\d-\d\d [\d:.]+ +(?<pid>\d+) +(?<tid>\d+) (?<level>[A-Z]) (?<tag>.*?) *: (?<message>.*)$/s;
@@ -40,6 +42,7 @@ export class Sieve {
 
   /** Later processes of the app are noticed in the log itself. */
   follow(app: string, pid?: number): void {
+    if (SYSTEM.includes(app)) return;
     this.#apps.add(app);
     if (pid === undefined || this.#processes.get(pid)?.app === app) return;
     this.#processes.set(pid, { app });

@@ -54,3 +54,9 @@ test("a hang's report ends where its thread goes on to something else", () => {
   expect(log.map((each) => sieve.accept(each))).toEqual([true, true, false, false]);
   expect(sieve.takeIncidents()).toMatchObject([{ kind: 'hang', lines: { length: 2 } }]);
 });
+
+test("a look at the system's own dialog does not bring in the system's log", () => {
+  const sieve = following();
+  sieve.follow('android', 90);
+  expect(sieve.accept(line(90, 'D WifiService', 'scan'))).toBe(false);
+});
