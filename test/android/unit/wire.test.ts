@@ -1,9 +1,11 @@
 // What goes to the device and what comes back, byte for byte.
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sh } from '../../../adapters/android/adb/script.ts';
-import { faultOf, parseDevices, serverAddress } from '../../../adapters/android/adb/server.ts';
+import { AdbServer, faultOf, parseDevices, serverAddress } from '../../../adapters/android/adb/server.ts';
 import { chordScript, piecesOf } from '../../../adapters/android/input/keyboard.ts';
 import { decodeScreencap } from '../../../adapters/android/screen/screencap.ts';
 import { NAMED_KEYS } from '../../../src/core/act/keys.ts';
@@ -99,6 +101,16 @@ describe('the adb server', () => {
 
   test.each(['tcp:99999', 'tcp:host', 'vsock:2:5037'])('is not at %s', (ADB_SERVER_SOCKET) => {
     expect(() => serverAddress({ ADB_SERVER_SOCKET })).toThrow(expect.objectContaining({ code: 'INVALID_ARGS' }));
+  });
+
+  test('is reached over TCP', async () => {
+    const listing = 'R5CT1 device transport_id:4\n';
+    const answer = `OKAY${listing.length.toString(16).padStart(4, '0')}${listing}`;
+    const server = createServer((client) => client.on('error', () => {}).once('data', () => client.end(answer)));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const ANDROID_ADB_SERVER_PORT = String((server.address() as AddressInfo).port);
+    const devices = await new AdbServer({ ANDROID_ADB_SERVER_PORT }).devices().finally(() => server.close());
+    expect(devices).toMatchObject([{ serial: 'R5CT1' }]);
   });
 
   test('lists devices in any state', () => {
