@@ -14,18 +14,22 @@ function sessionIn(argv: readonly string[]): string | undefined {
   return at < 0 ? undefined : argv[at]?.slice('--session='.length) || argv[at + 1];
 }
 
-/** Straight to the descriptor, since setting up `process.stdout` takes as long as the rest of a command. */
-function write(descriptor: 1 | 2, text: string): void {
+/**
+ * Straight to the descriptor, since setting up `process.stdout` takes as long as the rest of a command. False if a
+ * stream had to take over, and is still writing.
+ */
+function write(descriptor: 1 | 2, text: string): boolean {
   const bytes = Buffer.from(text);
   let written = 0;
   try {
     // A Windows console needs the stream's conversion to UTF-16.
     if (process.platform !== 'win32' && text) written = writeSync(descriptor, bytes);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return true;
   }
-  if (written < bytes.length)
-    (descriptor === 1 ? process.stdout : process.stderr).on('error', () => {}).write(bytes.subarray(written));
+  if (written === bytes.length) return true;
+  (descriptor === 1 ? process.stdout : process.stderr).on('error', () => {}).write(bytes.subarray(written));
+  return false;
 }
 
 async function main(argv: readonly string[]): Promise<Printed> {
@@ -40,7 +44,8 @@ async function main(argv: readonly string[]): Promise<Printed> {
 }
 
 void main(process.argv.slice(2)).then(({ stdout, stderr, status }) => {
-  write(1, stdout);
-  write(2, stderr);
+  const isWritten = [write(1, stdout), write(2, stderr)].every(Boolean);
   process.exitCode = status;
+  // Winding down in good order would add a tenth to a short command.
+  if (isWritten) process.exit();
 });

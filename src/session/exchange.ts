@@ -52,7 +52,6 @@ export function exchange(
       else if (reply.type !== 'progress') {
         if (showsProgress) onProgressEnd?.();
         resolve(reply);
-        socket.destroy();
       } else if (reply.text) {
         showsProgress = true;
         onProgress?.(reply.text);

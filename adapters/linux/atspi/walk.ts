@@ -2,7 +2,7 @@
 import type { Element } from '../../../src/core/adapter.ts';
 import { intersect, type Rect } from '../../../src/core/geometry.ts';
 import { inReadingOrder } from '../../../src/core/reading-order.ts';
-import { isInteractive, oneOf, type Role, type State } from '../../../src/core/vocabulary.ts';
+import { has, isInteractive, isRow, oneOf, type Role, type State } from '../../../src/core/vocabulary.ts';
 import { BusSilence, ifRefused } from '../dbus/bus.ts';
 import type { Accessible } from './accessible.ts';
 import { childrenInView, MANY_CHILDREN, tableInView, type Visible } from './long-lists.ts';
@@ -14,6 +14,9 @@ const MAX_DEPTH = 100;
 const DEADLINE_MS = 5000;
 /** Stands in a text for each child object. */
 const EMBEDDED_OBJECT = /\uFFFC/g;
+
+/** Invisible, and put by GTK into times and file names, where they would keep a selector from matching. */
+const DIRECTION_MARKS = /[\u200e\u200f]/g;
 
 const hasNumber = oneOf('slider', 'spinbutton', 'progressbar', 'meter', 'scrollbar');
 /** Whatever these hold is their own decoration. */
@@ -101,17 +104,19 @@ export class Walk {
     if (!isShowing) states.push('offscreen');
     if (nativeRole === 'menu' && role === 'menuitem') states.push(children.length > 0 ? 'expanded' : 'collapsed');
     const bounds = extents && dialect.toFrame(extents);
-    return {
+    // A notebook that hides its tabs still lists them.
+    if (role === 'tab' && !extents && isShowing) role = 'generic';
+    return joinParts({
       handle: node.path,
       role,
       nativeRole,
-      name: facts.name.trim(),
+      name: facts.name.replace(DIRECTION_MARKS, '').trim(),
       value: facts.value,
       states,
       bounds,
       children,
       unread: unread || undefined,
-    };
+    });
   }
 
   /** A sheet shows a thousand cells, and all are alike, so each is asked as little as can be. */
@@ -180,6 +185,15 @@ function refine(role: Role, nativeRole: string, name: string, is: NativeState, p
   return role;
 }
 
+/** GTK makes a cell of each icon and text in a column, also of those that it does not draw. */
+function joinParts(element: Element): Element {
+  const parts = element.role === 'cell' ? element.children.filter(({ role }) => role === 'cell') : [];
+  if (parts.length === 0) return element;
+  const names = parts.filter((part) => has(element, 'offscreen') || !has(part, 'offscreen')).map((part) => part.name);
+  const name = element.name || [...new Set(names)].filter(Boolean).join(' ');
+  return { ...element, name, children: element.children.filter((child) => !parts.includes(child)) };
+}
+
 /** A table lists its cells flat; the row that they share is what identifies each of them. */
 function rowOf(cells: Element[]): Element[] {
   const [first] = cells;
@@ -231,7 +245,7 @@ async function factsOf(
   if (!isInteractive(element) && !hasNumber(element)) return { name: ownName };
 
   const readsText = role === 'textbox' && !states.includes('password');
-  const needsLabel = (!ownName || role === 'combobox') && role !== 'scrollbar';
+  const needsLabel = (!ownName || role === 'combobox') && role !== 'scrollbar' && !isRow(element);
   const [text, number, label, description] = await Promise.all([
     readsText ? node.text() : undefined,
     hasNumber(element) ? node.get<number>('Value.CurrentValue') : undefined,
