@@ -9,7 +9,7 @@ import { describe, type Item, isRegion, type Observation } from '../../core/look
 import { describeSelector, matches, plainest } from '../../core/look/selector.ts';
 import { grade } from '../../core/look/text-match.ts';
 import type { Context } from '../command.ts';
-import { findWindow, lookOptions, observeScene, select } from '../support/looks.ts';
+import { createWatcher, findWindow, lookOptions, select } from '../support/looks.ts';
 import { aiming, badArgs, flag, type Parsed, path, phrase, seeing, surface } from '../support/options.ts';
 import { ifNoWindow, isAimed, sceneOfLook, targetOfRef } from '../support/targets.ts';
 import { readLogs } from './logs.ts';
@@ -67,10 +67,11 @@ function examine(item: Item, { value, state }: Conditions): Pick<Finding, 'verdi
 
 function selectorProbe(context: Context, args: Conditions): Probe {
   const wanted = describeSelector(args);
+  const observe = createWatcher(context);
   let looksWithout = 0;
   return async () => {
     const scene = await findWindow(context, args);
-    const { seen, found } = await select(context, await observeScene(context, scene, lookOptions(context, args)), args);
+    const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args);
     if (found.length > 0) {
       looksWithout = 0;
       const items = plainest(found, args, (item) => item.role !== 'text');
@@ -135,10 +136,11 @@ function judgeRef(followed: Followed, target: ItemTarget, args: Conditions): Fin
 async function refProbe(context: Context, ref: string, args: Conditions): Promise<Probe> {
   const { look, target } = await targetOfRef(context, ref);
   if (target.kind === 'point') throw badArgs('A point cannot be checked.', 'Give an element, a region or a selector.');
+  const observe = createWatcher(context);
   return async () => {
     try {
       const scene = await sceneOfLook(context, look, target, args);
-      const seen = await observeScene(context, scene, lookOptions(context, args, look.options));
+      const seen = await observe(scene, lookOptions(context, args, look.options));
       return judgeRef(follow(scene.op.vision, target, seen), target, args);
     } catch (error) {
       if (!args.gone || !hasCode(error, 'STALE_REF', 'STALE_FRAME')) throw error;
@@ -148,9 +150,10 @@ async function refProbe(context: Context, ref: string, args: Conditions): Promis
 }
 
 function stableProbe(context: Context, args: Conditions): Probe {
+  const observe = createWatcher(context);
   const watch = watchStillness(context.session.platform.vision);
   return async () => {
-    const seen = await observeScene(context, await findWindow(context, args), lookOptions(context, args));
+    const seen = await observe(await findWindow(context, args), lookOptions(context, args));
     const stillness = watch(seen);
     if (seen.unknown) return { verdict: 'unknown', says: seen.unknown, seen };
     if (stillness === 'changing') return { verdict: 'unmet', says: 'the window is still changing', seen };

@@ -5,11 +5,11 @@ import type { Window } from '../../core/adapter.ts';
 import type { TapsightError } from '../../core/errors.ts';
 import { iou } from '../../core/geometry.ts';
 import { type Item, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
-import { observe, requirePicture } from '../../core/look/observe.ts';
+import { type Known, observe, requirePicture } from '../../core/look/observe.ts';
 import { frameOf, type LookData, marksOf, publishHeader, publishItems, refOf } from '../../core/look/published.ts';
 import { matches, type Selector } from '../../core/look/selector.ts';
 import { show, type View } from '../../core/look/view.ts';
-import { blockerOf, chooseWindow } from '../../core/look/window-choice.ts';
+import { blockerOf, chooseWindow, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { requireWindow } from '../../core/policy.ts';
 import { inReadingOrder } from '../../core/reading-order.ts';
@@ -62,11 +62,24 @@ export async function observeScene(
   { session }: Context,
   { op, window, windows }: Scene,
   options: LookOptions,
+  known: Known = {},
 ): Promise<Observation> {
-  const seen = await observe(op, window, options, { items: session.looks.lastItems(window), mayRenumber: true });
+  const items = session.looks.lastItems(window);
+  const seen = await observe(op, window, options, { ...known, items, mayRenumber: true });
   const blocker = blockerOf(window, windows);
   const note = blocker && `blocked by the dialog ${JSON.stringify(blocker.title)}: --window-id ${blocker.id}`;
   return note ? { ...seen, notes: [...seen.notes, note] } : seen;
+}
+
+/** `observeScene` for one wait. A slow tree is read at its start, and again only when the pixels call for it. */
+export function createWatcher(context: Context): (scene: Scene, options: LookOptions) => Promise<Observation> {
+  let last: Observation | undefined;
+  return async (scene, options) => {
+    const earlier = last?.slowTree && isSameWindow(last.window, scene.window) ? last : undefined;
+    const picture = earlier && (await scene.op.adapter.capture.grab(scene.window));
+    last = await observeScene(context, scene, options, { earlier, picture });
+    return last;
+  };
 }
 
 /** Makes an observation a look that refs can name, and its window the session's last. */
