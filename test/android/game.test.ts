@@ -28,6 +28,15 @@ test('taps cost no dump, last long enough to be polled, and report their gap', a
   expect((await cli.ok('logs')).lines.join('\n')).toMatch(/Unity +: press Back/);
 });
 
+test('a wait costs one dump, however often it looks', async () => {
+  const [dumps, captures] = [phone.calls('uiautomator').length, phone.calls('screencap').length];
+  const waiting = cli.ok('wait', '--text', 'Bonus', '--timeout', 60_000);
+  await expect.poll(() => phone.calls('screencap').length).toBeGreaterThan(captures + 1);
+  await game.order({ banner: 'Bonus' });
+  await waiting;
+  expect(phone.calls('uiautomator')).toHaveLength(dumps + 1);
+});
+
 test('a dimmed target, a new price and another row are each refused', async () => {
   await game.order({ question: 'Rate us?' });
   expect(await cli.refused('tap', refIn(game.look, 'Play'))).toMatchObject({ ...STALE, details: { check: 'target' } });
