@@ -4,6 +4,8 @@ import { fields, inert, lines, quote, words } from './text.ts';
 
 /** Two lines are no longer than one that folds them. */
 const MIN_FOLD = 3;
+/** Said on every line of a long page, "offscreen" would take a quarter of the output. */
+const MIN_OFFSCREEN_RUN = 30;
 
 export const labelIn = (ref: string): string => ref.slice(ref.indexOf(':') + 1);
 
@@ -68,4 +70,21 @@ export function renderItems(items: readonly ItemData[], prefix = ''): string[] {
   });
 }
 
-export const renderLook = (look: LookData): string => lines(renderHeader(look, look.items), renderItems(look.items));
+/** A long run of off-screen lines says so once. */
+function foldOffscreen(all: readonly string[]): string[] {
+  const MARK = ' offscreen';
+  const runs: string[][] = [];
+  for (const line of all) {
+    const run = runs.at(-1);
+    if (run?.[0]?.endsWith(MARK) && line.endsWith(MARK)) run.push(line);
+    else runs.push([line]);
+  }
+  return runs.flatMap((run) =>
+    run.length < MIN_OFFSCREEN_RUN
+      ? run
+      : [`the next ${run.length} lines are offscreen:`, ...run.map((line) => line.slice(0, -MARK.length))],
+  );
+}
+
+export const renderLook = (look: LookData): string =>
+  lines(renderHeader(look, look.items), foldOffscreen(renderItems(look.items)));
