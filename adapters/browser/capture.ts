@@ -43,8 +43,7 @@ async function shoot(tabs: Tabs, tab: Tab): Promise<string | undefined> {
 
 async function grab(tabs: Tabs, tab: Tab): Promise<Picture> {
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt += 1) {
-    await tab.wait(({ isNavigating }) => isNavigating);
-    await tab.wake();
+    await tab.ready();
     if (tab.obstacle) break;
     const [{ size }, png] = await Promise.all([tab.measure(), shoot(tabs, tab)]);
     if (png) return decode(png, size);

@@ -24,14 +24,8 @@ const ON_WINDOWS = [
 export const INSTALL_HINT =
   'Install Chromium or Chrome (sudo apt-get install chromium), or set TAPSIGHT_BROWSER to its path';
 
-const FLAGS = [
-  '--remote-debugging-port=0',
-  // Nothing is sent through the pipe. The browser exits when it closes, so it cannot outlive a session that is killed.
-  '--remote-debugging-pipe',
-  '--no-startup-window',
-  '--no-first-run',
-  '--no-default-browser-check',
-  // No request but the page's own.
+/** No request but the page's own. */
+export const QUIET_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-component-extensions-with-background-pages',
@@ -41,6 +35,16 @@ const FLAGS = [
   '--disable-sync',
   '--no-pings',
   '--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying',
+];
+
+const FLAGS = [
+  '--remote-debugging-port=0',
+  // Nothing is sent through the pipe. The browser exits when it closes, so it cannot outlive a session that is killed.
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  '--no-first-run',
+  '--no-default-browser-check',
+  ...QUIET_FLAGS,
   // The system's keyring would ask for its password in a window that nobody sees.
   '--password-store=basic',
   '--use-mock-keychain',

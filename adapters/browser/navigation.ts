@@ -16,6 +16,7 @@ export interface Owner {
 
 async function navigate(tab: Tab, url: string): Promise<void> {
   tab.visits += 1;
+  await tab.unstick();
   // A slow server is no failure: the look that follows says that the page is still loading.
   const going = tab.channel.send('Page.navigate', { url }).catch((error) => {
     if (!hasCode(error, 'APP_UNRESPONSIVE')) throw error;
@@ -59,6 +60,7 @@ export function createApps(tabs: Tabs, owner: Owner): Apps {
 export const createHistory = (tabs: Tabs): History => ({
   async go(window, way) {
     const tab = tabs.of(window);
+    await tab.unstick();
     if (way === 'reload') {
       await tab.unlessDialog(tab.channel.send('Page.reload'));
       return true;

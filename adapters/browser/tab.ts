@@ -1,5 +1,6 @@
 // One tab: its frames, its dialog, and whether it can answer at all.
 import type { Protocol } from 'devtools-protocol';
+import { hasCode } from '../../src/core/errors.ts';
 import type { Size } from '../../src/core/geometry.ts';
 import { poll, within } from '../../src/core/time.ts';
 import { type Channel, type Connection, ifRefused, isRefusal } from './connection.ts';
@@ -11,6 +12,10 @@ import { World } from './world.ts';
 
 /** One stuck tab must not hold up the list of all. */
 const MEASURE_MS = 2000;
+/** A page that has not answered for this long is stuck, and not only busy. */
+const STUCK_MS = 8000;
+/** A page that reloads itself for ever would restart every other limit. */
+const MAX_WAIT_MS = 10_000;
 const LOADING_INTERVAL_MS = 10;
 /** Redirects may replace a document several times in a row, but not for ever. */
 const MAX_ATTEMPTS = 3;
@@ -33,12 +38,15 @@ export class Tab {
   measures: Measures;
   /** How often `open` has sent it somewhere, which counts as a new view even when the page stays the same. */
   visits = 0;
+  /** How many documents it has shown. */
+  documents = 0;
   readonly #surroundings: Surroundings;
   /** By frame id, for the frames that have a process of their own. */
   readonly #frameChannels = new Map<string, Channel>();
   readonly #worlds = new Map<string, Promise<World>>();
   readonly #dialogWaiters = new Set<() => void>();
   #measuring: Promise<void> | undefined;
+  #askedAt = 0;
   #hasCrashed = false;
   #isAwake = false;
 
@@ -57,7 +65,15 @@ export class Tab {
     });
     this.channel.on('Page.javascriptDialogClosed', () => {
       this.dialog = undefined;
+      this.#askedAt = performance.now();
       this.loading.stir();
+    });
+    this.channel.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id !== this.id) return;
+      // A page may open a dialog before it can be asked anything.
+      this.documents += 1;
+      this.#askedAt = performance.now();
+      this.measures = { ...this.measures, title: '', url: frame.url };
     });
     this.channel.on('Inspector.targetCrashed', () => {
       this.#hasCrashed = true;
@@ -81,7 +97,19 @@ export class Tab {
   get obstacle(): string | undefined {
     if (this.dialog) return `${this.dialog.name} is open`;
     if (this.#hasCrashed) return 'the page has crashed, and needs a `reload`';
-    return this.loading.isPending ? 'the page is still loading' : undefined;
+    if (this.loading.isPending) return 'the page is still loading';
+    return this.#isStuck ? 'the page does not answer: if a script is stuck, `reload` ends it' : undefined;
+  }
+
+  get #isStuck(): boolean {
+    return this.#measuring !== undefined && performance.now() - this.#askedAt > STUCK_MS;
+  }
+
+  /** A stuck script would keep the page from being left. */
+  async unstick(): Promise<void> {
+    if (this.#isStuck && !this.dialog && !this.loading.isPending) {
+      await this.channel.send('Runtime.terminateExecution').catch(ifRefused);
+    }
   }
 
   /** A new target is held until it is let go here, so that nothing that it does is missed. */
@@ -122,8 +150,7 @@ export class Tab {
   /** Waits while `isLoading`, which its own time limits end. */
   async wait(isLoading: (loading: Loading) => boolean): Promise<void> {
     const isOver = async (): Promise<boolean> => !isLoading(this.loading) || !this.channel.isOpen || !!this.dialog;
-    // A page that reloads itself for ever would restart those limits.
-    await poll(isOver, Boolean, { timeout: 10_000, interval: LOADING_INTERVAL_MS });
+    await poll(isOver, Boolean, { timeout: MAX_WAIT_MS, interval: LOADING_INTERVAL_MS });
   }
 
   /** Runs `use` on a frame's page script, and again if the document was replaced meanwhile. */
@@ -142,30 +169,35 @@ export class Tab {
     }
   }
 
-  /** Brings `measures` up to date, unless the page cannot answer. */
+  /** Brings `measures` up to date, unless the page is slow to answer. */
   async measure(): Promise<Measures> {
     if (this.obstacle) return this.measures;
-    const ask = async (): Promise<void> => {
-      this.measures = await this.inFrame(this.id, undefined, (world) => world.call('measure'));
-    };
-    // Whoever comes while a page is slow to answer shares the one deadline.
-    this.#measuring ??= this.#askOnce(ask());
-    await this.#measuring;
+    const measuring = this.#measuring ?? this.#ask();
+    const patience = MEASURE_MS - (performance.now() - this.#askedAt);
+    await within(Math.max(0, patience), this.unlessDialog(measuring), () => new Error('late')).catch(() => {});
     return this.measures;
   }
 
-  async #askOnce(answer: Promise<void>): Promise<void> {
-    const settled = answer
-      .catch(() => {})
-      .finally(() => {
-        this.#measuring = undefined;
-      });
-    await within(MEASURE_MS, this.unlessDialog(settled), () => new Error('late')).catch(() => {});
+  /** One question stays open for as long as the page is silent, which is how a stuck page is known. */
+  #ask(): Promise<void> {
+    const ask = async (): Promise<void> => {
+      try {
+        this.measures = await this.inFrame(this.id, undefined, (world) => world.call('measure'));
+      } catch (error) {
+        if (hasCode(error, 'APP_UNRESPONSIVE')) return ask();
+      }
+      this.#measuring = undefined;
+    };
+    this.#askedAt = performance.now();
+    this.#measuring = ask();
+    return this.#measuring;
   }
 
-  /** A tab in the background draws no frames and has no focus. From its first use on, it acts as if it were in front. */
-  async wake(): Promise<void> {
+  /** Waits until the page can be read and captured, or has an obstacle. */
+  async ready(): Promise<void> {
+    await this.wait(({ isNavigating }) => isNavigating || (this.#measuring !== undefined && !this.obstacle));
     if (this.#isAwake || this.obstacle) return;
+    // A tab in the background has no focus, and its timers crawl. From its first use on, it acts as if it were in front.
     this.#isAwake = true;
     await this.unlessDialog(
       this.channel.send('Emulation.setFocusEmulationEnabled', { enabled: true }).catch(ifRefused),

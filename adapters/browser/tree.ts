@@ -27,6 +27,8 @@ interface Survey {
   /** By the first part of their handles. */
   readonly documents: Map<string, Framed>;
   elements: readonly Element[];
+  /** Which of the tab's documents it is of. */
+  readonly of: number;
   frames: number;
   cut: string | undefined;
 }
@@ -56,9 +58,9 @@ export class PageTree implements Tree {
   async read(window: Window): Promise<TreeRead> {
     const tab = this.#tabs.of(window);
     await tab.wait(({ isBusy }) => isBusy);
-    const survey: Survey = { documents: new Map(), elements: [], frames: 0, cut: undefined };
+    const survey: Survey = { documents: new Map(), elements: [], of: tab.documents, frames: 0, cut: undefined };
     try {
-      await tab.wake();
+      await tab.ready();
       const elements = tab.obstacle ? undefined : await tab.unlessDialog(this.#readFrame(tab, survey, tab.id));
       if (elements) this.#surveys.set(tab, Object.assign(survey, { elements }));
       else if (!tab.dialog) return { kind: 'unknown', why: tab.obstacle ?? 'a dialog came and went' };
@@ -68,8 +70,9 @@ export class PageTree implements Tree {
     }
     const bounds = whole(window.size);
     // Under a dialog the page stands still, as it was last read.
+    const last = this.#surveys.get(tab);
     const children = tab.dialog
-      ? [tab.dialog.element(bounds), ...withoutPixels(this.#surveys.get(tab)?.elements ?? [])]
+      ? [tab.dialog.element(bounds), ...withoutPixels(last?.of === tab.documents ? last.elements : [])]
       : survey.elements;
     const root: Element = {
       handle: tab.id,

@@ -7,6 +7,8 @@ import type { NodeApi, PageApi, Reading } from './page-api.ts';
 import type { Place } from './place.ts';
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
+/** A framework's root listens for every kind of event, on behalf of all that is in it. */
+const MAX_OWN_LISTENERS = 30;
 /** Each new listener costs one call, once. The rest have their turn at the next look. */
 const MAX_NEW_LISTENERS = 1000;
 /** Each round opens one more level of closed shadow roots. */
@@ -118,8 +120,13 @@ export class World {
   async #newListeners(): Promise<number[]> {
     const request = { objectId: this.#document, depth: -1, pierce: true };
     const { listeners } = await this.channel.send('DOMDebugger.getEventListeners', request);
+    const counts = new Map<number | undefined, number>();
+    for (const { backendNodeId: node } of listeners) counts.set(node, (counts.get(node) ?? 0) + 1);
+    const isRoot = (node: number): boolean => (counts.get(node) ?? 0) > MAX_OWN_LISTENERS;
     const nodes = new Set(
-      listeners.flatMap(({ type, backendNodeId }) => (CLICK_EVENTS.has(type) && backendNodeId) || []),
+      listeners.flatMap(({ type, backendNodeId: node }) =>
+        node && CLICK_EVENTS.has(type) && !isRoot(node) ? node : [],
+      ),
     );
     const news = [...nodes].filter((node) => !this.#knownListeners.has(node)).slice(0, MAX_NEW_LISTENERS);
     for (const node of news) this.#knownListeners.add(node);

@@ -42,7 +42,6 @@ describe('roles and names', () => {
       'checkbox "Gift" checked',
       'button "Submit" disabled',
       'button "Close"',
-      'text "×"',
       'button "Share"',
       'switch "Dark" checked',
       'button "More" collapsed',
@@ -148,6 +147,12 @@ describe('what is out of sight', () => {
     for (const name of ['Deep', 'Barred']) await bench.cli.ok('click', refIn(page.look, name), '--no-report');
     expect(await page.hits()).toEqual(['pane', 'barred']);
   });
+});
+
+test("a framework's root, which listens for everything, is no button", async () => {
+  const { look } = await open(`<div id="root">Loading</div><script>
+    for (const key in root) if (key.startsWith('on')) root.addEventListener(key.slice(2), () => {})</script>`);
+  expect(linesOf(look)).toEqual(['text "Loading"']);
 });
 
 test('5,000 links stay within the budget, and a calendar and search results after them stay whole', async () => {

@@ -98,6 +98,21 @@ test('a crashed page is unknown and not empty, and comes back with a reload', as
   expect(namesOf((await bench.cli.ok('reload')).changes.appeared)).toEqual(['Alive']);
 });
 
+test('a page that is stuck in a script is unknown, and can be left', async () => {
+  const page = await open(`<button onclick="setTimeout(() => { log('stuck'); for (;;); })">Hang</button>`);
+  await bench.cli.ok('click', refIn(page.look, 'Hang'), '--no-report');
+  await expect.poll(() => page.events('stuck')).toHaveLength(1);
+  expect(await bench.cli.ok('snapshot')).toMatchObject({ complete: false, reason: expect.stringContaining('stuck') });
+  expect(namesOf((await open('<p>Free')).look.items)).toEqual(['Free']);
+});
+
+test('a dialog that opens as a page loads is listed alone, and the page follows its answer', async () => {
+  await open('<p>Old');
+  const { look } = await open('<script>alert("Welcome")</script><p>New');
+  expect(namesOf(look.items)).toEqual(['alert', 'Welcome', 'OK']);
+  expect(namesOf((await bench.cli.ok('press', 'Enter')).changes.appeared)).toEqual(['New']);
+});
+
 test('closing the app ends the browser, and the next page starts another', async () => {
   const { pid } = (await open('<p>First')).look;
   expect(await bench.cli.ok('close-app')).toMatchObject({ exited: true });

@@ -22,6 +22,7 @@ const MAX_LOOSE_ITEMS = 120;
 /** Text for screen readers alone is kept in a box of one CSS pixel. */
 const SPECK = 1.5;
 
+const BETWEEN_LINKS = /^[.,;:|·•()[\] ]*$/;
 const DELEGATES = new Set(['ul', 'ol', 'table', 'tbody', 'tr']);
 
 /** The elements of one block so far, and the run of text that is still open. */
@@ -99,7 +100,8 @@ export class Walk {
     if (!element) return;
     flow.run = [];
     const boxes = texts.map((text) => rangeOf(text).getBoundingClientRect()).filter((box) => box.width > 0);
-    if (boxes.length === 0) return;
+    const name = tidy(texts.map((text) => text.data).join('')).slice(0, MAX_TEXT);
+    if (boxes.length === 0 || BETWEEN_LINKS.test(name)) return;
     // Setting `textContent` replaces the text node, so a run is known by its element.
     const index = this.#runCounts.get(element) ?? 0;
     this.#runCounts.set(element, index + 1);
@@ -107,7 +109,7 @@ export class Walk {
       handle: `${handleOf(element)}.${index}`,
       role: 'text',
       nativeRole: element.localName,
-      name: tidy(texts.map((text) => text.data).join('')).slice(0, MAX_TEXT),
+      name,
       states: [],
       bounds: scaleRect(boxInFrame(this.#place, boxes.reduce<Rect>(union, boxes[0] as Rect)), 1),
       children: [],
@@ -270,7 +272,8 @@ export class Walk {
     if (element instanceof HTMLSelectElement) children = this.#optionsOf(element, scope);
     else if (!isOpaque && (element.childElementCount > 0 || element.hasAttribute('aria-label'))) {
       // A cart that is called "Basket" still shows its count.
-      const saysMore = role !== 'combobox' && labelOf(element) !== '' && !name.includes(contentOf(element));
+      const content = role === 'combobox' || labelOf(element) === '' ? '' : contentOf(element);
+      const saysMore = /[\p{L}\p{N}]/u.test(content) && !name.includes(content);
       children = this.#inside(element, { ...scope, isInControl: true, isMute: !saysMore });
     }
     const boxes = [proxy ?? element, ...element.children].values();
