@@ -18,7 +18,7 @@ const times = (count: number, html: (number: number) => string): string =>
 describe('roles and names', () => {
   test('controls stand among the visible text, under their accessible names', async () => {
     const { look } = await open(`<title>Shop</title><h1>Basket</h1>
-      <p>Read <b>the</b> <a href="terms">terms</a> first<span hidden> secretly</span>
+      <p>Read <code style="display: inline-block">the</code> <a href="terms">terms</a> first<span hidden> secretly</span>
       <p><label for="a">Email</label> <input id="a" value="a@b.c"> <input placeholder="Coupon">
       <p><span id="b">Count</span> <input type="number" aria-labelledby="b" value="2">
       <p><label><input type="checkbox" checked> Gift</label> <input type="submit" disabled>

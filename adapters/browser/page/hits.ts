@@ -12,7 +12,7 @@ const MAX_COVER_NAME = 60;
 /** What a handle stands for. */
 export interface Target {
   readonly element: Element;
-  /** The label that is drawn in the stead of a hidden checkbox or file input. */
+  /** What is drawn in its stead: a hidden checkbox's label, or the picture in a link that has no size. */
   readonly proxy?: Element | undefined;
   /** For a run of text in `element`. */
   readonly texts?: readonly Text[] | undefined;

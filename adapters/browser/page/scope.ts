@@ -42,6 +42,11 @@ export function clipsContent(element: Element, style: CSSStyleDeclaration): bool
   return style.display !== 'inline' && style.display !== 'contents';
 }
 
+/** Whether a box holds something that its overflow does not cut off: a portal's dialog or menu. */
+export const hasEscapee = (element: Element): boolean =>
+  element.querySelector('dialog[open], :popover-open') !== null ||
+  [...element.children].some((child) => getComputedStyle(child).position === 'fixed');
+
 export function clipped(scope: Scope, box: Rect, { overflowX, overflowY, position }: CSSStyleDeclaration): Scope {
   const outer = scope.clip ?? box;
   const { x, width } = overflowX === 'visible' ? outer : box;

@@ -6,43 +6,46 @@ import { boxInFrame, type Place, within } from '../place.ts';
 import { markCovers, type Spot, spreadCovers } from './covers.ts';
 import { childrenOf, focusedElement, handleOf, parentOf, tidy } from './dom.ts';
 import { rangeOf, type Target } from './hits.ts';
+import {
+  type ClickSign,
+  clickSignOf,
+  couldBeCaption,
+  delegates,
+  isInSentence,
+  isLooseList,
+  namesControl,
+  proxyFor,
+} from './kinds.ts';
 import { isListening, suspect } from './knowledge.ts';
-import { contentOf, controlName, labelOf, labelsOf } from './names.ts';
+import { contentOf, controlName, labelOf } from './names.ts';
 import { nativeRoleOf, roleOf } from './roles.ts';
 import { findRows, type Stretch } from './rows.ts';
-import { boxOf, clipped, clipsContent, placeInside, positioned, type Scope, scrolls, topScope } from './scope.ts';
+import {
+  boxOf,
+  clipped,
+  clipsContent,
+  hasEscapee,
+  placeInside,
+  positioned,
+  type Scope,
+  scrolls,
+  topScope,
+} from './scope.ts';
 import { isTextField, statesOf, valueIn } from './states.ts';
 
 const MAX_ELEMENTS = 30_000;
 const MAX_TEXT = 20_000;
-/** A box that only listens for clicks and holds more than this is handling them for its children. */
-const MAX_CLICKABLE_ITEMS = 6;
-/** A box with more items than this is listed as a list, so that a look can cut it short and `--root` can name it. */
-const MAX_LOOSE_ITEMS = 120;
 /** Text for screen readers alone is kept in a box of one CSS pixel. */
 const SPECK = 1.5;
 
+/** Punctuation that stands alone says nothing that is worth a line. */
 const BETWEEN_LINKS = /^[.,;:|·•()[\] ]*$/;
-const DELEGATES = new Set(['ul', 'ol', 'table', 'tbody', 'tr']);
 
 /** The elements of one block so far, and the run of text that is still open. */
 interface Flow {
   readonly nodes: PageElement[];
   run: Text[];
   scope: Scope;
-}
-
-/** A checkbox or a file input is often hidden behind a label that is styled in its stead. */
-const proxyFor = (element: Element): Element | undefined =>
-  element.matches('input:is([type=checkbox], [type=radio], [type=file])')
-    ? labelsOf(element).find((label) => label.checkVisibility({ visibilityProperty: true }))
-    : undefined;
-
-/** A label's text is its control's name, and need not be said twice. */
-function namesControl(element: Element): boolean {
-  const control = element instanceof HTMLLabelElement && element.control;
-  if (!control || control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby')) return false;
-  return control.checkVisibility() || proxyFor(control) !== undefined;
 }
 
 export class Walk {
@@ -120,31 +123,25 @@ export class Walk {
   /** Returns how many elements it has added to the flow as a block of its own. */
   #visit(element: Element, outer: Scope, flow: Flow): number {
     const style = getComputedStyle(element);
-    const { display } = style;
     const scope = this.#enter(element, style, outer);
-    const role = scope && style.visibility === 'visible' ? roleOf(element) : undefined;
-    const proxy = role && !this.#isSpeck(boxOf(element, this.#place)) ? undefined : proxyFor(element);
-    if (!scope && !proxy) return 0;
-    const isClickable = !role && scope !== undefined && this.#isClickable(element, style, outer, scope);
-    const isInline = (display === 'inline' || display === 'contents') && !/^(br|svg)$/.test(element.localName);
-    if (scope && isInline && !role && !isClickable && !proxy) {
-      suspect(element);
-      this.#pour(element, scope, flow);
-      return 0;
+    const shows = scope !== undefined && style.visibility === 'visible';
+    const proxy = proxyFor(element);
+    const add = (read: () => PageElement[]): number => {
+      this.#endRun(flow);
+      const nodes = read();
+      for (const node of nodes) flow.nodes.push(node);
+      return nodes.length;
+    };
+    if (proxy && (!shows || this.#isSpeck(boxOf(element, this.#place)))) {
+      return add(() => this.#control(element, roleOf(element) ?? 'button', outer, proxy));
     }
-    this.#endRun(flow);
-    const nodes =
-      proxy || !scope
-        ? this.#control(element, roleOf(element) ?? 'button', outer, proxy)
-        : this.#block(
-            element,
-            style,
-            role,
-            scope,
-            isClickable ? { isSure: scope.hasHand && !outer.hasHand } : undefined,
-          );
-    for (const node of nodes) flow.nodes.push(node);
-    return nodes.length;
+    if (!scope) return 0;
+    const role = shows ? roleOf(element) : undefined;
+    const sign = shows && !role ? clickSignOf(element, outer, scope) : undefined;
+    if (role || sign || !isInSentence(element, style)) return add(() => this.#block(element, style, scope, role, sign));
+    suspect(element);
+    this.#pour(element, scope, flow);
+    return 0;
   }
 
   #isSpeck({ width, height }: Rect): boolean {
@@ -172,40 +169,21 @@ export class Walk {
     return isSame ? scope : { ...scope, isMute, isInert, hasHand };
   }
 
-  #isClickable(element: Element, style: CSSStyleDeclaration, outer: Scope, scope: Scope): boolean {
-    if (scope.isInControl || element === document.body || (element as HTMLLabelElement).control) return false;
-    const isItem = outer.isDelegated && /^(li|td)$/.test(element.localName);
-    return (isItem || (scope.hasHand && !outer.hasHand) || isListening(element)) && style.visibility === 'visible';
-  }
-
-  #block(
-    element: Element,
-    style: CSSStyleDeclaration,
-    role: Role | undefined,
-    scope: Scope,
-    clickable: { isSure: boolean } | undefined,
-  ): PageElement[] {
-    const clips = clipsContent(element, style);
-    const box = clips ? boxOf(element, this.#place) : undefined;
-    if (box && this.#isSpeck(box) && (style.position !== 'static' || !element.querySelector('dialog[open]'))) return [];
+  #block(element: Element, style: CSSStyleDeclaration, scope: Scope, role?: Role, sign?: ClickSign): PageElement[] {
+    const edge = clipsContent(element, style) ? boxOf(element, this.#place) : undefined;
+    // A folded box hides all that is in it, unless it is only the anchor of something that floats.
+    if (edge && this.#isSpeck(edge) && !hasEscapee(element)) return [];
     if (role && isInteractive({ role })) return this.#control(element, role, scope);
     if (role === 'document' || (role && !isContainer({ role }))) return this.#content(element, role, scope);
 
     suspect(element);
-    const delegates = DELEGATES.has(element.localName);
-    const isDelegated = delegates && (scope.isDelegated || scope.hasHand || isListening(element));
-    const inner = box ? clipped(scope, box, style) : scope;
-    const children =
-      element instanceof HTMLSelectElement
-        ? this.#optionsOf(element, inner)
-        : this.#inside(element, isDelegated === inner.isDelegated ? inner : { ...inner, isDelegated });
-    if (box && scrolls(element, style)) return this.#scroller(element, role ?? 'group', children, scope);
-    const isSimple =
-      children.length <= MAX_CLICKABLE_ITEMS &&
-      children.every((child) => !isInteractive(child) && child.role !== 'canvas' && !isContainer(child));
-    if (clickable && !delegates && (isSimple || clickable.isSure)) return this.#clickable(element, children, scope);
+    const inner = { ...(edge ? clipped(scope, edge, style) : scope), isDelegated: delegates(element, scope) };
+    const isSelect = element instanceof HTMLSelectElement;
+    const children = isSelect ? this.#optionsOf(element, inner) : this.#inside(element, inner);
+    if (edge && scrolls(element, style)) return this.#scroller(element, role ?? 'group', children, scope);
+    if (sign === 'hand' || (sign && couldBeCaption(children))) return this.#clickable(element, children, scope);
     if (element.localName === 'svg' && children.length === 0) return this.#content(element, 'img', scope);
-    const kind = role ?? (children.length > MAX_LOOSE_ITEMS && element !== document.body ? 'list' : undefined);
+    const kind = role ?? (element !== document.body && isLooseList(children) ? 'list' : undefined);
     // A row of one item is layout, and so is a section with no name.
     const isLayout = (kind === 'row' && children.length < 2) || (kind === 'group' && !labelOf(element));
     return kind && !isLayout ? [this.#container(element, kind, children, scope)] : children;
@@ -256,9 +234,10 @@ export class Walk {
     const floats: PageElement[] = [];
     const keepInside = (nodes: PageElement[]): PageElement[] =>
       nodes.filter((node) => {
-        if (node.bounds && !node.states.includes('offscreen') && !within(node.bounds, box)) return !floats.push(node);
-        node.children = keepInside(node.children);
-        return true;
+        const isOutside = node.bounds && !node.states.includes('offscreen') && !within(node.bounds, box);
+        if (isOutside) floats.push(node);
+        else node.children = keepInside(node.children);
+        return !isOutside;
       });
     const node = this.#container(element, role, keepInside(children), scope);
     node.states.push('scrollable');
@@ -276,13 +255,13 @@ export class Walk {
       const saysMore = /[\p{L}\p{N}]/u.test(content) && !name.includes(content);
       children = this.#inside(element, { ...scope, isInControl: true, isMute: !saysMore });
     }
-    const boxes = [proxy ?? element, ...element.children].values();
-    let box = boxOf(boxes.next().value as Element, this.#place);
+    let box = boxOf(proxy ?? element, this.#place);
     // A link around a float or an absolute picture has no size of its own.
-    for (const child of boxes) if (this.#isSpeck(box)) box = boxOf(child, this.#place);
+    const inner = this.#isSpeck(box) && !proxy ? element.firstElementChild : null;
+    if (inner) box = boxOf(inner, this.#place);
     if (this.#isSpeck(box)) return children;
     const node = { ...this.#node(element, role, name, box), children };
-    return [this.#list(node, { element, proxy, isControl: true }, scope)];
+    return [this.#list(node, { element, proxy: proxy ?? inner ?? undefined, isControl: true }, scope)];
   }
 
   /** A box that a script or a hand cursor has made into a control. */
