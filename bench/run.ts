@@ -1,6 +1,7 @@
 // npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--verbose]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { benchBrowser } from './browser/run.ts';
 import { benchEndurance } from './desktop/endurance.ts';
 import { benchSnapshot } from './desktop/snapshot.ts';
 import { benchPairs } from './guard/pairs.ts';
@@ -20,6 +21,7 @@ const NO_CORPUS = [{ skipped: 'it needs --corpus FOLDER' }];
 /** Vision prints its own tables. */
 const PARTS: Record<string, () => Promise<Row[]>> = {
   snapshot: benchSnapshot,
+  browser: benchBrowser,
   vision: async () => (corpus ? benchVision({ corpus, looks }).then(() => []) : NO_CORPUS),
   pairs: async () => (corpus ? benchPairs(corpus, verbose) : NO_CORPUS),
   soak: () => benchSoak(taps, verbose),
