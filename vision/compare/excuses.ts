@@ -44,10 +44,14 @@ function withoutBackdrop(pair: Pair, { strays, inkKept }: Shapes): Uint8Array {
   const isSeenThrough = pair.worded && inMargin > BUSY_SHARE * (area(before) - area(place)) && !isPlate(pair);
   const backdrop = new Uint8Array(strays.length);
   for (let at = 0; at < backdrop.length; at++) if (isChanged(pair, at)) backdrop[at] = 1;
-  const reach = grow(place, 2);
-  for (const { members, bounds } of isSeenThrough ? [] : clustersOf(backdrop, before, 1)) {
-    if (shareInside(bounds, reach) === 1) for (const at of members) backdrop[at] = 0;
-  }
+  const [reach, middle] = [grow(place, 2), grow(place, -0.3 * Math.min(place.width, place.height))];
+  const changes = isSeenThrough ? [] : clustersOf(backdrop, before, 1);
+  const enclosed = changes.filter(({ bounds }) => shareInside(bounds, reach) === 1);
+  // Scenery that shows in the middle of a caption also shows in the holes of its letters.
+  const reachesMiddle = (change: Cluster): boolean =>
+    !enclosed.includes(change) && change.members.some((at) => contains(middle, pointAt(pair, at)));
+  if (!pair.worded || !changes.some(reachesMiddle))
+    for (const { members } of enclosed) for (const at of members) backdrop[at] = 0;
   // The faint edges around a changed stroke belong to it.
   const row = before.width;
   const beside = [-2, -1, 0, 1, 2].flatMap((down) => [-2, -1, 0, 1, 2].map((across) => down * row + across));

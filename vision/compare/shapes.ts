@@ -10,6 +10,8 @@ const STRONG = 0.5;
 const SURVIVES = 0.3;
 /** A colour is ink if this share of the kept edges show it, unchanged. */
 const INK_SHARE = 0.04;
+/** A colour that takes this share of the margin is the ground's. */
+const GROUND_SHARE = 0.1;
 /** Ink that comes or goes changes a pixel by at least this share of the ink's contrast. Scenery seen through a plate does not. */
 const INK_CHANGE = 0.55;
 /** Colours are counted in bins of 32 levels a channel. */
@@ -93,26 +95,41 @@ function usualContrast({ before, after, place, slack }: Pair): number | undefine
   );
 }
 
-function inkOf(
-  { before, after }: Pair,
-  kept: readonly number[],
-): { isInk: (colour: number) => boolean; inkKept: number } {
-  const bins = new Uint32Array(512);
+/** How much of the margin has each colour. */
+function marginColours({ before: { colours, width }, place }: Pair): Float32Array {
+  const shares = new Float32Array(512);
+  const margin = colours.length - place.width * place.height;
+  for (let at = 0; at < colours.length; at++) {
+    const x = at % width;
+    const y = (at - x) / width;
+    if (x === place.x && y >= place.y && y < place.y + place.height) at += place.width - 1;
+    else shares[binOf(colours[at] ?? 0)] = (shares[binOf(colours[at] ?? 0)] ?? 0) + 1 / margin;
+  }
+  return shares;
+}
+
+/** Ink is a colour that the kept edges show unchanged, unless it is the ground's, which goes on around the place. */
+function inkOf(pair: Pair, kept: readonly number[]): { isInk: (colour: number) => boolean; inkKept: number } {
+  const { before, after } = pair;
+  const counts = new Map<number, number>();
   let keeping = 0;
   for (const edge of kept) {
-    let keeps = false;
-    for (const at of [edge >> 1, beyond(before, edge)]) {
-      const colour = before.colours[at] ?? 0;
-      if (contrast(colour, after.colours[at] ?? 0) > 2 * SAME_COLOUR) continue;
-      bins[binOf(colour)] = (bins[binOf(colour)] ?? 0) + 1;
-      keeps = true;
-    }
-    keeping += Number(keeps);
+    const unchanged = [edge >> 1, beyond(before, edge)].filter(
+      (at) => contrast(before.colours[at] ?? 0, after.colours[at] ?? 0) <= 2 * SAME_COLOUR,
+    );
+    for (const bin of unchanged.map((at) => binOf(before.colours[at] ?? 0)))
+      counts.set(bin, (counts.get(bin) ?? 0) + 1);
+    keeping += Number(unchanged.length > 0);
   }
-  return {
-    isInk: (colour) => (bins[binOf(colour)] ?? 0) > INK_SHARE * kept.length,
-    inkKept: keeping / (kept.length || 1),
-  };
+  const around = marginColours(pair);
+  const common = [...counts]
+    .filter(([, count]) => count > INK_SHARE * kept.length)
+    .sort((a, b) => (around[a[0]] ?? 0) - (around[b[0]] ?? 0));
+  // The rarest around it stays ink in any case: white text may well stand among white clouds.
+  const inks = new Set(
+    common.map(([bin]) => bin).filter((bin, rank) => rank === 0 || (around[bin] ?? 0) < GROUND_SHARE),
+  );
+  return { isInk: (colour) => inks.has(binOf(colour)), inkKept: keeping / (kept.length || 1) };
 }
 
 /** The usual contrast between ink and ground, measured past the anti-aliasing. */
@@ -122,7 +139,7 @@ function depthOf(patch: Patch, edges: readonly number[]): number {
     const [a = 0, b = 0, c = 0, d = 0] = [2 * at - next, at, next, 2 * next - at].map((each) => patch.colours[each]);
     return Math.max(contrast(b, c), contrast(a, c), contrast(b, d), contrast(a, d));
   });
-  return quantile(depths, 0.5);
+  return quantile(depths, 0.7);
 }
 
 /** Busy scenery has an edge wherever a caption had one, but half of them face the other way. */

@@ -5,7 +5,7 @@ import { brightness, coloursIn, contrast, SAME_COLOUR } from './patch.ts';
 import type { Pair } from './shapes.ts';
 
 /** The lightest veil behind a modal dialog takes about 15% of the contrast. */
-const VEILED_GAIN = 0.9;
+const VEILED_GAIN = 0.86;
 /** Smaller changes of brightness tell nothing. */
 const NOTICEABLE = 4;
 /** Scenery seen through a plate changes it by less. */

@@ -102,8 +102,11 @@ const WHY: Record<Exclude<Likeness, 'identical' | 'alike'>, string> = {
   different: 'something else is there now',
 };
 
+const isOtherNumber = (a: string, b: string): boolean =>
+  /\d/.test(a) && /\d/.test(b) && lettersOf(a) === lettersOf(b) && squash(a) !== squash(b);
+
 /** "Buy 1" may grow into "Buy 10" with every old pixel in place, so a new reading gets a look at its own pixels. */
-function hasOtherNumber(vision: Vision, before: Sight, after: Sight, aim: Aim, shift: Point): boolean {
+function hasGrown(vision: Vision, before: Sight, after: Sight, aim: Aim, shift: Point): boolean {
   const place = shifted(aim.place, shift);
   return after.items.some(({ name, bounds }) => {
     if (!bounds || !/\d/.test(name) || sameNumbers(name, aim.caption) || iou(bounds, place) < 0.5) return false;
@@ -126,9 +129,11 @@ function checkTarget(
   const likeness = vision.compare(before.picture, after.picture, aim.place, hints);
   const now = readingAt(after.items, place);
   if (isUnchanged(likeness)) {
-    return hasOtherNumber(vision, before, after, aim, shift)
-      ? { why: `it now reads ${JSON.stringify(now.text)}` }
-      : undefined;
+    // Busy scenery can hide a changed digit from the comparison, so two sure readings are a second witness.
+    const was = readingAt(before.items, aim.place);
+    const isReadOtherwise = likeness === 'alike' && was.sure && now.sure && isOtherNumber(was.text, now.text);
+    const isOther = isReadOtherwise || hasGrown(vision, before, after, aim, shift);
+    return isOther ? { why: `it now reads ${JSON.stringify(now.text)}` } : undefined;
   }
   const readsTheSame = hints.worded && squash(now.text) === squash(aim.caption) && sameNumbers(now.text, aim.caption);
   // Redrawn in bold or in another size, a caption has other shapes and still is the same caption in the same place.
