@@ -168,4 +168,5 @@ test('the self-check passes, and names the step that fails', async () => {
   const failed = await cli.ok('android', 'self-check');
   expect(failed.healthy).toBe(false);
   expect(failed.checks.at(-1)).toMatchObject({ name: 'tap', ok: false, fix: expect.stringContaining('Security') });
+  expect(await cli.refused('press', 'Back')).toMatchObject({ code: 'PERM_DENIED', delivery: 'not_delivered' });
 });
