@@ -39,6 +39,7 @@ describe('a ref', () => {
         (id, x, y, at) => {
           expect(parseRef(`${at}${id}:e${x}`)).toEqual({ lookId: id, label: `e${x}` });
           expect(parseRef(`${at}${id}:${x},${y}`)).toEqual({ lookId: id, point: { x, y } });
+          expect(parseRef(`${id}:${x} ${y}`)).toEqual({ lookId: id, point: { x, y } });
           for (const bare of [`${at}r${x}`, `${at}${x},${y}`])
             expect(refusalOf(() => parseRef(bare))).toContain('which look');
         },

@@ -15,15 +15,15 @@ export const count = (max: number, description: string) => z.int().min(1).max(ma
 export const duration = (description: string) =>
   z.int().min(0).max(MAX_WAIT_MS).optional().meta({ description, unit: 'MS' });
 
-/** Two numbers in one word, such as `40,-10` or `800x600`. */
+/** Two numbers in one word, such as `40,-10` or `800x600`. PowerShell turns the comma into a space. */
 export const pair = (separator: ',' | 'x', unit: string, description: string) =>
   z
     .string()
-    .regex(separator === ',' ? /^-?\d{1,5},-?\d{1,5}$/ : /^[1-9]\d{0,3}x[1-9]\d{0,3}$/, `must be ${unit}`)
+    .regex(separator === ',' ? /^-?\d{1,5}[, ]-?\d{1,5}$/ : /^[1-9]\d{0,3}x[1-9]\d{0,3}$/, `must be ${unit}`)
     .meta({ description, unit });
 
 export function numbersOf(text: string): [number, number] {
-  const [first = 0, second = 0] = text.split(/[,x]/).map(Number);
+  const [first = 0, second = 0] = text.split(/[, x]/).map(Number);
   return [first, second];
 }
 

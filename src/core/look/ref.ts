@@ -5,7 +5,8 @@ import { frameOf } from './published.ts';
 
 export type Ref = { readonly lookId: string } & ({ readonly label: string } | { readonly point: Point });
 
-const REF = /^@?([a-z0-9]{1,32}):(?:([er]\d{1,9})|(-?\d{1,9}(?:\.\d+)?)\s*,\s*(-?\d{1,9}(?:\.\d+)?))$/;
+/** PowerShell takes `640,360` for a list, and passes it on with a space for the comma. */
+const REF = /^@?([a-z0-9]{1,32}):(?:([er]\d{1,9})|(-?\d{1,9}(?:\.\d+)?)(?:\s*,\s*| )(-?\d{1,9}(?:\.\d+)?))$/;
 const BARE = /^@?:?(?:[er]?\d+|-?[\d.]+\s*,\s*-?[\d.]+)$/;
 
 export const looksLikeRef = (text: string): boolean => REF.test(text);
