@@ -338,6 +338,8 @@ export interface Driver {
   list(request: DeviceRequest): Promise<DeviceEntry[]>;
   /** What `doctor` can check without a device. */
   diagnose(env: Env): Promise<Check[]>;
+  /** A small app with known controls, which prints the input that it receives, for `self-check` to drive. */
+  readonly specimen?: Pick<LaunchRequest, 'program' | 'args'>;
 }
 
 export function need<Name extends keyof Capabilities>(adapter: Adapter, name: Name): Capabilities[Name] {
