@@ -5,6 +5,7 @@ import { TapsightError } from '../../../src/core/errors.ts';
 import { area, intersect, type Rect, shareInside } from '../../../src/core/geometry.ts';
 import { createQueue, sleep } from '../../../src/core/time.ts';
 import type { Picture } from '../../../src/core/vision.ts';
+import { fromBgrx } from '../../desktop/pictures.ts';
 import { type Connection, ifGone, XError } from './connection.ts';
 import { X } from './requests.ts';
 import { geometryOf, hasType, haveSameClient, type Layer, layers, topLevelOf } from './stack.ts';
@@ -41,15 +42,6 @@ function paint(frame: Pixels, { place, data, hasAlpha }: Pixels): void {
       if (!hasAlpha || pixel >>> 24 > 200) frame.data[row + x] = pixel;
     }
   }
-}
-
-function toRgba({ place, data }: Pixels): Picture {
-  const pixels = new Int32Array(data.buffer);
-  for (let index = 0; index < pixels.length; index += 1) {
-    const pixel = pixels[index] as number;
-    pixels[index] = 0xff000000 | ((pixel & 0xff) << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
-  }
-  return { width: place.width, height: place.height, data: new Uint8Array(data.buffer) };
 }
 
 export class X11Capture implements Capture {
@@ -106,7 +98,7 @@ export class X11Capture implements Capture {
       const popup = await this.#readOwnPopup(id, layer, intersect(place, screen)).catch(ifGone);
       if (popup) paint(frame, popup);
     }
-    return toRgba(frame);
+    return fromBgrx(new Int32Array(frame.data.buffer), frame.place);
   }
 
   async #readOwnPopup(
