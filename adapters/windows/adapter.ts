@@ -1,0 +1,71 @@
+// The Windows desktop: Win32 for windows, pixels and input, and UI Automation through xa11y for the tree.
+import { fileURLToPath } from 'node:url';
+import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
+import { clipboardIn } from '../desktop/clipboard.ts';
+import { Helper } from '../desktop/helper.ts';
+import { requireRealDesktop } from '../desktop/real-desktop.ts';
+import { Xa11yTree } from '../xa11y/tree.ts';
+import { hasDesktop, isElevated, RUN_ELEVATED, UNLOCK } from './access.ts';
+import type { Blocking } from './blocking.ts';
+import { createCapture } from './capture.ts';
+import { dialect } from './dialect.ts';
+import { Win32Keyboard } from './keyboard.ts';
+import { listMonitors, useRealPixels } from './monitors.ts';
+import { pointer } from './pointer.ts';
+import { apps } from './processes.ts';
+import { Win32Windows } from './windows.ts';
+
+const NO_DESKTOP = 'the screen is locked, or this login has no desktop';
+
+export const windowsDesktop: Driver = {
+  open,
+  async list() {
+    const ready = hasDesktop();
+    return [{ id: 'desktop', ready, detail: ready ? 'Windows' : NO_DESKTOP }];
+  },
+  diagnose: async () => [],
+  specimen: { program: process.execPath, args: [fileURLToPath(new URL('./specimen/app.js', import.meta.url))] },
+};
+
+async function open(request: DeviceRequest): Promise<Adapter> {
+  requireRealDesktop(request);
+  useRealPixels();
+  const helper = new Helper<Blocking>(new URL('./blocking.js', import.meta.url), request.env);
+  const tree = new Xa11yTree(request.env, dialect);
+  const windows = new Win32Windows();
+  return {
+    device: 'desktop',
+    env: {},
+    windows,
+    windowManager: windows,
+    tree,
+    capture: createCapture(helper),
+    pointer,
+    keyboard: new Win32Keyboard(),
+    clipboard: clipboardIn(helper),
+    apps,
+    diagnose: async () => [checkDesktop(), await checkRights(windows), await tree.diagnose('UI Automation')],
+    isAlive: () => true,
+    async close() {
+      helper.stop();
+      tree.close();
+    },
+  };
+}
+
+function checkDesktop(): Check {
+  if (!hasDesktop()) return { name: 'display', ok: false, detail: NO_DESKTOP, fix: UNLOCK };
+  const monitors = listMonitors().map(
+    ({ width, height, scale }) => `${width}x${height} at ${Math.round(100 * scale)}%`,
+  );
+  return { name: 'display', ok: true, detail: monitors.join(', ') };
+}
+
+/** An elevated app elsewhere on the desktop is no fault, but one in front takes all input away. */
+async function checkRights(windows: Win32Windows): Promise<Check> {
+  const elevated = (await windows.list()).filter(({ id }) => isElevated(Number(id)));
+  const apps = [...new Set(elevated.map(({ app }) => app))].join(', ');
+  const detail = apps ? `SendInput, except to what runs as administrator: ${apps}` : 'SendInput';
+  const ok = !elevated.some(({ focused }) => focused);
+  return { name: 'input', ok, detail, ...(!ok && { fix: RUN_ELEVATED }) };
+}

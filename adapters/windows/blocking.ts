@@ -1,0 +1,12 @@
+// The helper process for the calls that wait on another app, and so never return while that app is frozen.
+import { serve } from '../desktop/helper.ts';
+import { readClipboard, writeClipboard } from './clipboard.ts';
+import { useRealPixels } from './monitors.ts';
+import { readWindow } from './pixels.ts';
+
+const calls = { readWindow, readClipboard, writeClipboard };
+
+export type Blocking = typeof calls;
+
+useRealPixels();
+serve(calls);

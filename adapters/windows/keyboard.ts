@@ -1,0 +1,45 @@
+import type { Keyboard } from '../../src/core/adapter.ts';
+import { TapsightError } from '../../src/core/errors.ts';
+import { sleep } from '../../src/core/time.ts';
+import { requireReachable } from './access.ts';
+import { keyInput, keyStrokes, type Layout, type Stroke, textStrokes } from './keys.ts';
+import { sendInput } from './send-input.ts';
+import { MAPVK_VK_TO_VSC } from './win32/constants.ts';
+import * as win32 from './win32/functions.ts';
+
+/** Each app can have a layout of its own. */
+function frontLayout(): Layout {
+  const layout = win32.GetKeyboardLayout(win32.GetWindowThreadProcessId(win32.GetForegroundWindow(), [0]));
+  return {
+    keyOf: (character) => win32.VkKeyScanExW(character.charCodeAt(0), layout),
+    scanCodeOf: (virtualKey) => win32.MapVirtualKeyExW(virtualKey, MAPVK_VK_TO_VSC, layout),
+  };
+}
+
+export class Win32Keyboard implements Keyboard {
+  /** What went down must come up, even if the layout has changed since. */
+  readonly #held = new Map<string, readonly Stroke[]>();
+
+  async key(key: string, down: boolean): Promise<void> {
+    const strokes = this.#held.get(key) ?? keyStrokes(key, frontLayout());
+    if (!strokes) {
+      throw new TapsightError('NOT_SUPPORTED', `Windows has no key ${key}.`, { hint: 'Use another key.' });
+    }
+    requireReachable(win32.GetForegroundWindow());
+    sendInput((down ? strokes : strokes.toReversed()).map((stroke) => keyInput(stroke, down)));
+    if (down) this.#held.set(key, strokes);
+    else this.#held.delete(key);
+  }
+
+  async type(text: string, { delay, signal }: Parameters<Keyboard['type']>[1]): Promise<void> {
+    for (const [index, character] of [...text].entries()) {
+      try {
+        requireReachable(win32.GetForegroundWindow());
+        sendInput(textStrokes(character).flatMap((stroke) => [keyInput(stroke, true), keyInput(stroke, false)]));
+      } catch (error) {
+        throw index > 0 ? TapsightError.from(error).with({ delivery: 'delivery_uncertain' }) : error;
+      }
+      await sleep(delay, signal);
+    }
+  }
+}
