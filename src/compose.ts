@@ -9,6 +9,8 @@ import type { Platform } from './session/session.ts';
 
 const DESKTOPS: Partial<Record<NodeJS.Platform, () => Promise<Driver>>> = {
   linux: async () => (await import('../adapters/linux/adapter.ts')).linuxDesktop,
+  win32: async () => (await import('../adapters/windows/adapter.ts')).windowsDesktop,
+  darwin: async () => (await import('../adapters/macos/adapter.ts')).macDesktop,
 };
 
 export { imageFiles };

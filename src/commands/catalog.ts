@@ -29,6 +29,7 @@ import { batch } from './tooling/batch.ts';
 import { doctor } from './tooling/doctor.ts';
 import { guide } from './tooling/guide.ts';
 import { models } from './tooling/models.ts';
+import { selfCheck } from './tooling/self-check.ts';
 import { session } from './tooling/session.ts';
 
 export const COMMANDS = [
@@ -59,5 +60,5 @@ export const COMMANDS = [
     dismissNotification,
     notificationAction,
   ] as const),
-  ...([batch, session, models, android, doctor, guide] as const),
+  ...([batch, session, models, android, doctor, selfCheck, guide] as const),
 ] as const;
