@@ -16,9 +16,13 @@ export default defineConfig({
     env: { ORT_DISABLE_TELEMETRY: '1' },
     projects: [
       project('unit', 'test/unit', 'test/vision'),
-      project('desktop', 'test/e2e', 'examples'),
+      project('desktop', 'test/e2e', 'test/xa11y', 'examples'),
       project('android', 'test/android'),
       project('browser', 'test/browser'),
+      {
+        extends: true,
+        test: { ...project('windows', 'test/windows').test, globalSetup: 'test/windows/rig/set-up.ts' },
+      },
     ],
   },
 });

@@ -1,6 +1,6 @@
 // @ts-check
 // Installs what a task lacks on Debian or Ubuntu, and says so. It is plain JavaScript, since it runs before `npm ci`.
-//   node scripts/provide.js demo|test|android|browser|bench [PACKAGE…]
+//   node scripts/provide.js demo|test|android|browser|windows|bench [PACKAGE…]
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -20,6 +20,8 @@ const PACKAGES = {
   test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
   android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
+  // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
+  windows: [...DESKTOP, 'gcc'],
   bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],
 };
 
