@@ -41,9 +41,13 @@ function fieldOf(item: ElementItem, seen: Observation): ElementItem {
   return (item.role === 'combobox' && inner.find((child) => child.role === 'textbox')) || item;
 }
 
+const UNREAD_PASSWORD = { verified: false, warnings: ['a password is not read back'] };
+
 /** Throws unless the field holds what was written. Nothing of a secret is repeated. */
 function verdictOn(now: ElementItem | undefined, write: Write, isSecret: boolean): Partial<Sent> {
   if (!now) return { verified: false, warnings: ['the field could not be read back'] };
+  // On Windows, some fields show that they are for a password only once they hold one.
+  if (has(now, 'password')) return UNREAD_PASSWORD;
   const value = contentOf(now);
   const verdict = judgeWrite(write, value);
   const shown = isSecret ? {} : { value };
@@ -77,7 +81,7 @@ async function writeElement(
     if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
   }
   sent = { ...sent, field };
-  if (has(item, 'password')) return { ...sent, verified: false, warnings: ['a password is not read back'] };
+  if (has(item, 'password')) return { ...sent, ...UNREAD_PASSWORD };
 
   const isSecret = args.stdin ?? false;
   const now = await readBack(aimed, field, (read) => judgeWrite(write, contentOf(read)) === 'taken');
