@@ -111,7 +111,9 @@ async function tryChord(context: Context, aimed: Aimed, keys: readonly string[])
 }
 
 export async function goToEnd(context: Context, aimed: Aimed): Promise<void> {
-  if (!(await tryChord(context, aimed, ['Control', 'End']))) await pressChord(context, aimed, ['End']);
+  // On a Mac, End only scrolls.
+  const chord = aimed.op.adapter.keyboard?.shortcutKey === 'Meta' ? ['Meta', 'ArrowDown'] : ['Control', 'End'];
+  if (!(await tryChord(context, aimed, chord))) await pressChord(context, aimed, ['End']);
 }
 
 /** A game's field seldom knows Select All, and would take its A for a move, so what it shows is rubbed out. */
