@@ -34,6 +34,9 @@ export const QUIET_FLAGS = [
   '--disable-breakpad',
   '--disable-sync',
   '--no-pings',
+  // No flag turns off these two, so they get addresses that Chromium never connects to.
+  '--gaia-url=http://localhost:0',
+  '--component-updater=url-source=about:blank',
   '--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying',
 ];
 

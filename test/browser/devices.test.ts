@@ -1,4 +1,5 @@
 // A browser beside other devices, and one that somebody else has started.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startBrowser } from '../../adapters/browser/chromium.ts';
@@ -40,6 +41,18 @@ test("an attached browser's tab is read and clicked, and neither replaced nor cl
   await cli.ok('session', 'stop');
   const { targetInfos } = await theirs.browser.send('Target.getTargets', { filter: [{ type: 'page' }] });
   expect(targetInfos.map(({ title }) => title).sort()).toEqual(['Ours', 'Theirs']);
+});
+
+test('a browser that has been started asks no server for anything but the page', async () => {
+  await using cli = new Cli();
+  const log = join(cli.folder, 'net.json');
+  cli.env.TAPSIGHT_BROWSER_ARGS = `--log-net-log='${log}'`;
+  await bench.site.open(cli, '<form><input name="email"><input type="password"></form>');
+  await cli.ok('session', 'stop');
+  const hosts = [...readFileSync(log, 'utf8').matchAll(/"url":"https?:\/\/([^/"]+)/g)].map(([, host]) => host);
+  expect(new Set(hosts.filter((host) => host !== 'localhost:0'))).toEqual(
+    new Set([new URL(bench.site.add(cli, '').url).host]),
+  );
 });
 
 test('a browser that is not there is an error that says what to do', async () => {
