@@ -22,7 +22,7 @@ export const pointInDocument = ({ origin, scale }: Place, point: Point): Point =
   y: (point.y - origin.y) / scale.y,
 });
 
-export const within = (box: Rect, clip: Rect | undefined): Rect | undefined => clip && intersect(box, clip);
+export const partIn = (box: Rect, clip: Rect | undefined): Rect | undefined => clip && intersect(box, clip);
 
 /** The place of a document that fills `content`, a box of the outer one which a CSS transform has scaled by `zoom`. */
 export function nested(outer: Place, content: Rect, zoom: Point): Place {
@@ -30,7 +30,7 @@ export function nested(outer: Place, content: Rect, zoom: Point): Place {
   return {
     origin: { x: box.x, y: box.y },
     scale: { x: outer.scale.x * zoom.x, y: outer.scale.y * zoom.y },
-    clip: within(box, outer.clip),
+    clip: partIn(box, outer.clip),
   };
 }
 

@@ -2,11 +2,11 @@
 import type { Element, ElementAction, Hit, Tree, TreeRead, Window } from '../../src/core/adapter.ts';
 import { hasCode, messageOf, TapsightError } from '../../src/core/errors.ts';
 import { whole } from '../../src/core/geometry.ts';
-import { within as withinTime } from '../../src/core/time.ts';
+import { within } from '../../src/core/time.ts';
 import { has, isContainer } from '../../src/core/vocabulary.ts';
 import { ifRefused } from './connection.ts';
 import type { PageElement } from './page-api.ts';
-import { innermost, type Place, within } from './place.ts';
+import { innermost, type Place, partIn } from './place.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 import type { World } from './world.ts';
@@ -102,7 +102,7 @@ export class PageTree implements Tree {
     survey.documents.set(reading.document, framed);
     survey.cut ??= reading.cut;
     const fill = (iframe: PageElement): Promise<void> =>
-      withinTime(FRAME_MS, this.#fill(tab, survey, framed, place, iframe), () => new Error('it does not answer')).catch(
+      within(FRAME_MS, this.#fill(tab, survey, framed, place, iframe), () => new Error('it does not answer')).catch(
         (error) => {
           survey.cut ??= `an iframe could not be read: ${messageOf(error)}`;
         },
@@ -126,7 +126,7 @@ export class PageTree implements Tree {
     // The iframe's own document cannot see what the outer one lays over it.
     const shown = all.flatMap((element) => {
       const box =
-        element.bounds && !has(element, 'offscreen') && !isContainer(element) && within(element.bounds, inner?.clip);
+        element.bounds && !has(element, 'offscreen') && !isContainer(element) && partIn(element.bounds, inner?.clip);
       return box ? { element, box } : [];
     });
     const covers = iframe.cover

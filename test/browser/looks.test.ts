@@ -107,6 +107,19 @@ describe('iframes', () => {
     expect(page.events('text').at(-1).text).toBe('42');
   });
 
+  test('are scrolled to when they are below the fold, and have their canvases read', async () => {
+    const page = await open(
+      '<p style="height: 2000px">Top</p><iframe src="OTHER_SITE/game" width="820" height="660"></iframe>',
+      {
+        game: `<button id="start">Start</button>${pageFile('game.html')}`,
+      },
+    );
+    const { changes } = await bench.cli.ok('click', refIn(page.look, 'Start'));
+    expect(await page.hits()).toEqual(['start']);
+    await bench.cli.ok('tap', refIn({ items: changes.appeared }, 'Play'), '--no-report');
+    await expect.poll(() => page.events('press')).toMatchObject([{ on: 'Play' }]);
+  });
+
   test("are not cut off by a long page's budget, and are covered by what the outer page lays over them", async () => {
     const page = await open(
       `<iframe src="OTHER_SITE/pay"></iframe>${times(400, (n) => `<p><a href="${n}">Link ${n}</a>`)}

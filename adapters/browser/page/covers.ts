@@ -1,7 +1,7 @@
 // Marking the elements of a reading that something lies over.
 import { area, type Rect, sharedArea } from '../../../src/core/geometry.ts';
 import type { PageElement } from '../page-api.ts';
-import { boxInFrame, type Place, within } from '../place.ts';
+import { boxInFrame, type Place, partIn } from '../place.ts';
 import { lineOf } from './dom.ts';
 import { boxesOf, coverOver, layerOf, nameCover, type Target } from './hits.ts';
 
@@ -51,7 +51,7 @@ export function markCovers(spots: readonly Spot[], place: Place, modal: Element 
       mark(spot, modal);
       continue;
     }
-    const shows = node.bounds && within(node.bounds, clip);
+    const shows = node.bounds && partIn(node.bounds, clip);
     if ((!shows || isUntouchable) && !isFixed) untested.push(spot);
     const cover = shows && coverOver(spot, place, boxesOf(spot, place, clip));
     if (!cover) continue;

@@ -1,7 +1,7 @@
 // Hit tests: where a press reaches an element, and what takes it otherwise.
 import { centre, type Point, type Rect, shareInside } from '../../../src/core/geometry.ts';
 import type { Reach } from '../page-api.ts';
-import { boxInFrame, type Place, pointInDocument, probesOf, within } from '../place.ts';
+import { boxInFrame, type Place, partIn, pointInDocument, probesOf } from '../place.ts';
 import { elementAt, lineOf, renderedText, rootOf, tidy } from './dom.ts';
 import { labelOf } from './names.ts';
 
@@ -30,7 +30,7 @@ export function rangeOf(text: Text): Range {
 /** The parts of a target that lie within `clip`. */
 export function boxesOf({ element, proxy, texts }: Target, place: Place, clip = place.clip): Rect[] {
   const boxes = texts?.flatMap((text) => [...rangeOf(text).getClientRects()]) ?? (proxy ?? element).getClientRects();
-  return [...boxes].flatMap((box) => within(boxInFrame(place, box), clip) ?? []).slice(0, MAX_BOXES);
+  return [...boxes].flatMap((box) => partIn(boxInFrame(place, box), clip) ?? []).slice(0, MAX_BOXES);
 }
 
 function isPainted(element: Element): boolean {

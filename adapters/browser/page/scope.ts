@@ -1,6 +1,6 @@
 // What an element inherits from its ancestors on the walk: above all, the box that cuts it off.
 import type { Rect } from '../../../src/core/geometry.ts';
-import { boxInFrame, nested, type Place, within } from '../place.ts';
+import { boxInFrame, nested, type Place, partIn } from '../place.ts';
 
 export interface Scope {
   readonly clip: Rect | undefined;
@@ -51,7 +51,7 @@ export function clipped(scope: Scope, box: Rect, { overflowX, overflowY, positio
   const outer = scope.clip ?? box;
   const { x, width } = overflowX === 'visible' ? outer : box;
   const { y, height } = overflowY === 'visible' ? outer : box;
-  const clip = within({ x, y, width, height }, scope.clip);
+  const clip = partIn({ x, y, width, height }, scope.clip);
   return { ...scope, clip, absoluteClip: position === 'static' ? scope.absoluteClip : clip };
 }
 

@@ -2,7 +2,7 @@
 import { type Rect, scaleRect, union } from '../../../src/core/geometry.ts';
 import { isContainer, isInteractive, type Role } from '../../../src/core/vocabulary.ts';
 import type { PageElement } from '../page-api.ts';
-import { boxInFrame, type Place, within } from '../place.ts';
+import { boxInFrame, type Place, partIn } from '../place.ts';
 import { markCovers, type Spot, spreadCovers } from './covers.ts';
 import { childrenOf, focusedElement, handleOf, parentOf, tidy } from './dom.ts';
 import { rangeOf, type Target } from './hits.ts';
@@ -158,10 +158,10 @@ export class Walk {
     if (position === 'fixed') {
       // No scrolling brings a closed drawer into view.
       const box = boxOf(element, this.#place);
-      if (scope.clip && !this.#isSpeck(box) && !within(box, scope.clip)) return undefined;
+      if (scope.clip && !this.#isSpeck(box) && !partIn(box, scope.clip)) return undefined;
     }
     // A faded control appears when it is hovered, and faded text below the fold when it is scrolled to.
-    const isUnseen = isFaded && within(boxOf(element, this.#place), scope.clip) !== undefined;
+    const isUnseen = isFaded && partIn(boxOf(element, this.#place), scope.clip) !== undefined;
     const isMute = scope.isMute || isUnseen || namesControl(element);
     const isInert = scope.isInert || element.hasAttribute('inert');
     const hasHand = style.cursor === 'pointer';
@@ -206,7 +206,7 @@ export class Walk {
 
   /** Enters a node for hit tests, now and later. */
   #list(node: PageElement, target: Target, { clip, isFixed, isInert }: Scope): PageElement {
-    const shows = node.bounds !== undefined && within(node.bounds, clip) !== undefined;
+    const shows = node.bounds !== undefined && partIn(node.bounds, clip) !== undefined;
     const isUntouchable =
       shows && (isInert || getComputedStyle(target.proxy ?? target.element).pointerEvents === 'none');
     if (!shows) node.states.push('offscreen');
@@ -222,7 +222,7 @@ export class Walk {
     const own = boxOf(element, this.#place);
     const parts = this.#isSpeck(own) ? children.flatMap((child) => child.bounds ?? []) : [];
     const node = { ...this.#node(element, role, labelOf(element), parts.reduce(union, parts[0] ?? own)), children };
-    if (!node.bounds || !within(node.bounds, scope.clip)) node.states.push('offscreen');
+    if (!node.bounds || !partIn(node.bounds, scope.clip)) node.states.push('offscreen');
     if (role === 'dialog' && element.matches(':modal')) this.#modals.push(element);
     this.targets.set(node.handle, { element, isControl: false });
     return node;
@@ -234,7 +234,7 @@ export class Walk {
     const floats: PageElement[] = [];
     const keepInside = (nodes: PageElement[]): PageElement[] =>
       nodes.filter((node) => {
-        const isOutside = node.bounds && !node.states.includes('offscreen') && !within(node.bounds, box);
+        const isOutside = node.bounds && !node.states.includes('offscreen') && !partIn(node.bounds, box);
         if (isOutside) floats.push(node);
         else node.children = keepInside(node.children);
         return !isOutside;
