@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { benchBrowser } from './browser/run.ts';
 import { benchEndurance } from './desktop/endurance.ts';
 import { benchSnapshot } from './desktop/snapshot.ts';
+import { benchTasks } from './desktop/tasks.ts';
 import { benchPairs } from './guard/pairs.ts';
 import { benchSoak } from './guard/soak.ts';
 import type { Row } from './measure.ts';
@@ -25,6 +26,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   vision: async () => (corpus ? benchVision({ corpus, looks }).then(() => []) : NO_CORPUS),
   pairs: async () => (corpus ? benchPairs(corpus, verbose) : NO_CORPUS),
   soak: () => benchSoak(taps, verbose),
+  tasks: benchTasks,
   endurance: () => benchEndurance(looks),
 };
 

@@ -18,8 +18,10 @@ export const denied = (what: string, reason: 'read-only' | 'no-pointer' | 'app')
     details: { reason },
   });
 
+const bare = (program: string): string => program.toLowerCase().replace(/\.exe$/, '');
+
 export const allowsName = ({ apps }: Policy, name: string): boolean =>
-  apps.length === 0 || apps.some((app) => app.toLowerCase() === name.toLowerCase());
+  apps.length === 0 || apps.some((app) => bare(app) === bare(name));
 
 export const allowsWindow = ({ apps }: Policy, window: Window): boolean =>
   apps.length === 0 || apps.some((app) => isApp(window, app));

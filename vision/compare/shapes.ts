@@ -126,9 +126,10 @@ function inkOf(pair: Pair, kept: readonly number[]): { isInk: (colour: number) =
     .filter(([, count]) => count > INK_SHARE * kept.length)
     .sort((a, b) => (around[a[0]] ?? 0) - (around[b[0]] ?? 0));
   // The rarest around it stays ink in any case: white text may well stand among white clouds.
-  const inks = new Set(
-    common.map(([bin]) => bin).filter((bin, rank) => rank === 0 || (around[bin] ?? 0) < GROUND_SHARE),
-  );
+  const figures = common.filter(([bin], rank) => rank === 0 || (around[bin] ?? 0) < GROUND_SHARE);
+  // Anti-aliasing adds a little of every shade between the ink and the ground.
+  const most = Math.max(...figures.map(([, count]) => count));
+  const inks = new Set(figures.filter(([, count]) => count >= most / 3).map(([bin]) => bin));
   return { isInk: (colour) => inks.has(binOf(colour)), inkKept: keeping / (kept.length || 1) };
 }
 

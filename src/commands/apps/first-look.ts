@@ -14,7 +14,7 @@ const INTERVAL_MS = 100;
 /** A launcher that hands over to another process exits first, and that one's window follows within this time. */
 const HANDOVER_MS = 3000;
 /** A toolkit maps its window a moment before it publishes the tree, and a game before its first frame. */
-const CONTENT_MS = 5000;
+const CONTENT_MS = { tree: 2000, frame: 5000 };
 const LOG_TAIL = 15;
 
 interface Starting {
@@ -78,7 +78,8 @@ export async function awaitFirstLook(context: Context, op: Operation, starting: 
     since.window ??= now;
     const last = outline;
     outline = outlineOf(seen);
-    return (hasContent(seen) && outline === last) || now - since.window > CONTENT_MS;
+    const patience = CONTENT_MS[seen.items.length > 0 ? 'tree' : 'frame'];
+    return (hasContent(seen) && outline === last) || now - since.window > patience;
   }
 
   // A splash window may close between being listed and being read.

@@ -1,6 +1,7 @@
 // Bringing the pointer onto a cleared target, and the last check before the press.
 import { need, type Shot, type Window } from '../adapter.ts';
 import { isUnchanged } from '../comparison.ts';
+import { TapsightError } from '../errors.ts';
 import { contains, grow, iou, type Point, type ScreenPoint, sameSize, toScreen, whole } from '../geometry.ts';
 import type { Item, Observation } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
@@ -53,6 +54,16 @@ function stillHolds(op: Operation, aim: Aim, sight: Sight, picture: Picture): bo
     isUnchanged(op.vision.compare(sight.picture, picture, place, hintsFor(text, sight, { pointer: aim.point })));
   const clues = cluesOf(sight.items, aim.place, aim.caption).filter((clue) => clue.numbersMatter);
   return holds(aim.place, aim.caption) && clues.every(({ item }) => holds(item.bounds, item.name));
+}
+
+/** A game may confine or recentre the pointer, and a person may take the mouse. The press would then land elsewhere. */
+async function requirePointerAt(op: Operation, at: ScreenPoint): Promise<void> {
+  const now = await need(op.adapter, 'pointer').position();
+  if (!now || Math.hypot(now.screenX - at.screenX, now.screenY - at.screenY) <= MAX_DRIFT) return;
+  throw new TapsightError('NOT_ACTIONABLE', 'The pointer did not stay on the target. Nothing was pressed.', {
+    hint: 'If the game has grabbed the mouse, aim with `mouse-move --by` and press with `mouse-down`, or use --force.',
+    details: { reason: 'pointer-held' },
+  });
 }
 
 /** The capture that a press follows, and whether the target holds in it. */
@@ -167,7 +178,7 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
     const at = toScreen(window, aim.point);
     await pointer.move(at);
     if (hovers) await letAppSee(op.adapter, HOVER_MS, op.signal);
-    await requireUncovered(op, window, aim.point);
+    await Promise.all([requireUncovered(op, window, aim.point), hovers && requirePointerAt(op, at)]);
     const { picture, checkedAt, holds } = await lastCheck(op, window, aim, sight);
     const hasRotated = (picture.rotation ?? window.rotation) !== baseline.now.window.rotation;
     if (!hasRotated && holds) {
