@@ -28,7 +28,7 @@ export function numbersOf(text: string): [number, number] {
 }
 
 export const device = {
-  device: z.string().max(200).optional().describe('desktop (default), android[:SERIAL] or browser[:CDP_URL]'),
+  device: z.string().max(2000).optional().describe('desktop (default), android[:SERIAL] or browser[:CDP_URL]'),
 };
 
 export const surface = {
