@@ -8,15 +8,10 @@ function rowOf({ data, width }: Picture, x: number, y: number, length: number): 
   return data.subarray(start, start + 4 * length);
 }
 
-/** A copy of `rect`. A larger `size` is filled by repeating the last column and row, which adds no edge. */
+/** A copy of `rect`. A larger `size` is filled with black, which is how the detector learnt a frame's edge. */
 export function crop(picture: Picture, rect: Rect, size: Size = rect): Picture {
   const data = new Uint8Array(4 * area(size));
-  const pixels = new Uint32Array(data.buffer);
-  for (let y = 0; y < size.height; y++) {
-    const start = y * size.width;
-    data.set(rowOf(picture, rect.x, rect.y + Math.min(y, rect.height - 1), rect.width), 4 * start);
-    pixels.fill(pixels[start + rect.width - 1] ?? 0, start + rect.width, start + size.width);
-  }
+  for (let y = 0; y < rect.height; y++) data.set(rowOf(picture, rect.x, rect.y + y, rect.width), 4 * y * size.width);
   return { width: size.width, height: size.height, data };
 }
 
@@ -30,6 +25,17 @@ export function fingerprint(picture: Picture, rect: Rect): string {
 export function samePixels(a: Picture, b: Picture, rect: Rect): boolean {
   for (let y = rect.y; y < rect.y + rect.height; y++) {
     if (Buffer.compare(rowOf(a, rect.x, y, rect.width), rowOf(b, rect.x, y, rect.width)) !== 0) return false;
+  }
+  return true;
+}
+
+/** Whether every colour of `rect` stays within `tolerance` of its first pixel's. */
+export function isPlain(picture: Picture, rect: Rect, tolerance: number): boolean {
+  const first = rowOf(picture, rect.x, rect.y, 1);
+  const isNear = (value: number, at: number): boolean =>
+    at % 4 === 3 || Math.abs(value - (first[at % 4] ?? 0)) <= tolerance;
+  for (let y = rect.y; y < rect.y + rect.height; y++) {
+    if (!rowOf(picture, rect.x, y, rect.width).every(isNear)) return false;
   }
   return true;
 }

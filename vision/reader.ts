@@ -59,7 +59,7 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
         lines.push({ ...box, ...(await recogniser.read(picture, box.bounds)) });
       }
       const controls = boxes.filter(({ kind }) => kind === 'control');
-      return regionsOf(controls, lines);
+      return regionsOf(controls, lines, picture);
     },
   };
 }

@@ -1,5 +1,5 @@
 // From boxes and readings to regions: each control with its caption, in reading order.
-import { area, shareInside } from '../src/core/geometry.ts';
+import { area, centre, contains, grow, intersect, type Size, shareInside, whole } from '../src/core/geometry.ts';
 import { inReadingOrder } from '../src/core/reading-order.ts';
 import type { Region } from '../src/core/vision.ts';
 import type { Box } from './detect/box.ts';
@@ -7,23 +7,41 @@ import { type Reading, WORDED } from './read/recogniser.ts';
 
 export interface Line extends Box, Reading {}
 
-/** A reading whose least certain letter is below this is marked doubtful. */
+/** A reading whose least certain word is below this is marked doubtful. */
 const DOUBTFUL_BELOW = 0.7;
 /** The detector's score and the reading's confidence, multiplied. Scenery that passed for text fails on both. */
 const LEAST_BELIEF = 0.3;
 /** One letter is weak evidence: many icons and much scenery look like one. */
 const LEAST_BELIEF_IN_ONE_LETTER = 0.6;
+/** A line that the detector is this sure of is something, even if it cannot be read. */
+const SURE_LINE = 0.9;
+/** An arrow or a bar of ticks looks as much like text as like a control, so neither score is high. */
+const LIKELY_SIGN = 0.5;
+/** In pixels. A line's box hugs its ink, and a control's has this much room around it. */
+const SIGN_MARGIN = 2;
 /** The share of a line that must lie on a control for it to be the caption. */
 const CAPTION_SHARE = 0.6;
 /** A control that holds more lines is a panel or a list, whose lines are worth more as regions of their own. */
 const MOST_CAPTION_LINES = 4;
-/** A gap of this many line heights is no space between words. */
-const APART_HEIGHTS = 2;
+/** Gaps, in line heights, that are no space between words and no step to a caption's next line. */
+const APART = { across: 2, down: 1 };
+/** A tap on a caption always works, and one in the middle of a wrong box may not. Below this the caption stands alone. */
+const SURE_PLATE = 0.75;
+/** Under lines that lie apart there may be a card, which is a control, or only a panel. */
+const SURE_CARD = 0.85;
 
-function isBelieved({ text, score, confidence }: Line): boolean {
-  const letters = [...text].filter((character) => WORDED.test(character)).length;
-  return letters > 0 && score * confidence >= (letters === 1 ? LEAST_BELIEF_IN_ONE_LETTER : LEAST_BELIEF);
+const lettersOf = ({ text }: Line): number => [...text].filter((character) => WORDED.test(character)).length;
+
+function isBelieved(line: Line): boolean {
+  const letters = lettersOf(line);
+  if (letters > 1 && line.score >= SURE_LINE) return true;
+  const isWord = letters > 1 || /[\p{Script=Hangul}\p{Script=Han}]/u.test(line.text);
+  return letters > 0 && line.score * line.confidence >= (isWord ? LEAST_BELIEF : LEAST_BELIEF_IN_ONE_LETTER);
 }
+
+/** In scenery the recogniser reads nothing at all, not even a sign. */
+const isSign = (line: Line): boolean =>
+  line.text === '' ? line.score >= SURE_LINE : line.score >= LIKELY_SIGN && lettersOf(line) <= 1;
 
 function regionOf({ kind, bounds, score }: Box, lines: readonly Line[]): Region {
   const text = inReadingOrder(lines).map((line) => line.text);
@@ -41,7 +59,7 @@ function cutBetweenCaptions(control: Box, caption: readonly Line[]): Region[] {
   let end = Number.NEGATIVE_INFINITY;
   for (const [index, line] of lines.entries()) {
     const cut = Math.round((end + line.bounds.x) / 2);
-    if (index > 0 && line.bounds.x - end > APART_HEIGHTS * line.bounds.height && cut > bounds.x) {
+    if (index > 0 && line.bounds.x - end > APART.across * line.bounds.height && cut > bounds.x) {
       const rest = { ...bounds, x: cut, width: bounds.x + bounds.width - cut };
       return [
         regionOf({ ...control, bounds: { ...bounds, width: cut - bounds.x } }, lines.slice(0, index)),
@@ -53,18 +71,41 @@ function cutBetweenCaptions(control: Box, caption: readonly Line[]): Region[] {
   return [regionOf(control, caption)];
 }
 
-export function regionsOf(controls: readonly Box[], lines: readonly Line[]): Region[] {
+function isOneCaption(lines: readonly Line[]): boolean {
+  const boxes = lines.map(({ bounds }) => bounds).sort((a, b) => a.y - b.y);
+  const follows = boxes.every(({ y, height }, index) => {
+    const above = boxes[index - 1];
+    return !above || y - above.y - above.height <= APART.down * Math.max(height, above.height);
+  });
+  return follows && lines.length <= MOST_CAPTION_LINES;
+}
+
+export function regionsOf(controls: readonly Box[], lines: readonly Line[], picture: Size): Region[] {
   const smallestFirst = controls.toSorted((a, b) => area(a.bounds) - area(b.bounds));
   const captions = new Map(smallestFirst.map((control): [Box, Line[]] => [control, []]));
   const loose: Line[] = [];
-  for (const line of lines.filter(isBelieved)) {
-    const owner = smallestFirst.find((control) => shareInside(line.bounds, control.bounds) >= CAPTION_SHARE);
-    ((owner && captions.get(owner)) ?? loose).push(line);
-  }
   const regions: Region[] = [];
+  for (const line of lines) {
+    const owner = smallestFirst.find((control) => shareInside(line.bounds, control.bounds) >= CAPTION_SHARE);
+    if (isBelieved(line)) ((owner && captions.get(owner)) ?? loose).push(line);
+    else if (!owner && isSign(line)) {
+      const bounds = intersect(grow(line.bounds, SIGN_MARGIN), whole(picture)) ?? line.bounds;
+      regions.push(regionOf({ kind: 'control', bounds, score: line.score }, []));
+    }
+  }
+  const words = lines.filter((line) => isBelieved(line) && lettersOf(line) > 2);
   for (const [control, caption] of captions) {
-    if (caption.length > MOST_CAPTION_LINES) loose.push(...caption);
-    else regions.push(...cutBetweenCaptions(control, caption));
+    const touchesWords = words.some(
+      ({ bounds }) => contains(control.bounds, centre(bounds)) || contains(bounds, centre(control.bounds)),
+    );
+    if (control.score < SURE_PLATE && touchesWords) loose.push(...caption);
+    else if (isOneCaption(caption)) regions.push(...cutBetweenCaptions(control, caption));
+    else {
+      const isCard = control.score >= SURE_CARD && caption.length <= MOST_CAPTION_LINES;
+      const [title, ...rest] = inReadingOrder(caption);
+      if (isCard && title) regions.push(regionOf(control, [title]));
+      loose.push(...(isCard ? rest : caption));
+    }
   }
   return inReadingOrder([...regions, ...loose.map((line) => regionOf(line, [line]))]);
 }

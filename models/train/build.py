@@ -17,13 +17,13 @@ from rendering import chromium, toolkit
 # For each model: where its shards go, what makes one, and how many there are.
 SHARDS: dict[str, list[tuple[Path, Callable[[int], None], int]]] = {
     "detector": [
-        (SCENES / "drawn", screens.make_shard, 100),
-        (SCENES / "pages", chromium.make_shard, 7),
-        (SCENES / "toolkit", toolkit.make_shard, 6),
+        (SCENES / "drawn", screens.make_shard, 60),
+        (SCENES / "pages", chromium.make_shard, 4),
+        (SCENES / "toolkit", toolkit.make_shard, 5),
     ],
     "recogniser": [(lines.LINES, lines.make_shard, 40)],
 }
-STEPS = {"detector": 24_000, "recogniser": 16_000}
+STEPS = {"detector": 10_000, "recogniser": 10_000}
 INSTALL_DEADLINE_S = 1800
 
 

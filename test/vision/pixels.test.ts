@@ -39,10 +39,11 @@ describe('pixels', () => {
     fc.assert(same, RUNS);
   });
 
-  it('a padded crop repeats its last pixel', () => {
+  it('a padded crop keeps its pixels in place, with black beyond them', () => {
     const padded = fc.property(withPoint, ({ picture, x, y }) => {
       const result = crop(picture, { x: 0, y: 0, width: x + 1, height: y + 1 }, { width: 32, height: 32 });
-      expect(pixelAt(result, 31, 31)).toEqual(pixelAt(picture, x, y));
+      expect(pixelAt(result, x, y)).toEqual(pixelAt(picture, x, y));
+      expect([...pixelAt(result, x + 1, y), ...pixelAt(result, x, y + 1)]).toEqual(Array(8).fill(0));
     });
     fc.assert(padded, RUNS);
   });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { englishLexicon } from '../../vision/read/lexicon.ts';
+import { englishLexicon, expecting } from '../../vision/read/lexicon.ts';
 import { type Frame, spell } from '../../vision/read/spelling.ts';
 
 const lexicon = await englishLexicon();
@@ -39,6 +39,10 @@ describe('spelling', () => {
     expect(reading.certainty).toBeCloseTo(0.3);
   });
 
+  it('prefers a syllable that Korean uses', () => {
+    expect(spell(framesOf({ 섷: 0.8, 설: 0.2 }, '정'), lexicon).text).toBe('설정');
+  });
+
   it('never prefers one digit to another', () => {
     const digit = fc.nat(9).map(String);
     const fair = fc.property(digit, digit, digit, (first, likelier, other) => {
@@ -46,6 +50,15 @@ describe('spelling', () => {
       expect(spell(framesOf(first, { [likelier]: 0.51, [other]: 0.49 }), lexicon).text).toBe(first + likelier);
     });
     fc.assert(fair, { seed: 5 });
+  });
+
+  it('holds a doubtful word to its earlier reading, but not a legible one or a number', () => {
+    const read = (earlier: string, ...letters: Parameters<typeof framesOf>): string =>
+      spell(framesOf(...letters), expecting(lexicon, earlier)).text;
+    expect(read('', 'L', { o: 0.7, a: 0.3 }, ...'st')).toBe('Lost');
+    expect(read('Last', 'L', { o: 0.7, a: 0.3 }, ...'st')).toBe('Last');
+    expect(read('Last', 'L', { o: 0.99, a: 0.01 }, ...'st')).toBe('Lost');
+    expect(read('47', '4', { 1: 0.55, 7: 0.45 })).toBe('41');
   });
 
   it('reads nothing from blank frames', () => {

@@ -1,17 +1,20 @@
 // Which candidate boxes count. Looks are compared with each other, so a box must not come, go or twitch by chance.
 import { area, grow, intersect, iou, type Rect, shareInside, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
-import { samePixels } from '../pixels.ts';
+import { isPlain, samePixels } from '../pixels.ts';
 import type { Box } from './box.ts';
 
 /** Text has the lower bar because the recogniser checks it afterwards. */
-const LEAST_SCORE = { control: 0.62, text: 0.5 };
+const LEAST_SCORE = { control: 0.45, text: 0.4 };
 /** How much lower the bar is for a box that the last look had, and how much higher for a new one on old pixels. */
 const HYSTERESIS = 0.2;
-/** Nothing smaller can be read or hit. */
-const SHORTEST_SIDE = 5;
+/** Nothing smaller can be read or hit. A lone 1 is very narrow. */
+const LEAST_HEIGHT = 5;
+const LEAST_WIDTH = { control: 5, text: 2 };
 /** Edges that moved by no more than this, in pixels, have not moved. */
 const TWITCH = 2;
+/** Out of 255. The network can expect a row of controls to go on where there is nothing to see. */
+const PLAIN_TOLERANCE = 10;
 const SAME_BOX_IOU = 0.6;
 /** A box that lies this much inside a better one of its kind is a piece of that one. */
 const PIECE_SHARE = 0.7;
@@ -51,7 +54,8 @@ export function steadyBoxes(candidates: readonly Box[], picture: Picture, before
   // With no box in common, the last picture was another screen and says nothing about this one.
   const sameScreen = untouched.size > 0;
   const fresh = candidates.flatMap((box) => {
-    if (Math.min(box.bounds.width, box.bounds.height) < SHORTEST_SIDE) return [];
+    if (box.bounds.height < LEAST_HEIGHT || box.bounds.width < LEAST_WIDTH[box.kind]) return [];
+    if (isPlain(picture, intersect(grow(box.bounds, TWITCH), whole(picture)) ?? box.bounds, PLAIN_TOLERANCE)) return [];
     const old = before?.boxes.find(({ kind, bounds }) => kind === box.kind && iou(bounds, box.bounds) > SAME_BOX_IOU);
     if (old && untouched.has(old)) return [];
     if (old && edgeShift(old.bounds, box.bounds) <= TWITCH) {

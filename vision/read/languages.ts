@@ -18,8 +18,8 @@ function paddle(files: () => PaddleFiles, hint: string): Recogniser {
 /** Our own recogniser is some twenty times as fast as PP-OCR, which therefore gets only the scripts that ours lacks. */
 function handingOver(own: Recogniser, chinese: Recogniser): Recogniser {
   return {
-    async read(picture, line) {
-      const reading = await own.read(picture, line);
+    async read(picture, line, earlier) {
+      const reading = await own.read(picture, line, earlier);
       const known = reading.text.replaceAll(FOREIGN, '');
       if (known === reading.text) return reading;
       const other = await chinese.read(picture, line);

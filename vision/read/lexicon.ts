@@ -14,18 +14,27 @@ const INTERFACE_WORDS = `
   new next no off offline ok on online open options password paste pause play player plugin plugins prev previous profile
   pvp quest quit redo reset restart resume retry save score screenshot search select settings shop singleplayer skip sound
   start sync toolbar tutorial ui undo upgrade url usb username video view volume website wifi xp yes zoom`;
+/** Enough to hold a doubtful word still while scenery moves behind it, and too little to hide a legible change. */
+const EXPECTED_WORD = -1;
 /** An unknown word costs by its length, or running words together would be a saving. */
 const UNKNOWN = { word: 4.5, letter: 0.4 };
-/** Korean has no list, so its words cost what a middling English one does, whatever their syllables. */
-const KOREAN_WORD = 3;
+/** Korean has no list, so its words cost what a middling English one does, and more only for an outlandish syllable. */
+const KOREAN_COSTS = { word: 3, rareSyllable: 5 };
 /** The same for every number, so that no digit is ever preferred to another. */
 const NUMBER = 1.5;
 /** What letters and digits in one word cost beyond an unknown word. */
 const MIXTURE = 1;
 
 /** Digits with a unit or a short prefix, as in 1280x720, 3rd, v2 or 5개. */
-const NUMERIC = /^(?:v|x|f|lv)?\d+(?:x\d*|st|nd|rd|th|[dhkmps]|[gkm]b|ms|px|[가-힣]{1,3})?$/;
+const NUMERIC =
+  /^(?:v|x|f|lv)?\d+(?:x\d*|st|nd|rd|th|[dhkmps]|[gkm]b|ms|px|[년월일시분초개명원회층점위번단장세][가-힣]?)?$/;
 const KOREAN = /^[가-힣]+$/;
+
+/** The 2,350 syllables of KS X 1001, which lie in 25 rows of 94 and cover nearly all Korean text. */
+function everydaySyllables(): Set<string> {
+  const codes = Array.from({ length: 25 * 94 }, (_, index) => [0xb0 + Math.floor(index / 94), 0xa1 + (index % 94)]);
+  return new Set(new TextDecoder('euc-kr').decode(Uint8Array.from(codes.flat())));
+}
 
 export interface Lexicon {
   /** Of a whole word in lower case. */
@@ -47,8 +56,12 @@ export function lexiconOf(costs: ReadonlyMap<string, number>): Lexicon {
     return words[low]?.startsWith(start) ?? false;
   }
 
-  const unknown = (word: string): number =>
-    KOREAN.test(word) ? KOREAN_WORD : UNKNOWN.word + word.length * UNKNOWN.letter;
+  const everyday = everydaySyllables();
+  function unknown(word: string): number {
+    if (!KOREAN.test(word)) return UNKNOWN.word + word.length * UNKNOWN.letter;
+    return KOREAN_COSTS.word + KOREAN_COSTS.rareSyllable * [...word].filter((one) => !everyday.has(one)).length;
+  }
+
   return {
     cost(word) {
       if (word === '') return 0;
@@ -59,6 +72,15 @@ export function lexiconOf(costs: ReadonlyMap<string, number>): Lexicon {
       if (/\d/.test(start)) return /^\d/.test(start) || NUMERIC.test(start) ? NUMBER : MIXTURE + unknown(start);
       return isStartOfWord(start) ? 0 : unknown(start);
     },
+  };
+}
+
+/** Favours the words of `text`, but none with a digit in it: a number is always read from the pixels alone. */
+export function expecting(lexicon: Lexicon, text: string): Lexicon {
+  const words = (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !/\d/.test(word));
+  return {
+    cost: (word) => (words.includes(word) ? EXPECTED_WORD : lexicon.cost(word)),
+    leastCost: (start) => (words.some((word) => word.startsWith(start)) ? 0 : lexicon.leastCost(start)),
   };
 }
 

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { lazily, openNetwork, REINSTALL_HINT, shippedFile } from '../onnx.ts';
 import { planes } from '../pixels.ts';
-import { englishLexicon } from './lexicon.ts';
+import { englishLexicon, expecting } from './lexicon.ts';
 import { framed, highest, type Recogniser } from './recogniser.ts';
 import { type Choice, type Frame, spell } from './spelling.ts';
 
@@ -121,13 +121,13 @@ export function createOwnRecogniser(): Recogniser {
     };
   });
   return {
-    async read(picture, line) {
+    async read(picture, line, earlier = '') {
       const { alphabet, lexicon, network } = await load();
       const { rect, width } = framed(picture, line, MARGINS, HEIGHT);
       const paddedWidth = Math.ceil(width / WIDTH_STEP) * WIDTH_STEP;
       const input = normalised(planes(picture, rect, { width, height: HEIGHT }), width, paddedWidth);
       const [logits] = await network.run(input, [1, 3, HEIGHT, paddedWidth]);
-      return spell(logits ? framesOf(logits.data, alphabet) : [], lexicon);
+      return spell(logits ? framesOf(logits.data, alphabet) : [], expecting(lexicon, earlier));
     },
   };
 }

@@ -10,8 +10,8 @@ export interface Reading {
 }
 
 export interface Recogniser {
-  /** Reads one line, given the tight box around its ink. */
-  read(picture: Picture, line: Rect): Promise<Reading>;
+  /** Reads one line, given the tight box around its ink. `earlier` is what was last read in that box. */
+  read(picture: Picture, line: Rect, earlier?: string): Promise<Reading>;
 }
 
 /** A line of 170 heights is some 350 letters. A longer one is squeezed. */

@@ -7,19 +7,26 @@ const REMEMBERED_LINES = 4096;
 /** A quarter of the line's height: room for a minus sign or a decimal point that its box just missed. */
 const MARGIN = 0.25;
 
-/** Reads a line only if these exact pixels have not been read lately, wherever they stood. */
+/** Makes the entry the newest, and drops the oldest when there are too many. */
+function keep<T>(entries: Map<string, T>, key: string, value: T): void {
+  entries.delete(key);
+  entries.set(key, value);
+  const [oldest] = entries.keys();
+  if (entries.size > REMEMBERED_LINES && oldest) entries.delete(oldest);
+}
+
+/** Reads a line only if these exact pixels have not been read lately, and then with what last stood in its place. */
 export function remembering(recogniser: Recogniser): Recogniser {
-  /** Least recently used first. */
-  const readings = new Map<string, Reading>();
+  const byPixels = new Map<string, Reading>();
+  const byPlace = new Map<string, string>();
   return {
     async read(picture, line) {
       const margin = Math.ceil(MARGIN * line.height);
-      const key = fingerprint(picture, intersect(grow(line, margin, Math.ceil(margin / 2)), whole(picture)) ?? line);
-      const reading = readings.get(key) ?? (await recogniser.read(picture, line));
-      readings.delete(key);
-      readings.set(key, reading);
-      const [oldest] = readings.keys();
-      if (readings.size > REMEMBERED_LINES && oldest) readings.delete(oldest);
+      const pixels = fingerprint(picture, intersect(grow(line, margin, Math.ceil(margin / 2)), whole(picture)) ?? line);
+      const place = `${line.x},${line.y},${line.width},${line.height}`;
+      const reading = byPixels.get(pixels) ?? (await recogniser.read(picture, line, byPlace.get(place)));
+      keep(byPixels, pixels, reading);
+      keep(byPlace, place, reading.text);
       return reading;
     },
   };

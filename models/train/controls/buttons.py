@@ -80,8 +80,11 @@ def icon_button(scene: Scene, theme: Theme, box: Box, plated: bool = True, count
         picture = pick_art("texture") if chance(0.6) else cut(pick_art("backdrop"), (64, 64), log_uniform(0.1, 0.5))
         if theme.em % 3 == 0:  # Washed with the bar's colour, as when it is disabled or cooling down.
             picture = Image.blend(picture, Image.new("RGB", picture.size, theme.plate.colour), 0.45)
-        edge = theme.plate.edge if theme.em % 4 else "none"
-        draw_plate(scene.image, replace(theme.plate, opacity=1, edge=edge), box, picture)
+        plate = replace(theme.plate, opacity=1)
+        if theme.em % 5 < 2:  # Only a thin gap tells these from a wall of tiles.
+            plate = replace(plate, edge="none", shape="square", shadow=0, stud=None)
+            box = (box[0] + 1, box[1] + 1, box[2] - 1, box[3] - 1)
+        draw_plate(scene.image, plate, box, picture)
         if chance(0.3):
             draw_icon(scene, theme, box, theme.caption.colour, 1)
     else:
@@ -93,6 +96,7 @@ def icon_button(scene: Scene, theme: Theme, box: Box, plated: bool = True, count
         badge(scene, theme, box)
     if counted and theme.caption.script in ("latin", "hangul"):
         small = theme.caption if theme.caption.font.size else replace(theme.caption, size=max(9, theme.em * 2 // 3))
+        small = replace(small, colour=WHITE, shadow=1, shadow_colour=BLACK) if theme.swatches else small
         count = letter(str(random.randrange(10 ** random.randint(1, 3))), small)
         if count.height < 0.6 * (box[3] - box[1]) and count.width < 0.8 * (box[2] - box[0]):
             spare = box[2] - box[0] - count.width - 2

@@ -120,17 +120,17 @@ def switch(scene: Scene, theme: Theme, box: Box) -> None:
 
 def slider(scene: Scene, theme: Theme, box: Box) -> None:
     left, top, right, bottom = box
-    middle, half = (top + bottom) // 2, max(4, round((bottom - top) * random.uniform(0.3, 0.5)))
+    middle, half = (top + bottom) // 2, max(4, round((bottom - top) * random.choice((0.5, random.uniform(0.3, 0.5)))))
     at, accent, roll = random.randint(left, max(left, right - 2 * half)), contrasting(theme.ground, 40), random.random()
     plate = replace(theme.plate, shadow=0, stud=None)
-    if roll < 0.4:
-        step = max(4, round(half * log_uniform(0.4, 1.8)))
-        space, radius = random.choice((0, 1, step // 5)), random.uniform(1, step / 2)
-        dull = mix(theme.ground, random.choice((accent, contrasting(theme.ground))), random.uniform(0.25, 0.75))
+    if roll < 0.5:
+        step = max(4, round(half * log_uniform(0.4, 2)))
+        space, radius = random.choice((0, 1, step // 5)), random.uniform(1, step / 1.5)
+        dull = mix(theme.ground, random.choice((accent, contrasting(theme.ground, 25))), random.uniform(0.3, 0.9))
         if chance(0.5):
             draw_plate(scene.image, plate, (left, middle - half, right, middle + half))
         for x in range(left + 2, right - step + 1, step):
-            lit = x <= at if roll < 0.2 else x <= at < x + step
+            lit = x <= at if roll < 0.25 else x <= at < x + step
             cell = replace(
                 plate,
                 grain=None,

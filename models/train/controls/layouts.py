@@ -73,7 +73,7 @@ def icons(scene: Scene, theme: Theme, room: Box, rows: int = 0, plated: bool | N
     )
     counted, keys = (
         chance(0.5 if theme.swatches else 0.18),
-        plated and 1.2 * theme.em < side < 3 * theme.em and chance(0.12),
+        plated and 1.2 * theme.em < side < 3.5 * theme.em and chance(0.22),
     )
     for left, top, right, bottom in cells:
         if keys:
@@ -184,6 +184,22 @@ def form(scene: Scene, theme: Theme, room: Box) -> int:
     return _used(room, rows)
 
 
+def settings(scene: Scene, theme: Theme, room: Box) -> int:
+    """Rows of one kind close together, their names perhaps on plates that touch them."""
+    if room[2] - room[0] < 9 * theme.em:
+        return choices(scene, theme, room)
+    rows, plated = list(_rows(room, round(theme.em * log_uniform(1.3, 2.3)), 4)), chance(0.4)
+    maker, gap = random.choice((fields.slider, fields.slider, fields.stepper, fields.drop_down)), _gap(theme) // 2
+    for left, top, right, bottom in rows:
+        split = (left + right) // 2
+        if plated:
+            button(scene, theme, (left, top, split - gap, bottom - gap))
+        else:
+            text(scene, theme.prose, (left, top, split - theme.em, bottom))
+        maker(scene, theme, (split, top, right, bottom - gap))
+    return _used(room, rows)
+
+
 def choices(scene: Scene, theme: Theme, room: Box) -> int:
     rows, space = (
         list(_rows(room, round(theme.em * log_uniform(1.35, 2.4)), 5)),
@@ -198,14 +214,14 @@ def choices(scene: Scene, theme: Theme, room: Box) -> int:
 def menu(scene: Scene, theme: Theme, room: Box) -> int:
     """Bare lines, as in a title screen or a list, one of them perhaps highlighted."""
     pitch = round(theme.em * log_uniform(1.1, 2.6))
-    rows, with_icons, ruled = list(_rows(room, pitch, 9)), chance(0.3), chance(0.2) and pitch > 1.5 * theme.em
+    rows, with_icons, ruled = list(_rows(room, pitch, 9)), chance(0.4), chance(0.2) and pitch > 1.5 * theme.em
     for row in rows:
         left, top, right, bottom = row
         if pitch > 1.25 * theme.em and chance(0.08):
             button(scene, theme, row)
             continue
         if with_icons:
-            side = min(pitch, round(theme.em * 1.7))
+            side = min(pitch, round(theme.em * 2.6))
             icon_button(
                 scene, theme, (left, (top + bottom - side) // 2, left + side, (top + bottom + side) // 2), False
             )
@@ -262,7 +278,8 @@ WEIGHTS: dict[Layout, int] = {
     icons: 20,
     emblems: 6,
     toolbar: 6,
-    keypad: 4,
+    keypad: 5,
+    settings: 10,
     table: 5,
     tiles: 9,
     form: 19,

@@ -59,7 +59,7 @@ def make_theme(script: Script, size: float, ground: Colour, playful: bool) -> Th
         ),
         icon_share=random.uniform(0.55, 1) if playful else random.uniform(0.45, 0.75),
         align=random.choice((0.5, 0.5, 0.5, 0)),
-        swatches=playful and chance(0.2),
+        swatches=playful and chance(0.26),
     )
 
 

@@ -143,7 +143,9 @@ def text_style(script: Script, size: float, ground: Colour, playful: bool) -> Te
         style = replace(style, spacing=style.heavy + chance(0.1))
     else:
         style = replace(
-            style, smooth=size < 11 or not chance(0.06), stretch=random.uniform(0.8, 1.3) if chance(0.25) else 1
+            style,
+            smooth=size < 11 or not chance(0.08 if script == "latin" else 0.2),
+            stretch=random.uniform(0.8, 1.3) if chance(0.25) else 1,
         )
         style = replace(style, spacing=size * random.uniform(-0.03, 0.14) if chance(0.2) else 0)
     if playful and script == "latin" and font.kind != "pixel" and size >= 15:

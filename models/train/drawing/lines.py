@@ -81,9 +81,9 @@ def worn(image: Image.Image) -> Image.Image:
 
 def _text_line() -> Line:
     scripts: tuple[Script, ...] = ("latin", "hangul", "han", "cyrillic")
-    playful, colour = chance(0.7), any_colour()
+    playful, colour = chance(0.6), any_colour()
     style = text_style(
-        random.choices(scripts, (65, 31, 3, 1))[0],
+        random.choices(scripts, (63, 33, 3, 1))[0],
         log_uniform(13, 36) if playful and chance(0.6) else log_uniform(9, 30),
         colour,
         playful,

@@ -59,7 +59,7 @@ def _platforms(world: Image.Image) -> None:
         size = (side * random.randint(2, 14), side * random.choice((1, 1, 2, 3, 6)))
         world.paste(
             tiled(random.choice(tiles), size),
-            (random.randrange(-4, world.width // side) * side, random.randrange(world.height // side) * side),
+            (random.randrange(-4, world.width // side) * side, random.randint(0, world.height // side) * side),
         )
 
 

@@ -24,6 +24,7 @@ ON_SCENERY: dict[layouts.Layout, int] = {
     layouts.tiles: 2,
     layouts.emblems: 2,
     layouts.form: 1,
+    layouts.settings: 2,
 }
 
 
@@ -72,7 +73,7 @@ def _panel(scene: Scene, box: Box, size: float, playful: bool) -> None:
 def _overlay(scene: Scene, size: float) -> None:
     """Controls straight on the scenery: a menu, a toolbar, a map, a counter or a lone button."""
     roll = random.random()
-    long, short = size * log_uniform(6, 45), size * log_uniform(1.8, 6)
+    long, short = size * log_uniform(6, 45), size * log_uniform(1.5, 5)
     shape = (
         (long, short)
         if roll < 0.27
@@ -94,7 +95,13 @@ def _overlay(scene: Scene, size: float) -> None:
     if roll < 0.4 and chance(0.25):
         layouts.emblems(scene, theme, box, 1 if roll < 0.27 else 12)
     elif roll < 0.4:
-        layouts.icons(scene, theme, box, 1 if roll < 0.27 else 12, chance(0.55 if backed or theme.tinted else 0.85))
+        layouts.icons(
+            scene,
+            theme,
+            box,
+            1 if roll < 0.27 else 12,
+            theme.swatches or chance(0.55 if backed or theme.tinted else 0.85),
+        )
     elif roll < 0.47:
         fields.counter(scene, theme, (box[0], box[1], box[2], box[1] + round(theme.em * 1.7)))
     else:

@@ -1,5 +1,6 @@
 """What the generated screens say: interface strings from translation catalogues, dictionary words and numbers."""
 
+import calendar
 import gettext
 import random
 import re
@@ -114,6 +115,14 @@ def number() -> str:
     )
 
 
+def _figures() -> str:
+    """Numbers among short words and signs, as in a date, a price or a status line."""
+    month = random.choice(calendar.month_abbr[1:])
+    words = (f"{month} {random.randint(1, 31)},", str(random.randrange(10)), random.choice("|·-/+$€"))
+    parts = [random.choice((number(), number(), _excerpt(random.choice(_captions()), 6), *words)) for _ in range(3)]
+    return " ".join(parts[: random.randint(2, 3)])
+
+
 def _excerpt(text: str, length: int) -> str:
     if len(text) <= length:
         return text
@@ -125,6 +134,8 @@ def _excerpt(text: str, length: int) -> str:
 
 
 def _latin(length: int) -> str:
+    if length >= 8 and random.random() < 0.14:
+        return _figures()
     roll = random.random()
     if roll < 0.13:
         return number()
@@ -151,14 +162,14 @@ def _latin(length: int) -> str:
 
 def _hangul(length: int) -> str:
     roll = random.random()
-    if roll < 0.17:
+    if roll < 0.11:
         return "".join(random.choices(common_syllables(), k=random.randint(1, max(1, length // 3))))
     if roll < 0.45:
         text = " ".join(random.choices(_dictionary("hangul"), k=random.randint(1, 3)))
     else:
         text = random.choice(_messages(CATALOGUES["hangul"], True))
     text = _excerpt(text, max(2, length * 2 // 3))
-    if random.random() < 0.14:
+    if random.random() < 0.18:
         counted = f"{random.randrange(10 ** random.randint(1, 4))}{random.choice('개원년월일분초명회층')}"
         text = random.choice((f"{text} {number()}", f"{counted} {text}", f"{_latin(6)} {text}", f"{text} ({counted})"))
     return text

@@ -15,6 +15,8 @@ from material.assets import CACHE
 WARM_UP_STEPS = 150
 SAVE_EVERY = 250
 AVERAGE_DECAY = 0.995
+# The usual five would take a fifth of the training time.
+NEWTON_SCHULZ_STEPS = 3
 # Halves the time of a step on a CPU that has the instructions, and multiplies it on one that has not.
 BFLOAT16 = "avx512_bf16" in Path("/proc/cpuinfo").read_text()
 
@@ -53,9 +55,12 @@ def orthogonalised(update: Tensor) -> Tensor:
     matrix = update.flatten(1).to(torch.bfloat16 if BFLOAT16 else torch.float32)
     tall = matrix.shape[0] > matrix.shape[1]
     matrix = (matrix.T if tall else matrix) / (matrix.norm() + 1e-7)
-    for _ in range(5):
+    for iteration in range(NEWTON_SCHULZ_STEPS):
         gram = matrix @ matrix.T
-        matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * gram @ gram) @ matrix
+        if iteration == 0:  # A tighter bound on the largest singular value, which saves an iteration.
+            bound = gram.norm() + 1e-7
+            matrix, gram = matrix / bound.sqrt(), gram / bound
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), matrix, beta=3.4445)
     return (matrix.T if tall else matrix).reshape(update.shape).float()
 
 
@@ -90,7 +95,10 @@ def train(name: str, network: nn.Module, loss_of: Callable[[int], Tensor], steps
             loss = loss_of(step)
         network.zero_grad()
         torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(network.parameters(), 5)
+        if not nn.utils.clip_grad_norm_(network.parameters(), 5).isfinite():
+            # Such as a line with more doubled letters than CTC has frames for. One such step would ruin every weight.
+            print(f"{name} step {step} skipped: its loss is {loss.item()}", flush=True)
+            continue
         adam.step()
         with torch.no_grad():
             for weight, momentum in zip(hidden, momenta, strict=True):
@@ -103,6 +111,7 @@ def train(name: str, network: nn.Module, loss_of: Callable[[int], Tensor], steps
                     average[key].lerp_(value, max(1 - AVERAGE_DECAY, 10 / (step + 9)))
         losses.append(loss.item())
         if step % SAVE_EVERY == 0 or step == steps:
+            assert all(value.isfinite().all() for value in average.values()), "training has diverged"
             partial = checkpoint.with_suffix(".partial")
             torch.save(
                 {"network": network.state_dict(), "adam": adam.state_dict(), "average": average, "step": step}, partial
