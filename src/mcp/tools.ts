@@ -14,7 +14,7 @@ const RARE_OPTIONS = new Set(
   'lang detector maxPixels settle strict delay image modifiers newWindow button via logFile'.split(' '),
 );
 /** A ref remembers its window and how it was looked at, and a selector takes the last one. */
-const RARE_IN_ACTIONS = new Set('device pid windowId mode maxSize timeout'.split(' '));
+const RARE_IN_ACTIONS = new Set('device pid windowId mode maxSize timeout nth'.split(' '));
 
 /** More choices than this, as with roles, are left to the looks to show by example. */
 const MAX_CHOICES = 15;

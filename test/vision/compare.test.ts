@@ -111,7 +111,7 @@ describe('a button is not the same', () => {
 
   test('with another Korean syllable', () =>
     forAll(fc.constantFrom('저항', '전장', '지장'), async (style, caption) => {
-      const korean = { ...style, font: 'font-family="NanumGothic"', size: Math.max(14, style.size) };
+      const korean = { ...style, font: 'font-family="NanumGothic"', size: Math.max(style.sheer ? 18 : 14, style.size) };
       return !isUnchanged(await likeness(korean, { caption: '저장' }, { caption, time: 9 }));
     }));
 

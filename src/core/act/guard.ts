@@ -102,8 +102,11 @@ const WHY: Record<Exclude<Likeness, 'identical' | 'alike'>, string> = {
   different: 'something else is there now',
 };
 
-const isOtherNumber = (a: string, b: string): boolean =>
-  /\d/.test(a) && /\d/.test(b) && lettersOf(a) === lettersOf(b) && squash(a) !== squash(b);
+/** The same words with another number, or as many letters with one that is no slip. Pieces that were cut otherwise are neither. */
+function isOtherReading(a: string, b: string): boolean {
+  if (/\d/.test(a + b)) return /\d/.test(a) && /\d/.test(b) && lettersOf(a) === lettersOf(b) && squash(a) !== squash(b);
+  return squash(a).length >= 2 && squash(a).length === squash(b).length && !isSlip(a, b);
+}
 
 /** "Buy 1" may grow into "Buy 10" with every old pixel in place, so a new reading gets a look at its own pixels. */
 function hasGrown(vision: Vision, before: Sight, after: Sight, aim: Aim, shift: Point): boolean {
@@ -129,9 +132,9 @@ function checkTarget(
   const likeness = vision.compare(before.picture, after.picture, aim.place, hints);
   const now = readingAt(after.items, place);
   if (isUnchanged(likeness)) {
-    // Busy scenery can hide a changed digit from the comparison, so two sure readings are a second witness.
+    // Busy scenery can hide one changed stroke from the comparison, so two sure readings are a second witness.
     const was = readingAt(before.items, aim.place);
-    const isReadOtherwise = likeness === 'alike' && was.sure && now.sure && isOtherNumber(was.text, now.text);
+    const isReadOtherwise = likeness === 'alike' && was.sure && now.sure && isOtherReading(was.text, now.text);
     const isOther = isReadOtherwise || hasGrown(vision, before, after, aim, shift);
     return isOther ? { why: `it now reads ${JSON.stringify(now.text)}` } : undefined;
   }
