@@ -83,7 +83,7 @@ describe('the game receives a tap', () => {
     const { guard, changes } = await cli.ok('tap', refIn(game.look, 'Play'));
     expect(await game.hits()).toEqual(['Play']);
     expect(guard).toMatchObject({ verdict: 'passed', gapMs: expect.any(Number) });
-    expect(changes).toMatchObject({ settled: true, appeared: [], disappeared: [], repainted: [] });
+    expect(changes).toMatchObject({ settled: true, reacted: false, appeared: [], disappeared: [], repainted: [] });
   });
 
   test('on a button that pulses under a pointer that the game draws', async () => {

@@ -46,7 +46,8 @@ function renderChanges(changes: ChangesData): string {
   return lines(
     OUTCOMES[outcome],
     renderHeader(changes, [...appeared, ...changed]),
-    body || (outcome === 'same' && `no change (waited ${waitedMs} ms)`),
+    body,
+    !changes.reacted && `no ${body && 'other '}change (waited ${waitedMs} ms)`,
     !changes.settled && `did not settle in ${waitedMs} ms`,
   );
 }

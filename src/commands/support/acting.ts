@@ -34,6 +34,8 @@ export type Via = 'accessibility' | 'pointer' | 'keyboard' | 'system';
 
 export interface ChangesData extends LookHeader {
   readonly settled: boolean;
+  /** False if all that changed was the focus, or something that ticks by itself. */
+  readonly reacted: boolean;
   /** How long the window was watched. */
   readonly waitedMs: number;
   /** What became of the window that the action went to. With `opened`, this look is of the new one. */
@@ -151,6 +153,7 @@ async function publishChanges(context: Context, { baseline, lastLookId }: Stage,
       ...(leftOut > 0 ? [`${leftOut} more changes left out: use snapshot or find`] : []),
     ],
     settled,
+    reacted: report.reacted,
     waitedMs: waited,
     outcome,
     appeared: publishItems(

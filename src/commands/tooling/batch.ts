@@ -32,7 +32,9 @@ const brief = (text: string): string =>
   lines(
     text
       .split('\n')
-      .filter((line, index) => index === 0 || /^(warning:|no change|did not settle|the app exited)/.test(line)),
+      .filter(
+        (line, index) => index === 0 || /^(warning:|no (other )?change|did not settle|the app exited)/.test(line),
+      ),
   );
 
 export const batch = command({

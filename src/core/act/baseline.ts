@@ -20,7 +20,7 @@ export interface Baseline {
   readonly earlier: Picture | undefined;
   /** What has changed since the last look with no input from us. It includes slow scenery, and late reactions too. */
   readonly drift: Difference | undefined;
-  /** Where no pixels were taken: the items whose digits have changed since the last look, as a clock's do. */
+  /** The items whose digits have changed since the last look, as a clock's do. */
   readonly ticking?: ReadonlySet<number> | undefined;
 }
 
@@ -52,5 +52,12 @@ export async function takeBaseline(
   const picture = isStill ? first : last?.slowTree && (await op.adapter.capture.grab(window));
   const now = await observe(op, window, options, { items: last?.items, picture, earlier: last });
   const earlier = !isStill && now.picture && sameSize(first, now.picture) ? first : undefined;
-  return { windows, now, earlier, drift: now.picture && first && sameSize(first, now.picture) ? drift : undefined };
+  const isComparable = now.picture && first && sameSize(first, now.picture);
+  return {
+    windows,
+    now,
+    earlier,
+    drift: isComparable ? drift : undefined,
+    ticking: tickingSince(last?.items ?? [], now),
+  };
 }

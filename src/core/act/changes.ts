@@ -14,6 +14,8 @@ const SCENERY_SHARE = 0.3;
 /** In pixels. A caret's blink is smaller than the first, and a sprite that has just set off than the second. */
 const MIN_REPAINT_AREA = { still: 16 * 32 + 1, moving: 64 * 64 };
 
+const CLOCK = /\d:\d\d/;
+
 const ticksByItself = oneOf('progressbar', 'meter');
 
 export interface Changed {
@@ -173,9 +175,13 @@ export function findChanges(
         })
       : listedRegionChanges(before, after);
   const motion = baseline.earlier && from && vision.difference(baseline.earlier, from);
+  const ticks = ({ item, was }: Changed): boolean =>
+    lettersOf(item.name) === lettersOf(was.name) &&
+    item.name !== was.name &&
+    (baseline.ticking?.has(item.number) || CLOCK.test(item.name));
   const wasMoving = ({ item, was }: Changed): boolean =>
     ticksByItself(item) ||
-    baseline.ticking?.has(item.number) ||
+    ticks({ item, was }) ||
     (item.role === 'text' && was.visible !== undefined && (motion?.share(was.visible) ?? 0) > 0);
   const appeared = new Set([...elements.appeared, ...regions.appeared]);
   return {
@@ -183,7 +189,10 @@ export function findChanges(
     disappeared: [...elements.disappeared, ...regions.disappeared],
     changed: [...elements.changed, ...regions.changed],
     repainted: regions.repainted,
-    ambient: new Set([...regions.ambient, ...elements.changed.filter(wasMoving).map(({ item }) => item)]),
+    ambient: new Set([
+      ...regions.ambient,
+      ...[...elements.changed.filter(wasMoving), ...regions.changed.filter(ticks)].map(({ item }) => item),
+    ]),
   };
 }
 
