@@ -7,7 +7,8 @@ import type { Box, Detector } from './detect/box.ts';
 import { createOwnDetector } from './detect/own-detector.ts';
 import { createUserDetector } from './detect/user-detector.ts';
 import { createLanguages } from './read/languages.ts';
-import { type Line, regionsOf } from './regions.ts';
+import { loneGlyphs } from './read/lone-glyphs.ts';
+import { isBelieved, type Line, regionsOf } from './regions.ts';
 import { locate } from './template/locate.ts';
 
 /** A 4K spreadsheet has about 4,000. More is a texture, and would take minutes to sort out. */
@@ -59,7 +60,8 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
         lines.push({ ...box, ...(await recogniser.read(picture, box.bounds)) });
       }
       const controls = boxes.filter(({ kind }) => kind === 'control');
-      return regionsOf(controls, lines, picture);
+      const believed = lines.filter(isBelieved);
+      return regionsOf(controls, [...lines, ...(await loneGlyphs(picture, controls, believed, recogniser))], picture);
     },
   };
 }

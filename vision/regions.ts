@@ -32,7 +32,7 @@ const SURE_CARD = 0.85;
 
 const lettersOf = ({ text }: Line): number => [...text].filter((character) => WORDED.test(character)).length;
 
-function isBelieved(line: Line): boolean {
+export function isBelieved(line: Line): boolean {
   const letters = lettersOf(line);
   if (letters > 1 && line.score >= SURE_LINE) return true;
   const isWord = letters > 1 || /[\p{Script=Hangul}\p{Script=Han}]/u.test(line.text);

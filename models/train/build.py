@@ -23,7 +23,7 @@ SHARDS: dict[str, list[tuple[Path, Callable[[int], None], int]]] = {
     ],
     "recogniser": [(lines.LINES, lines.make_shard, 40)],
 }
-STEPS = {"detector": 10_000, "recogniser": 10_000}
+STEPS = {"detector": 10_000, "recogniser": 8250}
 INSTALL_DEADLINE_S = 1800
 
 

@@ -43,6 +43,11 @@ describe('spelling', () => {
     expect(spell(framesOf({ 섷: 0.8, 설: 0.2 }, '정'), lexicon).text).toBe('설정');
   });
 
+  it('keeps a decimal point that is more likely there than not', () => {
+    const point = { blank: 0.45, choices: [{ character: '.', probability: 0.55, capital: 0 }] };
+    expect(spell([...framesOf('4'), point, ...framesOf(...'00')], lexicon).text).toBe('4.00');
+  });
+
   it('never prefers one digit to another', () => {
     const digit = fc.nat(9).map(String);
     const fair = fc.property(digit, digit, digit, (first, likelier, other) => {

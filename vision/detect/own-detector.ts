@@ -42,7 +42,8 @@ async function examine(network: Network, picture: Picture, window: Rect, cells: 
     const band = { ...window, y, height: Math.min(rows, window.y + window.height - y) };
     const seen = intersect(grow(band, REACH), padded(picture)) ?? band;
     const { data } = crop(picture, intersect(seen, whole(picture)) ?? seen, seen);
-    const [cores, edges] = await network.run(data, [1, seen.height, seen.width, 4]);
+    // It takes four RGBA pixels to a column.
+    const [cores, edges] = await network.run(data, [1, seen.height, seen.width / 4, 16]);
     if (!cores || !edges) throw new Error('The shipped detector has two outputs.');
     const origin = scaleRect(seen, 1 / CELL);
     paste(cells, { ...origin, cores: cores.data, edges: edges.data }, origin, scaleRect(band, 1 / CELL));

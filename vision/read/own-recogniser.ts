@@ -8,15 +8,17 @@ import { type Choice, type Frame, spell } from './spelling.ts';
 
 const HEIGHT = 24;
 const MARGINS = { across: 0.25, down: 0.1 };
+/** The network is surer than it should be on fonts that it has not seen. */
+const TEMPERATURE = 1.3;
 const SPREAD_FLOOR = 8;
 const WIDTH_STEP = 16;
 /** How many initials, vowels and finals a Hangul syllable is chosen from, in Unicode's order. */
 const JAMO = [19, 21, 28];
 const FIRST_SYLLABLE = 0xac00;
 // What is this unlikely could not win even as part of a common word, and would only slow the search.
-const LEAST_LOGIT = -7;
+const LEAST_LOGIT = -6;
 const LEAST_SYLLABLE = 0.002;
-const MOST_CHOICES = 10;
+const MOST_CHOICES = 8;
 /** No letter's case is taken as certain. */
 const CASE_DOUBT = 0.001;
 /** What the recogniser writes for a character of a script that it knows only by sight. */
@@ -49,13 +51,22 @@ function likely(logits: Float32Array, start: number, count: number): { index: nu
   const kept: { index: number; probability: number }[] = [];
   let sum = 0;
   for (let index = 0; index < count; index++) {
-    const below = (logits[start + index] ?? 0) - top;
+    const below = ((logits[start + index] ?? 0) - top) / TEMPERATURE;
     if (below < LEAST_LOGIT) continue;
     kept.push({ index, probability: Math.exp(below) });
     sum += Math.exp(below);
   }
   for (const entry of kept) entry.probability /= sum;
   return kept;
+}
+
+const BLANK: Frame = { blank: 1, choices: [] };
+
+/** Most frames lie between letters, and are not worth a softmax. */
+function isBlank(logits: Float32Array, start: number, count: number): boolean {
+  const least = (logits[start] ?? 0) + LEAST_LOGIT * TEMPERATURE;
+  for (let at = start + 1; at < start + count; at++) if ((logits[at] ?? 0) >= least) return false;
+  return true;
 }
 
 function syllablesAt(logits: Float32Array, first: number, chance: number): Choice[] {
@@ -83,6 +94,7 @@ function framesOf(logits: Float32Array, alphabet: readonly string[]): Frame[] {
   const classes = hangul + 2;
   const stride = JAMO.reduce((sum, count) => sum + count, classes);
   return Array.from({ length: logits.length / stride }, (_, frame) => {
+    if (isBlank(logits, frame * stride, classes)) return BLANK;
     const choices = new Map<string, Choice>();
     let blank = 0;
     for (const { index, probability } of likely(logits, frame * stride, classes)) {
@@ -115,7 +127,8 @@ export function createOwnRecogniser(): Recogniser {
       await readFile(shippedFile('#models/recogniser.json'), 'utf8'),
     );
     return {
-      alphabet: [...alphabet],
+      // The two look alike, and a selector is typed with the letter.
+      alphabet: [...alphabet.replace('×', 'x')],
       lexicon: await englishLexicon(),
       network: await openNetwork(shippedFile('#models/recogniser.onnx'), REINSTALL_HINT),
     };

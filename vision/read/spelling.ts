@@ -15,15 +15,17 @@ export interface Frame {
   readonly choices: readonly Choice[];
 }
 
-const BEAM = 24;
+const BEAM = 16;
 /** A spelling this much less likely than the best cannot be saved by any word. */
-const HOPELESS = Math.exp(-11);
+const HOPELESS = Math.exp(-9);
 /** Words are searched apart where a space is this sure, which keeps the whole beam for each. */
 const SURE_SPACE = 0.9;
 /** How much less likely "NewGRF" is than "newgrf", "Newgrf" or "NEWGRF", before the pixels are asked. */
 const MIXED_CASE = 0.02;
 /** In nats. Without it, stray marks would be a cheap way to cut an unknown word into known ones. */
 const SIGN_COST = 0.7;
+/** A separator after digits costs nothing, or 4.00 would be cheaper as 400. */
+const IN_A_NUMBER = /^\d+[ .,:/-]$/;
 /** Saying nothing costs about as much as a word, or every doubtful word would be dropped. */
 const NO_WORD = 2;
 
@@ -47,7 +49,8 @@ const chanceOf = ({ afterBlank, afterLetter }: Spelling): number => afterBlank +
 function extended(from: Spelling, { character }: Choice, lexicon: Lexicon): Spelling {
   const inWord = WORDED.test(character);
   const word = inWord ? from.word + character : '';
-  const cost = inWord ? from.cost : from.cost + lexicon.cost(from.word) + (character === ' ' ? 0 : SIGN_COST);
+  const isFree = inWord || IN_A_NUMBER.test(from.word + character);
+  const cost = isFree ? from.cost : from.cost + lexicon.cost(from.word) + (character === ' ' ? 0 : SIGN_COST);
   const prior = Math.exp(-cost - lexicon.leastCost(word));
   return { text: from.text + character, word, cost, prior, letters: [], bestGain: 0, afterBlank: 0, afterLetter: 0 };
 }

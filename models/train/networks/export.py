@@ -45,9 +45,12 @@ class SplitHead(nn.Module):
             part = nn.Conv2d(head.in_channels, len(channels), 1)
             part.load_state_dict({key: value[channels] for key, value in head.state_dict().items()})
             self.parts.append(part)
-        # A fourth input channel, with no weight, lets the reader hand over RGBA as it is.
+        # The reader hands over RGBA as it is, four pixels to a column. The first layer is the same sum over 16
+        # channels, which the runtime computes several times as fast as over 4.
         stem = next(module for module in network.modules() if isinstance(module, nn.Conv2d))
-        stem.weight = nn.Parameter(nn.functional.pad(stem.weight, (0, 0, 0, 0, 0, 1)))
+        wide = nn.functional.pad(stem.weight, (2, 2, 0, 0, 0, 1)).unflatten(3, (3, 4))
+        stem.weight = nn.Parameter(wide.permute(0, 4, 1, 2, 3).flatten(1, 2))
+        stem.stride, stem.padding = (4, 1), (2, 1)
 
     def forward(self, pixels: Tensor) -> list[Tensor]:
         features = self.body(pixels.permute(0, 3, 1, 2))
@@ -106,7 +109,8 @@ def export_detector(folder: Path) -> None:
     opaque = (
         torch.from_numpy(np.pad(pixels, ((0, 0), (0, 0), (0, 1)), constant_values=255))[None] / 255 for pixels in crops
     )
-    model = _quantised(SplitHead(network), "pixels", opaque, {1: "height", 2: "width"}, ["cores", "edges"])
+    packed = (pixels.unflatten(2, (-1, 4)).flatten(3) for pixels in opaque)
+    model = _quantised(SplitHead(network), "pixels", packed, {1: "height", 2: "width"}, ["cores", "edges"])
     _take_bytes(model)
     onnx.save(model, folder / "detector.onnx")
 

@@ -40,11 +40,13 @@ export function iconButton(bounds: Rect, symbol: keyof typeof SYMBOLS): string {
   return `${plate(bounds, '#b0522d')}<path transform="${place}" d="${SYMBOLS[symbol]}" fill="#ffe9a0"/>`;
 }
 
-/** Hills and trees, which move with `time`. */
+/** Hills and a wood, which move with `time`. */
 export function scenery(time: number): string {
-  const trees = Array.from({ length: 40 }, (_, index) => {
-    const [x, y] = [((index * 149 + time * 23) % 700) - 30, 190 + ((index * 67) % 200)];
-    return `<path d="M${x} ${y}l16 38h-13v10h-6v-10h-13z" fill="hsl(${95 + ((index * 13) % 50)} 45% ${18 + (index % 5) * 4}%)"/>`;
+  const trees = Array.from({ length: 140 }, (_, index) => {
+    const scatter = (salt: number): number => Math.abs(Math.sin(index * 12.9898 + salt) * 43758.5453) % 1;
+    const place = `translate(${((700 * scatter(1) + 23 * time) % 700) - 30} ${200 + 1.3 * index}) scale(${0.7 + scatter(2)})`;
+    const colour = `hsl(${95 + 50 * scatter(3)} 45% ${18 + 16 * scatter(4)}%)`;
+    return `<path transform="${place}" d="M0 0l16 38h-13v10h-6v-10h-13z" fill="${colour}"/>`;
   });
   const hills = `<path d="M-200 260Q${100 + 9 * time} 90 330 230T840 200V400H-200Z" fill="#5d9048"/>`;
   return `<rect width="640" height="400" fill="#7db4dc"/>${hills}${trees.join('')}`;
