@@ -1,0 +1,51 @@
+// The commands that can be steps, and how a step names what they act on.
+import type { Selector } from '../../core/look/selector.ts';
+
+export const FLOW_VERSION = 1;
+/** Every round is planned and checked before the first one runs. */
+export const MAX_ROUNDS = 10_000;
+
+/** A caption, or a selector in full. */
+export type Named = string | Selector;
+
+/** Something that a selector finds, a point at an offset from one, or a share of the frame while one is showing. */
+export type Place =
+  | Named
+  | { readonly anchor: Named; readonly offset: readonly [number, number] }
+  | { readonly at: readonly [number, number]; readonly screen: Named };
+
+const each = (main: string, names: string): [string, string][] => names.split(/\s+/).map((name) => [name, main]);
+
+/** Each with the argument that follows its name. `target` is a place, and an empty string is none. */
+export const STEP_COMMANDS: ReadonlyMap<string, string> = new Map([
+  ...each(
+    'target',
+    `click double-click triple-click right-click long-press hover pinch scroll scroll-to type set-value clear focus
+     select toggle check uncheck expand collapse upload mouse-down mouse-up mouse-move wait expect`,
+  ),
+  ...each('from', 'drag'),
+  ...each('keys', 'press key-down key-up'),
+  ...each('program', 'launch'),
+  ...each('url', 'open'),
+  ...each('value', 'clipboard-set'),
+  ...each('file', 'screenshot'),
+  ...each('app', 'close-app'),
+  ...each(
+    '',
+    `release back forward reload close-window focus-window move-window resize-window minimize maximize restore
+     clipboard-clear`,
+  ),
+]);
+
+export const SELECTOR_KEYS = ['role', 'text', 'near', 'image', 'nth'] as const;
+
+/** Arguments that mean something in one session only, or that a step gives in another way. */
+export const NOT_OPTIONS: ReadonlySet<string> = new Set([
+  ...SELECTOR_KEYS,
+  'ref',
+  'pid',
+  'windowId',
+  'stdin',
+  'maxSize',
+  'maxPixels',
+]);

@@ -1,0 +1,172 @@
+// From a target in one look to words that will find it in another.
+import { asks, cluesOf } from '../../core/act/context.ts';
+import type { Target } from '../../core/act/target.ts';
+import { isUnchanged } from '../../core/comparison.ts';
+import { area, centre, contains, gap, onOneLine, type Point, type Rect } from '../../core/geometry.ts';
+import { type Item, isElement, isRegion, type Observation } from '../../core/look/look.ts';
+import { matches, plainest, type Selector } from '../../core/look/selector.ts';
+import { lettersOf } from '../../core/look/text-match.ts';
+import type { Vision } from '../../core/operation.ts';
+import { inReadingOrder } from '../../core/reading-order.ts';
+import type { Picture } from '../../core/vision.ts';
+import { has, isContainer, isInteractive } from '../../core/vocabulary.ts';
+import { cut, nameOf } from '../../trace/pictures.ts';
+import type { Secrets } from '../../trace/secrets.ts';
+import type { Named, Place } from '../file/vocabulary.ts';
+
+/** A longer name is content, and its start is enough to find it. */
+const MAX_CAPTION = 80;
+/** Each one that is tried costs a pass over the look. */
+const MAX_NEIGHBOURS = 8;
+/** What is further from a point than this seldom moves with it when the window is resized. */
+const ANCHOR_REACH = 120;
+/** A point on a control up to this size means the control. On a larger one, such as a map, its place matters. */
+const MAX_CONTROL_AREA = 400 * 100;
+/** The detector's boxes for two copies of one icon differ by a pixel or two. */
+const TWIN_SLACK = 3;
+/** Where a point lands on these is what it does. */
+const POSITIONAL = ['slider', 'scrollbar'];
+
+export class Inexpressible extends Error {}
+
+const captionOf = ({ name }: Item): string => name.trim().split('\n')[0]?.slice(0, MAX_CAPTION) ?? '';
+
+/** OCR makes a letter or two out of many an icon, and a few more where it is in doubt, but never a whole word. */
+const isCaption = (text: string, isDoubtful: boolean): boolean =>
+  isDoubtful
+    ? lettersOf(text).normalize('NFD').length >= 5
+    : lettersOf(text).normalize('NFD').length >= 2 || /\d/.test(text);
+
+/** A selector with only a text is written as that text. */
+export const shortest = (selector: Selector): Named =>
+  Object.keys(selector).length === 1 && selector.text !== undefined ? selector.text : selector;
+
+/** Words that will be there next time: no counter or date, and enough letters that OCR has not made them up. */
+export const isLandmark = (item: Item): boolean =>
+  !/\d/.test(item.name) &&
+  item.name.length <= MAX_CAPTION &&
+  lettersOf(item.name).normalize('NFD').length >= (isRegion(item) ? 4 : 2) &&
+  item.visible !== undefined &&
+  !has(item, 'doubtful');
+
+/** Commands differ in which items they favour, so the selector must mean `item` whether or not controls are. */
+function singlesOut({ items }: Observation, selector: Selector, item: Item, candidates = items): boolean {
+  const found = matches(items, selector, candidates);
+  return [() => true, isInteractive].every((suits) => {
+    const best = plainest(found, selector, suits);
+    return best.length === 1 && best[0] === item;
+  });
+}
+
+/** Names the places of one command, and gathers the crops and doubts that go with them. */
+export class Namer {
+  readonly crops = new Map<string, Picture>();
+  readonly caveats: string[] = [];
+  readonly #vision: Vision;
+  readonly #secrets: Secrets;
+
+  constructor(vision: Vision, secrets: Secrets) {
+    this.#vision = vision;
+    this.#secrets = secrets;
+  }
+
+  /** `now` stands in for a plain screenshot, which has no items. A swipe keeps its direction by sharing a `basis`. */
+  place(target: Target, now: Observation | undefined, basis?: Place): Place {
+    if (target.kind !== 'point') return shortest(this.selector(target.seen, target.item));
+    const seen = target.seen.items.length === 0 && now ? now : target.seen;
+    const { point } = target;
+    if (typeof basis === 'object' && 'at' in basis) return this.#share(seen, point);
+    const [control] = seen.items
+      .filter((item) => isInteractive(item) && !POSITIONAL.includes(item.role))
+      .filter(({ visible }) => visible && contains(visible, point) && area(visible) <= MAX_CONTROL_AREA)
+      .reverse();
+    if (control && !basis) return shortest(this.selector(seen, control));
+    const [anchor] = this.#landmarks(seen, { ...point, width: 1, height: 1 });
+    if (!anchor?.bounds || gap(anchor.bounds, { ...point, width: 1, height: 1 }) > ANCHOR_REACH)
+      return this.#share(seen, point);
+    const middle = centre(anchor.bounds);
+    return { anchor: shortest(this.selector(seen, anchor)), offset: [point.x - middle.x, point.y - middle.y] };
+  }
+
+  selector(seen: Observation, item: Item): Selector {
+    const text = this.#secrets.showIn(item.name) ? '' : captionOf(item);
+    if (isRegion(item) && !isCaption(text, has(item, 'doubtful'))) return this.#icon(seen, item);
+    const own: Selector = { ...(isElement(item) && { role: item.role }), ...(text && { text }) };
+    const plain = isRegion(item) ? [own, { role: item.role, ...own }] : [own];
+    return this.#narrowed(seen, item, plain, seen.items);
+  }
+
+  #narrowed(seen: Observation, item: Item, plain: readonly Selector[], candidates: readonly Item[]): Selector {
+    const [own = {}] = plain;
+    const clues = item.bounds ? cluesOf(seen.items, item.bounds, item.name).map((clue) => clue.item) : [];
+    const beside = (neighbours: readonly Item[]): Selector[] =>
+      neighbours.filter((other) => this.#isSayable(other)).map((other) => ({ ...own, near: captionOf(other) }));
+    const neighbours = (): Item[] => this.#neighbours(seen, item);
+    const fits = (selector: Selector): boolean => singlesOut(seen, selector, item, candidates);
+    // The same "OK" under another question is another button, so its question is kept even where it is the only one.
+    const found =
+      [...beside(clues.filter(({ name }) => asks(name))), ...plain].find(fits) ??
+      beside([...clues, ...neighbours()]).find(fits);
+    if (found) return found;
+    const nth = matches(seen.items, own, candidates).indexOf(item) + 1;
+    if (nth === 0) throw new Inexpressible('no selector finds its target');
+    this.caveats.push('only its position tells its target from others like it');
+    return { ...own, nth };
+  }
+
+  #icon(seen: Observation, item: Item): Selector {
+    const { picture } = seen;
+    const { bounds } = item;
+    const crop = picture && bounds && !this.#secrets.showIn(item.name) && cut(picture, bounds);
+    if (!crop || this.#vision.isOneColour(picture, bounds))
+      throw new Inexpressible('its target has no caption and no shape to know it by');
+    const image = `${nameOf(crop)}.png`;
+    this.crops.set(image, crop);
+    const isTwin = ({ bounds: other }: Item): boolean =>
+      other !== undefined &&
+      Math.max(Math.abs(other.width - bounds.width), Math.abs(other.height - bounds.height)) <= TWIN_SLACK &&
+      isUnchanged(this.#vision.compare(picture, picture, bounds, { movedTo: other }));
+    const twins = inReadingOrder(seen.items.filter(isRegion).filter((other) => other === item || isTwin(other)));
+    return this.#narrowed(seen, item, [{ image }], twins);
+  }
+
+  #share(seen: Observation, { x, y }: Point): Place {
+    const { width, height } = seen.window.size;
+    const at = [Number(((x + 0.5) / width).toFixed(4)), Number(((y + 0.5) / height).toFixed(4))] as const;
+    // A control stays put when the scene behind it scrolls, and a label on a map does not.
+    const landmarks = this.#landmarks(seen, { x, y, width: 1, height: 1 });
+    const sign =
+      landmarks.find(isInteractive) ?? landmarks[0] ?? seen.items.find((item) => isRegion(item) && isInteractive(item));
+    if (!sign) throw new Inexpressible('nothing on the screen would show that a point is meant for it');
+    return { at, screen: shortest(this.selector(seen, sign)) };
+  }
+
+  #isSayable(item: Item): boolean {
+    return captionOf(item) !== '' && !has(item, 'doubtful') && !this.#secrets.showIn(item.name);
+  }
+
+  /** Those on its line first, then the nearest. With no place of its own, the items just before it. */
+  #neighbours({ items }: Observation, item: Item): Item[] {
+    const isOther = (other: Item): boolean => other.name !== '' && other.name !== item.name && !isContainer(other);
+    const { bounds } = item;
+    if (!bounds) return items.slice(0, items.indexOf(item)).filter(isOther).slice(-MAX_NEIGHBOURS).reverse();
+    const placed = items.flatMap((other) => (isOther(other) && other.bounds ? { other, at: other.bounds } : []));
+    return placed
+      .sort(
+        (a, b) =>
+          Number(onOneLine(b.at, bounds)) - Number(onOneLine(a.at, bounds)) || gap(a.at, bounds) - gap(b.at, bounds),
+      )
+      .slice(0, MAX_NEIGHBOURS)
+      .map(({ other }) => other);
+  }
+
+  /** Nearest first, and each the only one of its name. */
+  #landmarks(seen: Observation, from: Rect): Item[] {
+    const distance = ({ bounds }: Item): number => (bounds ? gap(bounds, from) : Infinity);
+    return seen.items
+      .filter((item) => isLandmark(item) && !isContainer(item) && this.#isSayable(item))
+      .sort((a, b) => distance(a) - distance(b))
+      .slice(0, MAX_NEIGHBOURS)
+      .filter((item) => singlesOut(seen, { text: captionOf(item), ...(isElement(item) && { role: item.role }) }, item));
+  }
+}

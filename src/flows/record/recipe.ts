@@ -1,0 +1,134 @@
+// A command that has just run, as a step of a flow.
+import type { ActionData } from '../../commands/support/acting.ts';
+import { kebab } from '../../commands/support/check-call.ts';
+import { numbersOf } from '../../commands/support/options.ts';
+import { type Item, isElement, labelOf, scaleOf } from '../../core/look/look.ts';
+import { isSelector, matches, type Selector } from '../../core/look/selector.ts';
+import type { Vision } from '../../core/operation.ts';
+import type { Picture } from '../../core/vision.ts';
+import { isInteractive } from '../../core/vocabulary.ts';
+import type { Envelope } from '../../session/wire.ts';
+import type { Entry, Recipe } from '../../trace/entry.ts';
+import type { Secrets } from '../../trace/secrets.ts';
+import type { Witness } from '../../trace/witness.ts';
+import { NOT_OPTIONS, type Place, SELECTOR_KEYS, STEP_COMMANDS } from '../file/vocabulary.ts';
+import { Inexpressible, isLandmark, Namer, shortest } from './places.ts';
+
+/** `flow save` passes over those that only repeat what was typed. */
+const MAX_EXPECTATIONS = 3;
+/** What these bring into view depends on the size of the window, or is not meant to last. */
+const UNCHECKED = /^(scroll|drag|pinch|hover|mouse-|key-|(move|resize|focus)-window|m..imize|restore)/;
+/** The flow says these once, for all its steps. */
+const SURFACE = ['app', 'device'];
+
+interface Means {
+  readonly vision: Vision;
+  readonly secrets: Secrets;
+  readonly secretArgument: string | undefined;
+}
+
+type Recorded = Pick<Entry, 'recipe' | 'inexpressible'> & { readonly crops?: ReadonlyMap<string, Picture> };
+
+/** A selector that the caller wrote says best what was meant, unless it rests on a file that the flow does not have. */
+function targetOf({ call: { args }, targets: [target], before }: Witness, namer: Namer): Place | null {
+  const given: Selector = Object.fromEntries(
+    SELECTOR_KEYS.flatMap((key) => (args[key] === undefined ? [] : [[key, args[key]]])),
+  );
+  if (isSelector(given) && given.image === undefined) return shortest(given);
+  if (target) return namer.place(target, before);
+  if (isSelector(given)) throw new Inexpressible(`it rests on the image ${given.image}`);
+  return null;
+}
+
+function dragOf({ call: { args }, targets, before }: Witness, namer: Namer): Recipe['step'] {
+  const [start, ...rest] = targets;
+  if (!start) throw new Inexpressible('its start is not known');
+  const from = namer.place(start, before);
+  const [end] = rest;
+  // An end with an anchor of its own could move another way than the start, and turn a joystick round.
+  if (
+    start.kind === 'point' &&
+    end?.kind === 'point' &&
+    rest.length === 1 &&
+    typeof from === 'object' &&
+    'anchor' in from
+  ) {
+    return { drag: from, by: `${end.point.x - start.point.x},${end.point.y - start.point.y}` };
+  }
+  const path = rest.map((target) => namer.place(target, before, start.kind === 'point' ? from : undefined));
+  const by =
+    typeof args.by === 'string' && numbersOf(args.by).map((length) => Math.round(length / scaleOf(start.seen)));
+  const to = by ? undefined : path.pop();
+  return { drag: from, ...(by ? { by: by.join(',') } : { to }), ...(path.length > 0 && { path }) };
+}
+
+/** A ref remembers how its look was taken, and a selector has to be told. */
+function seeingOf({ before }: Witness): Recipe['step'] {
+  const { mode = 'auto', lang, detector } = before?.options ?? {};
+  return { ...(mode !== 'auto' && { mode }), ...(lang && { lang }), ...(detector && { detector }) };
+}
+
+/** What the action brought about: words that were not there before, or else that its target has gone. */
+function expectationsOf(witness: Witness, { changes }: Partial<ActionData>, secrets: Secrets): Recipe['expectations'] {
+  const { before, after, command, call, targets } = witness;
+  const isWrite = 'value' in (command?.args.shape ?? {}) && !call.args.enter;
+  if (!changes || !before || !after || isWrite || UNCHECKED.test(command?.name ?? '')) return [];
+  if (changes.outcome === 'exited' || after.window.app !== before.window.app) return [];
+  const labels = new Set([...changes.appeared, ...changes.changed].map(({ ref }) => ref.split(':')[1]));
+  // In a tree, new text is the app's answer. In pixels it may be scenery, which a control is not.
+  const tells = (item: Item): number => Number(isElement(item) !== isInteractive(item));
+  const news = after.items
+    .filter((item) => labels.has(labelOf(item)) && isLandmark(item) && !secrets.showIn(item.name))
+    .sort((a, b) => tells(b) - tells(a))
+    .slice(0, 4 * MAX_EXPECTATIONS)
+    .filter(({ name }) => matches(before.items, { text: name }).length === 0);
+  if (news.length > 0) return news.slice(0, MAX_EXPECTATIONS).map(({ name }) => ({ expect: name }));
+  const item = targets[0]?.kind === 'point' ? undefined : targets[0]?.item;
+  const isGone = item && isLandmark(item) && changes.complete && matches(after.items, { text: item.name }).length === 0;
+  return isGone && !secrets.showIn(item.name) ? [{ expect: item.name, gone: true }] : [];
+}
+
+function stepOf(witness: Witness, name: string, namer: Namer): Recipe['step'] {
+  const { args } = witness.call;
+  const main = STEP_COMMANDS.get(name);
+  if (main === undefined) throw new Inexpressible(`\`${name}\` cannot be a step`);
+  if (name === 'open' && /^[^/]*\/\/[^/]*@/.test(String(args.url)))
+    throw new Inexpressible('its address holds a password');
+  const own =
+    name === 'drag'
+      ? dragOf(witness, namer)
+      : { [name]: main === 'target' ? targetOf(witness, namer) : (args[main] ?? null) };
+  const isOption = (key: string): boolean =>
+    key !== main &&
+    !NOT_OPTIONS.has(key) &&
+    !SURFACE.includes(key) &&
+    !(name === 'drag' && ['to', 'by', 'path'].includes(key));
+  const options = Object.entries(args).filter(([key, value]) => value !== undefined && isOption(key));
+  return { ...own, ...seeingOf(witness), ...Object.fromEntries(options.map(([key, value]) => [kebab(key), value])) };
+}
+
+/** Nothing, for a command that neither acted nor checked. */
+export function recipeFor(witness: Witness, envelope: Envelope, { vision, secrets, secretArgument }: Means): Recorded {
+  if (!envelope.ok)
+    return envelope.error.delivery === 'not_delivered' ? {} : { inexpressible: 'it failed after input was sent' };
+  const [name, data] = [envelope.command, envelope.data as Partial<ActionData>];
+  if (name === 'screenshot' || (!STEP_COMMANDS.has(name) && data.delivery === undefined)) return {};
+  if (witness.origin) return { inexpressible: 'it is a step of another flow' };
+  if (secretArgument === 'keys') return { inexpressible: 'it pressed keys in a password field' };
+  const namer = new Namer(vision, secrets);
+  try {
+    const isSecret = secretArgument === 'value' || witness.call.args.stdin === true;
+    const step = {
+      ...stepOf(witness, name, namer),
+      ...(isSecret && { [STEP_COMMANDS.get(name) === 'value' ? name : 'value']: null }),
+    };
+    if (JSON.stringify(secrets.withhold(step)) !== JSON.stringify(step)) throw new Inexpressible('it holds a secret');
+    const secret = isSecret ? (secretArgument ? 'password' : 'secret') : undefined;
+    const expectations = expectationsOf(witness, data, secrets).map((check) => ({ ...check, ...seeingOf(witness) }));
+    const { crops, caveats } = namer;
+    return { crops, recipe: { step, secret, expectations, images: [...crops.keys()], caveats } };
+  } catch (error) {
+    if (error instanceof Inexpressible) return { inexpressible: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,88 @@
+// From a command and its answer to what the trace says of them.
+import { factsOf } from '../commands/render/look.ts';
+import type { ActionData, ChangesData } from '../commands/support/acting.ts';
+import { describeTarget, type Target } from '../core/act/target.ts';
+import type { ErrorCode, Failure } from '../core/errors.ts';
+import { centre } from '../core/geometry.ts';
+import type { ItemData } from '../core/look/published.ts';
+import type { Envelope } from '../session/wire.ts';
+import type { Aim, Entry } from './entry.ts';
+import { WITHHELD } from './secrets.ts';
+import type { Witness } from './witness.ts';
+
+/** Enough of each kind of change to tell which screen it was. */
+const MAX_LISTED = 12;
+const GUARD_CODES: readonly ErrorCode[] = ['STALE_FRAME', 'STALE_REF', 'TARGET_COVERED'];
+
+function aimOf(target: Target): Aim {
+  const what = describeTarget(target);
+  if (target.kind === 'point') return { what, point: target.point };
+  const { visible } = target.item;
+  return { what, bounds: visible, point: visible && centre(visible) };
+}
+
+function changesOf({ outcome, settled, appeared, changed, disappeared, repainted }: ChangesData): Entry['changes'] {
+  const named = (items: readonly ItemData[]): ItemData[] => items.filter((item) => item.name || item.value);
+  const tell = (item: ItemData): string => factsOf({ ...item, bounds: undefined });
+  const lists = {
+    appeared: named(appeared).slice(0, MAX_LISTED).map(tell),
+    changed: changed
+      .slice(0, MAX_LISTED)
+      .map((item) =>
+        tell(item) === tell({ ...item, ...item.was })
+          ? tell(item)
+          : `${tell({ ...item, ...item.was })} → ${tell(item)}`,
+      ),
+    disappeared: named(disappeared).slice(0, MAX_LISTED).map(tell),
+  };
+  const unlisted = appeared.length + changed.length + disappeared.length - Object.values(lists).flat().length;
+  return { outcome, settled, ...lists, unlisted, repainted: [...repainted] };
+}
+
+function failureOf({ code, message, hint, delivery, details }: Failure): Partial<Entry> {
+  const check = details.check ?? details.reason;
+  const refused = { verdict: 'refused', check: typeof check === 'string' ? check : undefined } as const;
+  return { error: { code, message, hint }, delivery, guard: GUARD_CODES.includes(code) ? refused : undefined };
+}
+
+/** Of a read, only its summary is kept: what it read may be a clipboard, a log or a whole document. */
+function successOf({ summary, delivery, via, guard, warnings = [], changes }: Partial<ActionData>): Partial<Entry> {
+  return { summary, delivery, via, guard, warnings: [...warnings], changes: changes && changesOf(changes) };
+}
+
+/** An address may carry a password before its host, and a token in its query. */
+const withoutCredentials = (address: string): string =>
+  address.replace(/\/\/[^/]*@/, `//${WITHHELD}@`).replace(/([?#&][^=&#]*=)[^&#]+/g, `$1${WITHHELD}`);
+
+function argsOf({ call }: Witness, secretArgument: string | undefined): Entry['args'] {
+  const shown = Object.entries(call.args).map(([name, value]) => {
+    if (name === secretArgument) return [name, WITHHELD];
+    return [name, ['url', 'device'].includes(name) && typeof value === 'string' ? withoutCredentials(value) : value];
+  });
+  return Object.fromEntries(shown);
+}
+
+export function accountOf(witness: Witness, envelope: Envelope, secretArgument?: string): Omit<Entry, 'number'> {
+  const { began, origin, before, after, targets } = witness;
+  const window = (before ?? after ?? targets[0]?.seen)?.window;
+  const [ref] = witness.refs.keys();
+  return {
+    at: began.toISOString(),
+    ms: Date.now() - began.getTime(),
+    command: envelope.command,
+    args: argsOf(witness, secretArgument),
+    origin,
+    window: window && { device: withoutCredentials(window.device), app: window.app, title: window.title },
+    bound: ref
+      ?.trim()
+      .toLowerCase()
+      .replace(/^@|:.*/g, ''),
+    look: after?.id,
+    aims: targets.map(aimOf),
+    warnings: [],
+    frames: [],
+    ...(envelope.ok ? successOf(envelope.data as Partial<ActionData>) : failureOf(envelope.error)),
+    // The summary of a key press spells out its keys.
+    ...(secretArgument === 'keys' && { summary: undefined }),
+  };
+}
