@@ -7,17 +7,29 @@ import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
 import type { Call } from '../session/wire.ts';
+import type { Origin } from '../trace/entry.ts';
+import type { Witness } from '../trace/witness.ts';
 
 export const GROUPS = ['Look', 'Point', 'Edit', 'Raw input', 'Check', 'Apps', 'System', 'Tooling'] as const;
+
+/** What a command adds to a call that it makes itself. */
+export interface Nesting {
+  /** Stands in for the client's standard input. */
+  readonly input?: string | undefined;
+  /** Stands in for the client's folder. */
+  readonly cwd?: string | undefined;
+  readonly origin?: Origin | undefined;
+}
 
 export interface Context {
   readonly session: Session;
   readonly client: Client;
   readonly ledger: Ledger;
+  readonly witness: Witness;
   readonly commands: readonly Command[];
   /** The named device, else that of the session's last window, under the session's policy. */
   open(device?: string): Promise<Operation>;
-  dispatch(call: Call): Promise<Answer>;
+  dispatch(call: Call, nesting?: Nesting): Promise<Answer>;
 }
 
 /** How a command is written. */

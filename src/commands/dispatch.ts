@@ -8,13 +8,25 @@ import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
 import type { Call } from '../session/wire.ts';
+import { Witness } from '../trace/witness.ts';
 import { COMMANDS } from './catalog.ts';
-import type { Command, Context } from './command.ts';
+import { type Command, type Context, findCommand, type Nesting } from './command.ts';
 import { failed, succeeded, withIncidents } from './render/answer.ts';
 import { checkCall } from './support/check-call.ts';
 import { withFreshLook } from './support/looks.ts';
 
-export async function dispatch(session: Session, client: Client, call: Call): Promise<Answer> {
+export async function dispatch(session: Session, client: Client, call: Call, nesting: Nesting = {}): Promise<Answer> {
+  const witness = new Witness(call, findCommand(COMMANDS, call.command), nesting.origin);
+  const readInput = async (): Promise<Uint8Array> => {
+    witness.input = nesting.input === undefined ? await client.readInput() : Buffer.from(nesting.input);
+    return witness.input;
+  };
+  const answered = await answer(session, { ...client, cwd: nesting.cwd ?? client.cwd, readInput }, call, witness);
+  await session.trace.record(witness, answered.envelope);
+  return answered;
+}
+
+async function answer(session: Session, client: Client, call: Call, witness: Witness): Promise<Answer> {
   const ledger = new Ledger();
   const used = new Set<Adapter>();
   // A crash may come long after its cause, so whichever command comes next tells of it.
@@ -26,6 +38,7 @@ export async function dispatch(session: Session, client: Client, call: Call): Pr
     session,
     client,
     ledger,
+    witness,
     commands: COMMANDS,
     async open(named) {
       const device = named ?? session.last?.device ?? 'desktop';
@@ -34,7 +47,7 @@ export async function dispatch(session: Session, client: Client, call: Call): Pr
       const adapter = supervise(opened, session.settings.policy, ledger);
       return { adapter, vision: session.platform.vision, signal: client.signal };
     },
-    dispatch: (step) => dispatch(session, client, step),
+    dispatch: (step, nesting) => dispatch(session, client, step, nesting),
   };
 
   let name = call.command;

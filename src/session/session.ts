@@ -6,6 +6,7 @@ import { TapsightError } from '../core/errors.ts';
 import type { ModelStore } from '../core/model-store.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
+import { Trace } from '../trace/trace.ts';
 import type { Address } from './address.ts';
 import { discard, makePrivateFolder } from './files.ts';
 import { HeldInput, heldFileIn } from './held-input.ts';
@@ -37,6 +38,7 @@ export class Session {
   readonly platform: Platform;
   readonly looks: LookStore;
   readonly held: HeldInput;
+  readonly trace: Trace;
   readonly logs = new Logs();
   /** Input from two clients never interleaves. */
   readonly oneActionAtATime = createQueue();
@@ -61,6 +63,7 @@ export class Session {
     discard(this.#scratch);
     makePrivateFolder(this.#scratch);
     this.looks = new LookStore(this.#scratch);
+    this.trace = new Trace(address, platform.vision);
     this.held = new HeldInput(heldFileIn(address.folder), (device) => this.adapter(device));
   }
 

@@ -45,7 +45,11 @@ const limitIn = (variable: string | undefined): number | undefined =>
   Number(variable) > 0 ? Number(variable) : undefined;
 
 /** What is not asked for is taken from `base`: the look that a ref came from. */
-export function lookOptions({ client }: Context, args: SeeingArgs & PictureArgs, base?: LookOptions): LookOptions {
+export function lookOptions(
+  { client, session }: Context,
+  args: SeeingArgs & PictureArgs,
+  base?: LookOptions,
+): LookOptions {
   const detector = args.detector ?? client.env.TAPSIGHT_DETECTOR;
   const inherited = base?.mode === 'pixels' ? undefined : base?.mode;
   return {
@@ -54,7 +58,9 @@ export function lookOptions({ client }: Context, args: SeeingArgs & PictureArgs,
     detector: detector ? resolve(client.cwd, detector) : base?.detector,
     maxSize: args.maxSize ?? base?.maxSize ?? limitIn(client.env.TAPSIGHT_MAX_SIZE),
     maxPixels: args.maxPixels ?? base?.maxPixels ?? limitIn(client.env.TAPSIGHT_MAX_PIXELS),
-    withPicture: Boolean(args.image || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
+    withPicture:
+      session.trace.keepsFrames ||
+      Boolean(args.image || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
   };
 }
 
@@ -83,9 +89,10 @@ export function createWatcher(context: Context): (scene: Scene, options: LookOpt
 }
 
 /** Makes an observation a look that refs can name, and its window the session's last. */
-export function record({ session }: Context, observation: Observation): Look {
+export function record({ session, witness }: Context, observation: Observation): Look {
   session.last = observation.window;
-  return session.looks.add(observation);
+  witness.after = session.looks.add(observation);
+  return witness.after;
 }
 
 export async function writeImage(context: Context, look: Look, { marked = true, file = '' } = {}): Promise<string> {

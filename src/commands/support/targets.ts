@@ -40,13 +40,15 @@ export interface Aimed extends Stage {
 export const isAimed = (args: Parsed<typeof aiming>): boolean => args.ref !== undefined || isSelector(args);
 
 export async function stageOf(
-  { session }: Context,
+  { session, witness }: Context,
   { op, window, windows }: Scene,
   options: LookOptions,
 ): Promise<Stage> {
   const last = await session.looks.latest(window);
   const known = { items: session.looks.lastItems(window) ?? [], picture: last?.picture, slowTree: last?.slowTree };
-  return { op, baseline: await takeBaseline(op, window, windows, options, known), lastLookId: last?.id };
+  const baseline = await takeBaseline(op, window, windows, options, known);
+  witness.staged(baseline.now);
+  return { op, baseline, lastLookId: last?.id };
 }
 
 export const stageWindow = async (context: Context, args: SurfaceArgs & SeeingArgs): Promise<Stage> =>
@@ -58,13 +60,17 @@ export function targetAt(seen: Observation, item: Item): Target {
   throw new TypeError('An item is an element or a region.');
 }
 
-export async function targetOfRef({ session }: Context, text: string): Promise<{ look: Look; target: Target }> {
+export async function targetOfRef(
+  { session, witness }: Context,
+  text: string,
+): Promise<{ look: Look; target: Target }> {
   const ref = parseRef(text);
   const look = await session.looks.get(ref.lookId);
   const target: Target =
     'label' in ref
       ? targetAt(look, itemOf(look, ref.label))
       : { kind: 'point', seen: look, point: pointOf(look, ref.point) };
+  witness.refs.set(text, target);
   return { look, target };
 }
 
@@ -119,7 +125,7 @@ export async function pickOne(
 ): Promise<Target | Refusal> {
   const { seen, found } = await select(context, observation, selector);
   const best = plainest(found, selector, suits);
-  if (best[0] && best.length === 1) return targetAt(seen, best[0]);
+  if (best[0] && best.length === 1) return context.witness.picked(targetAt(seen, best[0]));
   const { code, message, hint } = noSingleMatch(best, selector);
   const details = { reason: seen.unknown ? 'incomplete' : best.length > 0 ? 'several' : 'none', matches: best.length };
   return new Refusal(code, message, { hint, details, fresh: seen, only: best.length > 0 ? best : undefined });
