@@ -1,0 +1,174 @@
+// A trace's recipes, written out as a flow.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
+import { Document, isCollection, isMap, isSeq } from 'yaml';
+import { badArgs } from '../../commands/support/options.ts';
+import { squash } from '../../core/look/text-match.ts';
+import type { Entry, Recipe } from '../../trace/entry.ts';
+import type { StoredTrace } from '../../trace/folder.ts';
+import { invalidFile, readBytes, writeWhole } from '../../trace/stored.ts';
+import { mapTexts } from '../../trace/texts.ts';
+import { MAX_FLOW_BYTES } from '../file/load.ts';
+import { literally, placeholder } from '../file/placeholders.ts';
+import { FLOW_VERSION } from '../file/vocabulary.ts';
+
+const STAMP = /^# Saved by tapsight \((\w+)\).*\n/;
+const MAX_CROP_BYTES = 20 << 20;
+
+type RawStep = Recipe['step'];
+
+export interface Saved {
+  readonly file: string;
+  readonly steps: number;
+  readonly inputs: readonly string[];
+  /** The commands that are not in the flow, by their numbers in the trace. */
+  readonly omitted: readonly { readonly number: number; readonly command: string; readonly reason: string }[];
+  readonly warnings: readonly string[];
+}
+
+const checksumOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 10);
+
+function requireUnedited(file: string): void {
+  if (!existsSync(file)) return;
+  // Git changes line ends on Windows, which is no edit.
+  const text = readBytes(file, MAX_FLOW_BYTES).toString().replaceAll('\r\n', '\n');
+  if (STAMP.exec(text)?.[1] === checksumOf(text.replace(STAMP, ''))) return;
+  throw invalidFile(
+    `${file} has been edited, or was not saved by tapsight. It is left as it is.`,
+    'Save under another name.',
+  );
+}
+
+/** Each step's parts stand on one line each, and a step that could not be saved leaves a comment in its place. */
+function yamlOf(flow: object, notes: ReadonlyMap<number, string>): string {
+  const document = new Document(flow, { aliasDuplicateObjects: false });
+  const [start, steps] = ['start', 'steps'].map((part) => {
+    const list = document.get(part);
+    return isSeq(list) ? list.items.filter(isMap) : [];
+  });
+  for (const { value } of [start, steps].flat().flatMap((step) => step?.items ?? []))
+    if (isCollection(value)) value.flow = true;
+  for (const [index, note] of notes) {
+    const step = steps?.[index];
+    if (step) step.commentBefore = note;
+    else document.comment = note;
+  }
+  return document.toString({ lineWidth: 0, nullStr: '' });
+}
+
+/** The steps of one flow, as they are gathered. */
+class Draft {
+  readonly steps: RawStep[] = [];
+  readonly inputs: Record<string, { secret: true } | null> = {};
+  /** Comments, by the index of the step that they stand before. */
+  readonly notes = new Map<number, string>();
+  readonly #typed: string[] = [];
+  readonly #templateOf: (text: string, key: string) => string;
+
+  /** `examples` are the texts that become inputs, by their names. */
+  constructor(images: string, examples: Readonly<Record<string, string>>) {
+    this.#templateOf = (text, key) => {
+      const name = Object.keys(examples).find((candidate) => examples[candidate] === text);
+      if (key === 'image') return literally(`${images}/${text}`);
+      if (name === undefined || ['role', 'launch'].includes(key)) return literally(text);
+      this.inputs[name] = null;
+      return placeholder(name);
+    };
+  }
+
+  note(text: string): void {
+    const earlier = this.notes.get(this.steps.length);
+    this.notes.set(this.steps.length, `${earlier ? `${earlier}\n` : ''} ${text}`);
+  }
+
+  add({ step, secret, expectations }: Recipe, surface: object): void {
+    const filled = mapTexts(step, this.#templateOf);
+    if (secret) {
+      const count = Object.keys(this.inputs).filter((name) => name.startsWith(secret)).length;
+      const name = count === 0 ? secret : `${secret}${count + 1}`;
+      this.inputs[name] = { secret: true };
+      filled['value' in step ? 'value' : 'clipboard-set'] = placeholder(name);
+    }
+    if (typeof step.value === 'string' && squash(step.value)) this.#typed.push(squash(step.value));
+    // An echo of what was typed would fail as soon as something else is.
+    const check = expectations.find(({ expect }) => !this.#typed.some((text) => squash(String(expect)).includes(text)));
+    this.steps.push({ ...filled, ...surface });
+    if (check) this.steps.push({ ...mapTexts(check, literally), ...surface });
+  }
+}
+
+/** A serial number or a debugging address is of one machine, so only the kind of device is kept. */
+const deviceOf = ({ window, args }: Entry): string | undefined =>
+  (window?.device ?? (args.device as string | undefined))?.split(':')[0];
+
+/** Where a step differs from the flow in its app or device. */
+function surfaceOf(entry: Entry, main: Entry | undefined): object {
+  const [app, device] = [entry.window?.app, deviceOf(entry)];
+  const isOtherApp = app && app !== main?.window?.app && !['launch', 'open', 'close-app'].includes(entry.command);
+  return { ...(isOtherApp && { app: literally(app) }), ...(device && main && device !== deviceOf(main) && { device }) };
+}
+
+export function saveFlow(
+  file: string,
+  { folder, entries }: StoredTrace,
+  examples: Readonly<Record<string, string>>,
+): Saved {
+  requireUnedited(file);
+  const name = basename(file, extname(file));
+  const images = `${name}.images`;
+  const draft = new Draft(images, examples);
+  const main = entries.find(({ recipe, window }) => recipe && window);
+  const [omitted, warnings]: [Saved['omitted'][number][], string[]] = [[], []];
+  for (const entry of entries) {
+    const { number, command, recipe, inexpressible } = entry;
+    if (inexpressible) {
+      omitted.push({ number, command, reason: inexpressible });
+      draft.note(`Not saved: ${command}, because ${inexpressible}.`);
+    }
+    for (const caveat of recipe?.caveats ?? []) {
+      warnings.push(`${number} ${command}: ${caveat}`);
+      draft.note(`Check this: ${caveat}.`);
+    }
+    if (recipe) draft.add(recipe, surfaceOf(entry, main));
+  }
+
+  // An app that stays open is launched once, and not in each round.
+  const isKeptOpen =
+    draft.steps[0]?.launch && draft.steps.length > 1 && !draft.steps.some((step) => 'close-app' in step);
+  const start = draft.steps.splice(0, isKeptOpen ? 1 : 0);
+  if (draft.steps.length === 0) {
+    const why = omitted
+      .map(({ number, command, reason }) => ` ${number} ${command}: ${reason}.`)
+      .slice(0, 3)
+      .join('');
+    throw invalidFile(
+      `The trace has no action that can be saved.${why}`,
+      'Do the task once, then save it. See `trace show`.',
+    );
+  }
+  const unused = Object.keys(examples).find((input) => !(input in draft.inputs));
+  if (unused)
+    throw badArgs(`No step has the text that --set gives for "${unused}".`, 'Give a whole text as it was typed.');
+
+  const device = main && deviceOf(main);
+  const inputs = Object.keys(draft.inputs);
+  const body = yamlOf(
+    {
+      version: FLOW_VERSION,
+      name,
+      ...(device && device !== 'desktop' && { device }),
+      ...(main?.window?.app && { app: main.window.app }),
+      ...(inputs.length > 0 && { inputs: draft.inputs }),
+      ...(start.length > 0 && { start }),
+      steps: draft.steps,
+    },
+    new Map([...draft.notes].map(([index, note]) => [Math.max(0, index - start.length), note])),
+  );
+  for (const image of new Set(entries.flatMap(({ recipe }) => recipe?.images ?? []))) {
+    const copy = join(dirname(file), images, image);
+    if (!existsSync(copy)) writeWhole(copy, readBytes(join(folder, image), MAX_CROP_BYTES));
+  }
+  writeWhole(file, `# Saved by tapsight (${checksumOf(body)}). Once edited, it is never overwritten.\n${body}`);
+  return { file, steps: start.length + draft.steps.length, inputs, omitted, warnings };
+}
