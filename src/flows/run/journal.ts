@@ -1,0 +1,128 @@
+// Which rounds of a run are done. Each line is on the disk before the thing that it announces can happen.
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { TapsightError } from '../../core/errors.ts';
+import { storing } from '../../session/files.ts';
+import { parseLog, readBytes, writeWhole } from '../../trace/stored.ts';
+
+export const JOURNAL = { format: 'tapsight-journal', version: 1 } as const;
+/** Ten times what the most rounds write. */
+const MAX_BYTES = 64 << 20;
+
+const header = z.object({ flow: z.string(), started: z.string() });
+
+const line = z.union([
+  z.object({
+    /**
+     * - `sending`: input may go out from now on. With no later line, the round's delivery is uncertain.
+     * - `unsent`: it stopped with nothing sent, or the user has said to do it again.
+     * - `done`, `skipped`: it finished, or the user has said to leave it.
+     */
+    event: z.enum(['sending', 'unsent', 'done', 'skipped']),
+    round: z.string(),
+    label: z.string(),
+    at: z.string(),
+  }),
+  z.object({ event: z.literal('finished'), at: z.string() }),
+]);
+
+export type Mark = Extract<z.infer<typeof line>, { round: string }>;
+
+export interface History extends z.infer<typeof header> {
+  /** The last line about each round, by its id. */
+  readonly rounds: ReadonlyMap<string, Mark>;
+  readonly isFinished: boolean;
+}
+
+export function readJournal(file: string): History | undefined {
+  if (!existsSync(file)) return undefined;
+  const log = parseLog(file, readBytes(file, MAX_BYTES).toString(), JOURNAL, { header, line });
+  const rounds = new Map(log.lines.flatMap((mark) => ('round' in mark ? [[mark.round, mark] as const] : [])));
+  return { ...log.header, rounds, isFinished: log.lines.at(-1)?.event === 'finished' };
+}
+
+/** The locks of this process. One with its id that is not among them is from before a restart of the machine. */
+const held = new Set<string>();
+
+function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // A container with no init process never reaps a killed session, which then still answers to its id.
+    return process.platform !== 'linux' || !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+/** Two runs of one journal would each do every round. */
+function lock(file: string): void {
+  const isLeftOver = existsSync(file);
+  const owner = isLeftOver ? Number(readFileSync(file, 'utf8')) : 0;
+  if (held.has(file) || (owner > 0 && owner !== process.pid && isAlive(owner))) {
+    throw new TapsightError('ACTION_FAILED', `This run is going on already, in process ${owner}.`, {
+      hint: `Wait for it to end. If that process is not tapsight, remove ${file}.`,
+      details: { reason: 'running' },
+    });
+  }
+  storing(file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    if (isLeftOver) rmSync(file, { force: true });
+    writeFileSync(file, `${process.pid}`, { flag: 'wx' });
+  });
+  held.add(file);
+}
+
+export class Journal {
+  readonly file: string;
+
+  constructor(file: string) {
+    this.file = file;
+    lock(`${file}.lock`);
+  }
+
+  /** Forgets what it held. */
+  begin(flow: string, started: string): void {
+    writeWhole(this.file, `${JSON.stringify({ ...JOURNAL, flow, started })}\n`);
+  }
+
+  /** Drops a line that a crash cut short, so that the next one does not run into it. */
+  reopen(): void {
+    storing(this.file, () => truncateSync(this.file, readFileSync(this.file).lastIndexOf('\n') + 1));
+  }
+
+  mark(event: Mark['event'], { id, label }: { readonly id: string; readonly label: string }): void {
+    this.#append({ event, round: id, label });
+  }
+
+  finish(): void {
+    this.#append({ event: 'finished' });
+  }
+
+  close(): void {
+    held.delete(`${this.file}.lock`);
+    rmSync(`${this.file}.lock`, { force: true });
+  }
+
+  #append(fields: object): void {
+    storing(this.file, () => {
+      const descriptor = openSync(this.file, 'a');
+      try {
+        writeFileSync(descriptor, `${JSON.stringify({ ...fields, at: new Date().toISOString() })}\n`);
+        fsyncSync(descriptor);
+      } finally {
+        closeSync(descriptor);
+      }
+    });
+  }
+}

@@ -1,0 +1,151 @@
+// What a flow is repeated over: the items of a folder, or the rows of a CSV file. They are only ever read.
+import { createHash } from 'node:crypto';
+import { readdirSync, statSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import Papa from 'papaparse';
+import { decodeText } from '../../commands/support/typing.ts';
+import { invalidFile, readBytes, reading, tooMuch } from '../../trace/stored.ts';
+import { plainName, type Value } from '../file/placeholders.ts';
+import { MAX_ROUNDS } from '../file/vocabulary.ts';
+
+const MAX_CSV_BYTES = 20 << 20;
+const MAX_TEXT_BYTES = 1 << 20;
+/** What file managers and editors leave behind. */
+const LITTER = /^(\.|~\$)|~$|^(thumbs\.db|desktop\.ini|__macosx)$/i;
+const TEXT_FILE = /\.(txt|md)$/i;
+
+/** A field that an item cannot give, and why. */
+export interface Lack {
+  readonly lacks: string;
+}
+
+export interface Piece {
+  /** What the journal knows it by. It stays the same when other pieces come or go. */
+  readonly id: string;
+  readonly label: string;
+  /** Each is read only if a flow asks for it. */
+  readonly fields: ReadonlyMap<string, () => Value | Lack>;
+}
+
+export interface Material {
+  readonly kind: 'folder' | 'csv';
+  readonly pieces: readonly Piece[];
+}
+
+/** A fixed locale, so that every machine of a sharded run finds the same order. */
+const collator = new Intl.Collator('en', { numeric: true });
+export const naturally = (a: string, b: string): number => collator.compare(a, b) || Number(a > b) - Number(a < b);
+
+const stemOf = (path: string): string => basename(path, extname(path)).normalize('NFC');
+const textOf = (file: string, limit: number): string =>
+  decodeText(readBytes(file, limit), file).replace(/\r\n?/g, '\n');
+
+function contentsOf(folder: string): { files: string[]; folders: string[] } {
+  const paths = reading(folder, () => readdirSync(folder))
+    .filter((name) => !LITTER.test(name))
+    .sort(naturally)
+    .map((name) => join(folder, name));
+  const folders = new Set(paths.filter((path) => reading(path, () => statSync(path)).isDirectory()));
+  return { files: paths.filter((path) => !folders.has(path)), folders: [...folders] };
+}
+
+function pieceOf(path: string, folder: string, all: readonly string[]): Piece {
+  const texts = all.filter((file) => TEXT_FILE.test(file));
+  const files = all.length > texts.length ? all.filter((file) => !TEXT_FILE.test(file)) : all;
+  const fromText = (pick: (lines: string[]) => string) => (): Value | Lack =>
+    texts[0] && texts.length === 1
+      ? pick(textOf(texts[0], MAX_TEXT_BYTES).trim().split('\n'))
+      : { lacks: `it has ${texts.length} text files (.txt or .md), and needs exactly one` };
+  const name = basename(path).normalize('NFC');
+  const fields = new Map<string, () => Value | Lack>([
+    [
+      'title',
+      fromText(([first = '']) =>
+        first.replace(TEXT_FILE.exec(texts[0] ?? '')?.[1]?.toLowerCase() === 'md' ? /^#+\s+/ : '', '').trim(),
+      ),
+    ],
+    ['body', fromText(([, ...rest]) => rest.join('\n').replace(/^\s*\n/, ''))],
+    ['folder', () => folder],
+    [
+      'file',
+      () =>
+        files[0] && files.length === 1 ? files[0] : { lacks: `it has ${files.length} files, and needs exactly one` },
+    ],
+    ['files', () => (files.length > 0 ? files : { lacks: 'it has no files' })],
+  ]);
+  return { id: name, label: name, fields };
+}
+
+/** An item is a subfolder or a file. A text file and the files that share its name are one item. */
+function readFolder(folder: string): Piece[] {
+  const { files, folders } = contentsOf(folder);
+  const described = new Set(files.filter((file) => TEXT_FILE.test(file)).map(stemOf));
+  const groups = new Map<string, string[]>();
+  for (const file of files) {
+    const key = described.has(stemOf(file)) ? stemOf(file) : file;
+    groups.set(key, [...(groups.get(key) ?? []), file]);
+  }
+  const leader = (group: readonly string[]): string => group.find((file) => !TEXT_FILE.test(file)) ?? group[0] ?? '';
+  return [
+    ...[...groups.values()].map((group) => pieceOf(leader(group), folder, group)),
+    ...folders.map((inner) => pieceOf(inner, inner, contentsOf(inner).files)),
+  ].sort((a, b) => naturally(stemOf(a.id), stemOf(b.id)) || naturally(a.id, b.id));
+}
+
+/** The rows that are not empty, each with the line that it starts on. */
+function rowsOf(file: string, text: string): { line: number; cells: string[] }[] {
+  const rows: { line: number; cells: string[] }[] = [];
+  let [counted, line] = [0, 1];
+  Papa.parse<string[]>(text, {
+    newline: '\n',
+    delimitersToGuess: [',', ';', '\t'],
+    skipEmptyLines: 'greedy',
+    step({ data: cells, errors, meta: { cursor } }) {
+      const breaksIn = (part: string): number => part.split('\n').length - 1;
+      line += breaksIn(text.slice(counted, cursor - 1));
+      counted = cursor - 1;
+      const start = line - breaksIn(cells.join(''));
+      const fault = errors.find(({ type }) => type === 'Quotes');
+      if (fault)
+        throw invalidFile(`${file}:${Math.max(1, start)}: ${fault.message}.`, 'Inside quotes, write a quote twice.');
+      rows.push({ line: start, cells });
+    },
+  });
+  return rows;
+}
+
+export function parseCsv(file: string, text: string): Piece[] {
+  const [header, ...rows] = rowsOf(file, text);
+  const columns = header?.cells.map(plainName) ?? [];
+  const twice = columns.find((name, index) => name && columns.indexOf(name) < index);
+  if (twice)
+    throw invalidFile(`${file}:${header?.line}: two columns have the same name.`, 'The first row names the columns.');
+  const copies = new Map<string, number>();
+  const width = columns.findLastIndex(Boolean) + 1;
+  return rows.map(({ line, cells }) => {
+    if (cells.length < width || cells.slice(columns.length).some((cell) => cell.trim())) {
+      const message = `${file}:${line}: the row has ${cells.length} cells, and the header on line ${header?.line} has ${columns.length}.`;
+      throw invalidFile(message, 'The first row names the columns. Put a cell that holds the separator in quotes.');
+    }
+    const named = columns.flatMap((name, index) => (name ? [[name, cells[index] ?? ''] as const] : []));
+    // A row is known by what it holds, since its number changes when another is put in above it.
+    const digest = createHash('sha256').update(JSON.stringify(named)).digest('hex').slice(0, 12);
+    copies.set(digest, (copies.get(digest) ?? 0) + 1);
+    return {
+      id: `${digest}-${copies.get(digest)}`,
+      label: `line ${line}`,
+      fields: new Map(named.map(([name, cell]) => [name, () => cell])),
+    };
+  });
+}
+
+export function readMaterial(path: string): Material {
+  const kind = reading(path, () => statSync(path)).isDirectory() ? 'folder' : 'csv';
+  if (/\.(xlsx?|ods|numbers)$/i.test(path))
+    throw invalidFile(`${path} is a workbook.`, 'Save its sheet as "CSV UTF-8".');
+  const pieces = kind === 'folder' ? readFolder(path) : parseCsv(path, textOf(path, MAX_CSV_BYTES));
+  if (pieces.length === 0)
+    throw invalidFile(`${path} has no ${kind === 'folder' ? 'items' : 'rows under its header'}.`, 'Check the path.');
+  if (pieces.length > MAX_ROUNDS) throw tooMuch(`${path} has more than ${MAX_ROUNDS} items.`, 'Split it.');
+  return { kind, pieces };
+}

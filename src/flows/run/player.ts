@@ -1,0 +1,207 @@
+// Playing one step. It only ever dispatches commands, so the guard and the policy apply as they do to a person's.
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { CheckData } from '../../commands/check/expect.ts';
+import { type Context, findCommand } from '../../commands/command.ts';
+import { type Delivery, hasCode, TapsightError } from '../../core/errors.ts';
+import { centre, contains, type Rect, whole } from '../../core/geometry.ts';
+import type { ItemData, LookData } from '../../core/look/published.ts';
+import { describeSelector, type Selector } from '../../core/look/selector.ts';
+import { sleep } from '../../core/time.ts';
+import type { Origin } from '../../trace/entry.ts';
+import { compareArgs } from '../file/grammar.ts';
+import type { Named, Place } from '../file/vocabulary.ts';
+import { checkBaseline } from './baseline.ts';
+import type { PlannedStep } from './plan.ts';
+
+const STEP_MS = 10_000;
+/** A pop-up that is coming has come by now, and one that is not costs each round this much. */
+const OPTIONAL_MS = 1000;
+/** Long enough for a transition to move on, so that the trace does not fill with one refusal. */
+const RETRY_MS = 400;
+/** Points are saved in captured pixels, so the caller's limits on image size must not scale the look. */
+const UNSCALED = { maxSize: 16_384, maxPixels: 2 ** 28 };
+/** Their own timeouts are for an app to start or end, which takes longer than a target takes to show. */
+const SLOW = ['launch', 'open', 'close-app'];
+
+export interface Setting {
+  /** `app`, `pid` and `device`, for the steps that name none. */
+  readonly surface: Readonly<Record<string, unknown>>;
+  readonly timeout: number | undefined;
+  readonly updateBaselines: boolean;
+  /** Where the picture that differs from its baseline goes. */
+  readonly actual: string;
+}
+
+interface Found {
+  readonly look: LookData;
+  readonly bounds: Rect;
+}
+
+const selectorOf = (named: Named): Selector => (typeof named === 'string' ? { text: named } : named);
+const isPoint = (place: Place): place is Exclude<Place, Named> =>
+  typeof place === 'object' && ('at' in place || 'anchor' in place);
+
+/** Waiting may mend these, and with nothing sent it is safe to look again. */
+const isPassing = (error: unknown): boolean =>
+  (hasCode(
+    error,
+    'STALE_FRAME',
+    'STALE_REF',
+    'TARGET_COVERED',
+    'NOT_ACTIONABLE',
+    'APP_NOT_FOUND',
+    'WINDOW_NOT_FOUND',
+  ) ||
+    (hasCode(error, 'EXPECTATION_FAILED') && error.details.reason === 'baseline')) &&
+  error.delivery === 'not_delivered';
+
+const isAbsence = (error: unknown): boolean =>
+  hasCode(error, 'ELEMENT_NOT_FOUND', 'APP_NOT_FOUND', 'WINDOW_NOT_FOUND', 'TIMEOUT', 'EXPECTATION_FAILED') &&
+  error.delivery === 'not_delivered';
+
+export class Player {
+  /** How far the step's input got. */
+  delivery: Delivery = 'not_delivered';
+  readonly #context: Context;
+  readonly #step: PlannedStep;
+  readonly #setting: Setting;
+  readonly #origin: Origin;
+  readonly #deadline: number;
+  /** What this attempt has found, so that the points of one gesture come from one look. */
+  readonly #found = new Map<string, Found>();
+
+  constructor(context: Context, step: PlannedStep, setting: Setting, origin: Origin) {
+    this.#context = context;
+    this.#step = step;
+    this.#setting = setting;
+    this.#origin = origin;
+    this.#deadline = performance.now() + (step.timeout ?? (step.optional ? OPTIONAL_MS : (setting.timeout ?? STEP_MS)));
+  }
+
+  /** False if the step is optional and its target never showed. */
+  async play(): Promise<boolean> {
+    for (;;) {
+      this.#found.clear();
+      try {
+        await (this.#step.kind.syntax.name === 'compare' ? this.#compare() : this.#act());
+        return true;
+      } catch (error) {
+        if (isPassing(error) && this.#left > 0)
+          await sleep(Math.min(RETRY_MS, this.#left), this.#context.client.signal);
+        else if (this.#step.optional && isAbsence(error)) return false;
+        else throw error;
+      }
+    }
+  }
+
+  /** A plain picture of the step's window. */
+  screenshot(): Promise<LookData> {
+    return this.#send('screenshot', UNSCALED);
+  }
+
+  get #left(): number {
+    return Math.max(0, Math.ceil(this.#deadline - performance.now()));
+  }
+
+  /** A command gets those of the step's and the run's choices of window and sight that it takes. */
+  async #send<Data>(command: string, own: Readonly<Record<string, unknown>>, input?: string): Promise<Data> {
+    const { app, device, mode, lang, detector } = this.#step.args;
+    const { surface } = this.#setting;
+    const window = app === undefined ? surface : { app, device: surface.device };
+    const shared = {
+      ...(!own.ref && !own.from && { ...window, ...(device !== undefined && { device }) }),
+      mode,
+      lang,
+      detector,
+    };
+    const takes = findCommand(this.#context.commands, command)?.args.shape ?? {};
+    const args = Object.entries({ ...shared, ...own }).filter(([name, value]) => value !== undefined && name in takes);
+    const { envelope } = await this.#context.dispatch(
+      { command, args: Object.fromEntries(args) },
+      { input, origin: this.#origin },
+    );
+    const { delivery = 'not_delivered' } = envelope.ok ? (envelope.data as { delivery?: Delivery }) : envelope.error;
+    if (delivery !== 'not_delivered') this.delivery = delivery;
+    if (envelope.ok) return envelope.data as Data;
+    throw TapsightError.of(envelope.error);
+  }
+
+  async #act(): Promise<void> {
+    const { kind, places, args, isSecret, timeout } = this.#step;
+    const { name } = kind.syntax;
+    const aim: Record<string, unknown> = {};
+    if (places.target)
+      Object.assign(
+        aim,
+        isPoint(places.target) ? { ref: await this.#refOf(places.target) } : selectorOf(places.target),
+      );
+    if (places.from) aim.from = await this.#refOf(places.from);
+    if (places.to) aim.to = await this.#refOf(places.to);
+    for (const place of places.path ?? []) aim.path = [...((aim.path as string[]) ?? []), await this.#refOf(place)];
+    const { app: _app, ...rest } = args;
+    // The line end is the one that `--stdin` drops, so that a secret's own is kept.
+    const [text, input] = isSecret ? [{ value: undefined, stdin: true }, `${args.value}\n`] : [];
+    await this.#send(name, { ...aim, ...rest, ...text, timeout: SLOW.includes(name) ? timeout : this.#left }, input);
+  }
+
+  /** Waits for the one item that is meant. */
+  async #find(named: Named): Promise<{ look: LookData; item: ItemData }> {
+    const selector = selectorOf(named);
+    const { look } = await this.#send<CheckData>('wait', { ...selector, ...UNSCALED, timeout: this.#left });
+    const [item, ...others] = look?.items ?? [];
+    if (look && item && others.length === 0) return { look, item };
+    throw new TapsightError('AMBIGUOUS_TARGET', `${others.length + 1} items match ${describeSelector(selector)}.`, {
+      hint: 'Narrow it with role, near or nth.',
+      details: { reason: 'several', look },
+    });
+  }
+
+  async #boundsOf(named: Named): Promise<Found> {
+    const known = this.#found.get(JSON.stringify(named));
+    if (known) return known;
+    const { look, item } = await this.#find(named);
+    if (!item.bounds || item.states.includes('offscreen'))
+      throw this.#outOfFrame(describeSelector(selectorOf(named)), look);
+    // A look at a tree may have no picture, and a point needs one.
+    const { picture } = await this.#context.session.looks.get(look.id);
+    const found = { look: picture ? look : await this.screenshot(), bounds: item.bounds };
+    this.#found.set(JSON.stringify(named), found);
+    return found;
+  }
+
+  async #refOf(place: Place): Promise<string> {
+    if (!isPoint(place)) return (await this.#find(place)).item.ref;
+    const { look, bounds } = await this.#boundsOf('at' in place ? place.screen : place.anchor);
+    const along = (share: number, length: number): number => Math.min(length - 1, Math.floor(share * length));
+    const point =
+      'at' in place
+        ? { x: along(place.at[0], look.frame.width), y: along(place.at[1], look.frame.height) }
+        : { x: centre(bounds).x + place.offset[0], y: centre(bounds).y + place.offset[1] };
+    if (!contains(whole(look.frame), point)) throw this.#outOfFrame(`The point ${point.x},${point.y}`, look);
+    return `@${look.id}:${point.x},${point.y}`;
+  }
+
+  #outOfFrame(what: string, look: LookData): TapsightError {
+    return new TapsightError('NOT_ACTIONABLE', `${what} is outside the frame.`, {
+      hint: 'Add a step that scrolls to it, or make the window larger.',
+      details: { reason: 'offscreen', look },
+    });
+  }
+
+  async #compare(): Promise<void> {
+    const { places, args, folder } = this.#step;
+    const { file, region, tolerance = 0 } = z.object(compareArgs).parse(args);
+    const { session } = this.#context;
+    const found = places.of && !isPoint(places.of) ? await this.#boundsOf(places.of) : undefined;
+    const look = await session.looks.get((found?.look ?? (await this.screenshot())).id);
+    const [x = 0, y = 0, width = look.window.size.width, height = look.window.size.height] = region ?? [];
+    await checkBaseline(session.platform.vision, session.trace.pictureOf(look), {
+      baseline: resolve(folder, file),
+      region: found?.bounds ?? { x, y, width, height },
+      tolerance,
+      actual: this.#setting.actual,
+      update: this.#setting.updateBaselines,
+    });
+  }
+}
