@@ -1,0 +1,192 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../../core/errors.ts';
+import { type Binding, bindingOf, countFor, type Job, JobStore, type Wish } from '../../flows/jobs/job.ts';
+import { readJournal } from '../../flows/run/journal.ts';
+import { type RunData, renderRun } from '../../flows/run/result.ts';
+import { localTime, parseInterval, parseStart, spellInterval } from '../../flows/run/schedule.ts';
+import { type Context, command } from '../command.ts';
+import { counted, fields, inert, lines, quote } from '../render/text.ts';
+import { badArgs, flag, path, phrase } from '../support/options.ts';
+import { requireOwnOptions } from './actions.ts';
+import { loadFlows, mapping, repeating, reportsOf, running } from './running.ts';
+
+const MAX_WORDS = 10_000;
+
+const OPTIONS = {
+  new: ['subject', 'times', 'each', 'start', 'every', 'notes'],
+  bind: ['subject', 'flow', 'by', ...Object.keys(mapping)],
+  show: ['subject', 'binding'],
+  run: ['subject', 'now', ...Object.keys(running)],
+  list: [],
+};
+
+const jobArgs = z.strictObject({
+  action: z.enum(['new', 'bind', 'show', 'run', 'list']).describe('What to do'),
+  subject: z
+    .string()
+    .trim()
+    .min(1)
+    .max(MAX_WORDS)
+    .optional()
+    .describe("With new: the request, in the user's words. Otherwise: the job's id"),
+  flow: path('With bind: the flow that does one round'),
+  ...repeating,
+  start: phrase('With new: when the first round is due, as "2031-03-01 09:00"').meta({ unit: 'TIME' }),
+  every: phrase('With new: the time from one round to the next, as 30m or 1d').meta({ unit: 'INTERVAL' }),
+  notes: z.string().max(MAX_WORDS).optional().describe("With new: the user's own notes"),
+  ...mapping,
+  by: phrase('With bind: who chose the binding (default "an agent")').meta({ unit: 'NAME' }),
+  binding: flag('With show: add the binding, and who chose what'),
+  now: flag('With run: do not wait for the schedule, as when the app schedules each post itself'),
+  ...running,
+});
+
+type Args = z.output<typeof jobArgs>;
+
+export interface JobView {
+  readonly id: string;
+  readonly user?: Wish;
+  /** `broken` is a job whose file, flow or material no longer holds. */
+  readonly state: 'unbound' | 'ready' | 'started' | 'done' | 'broken';
+  readonly rounds?: number;
+  readonly done?: number;
+  /** These two only where they were asked for. */
+  readonly binding?: Binding | undefined;
+  readonly fault?: string | undefined;
+}
+
+export type JobData = JobView | { readonly jobs: readonly JobView[] } | ({ readonly id: string } & RunData);
+
+async function view({ commands }: Context, store: JobStore, id: string, withBinding = false): Promise<JobView> {
+  const job = store.read(id);
+  const own = { id, user: job.user, ...(withBinding && { binding: job.binding }) };
+  if (!job.binding) return { ...own, state: 'unbound' };
+  try {
+    const history = readJournal(store.journalOf(job));
+    const { rounds } = (await loadFlows()).planJob(job, commands, localTime(new Date()));
+    const done = rounds.filter((round) =>
+      ['done', 'skipped'].includes(history?.rounds.get(round.id)?.event ?? ''),
+    ).length;
+    const state = done === rounds.length ? 'done' : history?.rounds.size ? 'started' : 'ready';
+    return { ...own, state, rounds: rounds.length, done };
+  } catch (error) {
+    return { ...own, state: 'broken', fault: withBinding ? messageOf(error) : undefined };
+  }
+}
+
+async function create({ client }: Context, store: JobStore, request: string, args: Args): Promise<Job> {
+  const each = args.each && resolve(client.cwd, args.each);
+  if (each) (await loadFlows()).readMaterial(each);
+  const start = args.start && parseStart(args.start);
+  const everyMs = args.every === undefined ? undefined : parseInterval(args.every);
+  return store.create({ request, notes: args.notes, ...countFor(request, args.times), each, start, everyMs });
+}
+
+async function bind({ client: { cwd }, commands }: Context, store: JobStore, id: string, args: Args): Promise<void> {
+  const { flow, app, device, by = 'an agent' } = args;
+  if (!flow) throw badArgs('No flow was named.', `Pick one from \`flow list\`, then: tapsight job bind ${id} FLOW`);
+  const { parseSet, planJob } = await loadFlows();
+  const binding = {
+    flow: resolve(cwd, flow),
+    set: parseSet(args.set),
+    app,
+    device,
+    cwd,
+    by,
+    at: localTime(new Date()),
+  };
+  const job = { ...store.read(id), binding };
+  planJob(job, commands, binding.at);
+  store.write(job);
+}
+
+/** A job always goes on from where it stopped, so running it once more never does a round twice. */
+async function play(context: Context, store: JobStore, job: Job, args: Args): Promise<RunData> {
+  const { app, device, cwd } = bindingOf(job);
+  const { planJob, runPlan } = await loadFlows();
+  const journal = store.journalOf(job);
+  const history = args.restart ? undefined : readJournal(journal);
+  const started = history?.started ?? localTime(new Date());
+  const plan = planJob(job, context.commands, started, context.client.env);
+  const how = {
+    ...args,
+    ...reportsOf(context, args),
+    app,
+    device,
+    journal,
+    started,
+    wait: !args.now,
+    resume: history !== undefined,
+  };
+  return runPlan({ ...context, dispatch: (call, nesting) => context.dispatch(call, { ...nesting, cwd }) }, plan, how);
+}
+
+async function run(args: Args, context: Context): Promise<JobData> {
+  requireOwnOptions('job', args, OPTIONS);
+  const { action, subject } = args;
+  const store = new JobStore(context.session.address.home);
+  if (action === 'list') {
+    const unreadable =
+      (id: string) =>
+      (error: unknown): JobView => ({ id, state: 'broken', fault: messageOf(error) });
+    return { jobs: await Promise.all(store.ids().map((id) => view(context, store, id).catch(unreadable(id)))) };
+  }
+  if (!subject && action === 'new')
+    throw badArgs('No request was given.', 'For example: tapsight job new "Claim the reward 5 times"');
+  if (!subject) throw badArgs('No job was named.', 'Give its id, from `tapsight job list`.');
+  if (action === 'new') return view(context, store, (await create(context, store, subject, args)).id);
+  if (action === 'run') return { id: subject, ...(await play(context, store, store.read(subject), args)) };
+  if (action === 'bind') await bind(context, store, subject, args);
+  return view(context, store, subject, action === 'bind' || args.binding);
+}
+
+const renderHead = ({ id, state, user, rounds, done }: JobView): string =>
+  fields(
+    `job ${id}`,
+    state,
+    rounds !== undefined && `${done} of ${counted(rounds, 'round')} done`,
+    user && quote(user.request),
+  );
+
+function renderJob(job: JobView): string {
+  const { id, user, state, binding, fault } = job;
+  const { times, timesFrom, each, start, everyMs, notes } = user ?? {};
+  const chosen = (fact: string | undefined, by = 'the user'): string | undefined =>
+    fact && `  ${fact}${binding ? ` (chosen by ${by})` : ''}`;
+  const facts = [
+    chosen(
+      times === undefined ? undefined : `count: ${times}`,
+      timesFrom === 'request' ? 'the user, in the request' : undefined,
+    ),
+    chosen(each && `material: ${each}`),
+    chosen(start && `start: ${start}`),
+    chosen(everyMs === undefined ? undefined : `every: ${spellInterval(everyMs)}`),
+    notes && `  notes: ${notes}`,
+    chosen(binding && fields(`flow: ${binding.flow}`, binding.app, binding.device), `${binding?.by}, ${binding?.at}`),
+    ...Object.entries(binding?.set ?? {}).map(([name, template]) =>
+      chosen(`input ${name} = ${quote(template)}`, binding?.by),
+    ),
+    state === 'unbound' && `next: an agent picks a flow from \`flow list\`, then runs \`job bind ${id} FLOW\``,
+    state === 'broken' && `cannot run: ${fault ?? 'its flow or material has changed. --binding says how'}`,
+  ];
+  return lines(
+    renderHead(job),
+    facts.map((fact) => fact && inert(fact)),
+  );
+}
+
+export const job = command({
+  name: 'job',
+  group: 'Tooling',
+  summary: 'Keep what a user wants repeated, let an agent bind a flow to it once, and run it with no model',
+  example: 'job new "Post these photos" --each photos --every 1h',
+  effect: 'manages',
+  args: jobArgs,
+  positionals: ['action', 'subject', 'flow'],
+  run,
+  render(data) {
+    if ('jobs' in data) return lines(data.jobs.map(renderHead)) || 'there are no jobs';
+    return 'journal' in data ? renderRun(data) : renderJob(data);
+  },
+});

@@ -1,0 +1,9 @@
+// What the `flow` and `job` commands load on first use.
+export { jsonSchemaOf } from './file/json-schema.ts';
+export { listFlows, summaryOf } from './file/list.ts';
+export { loadFlow } from './file/load.ts';
+export { planJob } from './jobs/binding.ts';
+export { saveFlow } from './record/save.ts';
+export { readMaterial } from './run/material.ts';
+export { parseSet, planRun } from './run/plan.ts';
+export { runPlan } from './run/run.ts';
