@@ -25,6 +25,9 @@ import { logs } from './check/logs.ts';
 import { detect } from './look/detect.ts';
 import { get, is } from './look/inspect.ts';
 import { find, screenshot, snapshot } from './look/snapshot.ts';
+import { flow } from './repeat/flow.ts';
+import { job } from './repeat/job.ts';
+import { trace } from './repeat/trace.ts';
 import { batch } from './tooling/batch.ts';
 import { doctor } from './tooling/doctor.ts';
 import { guide } from './tooling/guide.ts';
@@ -60,5 +63,5 @@ export const COMMANDS = [
     dismissNotification,
     notificationAction,
   ] as const),
-  ...([batch, session, models, android, doctor, selfCheck, guide] as const),
+  ...([batch, session, trace, flow, job, models, android, doctor, selfCheck, guide] as const),
 ] as const;
