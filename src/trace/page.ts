@@ -51,11 +51,11 @@ function figure(frame: Frame, entry: Entry, isKept: boolean): Markup {
   const caption = captionOf(frame, entry);
   if (!isKept) return html`<p class="faint">${caption}: dropped to stay within the size limit</p>`;
   // Labels are sized for a frame that is shown about 500 pixels wide.
-  const unit = Math.round(Math.max(width, height) / 60);
+  const unit = Math.round(Math.max(width, height) / 50);
   const showsAims = moment !== 'after' || entry.guard?.verdict === 'refused';
   return html`<figure tabindex="0"><figcaption>${caption}</figcaption>
 <svg viewBox="0 0 ${width} ${height}" role="img" aria-label="${caption}"><use href="#${file}"/>
-<g class="marks" font-size="${unit}">${marks.map(({ number, bounds }) => html`${box(bounds)}<text x="${bounds.x}" y="${bounds.y + unit / 3}">${number}</text>`)}</g>
+<g class="marks" font-size="${unit}">${marks.map(({ number, bounds }) => html`${box(bounds)}<text x="${Math.max(1.5 * unit, bounds.x)}" y="${Math.max(unit, bounds.y + unit / 2)}">${number}</text>`)}</g>
 ${showsAims && aimsOn(entry.aims, unit)}</svg></figure>`;
 }
 

@@ -41,7 +41,8 @@ svg rect, svg circle, svg polyline { fill: none; vector-effect: non-scaling-stro
 .aim * { stroke: var(--aim); stroke-width: 3; }
 .aim circle { fill: #ff2d8a40; }
 .marks rect { stroke: #00b7ff; }
-.marks text { fill: #fff; stroke: #004a70; stroke-width: .28em; paint-order: stroke; font-weight: 700; }
+.marks text { fill: #fff; stroke: #004a70; stroke-width: .28em; paint-order: stroke; font-weight: 700;
+  text-anchor: end; }
 body:has(#marks:not(:checked)) .marks { display: none; }
 body:has(#failures:checked) article:not(.failed) { display: none; }
 label { margin-right: 16px; }

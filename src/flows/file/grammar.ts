@@ -24,7 +24,12 @@ const selector = z
     image: words.optional().describe('A crop, by its path from the flow'),
     nth: number(z.int().min(1)).optional().describe('Which match, from 1'),
   })
-  .refine(isSelector, 'needs text, role, near or image');
+  // It aborts, so that a point with a fault is judged as a point, and not as a selector with unknown keys.
+  .refine(isSelector, {
+    error: 'needs text, role, near or image',
+    abort: true,
+    when: ({ value }) => value instanceof Object,
+  });
 
 export const named = z.union([words, selector], 'must be a caption or a selector').meta({ id: 'named' });
 
@@ -95,7 +100,7 @@ export interface StepKind {
   readonly main: string;
   /** The arguments that are places. */
   readonly places: Readonly<Record<string, z.ZodType>>;
-  /** The other arguments by their keys. The main one's key is the step's name. */
+  /** The other arguments by their keys. */
   readonly options: ReadonlyMap<string, Parameter>;
 }
 
@@ -107,12 +112,20 @@ function kindOf(syntax: Syntax, main: string): StepKind {
   };
   const options = parametersOf(syntax)
     .filter(({ name }) => !NOT_OPTIONS.has(name) && !(name in places) && name !== 'timeout')
-    .map((parameter) => [parameter.name === main ? syntax.name : kebab(parameter.name), parameter] as const);
+    .map((parameter) => [kebab(parameter.name), parameter] as const);
   return { syntax, main, places, options: new Map(options) };
 }
 
+/** What may stand in a step beside its command. */
+export const keysOf = ({ syntax, main, places, options }: StepKind): string[] =>
+  syntax === INCLUDE
+    ? []
+    : [...Object.keys(places), ...options.keys(), 'optional', 'timeout'].filter((key) => key !== main);
+
 /** By name and by alias. */
-export function stepKinds(commands: readonly Syntax[]): Map<string, StepKind> {
+export type StepKinds = ReadonlyMap<string, StepKind>;
+
+export function stepKinds(commands: readonly Syntax[]): StepKinds {
   const kinds = commands.flatMap((command) => {
     const main = STEP_COMMANDS.get(command.name);
     return main === undefined ? [] : kindOf(command, main);

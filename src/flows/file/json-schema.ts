@@ -21,7 +21,7 @@ const COMMON = {
 
 function stepSchema(name: string, { syntax, main, places, options }: StepKind): z.ZodType {
   const values = [...Object.entries(places), ...[...options].map(([key, { type }]) => [key, VALUES[type]] as const)];
-  const isMain = ([key]: readonly [string, unknown]): boolean => key === main || key === syntax.name;
+  const isMain = ([key]: readonly [string, unknown]): boolean => key === main;
   return z.strictObject({
     [name]: (values.find(isMain)?.[1].nullable() ?? z.null()).describe(syntax.summary),
     ...Object.fromEntries(values.filter((value) => !isMain(value)).map(([key, schema]) => [key, schema.optional()])),

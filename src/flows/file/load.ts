@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Syntax } from '../../commands/command.ts';
 import { decodeText } from '../../commands/support/typing.ts';
 import { invalidFile, readBytes, requireKnownVersion, tooMuch } from '../../trace/stored.ts';
-import { flowSchema, MAX_STEPS, type StepKind, stepKinds } from './grammar.ts';
+import { flowSchema, MAX_STEPS, type StepKinds, stepKinds } from './grammar.ts';
 import { namesIn, placeholder, plainName } from './placeholders.ts';
 import { Source } from './source.ts';
 import { imagesIn, prepareStep, readStep, type Step } from './step.ts';
@@ -71,7 +71,7 @@ function checkInputs({ place, kind, places, options: { value, ...options } }: St
 }
 
 /** `callers` are the real paths of the flows that include this one. */
-function load(file: string, kinds: ReadonlyMap<string, StepKind>, callers: readonly string[]): Flow {
+function load(file: string, kinds: StepKinds, callers: readonly string[]): Flow {
   const source = new Source(file, decodeText(readBytes(file, MAX_FLOW_BYTES), file));
   requireKnownVersion(source.place(['version']), (source.data as { version?: unknown } | null)?.version, FLOW_VERSION);
   const { name, description, app, device, timeout, ...parts } = source.parse(fileSchema, source.data, []);

@@ -14,7 +14,9 @@ function deepest(issue: z.core.$ZodIssue): z.core.$ZodIssue {
   const fitting = issue.errors.filter(
     (issues) => !issues.some(({ code, path }) => code === 'invalid_type' && path.length === 0),
   );
-  const [inner] = fitting.sort((a, b) => a.length - b.length)[0] ?? [];
+  const strays = (issues: readonly z.core.$ZodIssue[]): number =>
+    issues.flatMap((each) => (each.code === 'unrecognized_keys' ? each.keys : [])).length;
+  const [inner] = fitting.sort((a, b) => strays(a) - strays(b) || a.length - b.length)[0] ?? [];
   return inner ? deepest({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
 }
 
@@ -28,7 +30,7 @@ export class Source {
   constructor(file: string, text: string) {
     this.file = file;
     // The pretty errors quote the line, which may hold a password.
-    this.#document = parseDocument(text, {
+    this.#document = parseDocument(text.replace(/\r\n?/g, '\n'), {
       schema: 'failsafe',
       lineCounter: this.#lines,
       prettyErrors: false,

@@ -6,7 +6,7 @@ import type { Parameter } from '../../commands/support/parameters.ts';
 import { parseChords } from '../../core/act/keys.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { mapTexts } from '../../trace/texts.ts';
-import { milliseconds, type StepKind, words, yesOrNo } from './grammar.ts';
+import { keysOf, milliseconds, type StepKind, type StepKinds, words, yesOrNo } from './grammar.ts';
 import { fill, fillText, namesIn, type Value } from './placeholders.ts';
 import type { Path, Source } from './source.ts';
 import type { Place } from './vocabulary.ts';
@@ -78,58 +78,47 @@ function launchFault({ program = '', args = [] }: Step['options']): string | und
   return repeats ? 'cannot start tapsight: a flow may not reach the repeater' : undefined;
 }
 
-export function readStep(source: Source, path: Path, raw: unknown, kinds: ReadonlyMap<string, StepKind>): Step {
-  const fields = typeof raw === 'string' ? { [raw]: '' } : source.parse(z.record(z.string(), z.unknown()), raw, path);
-  const keys = Object.keys(fields);
-  const head = keys.find((key) => kinds.has(key));
-  const kind = kinds.get(head ?? '');
-  if (!kind) {
-    const [first = ''] = keys;
-    if (!REPEATERS.includes(first)) throw source.unknownKey(path, first, [...kinds.keys()]);
-    throw source.fault(
-      path,
-      `\`${first}\` cannot be a step: a flow may not reach the repeater.`,
-      'Repeat the whole flow with --times or --each.',
-    );
-  }
+const common = z.object({ optional: yesOrNo.default(false), timeout: milliseconds.optional() });
 
-  const { name } = kind.syntax;
-  const common: Record<string, z.ZodType> = name === 'flow' ? {} : { optional: yesOrNo, timeout: milliseconds };
-  const [places, options, own]: [Record<string, unknown>, Record<string, Value>, Record<string, unknown>] = [
-    {},
-    {},
-    {},
-  ];
+/** The key that names the step's command. */
+function headOf(source: Source, path: Path, keys: readonly string[], kinds: StepKinds): [string, StepKind] {
+  for (const key of keys) {
+    const kind = kinds.get(key);
+    if (kind) return [key, kind];
+  }
+  const [first = ''] = keys;
+  if (!REPEATERS.includes(first)) throw source.unknownKey(path, first, [...kinds.keys()]);
+  const hint = 'Repeat the whole flow with --times or --each.';
+  throw source.fault(path, `\`${first}\` cannot be a step: a flow may not reach the repeater.`, hint);
+}
+
+export function readStep(source: Source, path: Path, raw: unknown, kinds: StepKinds): Step {
+  const fields = typeof raw === 'string' ? { [raw]: '' } : source.parse(z.record(z.string(), z.unknown()), raw, path);
+  const [head, kind] = headOf(source, path, Object.keys(fields), kinds);
+  const known = keysOf(kind);
+  const stray = Object.keys(fields).find((key) => key !== head && !known.includes(key));
+  if (stray !== undefined && kinds.has(stray))
+    throw source.fault(
+      [...path, stray],
+      `\`${stray}\` is a second command in one step.`,
+      'Start each step with a dash.',
+    );
+  if (stray !== undefined) throw source.unknownKey(path, stray, known);
+  if (!kind.main && fields[head]) throw source.fault(path, `\`${head}\` takes nothing after its colon.`);
+
+  const places: Record<string, unknown> = {};
+  const options: Record<string, Value> = {};
   for (const [key, value] of Object.entries(fields)) {
     if (key === head && !value) continue;
-    const [at, placeKey] = [[...path, key], key === head ? kind.main : key === kind.main ? '' : key];
-    const parameter = kind.options.get(key === head ? name : key);
-    if (parameter) options[parameter.name] = source.parse(parameter.type === 'list' ? list : text, value ?? '', at);
-    else if (Object.hasOwn(kind.places, placeKey))
-      places[placeKey] = source.parse(kind.places[placeKey] as z.ZodType, value, at);
-    else if (Object.hasOwn(common, key)) own[key] = source.parse(common[key] as z.ZodType, value, at);
-    else if (key === head) throw source.fault(at, `\`${head}\` takes nothing after its colon.`);
-    else if (kinds.has(key))
-      throw source.fault(at, `\`${key}\` is a second command in one step.`, 'Start each step with a dash.');
-    else
-      throw source.unknownKey(
-        path,
-        key,
-        [...Object.keys({ ...kind.places, ...common }), ...kind.options.keys()].filter(
-          (other) => other !== name && other !== kind.main,
-        ),
-      );
+    const name = key === head ? kind.main : key;
+    const [schema, parameter] = [kind.places[name], kind.options.get(name)];
+    if (schema) places[name] = source.parse(schema, value, [...path, key]);
+    if (parameter)
+      options[parameter.name] = source.parse(parameter.type === 'list' ? list : text, value ?? '', [...path, key]);
   }
-  const step = {
-    place: source.place(path),
-    folder: dirname(source.file),
-    kind,
-    places,
-    options,
-    optional: own.optional === true,
-    timeout: own.timeout as number | undefined,
-  };
-  const fault = lackOf(step) ?? (name === 'launch' ? launchFault(options) : undefined);
+  const { optional, timeout } = source.parse(common, fields, path);
+  const step = { place: source.place(path), folder: dirname(source.file), kind, places, options, optional, timeout };
+  const fault = lackOf(step) ?? (kind.syntax.name === 'launch' ? launchFault(options) : undefined);
   if (fault) throw source.fault(path, `\`${head}\` ${fault}.`);
   return step;
 }

@@ -19,7 +19,7 @@ const VAGUE = /\d|^(few|several|many|couple|dozen|hundred|thousand|multiple|more
 
 /** A range, a bound, or the tail of a longer number. */
 const HEDGED_BEFORE =
-  /(\d ?[-–~]|\d,? |\b(to|or|about|around|least|most|than|not|never|and|hundred|thousand|\w+ty) |(최대|최소|약|적어도|열|스물|서른|마흔|쉰|백) ?|-)$/i;
+  /(\d ?[-–~]|\d, |\b(to|or|about|around|least|most|than|not|never|and|hundred|thousand|\w+ty) |(최대|최소|약|적어도|열|스물|서른|마흔|쉰|백) ?|-)$/i;
 /** A rate, a bound, a count for each of several things, or in Korean the number of a thing: 3번 버튼 is button 3. */
 const HEDGED_AFTER =
   /^( (a|an|per|each|every|daily|or|at (most|least)|for (each|every)|the|it|you|they)\b|씩|마다|[의에은는이을] |,? ?(이상|이하|까지|정도|쯤|또는|이나)| (버튼|항목|메뉴|슬롯|파일|탭|칸|줄|방|서버|채널|캐릭터|스테이지|아이템))/i;
@@ -42,7 +42,10 @@ export function countsIn(request: string): Count[] {
   );
   return [...english, ...text.matchAll(KOREAN)].map(({ 0: phrase, index, ...groups }) => {
     const word = [groups[1], groups[2], groups[3], groups[4]].find(Boolean) ?? '';
-    const isHedged = HEDGED_BEFORE.test(text.slice(0, index)) || HEDGED_AFTER.test(text.slice(index + phrase.length));
+    const [before, after] = [text.slice(0, index), text.slice(index + phrase.length)];
+    // "1 500 times" is one number in much of the world.
+    const isHedged =
+      HEDGED_BEFORE.test(before) || HEDGED_AFTER.test(after) || (/\d $/.test(before) && /^\d{3}$/.test(word));
     return { phrase, times: isHedged ? undefined : numberOf(word) };
   });
 }

@@ -115,7 +115,7 @@ function rowsOf(file: string, text: string): { line: number; cells: string[] }[]
 }
 
 export function parseCsv(file: string, text: string): Piece[] {
-  const [header, ...rows] = rowsOf(file, text);
+  const [header, ...rows] = rowsOf(file, text.replace(/\n$/, ''));
   const columns = header?.cells.map(plainName) ?? [];
   const twice = columns.find((name, index) => name && columns.indexOf(name) < index);
   if (twice)
@@ -123,8 +123,8 @@ export function parseCsv(file: string, text: string): Piece[] {
   const copies = new Map<string, number>();
   const width = columns.findLastIndex(Boolean) + 1;
   return rows.map(({ line, cells }) => {
-    if (cells.length < width || cells.slice(columns.length).some((cell) => cell.trim())) {
-      const message = `${file}:${line}: the row has ${cells.length} cells, and the header on line ${header?.line} has ${columns.length}.`;
+    if (cells.length < width || cells.slice(width).some((cell) => cell.trim())) {
+      const message = `${file}:${line}: the row has ${cells.length} cells, and the header on line ${header?.line} names ${width}.`;
       throw invalidFile(message, 'The first row names the columns. Put a cell that holds the separator in quotes.');
     }
     const named = columns.flatMap((name, index) => (name ? [[name, cells[index] ?? ''] as const] : []));

@@ -58,6 +58,7 @@ const isPassing = (error: unknown): boolean =>
 
 const isAbsence = (error: unknown): boolean =>
   hasCode(error, 'ELEMENT_NOT_FOUND', 'APP_NOT_FOUND', 'WINDOW_NOT_FOUND', 'TIMEOUT', 'EXPECTATION_FAILED') &&
+  error.details.reason !== 'baseline' &&
   error.delivery === 'not_delivered';
 
 export class Player {
@@ -79,17 +80,17 @@ export class Player {
     this.#deadline = performance.now() + (step.timeout ?? (step.optional ? OPTIONAL_MS : (setting.timeout ?? STEP_MS)));
   }
 
-  /** False if the step is optional and its target never showed. */
-  async play(): Promise<boolean> {
+  /** Only an optional step is skipped, if its target never shows. */
+  async play(): Promise<'done' | 'skipped'> {
     for (;;) {
       this.#found.clear();
       try {
         await (this.#step.kind.syntax.name === 'compare' ? this.#compare() : this.#act());
-        return true;
+        return 'done';
       } catch (error) {
         if (isPassing(error) && this.#left > 0)
           await sleep(Math.min(RETRY_MS, this.#left), this.#context.client.signal);
-        else if (this.#step.optional && isAbsence(error)) return false;
+        else if (this.#step.optional && isAbsence(error)) return 'skipped';
         else throw error;
       }
     }

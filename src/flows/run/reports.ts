@@ -55,7 +55,7 @@ function roundsTable({ rounds }: RunData, { entries }: StoredTrace): Markup {
 }
 
 /** `folder` is the trace that holds the commands of the run `id`. */
-export function writeReports(data: RunData, id: string, folder: string | undefined): void {
+export function writeReports(data: RunData, id: string, folder?: string): void {
   if (data.junit) writeWhole(data.junit, junitOf(data));
   if (!data.report) return;
   const empty = { folder: '', header: { session: '', started: data.started, tapsight: VERSION }, entries: [] };

@@ -12,7 +12,7 @@ export interface RoundResult {
   readonly ms: number;
   /** The optional steps whose targets did not show. */
   readonly skipped?: readonly string[];
-  readonly error?: Failure;
+  readonly error?: Failure | undefined;
 }
 
 /** The files that a run writes when it ends, however it ends. */

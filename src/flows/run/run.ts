@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { type Context, findCommand } from '../../commands/command.ts';
-import { inert } from '../../commands/render/text.ts';
+import { fields, inert } from '../../commands/render/text.ts';
 import { type Failure, TapsightError } from '../../core/errors.ts';
 import { type LookData, marksOf } from '../../core/look/published.ts';
 import { cancelled, sleep } from '../../core/time.ts';
@@ -20,6 +20,14 @@ const CLOCK_CHECK_MS = 1000;
 /** A line of progress must not wrap, or the next one cannot replace it. */
 const PROGRESS_WIDTH = 60;
 
+/** A command's own hints speak of refs and flags, which a flow does not have. */
+const HINTS: Partial<Record<Failure['code'], string>> = {
+  ELEMENT_NOT_FOUND: "Mend the step's target, or give it a longer `timeout`.",
+  TIMEOUT: "Mend the step's target, or give it a longer `timeout`.",
+  EXPECTATION_FAILED: 'If the app is only slow, give the step a longer `timeout`.',
+  AMBIGUOUS_TARGET: 'Narrow the target with role, near or nth, or choose among apps with --pid.',
+};
+
 export interface Running extends Resuming, Reports {
   readonly journal: string;
   readonly app?: string | undefined;
@@ -30,6 +38,12 @@ export interface Running extends Resuming, Reports {
   readonly wait?: boolean | undefined;
   /** What a new journal gives as its start. */
   readonly started?: string;
+}
+
+interface Played {
+  readonly skipped: readonly string[];
+  readonly hasSent: boolean;
+  readonly error?: Failure;
 }
 
 class Run {
@@ -55,65 +69,62 @@ class Run {
     this.#setting = { surface, timeout: flow.timeout, updateBaselines, actual: this.#evidence };
   }
 
+  /** Ends early if the caller goes, and the round then fails before its first step. */
   async awaitTurn({ due, label }: Round): Promise<void> {
-    while (due && Date.now() < due.at) {
+    const { signal } = this.#context.client;
+    while (due && Date.now() < due.at && !signal.aborted) {
       this.#tell(`waiting until ${due.text} for ${label}`);
-      await sleep(Math.min(CLOCK_CHECK_MS, due.at - Date.now()), this.#context.client.signal);
+      await sleep(Math.min(CLOCK_CHECK_MS, due.at - Date.now()));
     }
   }
 
   async play(round: Round): Promise<RoundResult> {
-    const { ledger, client, commands } = this.#context;
     const began = performance.now();
-    const opening = this.#hasStarted || (await this.#isAppOpen(round)) ? [] : round.start;
+    const needsStart = !this.#hasStarted && round.start.length > 0 && !(await this.#isAppOpen());
     this.#hasStarted = true;
-    const steps = [...opening, ...round.steps];
-    const result = (more: Pick<RoundResult, 'status'> & Partial<RoundResult>): RoundResult => ({
-      index: round.index,
-      label: round.label,
-      ms: Math.round(performance.now() - began),
-      ...more,
-    });
+    const opening = needsStart ? await this.#playSteps(round, round.start) : undefined;
+    const { skipped, error } = opening?.error ? opening : await this.#playUnderJournal(round);
+    const ms = Math.round(performance.now() - began);
+    return { index: round.index, label: round.label, status: error ? 'failed' : 'done', ms, skipped, error };
+  }
+
+  async #playUnderJournal(round: Round): Promise<Played> {
+    const played = await this.#playSteps(round, round.steps, () => this.#journal.mark('sending', round));
+    if (!played.error) this.#journal.mark('done', round);
+    else if (!played.hasSent) this.#journal.mark('unsent', round);
+    return played;
+  }
+
+  /** `announce` is called just before the first step that can send input. */
+  async #playSteps(round: Round, steps: readonly PlannedStep[], announce?: () => void): Promise<Played> {
+    const { ledger, client, commands } = this.#context;
+    const { rounds } = this.#plan;
+    const firstAction = steps.find(({ kind }) => findCommand(commands, kind.syntax.name)?.effect === 'acts');
     const skipped: string[] = [];
-    let [isAnnounced, hasSent] = [false, false];
+    let hasSent = false;
     for (const [at, step] of steps.entries()) {
-      const { name } = step.kind.syntax;
-      const isOwn = at >= opening.length;
-      this.#tell(
-        `${this.#plan.rounds.indexOf(round) + 1}/${this.#plan.rounds.length} · step ${at + 1}/${steps.length} ${name} · ${round.label}`,
-      );
-      const player = new Player(this.#context, step, this.#setting, {
-        run: this.id,
-        round: round.label,
-        step: basename(step.place),
-      });
-      let failure: TapsightError | undefined;
-      try {
-        if (client.signal.aborted) throw cancelled();
-        if (isOwn && !isAnnounced && findCommand(commands, name)?.effect === 'acts') {
-          this.#journal.mark('sending', round);
-          isAnnounced = true;
-        }
-        if (!(await player.play())) skipped.push(step.place);
-      } catch (thrown) {
-        failure = TapsightError.from(thrown);
-      }
-      if (player.delivery !== 'not_delivered') [ledger.delivery, hasSent] = ['delivered_unverified', hasSent || isOwn];
-      if (!failure) continue;
-      if (isAnnounced && !hasSent) this.#journal.mark('unsent', round);
-      return result({ status: 'failed', skipped, error: await this.#explain(failure, step, round, player) });
+      const progress = `${rounds.indexOf(round) + 1}/${rounds.length}`;
+      this.#tell(fields(progress, `step ${at + 1}/${steps.length} ${step.kind.syntax.name}`, round.label));
+      if (step === firstAction) announce?.();
+      const origin = { run: this.id, round: round.label, step: basename(step.place) };
+      const player = new Player(this.#context, step, this.#setting, origin);
+      const outcome = client.signal.aborted ? cancelled() : await player.play().catch(TapsightError.from);
+      hasSent ||= player.delivery !== 'not_delivered';
+      if (hasSent) ledger.delivery = 'delivered_unverified';
+      if (outcome === 'skipped') skipped.push(step.place);
+      else if (outcome !== 'done')
+        return { skipped, hasSent, error: await this.#explain(outcome, step, round, player) };
     }
-    this.#journal.mark('done', round);
-    return result({ status: 'done', skipped });
+    return { skipped, hasSent };
   }
 
   #tell(text: string): void {
     this.#context.client.progress(inert(text).slice(0, PROGRESS_WIDTH));
   }
 
-  async #isAppOpen({ start }: Round): Promise<boolean> {
+  async #isAppOpen(): Promise<boolean> {
     const { app, pid, device } = this.#setting.surface;
-    if (start.length === 0 || (app ?? pid) === undefined) return false;
+    if ((app ?? pid) === undefined) return false;
     const { envelope } = await this.#context.dispatch({ command: 'list-windows', args: { app, pid, device } });
     return envelope.ok && (envelope.data as { windows: unknown[] }).windows.length > 0;
   }
@@ -136,30 +147,26 @@ class Run {
     // The window may be what is missing, and then there is nothing to show.
     const evidence = client.signal.aborted ? undefined : await keepEvidence().catch(() => undefined);
     const message = `${step.place} (${step.kind.syntax.name}, ${round.label}): ${error.message}`;
-    // A command's own hints are about refs and flags, which a flow does not have.
-    const hint = HINTS[error.code] ?? error.hint;
+    const hint = (!error.details.actual && HINTS[error.code]) || error.hint;
     const failure = { ...error.toJSON(), message, hint: evidence ? `${hint} See ${evidence}` : hint };
     return session.trace.secrets.withhold({ ...failure, details: { ...error.details, step: step.place, evidence } });
   }
 }
 
-const HINTS: Partial<Record<Failure['code'], string>> = {
-  ELEMENT_NOT_FOUND: "Mend the step's target, or give it a longer `timeout`.",
-  AMBIGUOUS_TARGET: 'Narrow the target with role, near or nth, or choose among apps with --pid.',
-};
+const unplayed = ({ id, index, label }: Round, over: ReadonlySet<string>): RoundResult => ({
+  index,
+  label,
+  status: over.has(id) ? 'earlier' : 'not_run',
+  ms: 0,
+});
 
 async function playAll(run: Run, { rounds }: Plan, over: ReadonlySet<string>, wait: boolean): Promise<RoundResult[]> {
-  const results: RoundResult[] = [];
-  let hasFailed = false;
-  for (const round of rounds) {
-    const { index, label } = round;
-    if (hasFailed || over.has(round.id)) {
-      results.push({ index, label, ms: 0, status: over.has(round.id) ? 'earlier' : 'not_run' });
-      continue;
-    }
+  const results = rounds.map((round) => unplayed(round, over));
+  for (const [at, round] of rounds.entries()) {
+    if (over.has(round.id)) continue;
     if (wait) await run.awaitTurn(round);
-    results.push(await run.play(round));
-    hasFailed = results.at(-1)?.status === 'failed';
+    results[at] = await run.play(round);
+    if (results[at].error) break;
   }
   return results;
 }
@@ -172,19 +179,29 @@ export async function runPlan(context: Context, plan: Plan, running: Running): P
     const over = takeUp(journal, plan, running, running.started ?? localTime(new Date()));
     if (running.report) trace.frameBudget ||= DEFAULT_FRAME_MB * 2 ** 20;
     const run = new Run(context, plan, journal, running);
-    const started = new Date().toISOString();
+    const { junit, report } = running;
+    const facts = {
+      flow: plan.flow.file,
+      name: plan.flow.name,
+      started: new Date().toISOString(),
+      journal: journal.file,
+      junit,
+      report,
+    };
+    // A path that cannot be written shows now, and a crash leaves no report of an earlier run that passed.
+    writeReports({ ...facts, rounds: plan.rounds.map((round) => unplayed(round, over)) }, run.id);
     const rounds = await playAll(run, plan, over, running.wait ?? true);
     const error = rounds.find((round) => round.error)?.error;
     if (!error) journal.finish();
     // A key that a failed round left down would go on walking.
     else if (held.names().length > heldBefore) await context.dispatch({ command: 'release', args: {} });
 
-    const { junit, report } = running;
-    const data = { flow: plan.flow.file, name: plan.flow.name, started, rounds, journal: journal.file, junit, report };
+    const data = { ...facts, rounds };
     writeReports(data, run.id, trace.list().at(-1));
     if (!error) return data;
     const done = rounds.filter(({ status }) => status === 'done' || status === 'earlier').length;
-    const progress = rounds.length > 1 ? ` ${done} of ${rounds.length} rounds are done.` : '';
+    const progress =
+      rounds.length > 1 ? ` ${done} of ${rounds.length} rounds are done, and --resume goes on from there.` : '';
     const brief = rounds.map(({ error: _error, ...round }) => round);
     throw TapsightError.of({
       ...error,
