@@ -1,0 +1,55 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { Journal, readJournal } from '../../src/flows/run/journal.ts';
+import { type Resuming, takeUp } from '../../src/flows/run/resume.ts';
+import { flowOf, planIn, refusalOf, scratch, write } from './support.ts';
+
+/** A run over three rows that has done the first and stopped in the second. */
+function stoppedRun() {
+  const folder = scratch({ 'flow.yaml': flowOf(['click: A']), 'm.csv': 'name\nAda\nBo\nCy\n' });
+  const journal = new Journal(join(folder, 'run.jsonl'));
+  onTestFinished(() => journal.close());
+  const plan = () => planIn(folder, { each: 'm.csv' });
+  takeUp(journal, plan(), {}, 'noon');
+  for (const [at, round] of plan().rounds.slice(0, 2).entries()) journal.mark(at === 0 ? 'done' : 'sending', round);
+  const left = (how: Resuming): number[] => {
+    const over = takeUp(journal, plan(), how, 'later');
+    return plan().rounds.flatMap(({ id, index }) => (over.has(id) ? [] : index));
+  };
+  return { folder, journal, left };
+}
+
+test('an unfinished run is neither resumed nor repeated unasked', () => {
+  const { left } = stoppedRun();
+  expect(refusalOf(() => left({}))).toContain('stopped after 1 round');
+  expect(refusalOf(() => left({ resume: true }))).toContain('round 2 (line 3) is uncertain');
+  expect(left({ resume: true, uncertain: 'redo' })).toEqual([2, 3]);
+  expect(left({ resume: true })).toEqual([2, 3]);
+  expect(left({ restart: true })).toEqual([1, 2, 3]);
+});
+
+test('a line that a crash cut short is dropped, and the journal goes on', () => {
+  const { journal, left } = stoppedRun();
+  appendFileSync(journal.file, '{"event":"do');
+  expect(left({ resume: true, uncertain: 'skip' })).toEqual([3]);
+  expect([...(readJournal(journal.file)?.rounds.values() ?? [])].map(({ event }) => event)).toEqual([
+    'done',
+    'skipped',
+  ]);
+});
+
+test('a row is known again after another is put above it, and a done row that was edited is not run anew', () => {
+  const { folder, left } = stoppedRun();
+  write(folder, { 'm.csv': 'name\nAda!\nBo\nCy\n' });
+  expect(refusalOf(() => left({ resume: true, uncertain: 'skip' }))).toContain('has been changed or removed since');
+  write(folder, { 'm.csv': 'name\nNew\nAda\nBo\nCy\n' });
+  expect(left({ resume: true, uncertain: 'skip' })).toEqual([1, 4]);
+});
+
+test('a journal serves one run at a time', () => {
+  const { folder, journal } = stoppedRun();
+  expect(refusalOf(() => new Journal(journal.file))).toContain('is going on already');
+  write(folder, { 'other.jsonl.lock': `${process.ppid}` });
+  expect(refusalOf(() => new Journal(join(folder, 'other.jsonl')))).toContain(`in process ${process.ppid}`);
+});
