@@ -65,16 +65,19 @@ test('points follow their anchor or the size of the frame, and only on the right
   const game = await Fixture.launch(cli, 'game.py');
   await game.order({ scene: 'shop', animate: false });
   const look = await cli.ok('screenshot');
-  await cli.ok('click', `@${look.id}:60,120`, '--no-report');
+  await cli.ok('drag', `@${look.id}:60,120`, `@${look.id}:90,150`, '--no-report');
   await cli.ok('swipe', `@${look.id}:600,540`, `@${look.id}:200,540`, '--no-report');
   await cli.ok('flow', 'save', 'points.yaml');
-  expect(parse(read('points.yaml')).steps).toMatchObject([{ click: { anchor: 'Back' } }, { drag: { screen: 'Back' } }]);
+  expect(parse(read('points.yaml')).steps).toMatchObject([
+    { drag: { anchor: 'Back' }, by: '30,30' },
+    { drag: { screen: 'Back' } },
+  ]);
 
   await cli.ok('resize-window', 1000, 700);
   await cli.ok('flow', 'run', 'points.yaml');
   const places = (await game.received('press', 'release')).slice(4).map(({ x, y }) => [x, y]);
   const near = (...point: number[]) => point.map((value) => expect.closeTo(value, -1));
-  expect(places).toEqual([near(60, 120), near(60, 120), near(750, 630), near(250, 630)]);
+  expect(places).toEqual([near(60, 120), near(90, 150), near(750, 630), near(250, 630)]);
 
   await game.order({ scene: 'menu' });
   write(cli.folder, { 'points.yaml': `${read('points.yaml')}timeout: 0\n` });
@@ -124,9 +127,10 @@ test('a flow that was recorded on OpenTTD replays in a moved window of another s
     await cli.ok('launch', '--', ...`openttd -v sdl -s null -m null -x -r ${size}`.split(' '));
     return (await cli.ok('wait', '--text', 'New Game', '--timeout', 30_000)).look.items[0].ref;
   };
-  const { changes } = await cli.ok('tap', await launch('1280x720'), '--settle', 10_000);
-  const landscapes = changes.appeared.filter(({ name, bounds }) => !name && bounds.height > 40);
-  await cli.ok('tap', landscapes[2].ref);
+  await cli.ok('tap', await launch('1280x720'), '--settle', 10_000);
+  // The third landscape's picture. Traffic beside the dialog can make the guard refuse, and an agent then looks again.
+  const pick = async () => (await cli.run(['tap', `@${(await cli.ok('snapshot')).id}:693,257`])).status;
+  await expect.poll(pick, { timeout: 40_000 }).toBe(0);
   await cli.ok('flow', 'save', 'openttd.yaml');
   expect(read('openttd.yaml')).toMatch(/click: New Game.*click: \{ image: openttd\.images/s);
   await cli.ok('close-app', '--force');

@@ -8,15 +8,23 @@ export type Path = readonly PropertyKey[];
 
 const SEE_DOCS = 'See docs/flows.md, or `tapsight flow schema`.';
 
-/** Of the ways that a union can fail, the one that got furthest says best what was meant. */
-function deepest(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+type Issue = z.core.$ZodIssue;
+
+/** The faults of each thing that a union allows, with those of a union inside it. */
+const branchesOf = (issues: readonly Issue[]): (readonly Issue[])[] =>
+  issues[0]?.code === 'invalid_union' && issues[0].path.length === 0 ? issues[0].errors.flatMap(branchesOf) : [issues];
+
+const straysIn = (issues: readonly Issue[]): number =>
+  issues.flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.keys : [])).length;
+
+/** Of the ways that a union can fail, the one that knows the most keys says best what was meant. */
+function deepest(issue: Issue): Issue {
   if (issue.code !== 'invalid_union') return issue;
-  const fitting = issue.errors.filter(
-    (issues) => !issues.some(({ code, path }) => code === 'invalid_type' && path.length === 0),
-  );
-  const strays = (issues: readonly z.core.$ZodIssue[]): number =>
-    issues.flatMap((each) => (each.code === 'unrecognized_keys' ? each.keys : [])).length;
-  const [inner] = fitting.sort((a, b) => strays(a) - strays(b) || a.length - b.length)[0] ?? [];
+  const [closest = []] = issue.errors
+    .flatMap(branchesOf)
+    .filter((issues) => !issues.some(({ code, path }) => code === 'invalid_type' && path.length === 0))
+    .sort((a, b) => straysIn(a) - straysIn(b) || a.length - b.length);
+  const [inner] = closest;
   return inner ? deepest({ ...inner, path: [...issue.path, ...inner.path] }) : issue;
 }
 
@@ -77,7 +85,7 @@ export class Source {
     if (!error) return data;
     // A misspelt key is also a missing one, and the spelling is what needs mending.
     const issues = error.issues.map(deepest);
-    const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as z.core.$ZodIssue);
+    const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue);
     const at = [...path, ...issue.path];
     if (issue.code === 'unrecognized_keys') throw this.unknownKey(at, issue.keys[0] ?? '');
     throw this.fault(at, `${String(at.findLast((key) => typeof key === 'string') ?? 'the flow')}: ${issue.message}.`);

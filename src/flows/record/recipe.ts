@@ -1,4 +1,5 @@
 // A command that has just run, as a step of a flow.
+import type { CloseData } from '../../commands/apps/launch.ts';
 import type { ActionData } from '../../commands/support/acting.ts';
 import { kebab } from '../../commands/support/check-call.ts';
 import { numbersOf } from '../../commands/support/options.ts';
@@ -17,7 +18,8 @@ import { Inexpressible, isLandmark, Namer, shortest } from './places.ts';
 /** `flow save` passes over those that only repeat what was typed. */
 const MAX_EXPECTATIONS = 3;
 /** What these bring into view depends on the size of the window, or is not meant to last. */
-const UNCHECKED = /^(scroll|drag|pinch|hover|mouse-|key-|(move|resize|focus)-window|m..imize|restore)/;
+const UNCHECKED = `scroll scroll-to drag pinch hover mouse-down mouse-up mouse-move key-down key-up
+  focus-window move-window resize-window minimize maximize restore`.split(/\s+/);
 /** The flow says these once, for all its steps. */
 const SURFACE = ['app', 'device'];
 
@@ -45,14 +47,9 @@ function dragOf({ call: { args }, targets, before }: Witness, namer: Namer): Rec
   if (!start) throw new Inexpressible('its start is not known');
   const from = namer.place(start, before);
   const [end] = rest;
+  const isAnchored = typeof from === 'object' && 'anchor' in from;
   // An end with an anchor of its own could move another way than the start, and turn a joystick round.
-  if (
-    start.kind === 'point' &&
-    end?.kind === 'point' &&
-    rest.length === 1 &&
-    typeof from === 'object' &&
-    'anchor' in from
-  ) {
+  if (isAnchored && start.kind === 'point' && end?.kind === 'point' && rest.length === 1) {
     return { drag: from, by: `${end.point.x - start.point.x},${end.point.y - start.point.y}` };
   }
   const path = rest.map((target) => namer.place(target, before, start.kind === 'point' ? from : undefined));
@@ -72,7 +69,7 @@ function seeingOf({ before }: Witness): Recipe['step'] {
 function expectationsOf(witness: Witness, { changes }: Partial<ActionData>, secrets: Secrets): Recipe['expectations'] {
   const { before, after, command, call, targets } = witness;
   const isWrite = 'value' in (command?.args.shape ?? {}) && !call.args.enter;
-  if (!changes || !before || !after || isWrite || UNCHECKED.test(command?.name ?? '')) return [];
+  if (!changes || !before || !after || isWrite || UNCHECKED.includes(command?.name ?? '')) return [];
   if (changes.outcome === 'exited' || after.window.app !== before.window.app) return [];
   const labels = new Set([...changes.appeared, ...changes.changed].map(({ ref }) => ref.split(':')[1]));
   // In a tree, new text is the app's answer. In pixels it may be scenery, which a control is not.
@@ -120,6 +117,8 @@ export function recipeFor(witness: Witness, envelope: Envelope, { vision, secret
     const isSecret = secretArgument === 'value' || witness.call.args.stdin === true;
     const step = {
       ...stepOf(witness, name, namer),
+      // It may have been chosen by its process, and the flow's own app must not be closed in its place.
+      ...(name === 'close-app' && { [name]: (envelope.data as CloseData).app }),
       ...(isSecret && { [STEP_COMMANDS.get(name) === 'value' ? name : 'value']: null }),
     };
     if (JSON.stringify(secrets.withhold(step)) !== JSON.stringify(step)) throw new Inexpressible('it holds a secret');

@@ -10,6 +10,7 @@ import { describeSelector, type Selector } from '../../core/look/selector.ts';
 import { sleep } from '../../core/time.ts';
 import type { Origin } from '../../trace/entry.ts';
 import { compareArgs } from '../file/grammar.ts';
+import type { Places } from '../file/step.ts';
 import type { Named, Place } from '../file/vocabulary.ts';
 import { checkBaseline } from './baseline.ts';
 import type { PlannedStep } from './plan.ts';
@@ -42,24 +43,18 @@ const selectorOf = (named: Named): Selector => (typeof named === 'string' ? { te
 const isPoint = (place: Place): place is Exclude<Place, Named> =>
   typeof place === 'object' && ('at' in place || 'anchor' in place);
 
-/** Waiting may mend these, and with nothing sent it is safe to look again. */
-const isPassing = (error: unknown): boolean =>
-  (hasCode(
-    error,
-    'STALE_FRAME',
-    'STALE_REF',
-    'TARGET_COVERED',
-    'NOT_ACTIONABLE',
-    'APP_NOT_FOUND',
-    'WINDOW_NOT_FOUND',
-  ) ||
-    (hasCode(error, 'EXPECTATION_FAILED') && error.details.reason === 'baseline')) &&
-  error.delivery === 'not_delivered';
+const NO_WINDOW = ['APP_NOT_FOUND', 'WINDOW_NOT_FOUND'] as const;
+const REFUSED = ['STALE_FRAME', 'STALE_REF', 'TARGET_COVERED', 'NOT_ACTIONABLE'] as const;
+const UNMET = ['ELEMENT_NOT_FOUND', 'TIMEOUT', 'EXPECTATION_FAILED'] as const;
 
-const isAbsence = (error: unknown): boolean =>
-  hasCode(error, 'ELEMENT_NOT_FOUND', 'APP_NOT_FOUND', 'WINDOW_NOT_FOUND', 'TIMEOUT', 'EXPECTATION_FAILED') &&
-  error.details.reason !== 'baseline' &&
-  error.delivery === 'not_delivered';
+const differs = ({ details }: TapsightError): boolean => details.reason === 'baseline';
+
+/** Waiting may mend these, and with nothing sent it is safe to look again. */
+const isPassing = (error: TapsightError): boolean =>
+  error.delivery === 'not_delivered' && (differs(error) || hasCode(error, ...NO_WINDOW, ...REFUSED));
+
+const isAbsence = (error: TapsightError): boolean =>
+  error.delivery === 'not_delivered' && !differs(error) && hasCode(error, ...NO_WINDOW, ...UNMET);
 
 export class Player {
   /** How far the step's input got. */
@@ -87,7 +82,8 @@ export class Player {
       try {
         await (this.#step.kind.syntax.name === 'compare' ? this.#compare() : this.#act());
         return 'done';
-      } catch (error) {
+      } catch (thrown) {
+        const error = TapsightError.from(thrown);
         if (isPassing(error) && this.#left > 0)
           await sleep(Math.min(RETRY_MS, this.#left), this.#context.client.signal);
         else if (this.#step.optional && isAbsence(error)) return 'skipped';
@@ -131,19 +127,21 @@ export class Player {
   async #act(): Promise<void> {
     const { kind, places, args, isSecret, timeout } = this.#step;
     const { name } = kind.syntax;
-    const aim: Record<string, unknown> = {};
-    if (places.target)
-      Object.assign(
-        aim,
-        isPoint(places.target) ? { ref: await this.#refOf(places.target) } : selectorOf(places.target),
-      );
-    if (places.from) aim.from = await this.#refOf(places.from);
-    if (places.to) aim.to = await this.#refOf(places.to);
-    for (const place of places.path ?? []) aim.path = [...((aim.path as string[]) ?? []), await this.#refOf(place)];
+    const aim = await this.#aimAt(places);
     const { app: _app, ...rest } = args;
     // The line end is the one that `--stdin` drops, so that a secret's own is kept.
     const [text, input] = isSecret ? [{ value: undefined, stdin: true }, `${args.value}\n`] : [];
     await this.#send(name, { ...aim, ...rest, ...text, timeout: SLOW.includes(name) ? timeout : this.#left }, input);
+  }
+
+  /** A selector goes to its command, which waits for it. A point, and the ends of a drag, have to be refs. */
+  async #aimAt({ target, from, to, path = [] }: Places): Promise<object> {
+    if (target) return isPoint(target) ? { ref: await this.#refOf(target) } : selectorOf(target);
+    if (!from) return {};
+    const ends = { from: await this.#refOf(from), to: to && (await this.#refOf(to)) };
+    const waypoints: string[] = [];
+    for (const place of path) waypoints.push(await this.#refOf(place));
+    return waypoints.length > 0 ? { ...ends, path: waypoints } : ends;
   }
 
   /** Waits for the one item that is meant. */
