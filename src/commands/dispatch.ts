@@ -8,6 +8,7 @@ import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
 import type { Call } from '../session/wire.ts';
+import { Secrets } from '../trace/secrets.ts';
 import { Witness } from '../trace/witness.ts';
 import { COMMANDS } from './catalog.ts';
 import { type Command, type Context, findCommand, type Nesting } from './command.ts';
@@ -54,13 +55,21 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
   try {
     const { command, args } = checkCall(COMMANDS, call);
     name = command.name;
-    return withIncidents(succeeded(command, await run(command, args, context)), incidents());
+    return withIncidents(succeeded(command, withheld(await run(command, args, context), call, witness)), incidents());
   } catch (thrown) {
     const error = await withFreshLook(TapsightError.from(thrown), context);
     if (error.code === 'INTERNAL') console.error(error.cause ?? error);
     const told = error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error;
-    return withIncidents(failed(name, told), incidents());
+    return withIncidents(failed(name, TapsightError.of(withheld(told.toJSON(), call, witness))), incidents());
   }
+}
+
+/** What came by --stdin is a secret even in a field that shows it, so its own answer does not repeat it. */
+function withheld<T>(data: T, { args }: Call, { input }: Witness): T {
+  if (!args.stdin || !input) return data;
+  const secrets = new Secrets();
+  secrets.add(new TextDecoder().decode(input));
+  return secrets.withhold(data);
 }
 
 async function run(command: Command, args: z.output<Command['args']>, context: Context): Promise<unknown> {

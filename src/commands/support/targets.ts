@@ -4,7 +4,7 @@ import { Refusal, type Target } from '../../core/act/target.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import { type Item, isElement, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
 import { itemOf, parseRef, pointOf } from '../../core/look/ref.ts';
-import { isSelector, noSingleMatch, plainest, type Selector } from '../../core/look/selector.ts';
+import { isSelector, isWholeMatch, noSingleMatch, plainest, type Selector } from '../../core/look/selector.ts';
 import { filterWindows, isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { poll } from '../../core/time.ts';
@@ -22,6 +22,8 @@ import {
 import { type aiming, badArgs, type Parsed } from './options.ts';
 
 const SELECTOR_INTERVAL_MS = 100;
+/** A selector that waits for "Save" gives it this long to appear before it settles for "Save As". */
+const PART_GRACE_MS = 1500;
 
 export type AimArgs = Parsed<typeof aiming> & SurfaceArgs & SeeingArgs;
 
@@ -151,10 +153,15 @@ export async function aim(
     const target = await pickOne(context, stage.baseline.now, args, suits);
     return target instanceof Refusal ? target : { ...stage, target };
   };
-  const isFinal = (result: Aimed | TapsightError): boolean =>
-    result instanceof TapsightError
-      ? result.code === 'AMBIGUOUS_TARGET'
-      : result.target.kind !== 'element' || !has(result.target.item, 'disabled');
+  let partSince: number | undefined;
+  function isFinal(result: Aimed | TapsightError): boolean {
+    if (result instanceof TapsightError) return result.code === 'AMBIGUOUS_TARGET';
+    const { target } = result;
+    if (target.kind === 'point') return true;
+    if (has(target.item, 'disabled')) return false;
+    partSince ??= performance.now();
+    return isWholeMatch(target.item, args) || performance.now() - partSince > PART_GRACE_MS;
+  }
   const patience = { timeout: args.timeout ?? 0, interval: SELECTOR_INTERVAL_MS, signal: context.client.signal };
   const result = await poll(() => attempt().catch(ifNoWindow), isFinal, patience);
   if (result instanceof TapsightError) throw result;

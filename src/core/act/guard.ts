@@ -165,6 +165,8 @@ function isBroken(vision: Vision, clue: Clue, own: Sight, other: Sight, shift: P
   });
   if (isUnchanged(likeness) || likeness === 'dimmed') return false;
   const { text } = readingAt(other.items, there);
+  // Scenery now and then passes for a short word, in one frame and not in the next.
+  if (text === '' && has(clue.item, 'doubtful') && !clue.numbersMatter) return false;
   const sameWords = lettersOf(text) === lettersOf(name);
   if (!clue.numbersMatter) return !sameWords && !isSlip(lettersOf(name), lettersOf(text));
   // Where one glyph has changed and the reading has not, the pixels are the better witness.

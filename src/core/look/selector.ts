@@ -81,13 +81,15 @@ export function matches(items: readonly Item[], selector: Selector, candidates: 
   return selector.nth === undefined ? found : found.slice(selector.nth - 1, selector.nth);
 }
 
+export const isWholeMatch = (item: Item, { text }: Selector): boolean =>
+  (rank(item, text) ?? Infinity) <= GRADES.indexOf('loose');
+
 /**
  * Narrows matches to those that the caller most plainly meant: a whole caption before a part of one, and an item that
  * the command `suits` before its label, and the same capitals before others.
  */
 export function plainest(found: readonly Item[], selector: Selector, suits: (item: Item) => boolean): Item[] {
-  const isWhole = (item: Item): boolean => (rank(item, selector.text) ?? Infinity) <= GRADES.indexOf('loose');
-  const whole = cheapest(found, (item) => Number(!isWhole(item)));
+  const whole = cheapest(found, (item) => Number(!isWholeMatch(item, selector)));
   const suited = cheapest(whole, (item) => Number(!suits(item)));
   // OCR is too unsure of capitals for them to choose between regions.
   return cheapest(bestByText(suited, selector.text), (item) => Number(!isRegion(item) && item.name !== selector.text));
