@@ -146,3 +146,16 @@ export function halved(picture: Picture): Picture {
   }
   return { width, height, data: new Uint8Array(target.buffer) };
 }
+
+/** `rect` at twice its width and height, each pixel repeated, which keeps a pixel font sharp. */
+export function doubled(picture: Picture, rect: Rect): Picture {
+  const source = new Int32Array(crop(picture, rect).data.buffer);
+  const [width, height] = [2 * rect.width, 2 * rect.height];
+  const target = new Int32Array(width * height);
+  for (let y = 0; y < rect.height; y++) {
+    const start = 2 * y * width;
+    for (let x = 0; x < width; x++) target[start + x] = source[y * rect.width + (x >> 1)] ?? 0;
+    target.copyWithin(start + width, start, start + width);
+  }
+  return { width, height, data: new Uint8Array(target.buffer) };
+}

@@ -4,6 +4,7 @@ import { TapsightError } from '../src/core/errors.ts';
 import { intersect, type Rect, union, whole } from '../src/core/geometry.ts';
 import type { Picture, Reader } from '../src/core/vision.ts';
 import type { Box, Detector } from './detect/box.ts';
+import { withCloseLook } from './detect/close-look.ts';
 import { createOwnDetector } from './detect/own-detector.ts';
 import { createUserDetector } from './detect/user-detector.ts';
 import { createLanguages } from './read/languages.ts';
@@ -31,7 +32,7 @@ function partsOf(picture: Picture, areas: readonly Rect[]): Rect[] {
 }
 
 export function createReader({ modelsFolder }: { modelsFolder: string }): Reader {
-  const own = createOwnDetector();
+  const own = withCloseLook(createOwnDetector(), createOwnDetector());
   const recogniserFor = createLanguages(modelsFolder);
   /** Only the user's detector that was used last stays loaded. */
   let plugged: { readonly stamp: string; readonly detector: Detector } | undefined;
