@@ -1,9 +1,9 @@
 // Finds a template in a picture at any scale: normalised correlation, coarse to fine.
 import { setImmediate } from 'node:timers/promises';
 import { TapsightError } from '../../src/core/errors.ts';
-import { area, type Rect, type Size, shareInside } from '../../src/core/geometry.ts';
+import { area, grow, intersect, type Rect, type Size, shareInside, whole } from '../../src/core/geometry.ts';
 import type { Picture, TemplateMatch } from '../../src/core/vision.ts';
-import { halved } from '../pixels.ts';
+import { crop, halved } from '../pixels.ts';
 import { brightSpots, correlation, type Layer, layerOf, middleCorrelation, patternOf } from './correlation.ts';
 
 /** From a crop of a phone at 3x shown on a desktop, to the reverse. */
@@ -27,6 +27,8 @@ const COARSE_ALLOWANCE = 0.12;
 const FINEST_PIXELS = 96 * 96;
 /** The spread of brightness, out of 255, below which a template is one flat colour. */
 const LEAST_SPREAD = 2;
+/** A crop has a rim of whatever was behind the control, which may since have changed. A second search goes without it. */
+const RIM_SHARE = 0.12;
 /** Two matches that share this much of either are one. */
 const SAME_PLACE = 0.4;
 
@@ -130,8 +132,7 @@ function check(template: Picture): void {
   }
 }
 
-export async function locate(picture: Picture, template: Picture): Promise<TemplateMatch[]> {
-  check(template);
+async function matchesOf(picture: Picture, template: Picture): Promise<TemplateMatch[]> {
   const search = new Search(picture, template);
   const fewest = Math.min(area(template), FEWEST_SCALED_PIXELS);
   const found: TemplateMatch[] = [];
@@ -158,4 +159,18 @@ export async function locate(picture: Picture, template: Picture): Promise<Templ
       matches.push(match);
   }
   return matches;
+}
+
+export async function locate(picture: Picture, template: Picture): Promise<TemplateMatch[]> {
+  check(template);
+  const matches = await matchesOf(picture, template);
+  const rim = Math.ceil(RIM_SHARE * Math.min(template.width, template.height));
+  const inner = grow(whole(template), -rim);
+  if (matches.length > 0 || Math.min(inner.width, inner.height) < SHORTEST_SIDE) return matches;
+  const middle = crop(template, inner);
+  if (patternOf(middle, inner).greySpread < LEAST_SPREAD) return [];
+  return (await matchesOf(picture, middle)).map(({ bounds, score }) => ({
+    bounds: intersect(grow(bounds, Math.round((rim * bounds.width) / inner.width)), whole(picture)) ?? bounds,
+    score,
+  }));
 }
