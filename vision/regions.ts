@@ -25,6 +25,8 @@ const CAPTION_SHARE = 0.6;
 const MOST_CAPTION_LINES = 4;
 /** Gaps, in line heights, that are no space between words and no step to a caption's next line. */
 const APART = { across: 2, down: 1 };
+/** In line heights. A caption that wraps leaves less between its lines. */
+const ROW_GAP = 0.55;
 /** A tap on a caption always works, and one in the middle of a wrong box may not. Below this the caption stands alone. */
 const SURE_PLATE = 0.75;
 /** Under lines that lie apart there may be a card, which is a control, or only a panel. */
@@ -71,6 +73,28 @@ function cutBetweenCaptions(control: Box, caption: readonly Line[]): Region[] {
   return [regionOf(control, caption)];
 }
 
+/**
+ * The same for a stack of buttons that touch: lines of one size, with more room between them than a caption that wraps
+ * leaves. Undefined if these are not such lines.
+ */
+function cutIntoRows(control: Box, caption: readonly Line[]): Region[] | undefined {
+  const lines = caption.toSorted((a, b) => a.bounds.y - b.bounds.y);
+  const seams = lines.slice(1).map(({ bounds: below }, index) => {
+    const above = lines[index]?.bounds ?? below;
+    const [least, most] = [Math.min(above.height, below.height), Math.max(above.height, below.height)];
+    const room = below.y - above.y - above.height;
+    return room > ROW_GAP * most && room < APART.down * 2 * most && least > 0.7 * most
+      ? Math.round(below.y - room / 2)
+      : undefined;
+  });
+  if (seams.length === 0 || seams.includes(undefined)) return undefined;
+  const { bounds } = control;
+  return lines.map((line, index) => {
+    const [top, bottom] = [seams[index - 1] ?? bounds.y, seams[index] ?? bounds.y + bounds.height];
+    return regionOf({ ...control, bounds: { ...bounds, y: top, height: bottom - top } }, [line]);
+  });
+}
+
 function isOneCaption(lines: readonly Line[]): boolean {
   const boxes = lines.map(({ bounds }) => bounds).sort((a, b) => a.y - b.y);
   const follows = boxes.every(({ y, height }, index) => {
@@ -98,7 +122,9 @@ export function regionsOf(controls: readonly Box[], lines: readonly Line[], pict
     const touchesWords = words.some(
       ({ bounds }) => contains(control.bounds, centre(bounds)) || contains(bounds, centre(control.bounds)),
     );
+    const rows = cutIntoRows(control, caption);
     if (control.score < SURE_PLATE && touchesWords) loose.push(...caption);
+    else if (rows) regions.push(...rows);
     else if (isOneCaption(caption)) regions.push(...cutBetweenCaptions(control, caption));
     else {
       const isCard = control.score >= SURE_CARD && caption.length <= MOST_CAPTION_LINES;
