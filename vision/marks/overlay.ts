@@ -1,5 +1,5 @@
 // Boxes and their numbers, as an SVG layer. Digits are paths, so no font is needed.
-import { centre, gap, intersect, type Rect, type Size, whole } from '../../src/core/geometry.ts';
+import { centre, gap, grow, intersect, type Rect, type Size, whole } from '../../src/core/geometry.ts';
 import type { Mark } from '../../src/core/vision.ts';
 import { placeTags } from './placement.ts';
 
@@ -26,7 +26,9 @@ const LONGEST_SIDE_AS_SEEN = 1400;
 const rectangle = ({ x, y, width, height }: Rect, style: string): string =>
   `<rect x="${x}" y="${y}" width="${width}" height="${height}" ${style}/>`;
 
-function box(bounds: Rect, colour: string, kind: Mark['kind'], line: number): string {
+function box(own: Rect, colour: string, kind: Mark['kind'], line: number): string {
+  // A line of text fills its box, so the outline and its halo go around that.
+  const bounds = kind === 'text' ? grow(own, line + 2) : own;
   const edge = { ...bounds, x: bounds.x + 0.5, y: bounds.y + 0.5, width: bounds.width - 1, height: bounds.height - 1 };
   const dashes = kind === 'text' ? `stroke-dasharray="${4 * line} ${2 * line}"` : '';
   return (

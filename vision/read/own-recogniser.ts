@@ -105,8 +105,9 @@ function framesOf(logits: Float32Array, alphabet: readonly string[]): Frame[] {
       } else {
         const written = alphabet[index - 1] ?? FOREIGN;
         const character = written.toLowerCase();
-        const both = probability + (choices.get(character)?.probability ?? 0);
-        const share = (written === character ? both - probability : probability) / both;
+        const twin = choices.get(character) ?? { probability: 0, capital: 0 };
+        const both = probability + twin.probability;
+        const share = (twin.capital * twin.probability + (written === character ? 0 : probability)) / both;
         choices.set(character, {
           character,
           probability: both,
