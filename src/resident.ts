@@ -1,5 +1,5 @@
 // The resident process of one session: it holds the devices, the models and the looks, and ends when it is idle.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { COMMANDS } from './commands/catalog.ts';
 import { parseCommandLine } from './commands/command-line.ts';
 import { dispatch } from './commands/dispatch.ts';
@@ -7,9 +7,10 @@ import { failed, printed } from './commands/render/answer.ts';
 import { compose } from './compose.ts';
 import { TapsightError } from './core/errors.ts';
 import { addressOf } from './session/address.ts';
+import { recordedPid } from './session/pid-file.ts';
 import { type Client, listen } from './session/server.ts';
 import { Session } from './session/session.ts';
-import type { Reply, Request } from './session/wire.ts';
+import { isStop, type Reply, type Request } from './session/wire.ts';
 import { VERSION } from './version.ts';
 
 const WATCH_MS = 2000;
@@ -21,23 +22,36 @@ const session = new Session(address, compose(address.home), process.env);
 let running = 0;
 let lastUsed = Date.now();
 
-const otherVersion = (version: string): TapsightError =>
-  new TapsightError('SESSION_LOST', `The session runs tapsight ${VERSION}, and this client is ${version}.`, {
-    hint: 'End it with `tapsight session stop`. The next command starts a new one.',
-    details: { reason: 'version' },
-  });
+/** An upgrade replaces the files, whether or not it changes the version. Modules that load later would be the new ones. */
+const installedAt = (): number | undefined => statSync(new URL(import.meta.url), { throwIfNoEntry: false })?.mtimeMs;
+const install = installedAt();
+
+/** False once the state folder has been deleted, and perhaps made again for another process. */
+const isReachable = (): boolean =>
+  existsSync(address.keyFile ?? address.socket) && (recordedPid(address.folder) ?? process.pid) === process.pid;
+
+const outdated = (version: string): TapsightError =>
+  new TapsightError(
+    'SESSION_LOST',
+    version === VERSION
+      ? 'tapsight has been installed or built again since this session began.'
+      : `The session runs tapsight ${VERSION}, and this client is ${version}.`,
+    {
+      hint: 'End it with `tapsight session stop`, which closes its virtual desktop or browser. Then start again.',
+      details: { reason: 'version' },
+    },
+  );
 
 async function answer(request: Request, client: Client): Promise<Reply> {
+  const isCurrent = request.version === VERSION && installedAt() === install;
   if ('call' in request) {
     const { call, version } = request;
-    const isStop = call.command === 'session' && call.args.action === 'stop';
-    const isUnderstood = version === VERSION || isStop;
-    return {
-      type: 'answer',
-      ...(isUnderstood ? await dispatch(session, client, call) : failed(call.command, otherVersion(version))),
-    };
+    if (isCurrent || isStop(call)) return { type: 'answer', ...(await dispatch(session, client, call)) };
+    if (session.hasBelongings || running > 1) return { type: 'answer', ...failed(call.command, outdated(version)) };
+    await session.close();
+    return { type: 'declined' };
   }
-  const line = request.version === VERSION ? parseCommandLine(COMMANDS, request.argv) : undefined;
+  const line = isCurrent ? parseCommandLine(COMMANDS, request.argv) : undefined;
   if (line?.kind !== 'call' || addressOf(line.session, request.env).name !== address.name) return { type: 'declined' };
   return { type: 'printed', ...printed(await dispatch(session, client, line.call), line.json) };
 }
@@ -62,13 +76,17 @@ const server = await listen(address, async (request, client) => {
 });
 
 session.events.on('closed', () => {
-  server.close(() => process.exit());
   setTimeout(() => process.exit(), LAST_WORDS_MS);
+  // The socket and the files by those names may be a successor's.
+  if (!isReachable()) return;
+  try {
+    session.discardFiles();
+  } finally {
+    server.close(() => process.exit());
+  }
 });
 
 setInterval(() => {
-  // With its state folder deleted, nobody could reach this process to stop it.
-  const isUnreachable = !existsSync(address.keyFile ?? address.socket);
   const isIdle = running === 0 && Date.now() - lastUsed > 60_000 * session.idleMinutes;
-  if (isUnreachable || isIdle) void session.close();
+  if (isIdle || !isReachable()) void session.close();
 }, WATCH_MS);

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
@@ -10,15 +10,14 @@ import type { Env } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import type { Size } from '../../src/core/geometry.ts';
 import { poll, within } from '../../src/core/time.ts';
-import { signal } from '../desktop/programs.ts';
 import { Bus } from './dbus/bus.ts';
-import { findProgram, isAlive } from './processes.ts';
+import { findProgram } from './processes.ts';
+import { Reaper } from './reaper.ts';
 import { Connection } from './x11/connection.ts';
 import { createPointer } from './x11/pointer.ts';
 import { X } from './x11/requests.ts';
 
 const START_TIMEOUT_MS = 15_000;
-const STOP_TIMEOUT_MS = 1500;
 const SERVER_INTERPRETED = 5;
 
 /** Each program, with the Debian and Ubuntu package that has it. */
@@ -27,7 +26,6 @@ const PROGRAMS = {
   openbox: 'openbox',
   'dbus-daemon': 'dbus',
   'at-spi-bus-launcher': 'at-spi2-core',
-  setpriv: 'util-linux',
 };
 
 const SERVER_ENV: Partial<Record<keyof typeof PROGRAMS, Env>> = {
@@ -63,7 +61,7 @@ export class VirtualDesktop {
   readonly #folder: string;
   readonly #baseEnv: Env;
   readonly #servers: ChildProcess[] = [];
-  readonly #apps: number[] = [];
+  readonly #reaper: Reaper;
 
   static async start(size: Size, baseEnv: Env): Promise<VirtualDesktop> {
     const fix = virtualDesktopFix(baseEnv);
@@ -83,6 +81,7 @@ export class VirtualDesktop {
   private constructor(folder: string, baseEnv: Env) {
     this.#folder = folder;
     this.#baseEnv = baseEnv;
+    this.#reaper = new Reaper(folder);
     this.env = {
       XAUTHORITY: join(folder, 'authority'),
       XDG_RUNTIME_DIR: folder,
@@ -113,14 +112,9 @@ export class VirtualDesktop {
   isAlive = (): boolean => this.#servers.every(isRunning);
 
   /** Makes an app's process group end with the desktop. */
-  adopt = (pid: number): void => void this.#apps.push(pid);
+  adopt = (pid: number): void => this.#reaper.adopt(pid, 'app');
 
-  async stop(): Promise<void> {
-    // The apps go first: one that loses its display while it quits may crash, and leave a report in the user's folder.
-    await endGroups(this.#apps);
-    await endGroups(this.#servers.flatMap((server) => server.pid ?? []));
-    await rm(this.#folder, { recursive: true, force: true });
-  }
+  stop = (): Promise<void> => this.#reaper.reap();
 
   async #startServers({ width, height }: Size): Promise<void> {
     const { env } = this;
@@ -158,10 +152,8 @@ export class VirtualDesktop {
     }
   }
 
-  /** `setpriv` has the kernel end a server if this process is killed outright. */
   #run(program: keyof typeof PROGRAMS, ...args: string[]): ChildProcess {
-    const path = (name: string): string => findProgram(name, this.#baseEnv) ?? name;
-    const server = spawn(path('setpriv'), ['--pdeathsig', 'TERM', path(program), ...args], {
+    const server = spawn(findProgram(program, this.#baseEnv) ?? program, args, {
       env: { ...this.#baseEnv, ...this.env, ...SERVER_ENV[program] },
       cwd: '/',
       detached: true,
@@ -169,6 +161,7 @@ export class VirtualDesktop {
     });
     server.stderr?.resume();
     this.#servers.push(server);
+    if (server.pid) this.#reaper.adopt(server.pid, 'server');
     return server;
   }
 
@@ -187,17 +180,6 @@ export class VirtualDesktop {
     if (line === undefined) throw didNotStart(program, complaint);
     return line;
   }
-}
-
-async function endGroups(leaders: readonly number[]): Promise<void> {
-  // A stopped process would hold the signal until it is continued.
-  for (const name of ['SIGTERM', 'SIGCONT'] as const) for (const pid of leaders) signal(-pid, name);
-  await poll(
-    async () => leaders.some(isAlive),
-    (alive) => !alive,
-    { timeout: STOP_TIMEOUT_MS, interval: 15 },
-  );
-  for (const pid of leaders) signal(-pid, 'SIGKILL');
 }
 
 const isRunning = (server: ChildProcess): boolean => server.exitCode === null && server.signalCode === null;

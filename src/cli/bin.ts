@@ -40,7 +40,7 @@ async function main(argv: readonly string[]): Promise<Printed> {
     : undefined;
   if (outcome?.type === 'printed') return outcome;
   const { runCommandLine } = await import('#cli');
-  return runCommandLine(argv, { wasLost: outcome?.type === 'lost' });
+  return runCommandLine(argv, outcome?.type === 'lost' ? outcome.how : undefined);
 }
 
 void main(process.argv.slice(2)).then(({ stdout, stderr, status }) => {

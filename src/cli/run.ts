@@ -5,16 +5,15 @@ import { failed, printed } from '../commands/render/answer.ts';
 import { submit } from '../commands/submit.ts';
 import { TapsightError } from '../core/errors.ts';
 import { MCP } from '../mcp/declaration.ts';
-import { sessionLost } from '../session/client.ts';
+import type { Loss } from '../session/exchange.ts';
 import type { Printed } from '../session/wire.ts';
 import { terminal } from './terminal.ts';
 
-/** `wasLost` says that a resident process took the line and never answered, so that it must not be sent again. */
-export async function runCommandLine(argv: readonly string[], { wasLost }: { wasLost: boolean }): Promise<Printed> {
+/** `loss` says that a resident process took the line and never answered, so that it must not be sent again. */
+export async function runCommandLine(argv: readonly string[], loss?: Loss): Promise<Printed> {
   const line = parseCommandLine([...COMMANDS, MCP], argv);
   if (line.kind === 'help') return { stdout: line.text, stderr: '', status: 0 };
   if (line.kind === 'error') return printed(failed(line.command, line.error), line.json);
-  if (wasLost) return printed(failed(line.call.command, sessionLost()), line.json);
   if (line.call.command === MCP.name) {
     const { serve } = await import('../mcp/server.ts');
     return serve(line.call, line.session).then(
@@ -23,5 +22,5 @@ export async function runCommandLine(argv: readonly string[], { wasLost }: { was
     );
   }
   const caller = { ...terminal, session: line.session, cwd: process.cwd(), env: process.env };
-  return printed(await submit(line.call, caller), line.json);
+  return printed(await submit(line.call, caller, loss), line.json);
 }

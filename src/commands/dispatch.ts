@@ -18,10 +18,8 @@ import { withFreshLook } from './support/looks.ts';
 
 export async function dispatch(session: Session, client: Client, call: Call, nesting: Nesting = {}): Promise<Answer> {
   const witness = new Witness(call, findCommand(COMMANDS, call.command), nesting.origin);
-  const readInput = async (): Promise<Uint8Array> => {
-    witness.input = nesting.input === undefined ? await client.readInput() : Buffer.from(nesting.input);
-    return witness.input;
-  };
+  const readInput = async (): Promise<Uint8Array> =>
+    nesting.input === undefined ? client.readInput() : Buffer.from(nesting.input);
   const answered = await answer(session, { ...client, cwd: nesting.cwd ?? client.cwd, readInput }, call, witness);
   await session.trace.record(witness, answered.envelope);
   return answered;
@@ -55,20 +53,20 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
   try {
     const { command, args } = checkCall(COMMANDS, call);
     name = command.name;
-    return withIncidents(succeeded(command, withheld(await run(command, args, context), call, witness)), incidents());
+    return withIncidents(succeeded(command, withheld(await run(command, args, context), witness)), incidents());
   } catch (thrown) {
     const error = await withFreshLook(TapsightError.from(thrown), context);
     if (error.code === 'INTERNAL') console.error(error.cause ?? error);
     const told = error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error;
-    return withIncidents(failed(name, TapsightError.of(withheld(told.toJSON(), call, witness))), incidents());
+    return withIncidents(failed(name, TapsightError.of(withheld(told.toJSON(), witness))), incidents());
   }
 }
 
 /** What came by --stdin is a secret even in a field that shows it, so its own answer does not repeat it. */
-function withheld<T>(data: T, { args }: Call, { input }: Witness): T {
-  if (!args.stdin || !input) return data;
+function withheld<T>(data: T, { secret }: Witness): T {
+  if (secret === undefined) return data;
   const secrets = new Secrets();
-  secrets.add(new TextDecoder().decode(input));
+  secrets.add(secret);
   return secrets.withhold(data);
 }
 

@@ -42,6 +42,12 @@ export interface Failure {
   readonly details: Readonly<Record<string, unknown>>;
 }
 
+export const STORAGE_HINT =
+  'Free some space, or choose a folder that you can write to. TAPSIGHT_HOME names the state folder.';
+
+/** What any write may fail with when the disk is full or read-only. */
+const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS'];
+
 export class TapsightError extends Error implements Failure {
   override readonly name = 'TapsightError';
   readonly code: ErrorCode;
@@ -64,6 +70,9 @@ export class TapsightError extends Error implements Failure {
   /** Anything thrown, as a tapsight error. What was not foreseen is `INTERNAL`. */
   static from(thrown: unknown): TapsightError {
     if (thrown instanceof TapsightError) return thrown;
+    if (thrown instanceof Error && 'code' in thrown && NO_ROOM.includes(String(thrown.code))) {
+      return new TapsightError('STORAGE_FAILED', thrown.message, { hint: STORAGE_HINT, cause: thrown });
+    }
     return new TapsightError('INTERNAL', messageOf(thrown), {
       hint: 'This is a fault in tapsight. Look again before you retry, and please report it.',
       cause: thrown,

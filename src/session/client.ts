@@ -1,22 +1,17 @@
-// Reaching a session's resident process, and starting it if there is none.
-import { spawn } from 'node:child_process';
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { connect } from 'node:net';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+// Reaching a session's resident process, and putting things right when it has died or frozen.
+import { existsSync } from 'node:fs';
 import type { Env } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import { cancelled, poll } from '../core/time.ts';
 import { VERSION } from '../version.ts';
-import { type Address, addressOf, type Endpoint, isSessionName } from './address.ts';
-import { exchange, type Listeners } from './exchange.ts';
-import { makePrivateFolder, storing } from './files.ts';
-import { greet } from './handshake.ts';
-import type { Call, Envelope } from './wire.ts';
+import { type Address, addressOf, isSessionName } from './address.ts';
+import { exchange, type Listeners, type Loss } from './exchange.ts';
+import { heldFileIn } from './held-input.ts';
+import { recordedPid } from './pid-file.ts';
+import { isListening, start } from './starter.ts';
+import { type Call, type Envelope, isStop } from './wire.ts';
 
-const START_TIMEOUT_MS = 20_000;
-/** Reading a tree makes megabytes of short-lived objects, and a small nursery spends a quarter of the time on them. */
-const NODE_FLAGS = ['--min-semi-space-size=16'];
+const EXIT_TIMEOUT_MS = 5000;
 
 export interface Caller extends Listeners {
   readonly session: string | undefined;
@@ -38,93 +33,64 @@ export function checkedAddress(session: string | undefined, env: Env): Address {
   });
 }
 
-export const isListening = ({ socket: path, keyFile }: Endpoint): Promise<boolean> =>
-  new Promise((resolve) => {
-    const socket = connect(path, async () => {
-      resolve(!keyFile || (await greet(socket, keyFile)));
-      socket.destroy();
-    });
-    socket.on('error', () => resolve(false));
-  });
+const LOSSES: Record<Loss, string> = {
+  died: "The session's resident process died during the command.",
+  froze: "The session's resident process stopped answering, and has been ended.",
+};
 
-export const sessionLost = (): TapsightError =>
-  new TapsightError('SESSION_LOST', "The session's resident process died or stopped answering during the command.", {
-    hint: 'Look again before you retry. If it is frozen, end the process that `session start` named.',
+const sessionLost = (loss: Loss): TapsightError =>
+  new TapsightError('SESSION_LOST', LOSSES[loss], {
+    hint: 'The next command starts a new one. Its looks are gone, and so are the apps on a virtual desktop.',
     delivery: 'delivery_uncertain',
+    details: { reason: loss },
   });
 
-/** Of many clients that start at once, the one that makes the folder starts the process. */
-function takeLock(lock: string): boolean {
-  const age = Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-  if (age > START_TIMEOUT_MS / 2) rmSync(lock, { recursive: true, force: true });
-  return storing(lock, () => {
-    try {
-      mkdirSync(lock);
-      return true;
-    } catch (error) {
-      if (existsSync(lock) || (error as NodeJS.ErrnoException).code === 'EEXIST') return false;
-      throw error;
-    }
-  });
-}
-
-async function start(address: Address, env: Env): Promise<void> {
-  for (const folder of [address.folder, ...(process.platform === 'win32' ? [] : [dirname(address.socket)])]) {
-    makePrivateFolder(folder);
-  }
-  const [lock, logFile] = [join(address.folder, 'starting'), join(address.folder, 'resident.log')];
-  const hasTurn = async (): Promise<'running' | 'mine' | undefined> =>
-    (await isListening(address)) ? 'running' : takeLock(lock) ? 'mine' : undefined;
-  if ((await poll(hasTurn, Boolean, { timeout: START_TIMEOUT_MS })) !== 'mine') return;
+/** False if there is no such process, or it is not this user's to end. */
+function kill(pid: number | undefined): boolean {
   try {
-    if (await isListening(address)) return;
-    const log = storing(logFile, () => openSync(logFile, 'w', 0o600));
-    const child = spawn(
-      process.execPath,
-      [...NODE_FLAGS, fileURLToPath(import.meta.resolve('#resident')), address.name],
-      {
-        cwd: address.home,
-        env: { ...env, TAPSIGHT_HOME: address.home },
-        detached: true,
-        windowsHide: true,
-        stdio: ['ignore', log, log],
-      },
-    );
-    closeSync(log);
-    child.unref();
-    const isUp = await poll(
-      () => isListening(address),
-      (up) => up || child.exitCode !== null,
-      { timeout: START_TIMEOUT_MS, interval: 15 },
-    );
-    if (isUp) return;
-    throw new TapsightError(
-      'SESSION_LOST',
-      `The resident process did not start: ${readFileSync(logFile, 'utf8').slice(-400).trim()}`,
-      {
-        hint: 'Install tapsight again; a dependency may be missing.',
-      },
-    );
-  } finally {
-    rmSync(lock, { recursive: true, force: true });
+    return pid !== undefined && process.kill(pid, 'SIGKILL');
+  } catch {
+    return false;
   }
 }
 
-/** Resolves to undefined if no resident process is running. */
+/**
+ * Fails a call that got no answer, unless it was to stop the session. A frozen process is ended, since it might wake and
+ * act long after the caller has moved on. What it held is let go by its successor.
+ */
+export async function afterLoss(loss: Loss, call: Call, { session, env }: Caller): Promise<undefined> {
+  const address = addressOf(session, env);
+  if (loss === 'froze' && !kill(recordedPid(address.folder))) {
+    throw new TapsightError('SESSION_LOST', "The session's resident process has stopped answering.", {
+      hint: `End the process named "tapsight session ${address.name}", or use another --session.`,
+      delivery: 'delivery_uncertain',
+      details: { reason: loss },
+    });
+  }
+  if (loss === 'froze')
+    await poll(
+      () => isListening(address),
+      (isUp) => !isUp,
+      { timeout: EXIT_TIMEOUT_MS },
+    );
+  if (isStop(call)) return undefined;
+  // If it cannot start now, the next command says why.
+  if (existsSync(heldFileIn(address.folder))) await start(address, env).catch(() => {});
+  throw sessionLost(loss);
+}
+
+/** Resolves to undefined if no resident process is running, or an outdated one has just made way. */
 export async function callIfRunning(call: Call, caller: Caller): Promise<Answer | undefined> {
   const address = checkedAddress(caller.session, caller.env);
   const outcome = await exchange(address, { version: VERSION, cwd: caller.cwd, env: caller.env, call }, caller);
   if (outcome.type === 'answer') return outcome;
   if (caller.signal?.aborted) throw cancelled().with({ delivery: 'delivery_uncertain' });
-  if (outcome.type === 'absent') return undefined;
-  throw sessionLost();
+  return outcome.type === 'lost' ? afterLoss(outcome.how, call, caller) : undefined;
 }
 
 export async function callSession(call: Call, caller: Caller): Promise<Answer> {
-  const running = await callIfRunning(call, caller);
-  if (running) return running;
   await start(checkedAddress(caller.session, caller.env), caller.env);
   const answer = await callIfRunning(call, caller);
   if (answer) return answer;
-  throw sessionLost().with({ delivery: 'not_delivered' });
+  throw sessionLost('died').with({ delivery: 'not_delivered' });
 }

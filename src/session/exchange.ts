@@ -1,15 +1,23 @@
 // One request to a resident process that is already running. The thin client loads this, so it stays light.
+import { lstatSync } from 'node:fs';
 import { connect } from 'node:net';
+import { dirname } from 'node:path';
 import type { Endpoint } from './address.ts';
 import { greet } from './handshake.ts';
 import { onMessage, type Reply, type Request, send } from './wire.ts';
 
 export const MAX_INPUT_BYTES = 1 << 20;
-/** The resident process says that it is alive every few seconds while it works. */
-const SILENCE_MS = 20_000;
+/**
+ * The resident process says that it is alive every few seconds while it works. Silence is counted in ticks and not by the
+ * clock, so that time for which this process was itself suspended is not held against it.
+ */
+const SILENT_TICKS = 18;
+const TICK_MS = 1000;
+
+export type Loss = 'died' | 'froze';
 
 export type Outcome =
-  Extract<Reply, { type: 'answer' | 'printed' | 'declined' }> | { type: 'absent' } | { type: 'lost' };
+  Extract<Reply, { type: 'answer' | 'printed' | 'declined' }> | { type: 'absent' } | { type: 'lost'; how: Loss };
 
 export interface Listeners {
   readonly onProgress?: ((text: string) => void) | undefined;
@@ -28,26 +36,45 @@ async function readInput(input: Listeners['input']): Promise<string | undefined>
   return bytes.toString('base64');
 }
 
+/** A request carries the caller's environment, so it never goes to a socket that another user could have made. */
+function isInOwnFolder(socket: string): boolean {
+  try {
+    return lstatSync(dirname(socket)).uid === process.getuid?.();
+  } catch {
+    return false;
+  }
+}
+
 /** `absent` means that nobody was listening, so that the request was not seen. Hanging up cancels a command. */
-export function exchange(
+export async function exchange(
   { socket: path, keyFile }: Endpoint,
   request: Request,
   listeners: Listeners,
 ): Promise<Outcome> {
   const { onProgress, onProgressEnd, input, signal } = listeners;
+  if (!keyFile && !isInOwnFolder(path)) return { type: 'absent' };
   return new Promise((resolve) => {
     let outcome: Outcome = { type: 'absent' };
     let showsProgress = false;
+    let silence = 0;
     const socket = connect({ path, ...(signal && { signal }) }, async () => {
       if (keyFile && !(await greet(socket, keyFile))) return;
-      outcome = { type: 'lost' };
+      outcome = { type: 'lost', how: 'died' };
       onMessage(socket, onReply);
       send(socket, request);
     });
-    socket.setTimeout(SILENCE_MS, () => socket.destroy());
+    const watchdog = setInterval(() => {
+      if (++silence < SILENT_TICKS) return;
+      outcome = { type: 'lost', how: 'froze' };
+      socket.destroy();
+    }, TICK_MS);
     socket.on('error', () => {});
-    socket.on('close', () => resolve(outcome));
+    socket.on('close', () => {
+      clearInterval(watchdog);
+      resolve(outcome);
+    });
     function onReply(reply: Reply): void {
+      silence = 0;
       if (reply.type === 'needs-input') void readInput(input).then((text) => send(socket, { input: text }));
       else if (reply.type !== 'progress') {
         if (showsProgress) onProgressEnd?.();

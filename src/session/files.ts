@@ -1,23 +1,45 @@
-import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { messageOf, TapsightError } from '../core/errors.ts';
+// Writing files so that a crash or a full disk leaves none half written.
+import {
+  appendFileSync,
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  type WriteFileOptions,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf, STORAGE_HINT, TapsightError } from '../core/errors.ts';
 
-/** Runs a write to the state folder, and says what to do if it fails. */
+/** Runs a write, and says what to do if it fails. */
 export function storing<T>(path: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
     throw new TapsightError('STORAGE_FAILED', `${path} could not be written: ${messageOf(error)}`, {
-      hint: 'Free some space, or point TAPSIGHT_HOME at a folder that you can write to.',
+      hint: STORAGE_HINT,
     });
   }
 }
 
 /** Looks hold whatever was on screen, and the socket drives the desktop, so no other user may reach either. */
 export function makePrivateFolder(folder: string): void {
-  storing(folder, () => {
+  const isPrivate = storing(folder, () => {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
+    if (!process.getuid) return true;
     const { uid, mode } = lstatSync(folder);
-    if (process.getuid && (uid !== process.getuid() || mode & 0o077)) throw new Error('other users have access to it');
+    if (uid !== process.getuid()) return false;
+    if (mode & 0o077) chmodSync(folder, mode & 0o700);
+    // Some file systems, such as a Windows drive under WSL, ignore the change.
+    return (lstatSync(folder).mode & 0o077) === 0;
+  });
+  if (isPrivate) return;
+  throw new TapsightError('PERM_DENIED', `${folder} belongs to another user, or cannot be closed to others.`, {
+    hint: 'Point TAPSIGHT_HOME at a short path of your own, on a file system with Unix permissions.',
   });
 }
 
@@ -31,12 +53,35 @@ export function discard(path: string): void {
 }
 
 /** A reader sees the old content or the new, never a part. */
-export function writeJson(file: string, value: unknown): void {
+export function writeWhole(file: string, content: string | Uint8Array): void {
+  const partial = `${file}.${process.pid}.partial`;
   storing(file, () => {
-    writeFileSync(`${file}.new`, JSON.stringify(value), { mode: 0o600 });
-    renameSync(`${file}.new`, file);
+    mkdirSync(dirname(file), { recursive: true });
+    try {
+      writeFileSync(partial, content);
+      renameSync(partial, file);
+    } finally {
+      rmSync(partial, { force: true });
+    }
   });
 }
+
+/** Adds one line of JSON. A part of one is taken back, or the next line would run into it and spoil the file. */
+export function appendLine(file: string, value: object, options: WriteFileOptions = {}): number {
+  const line = `${JSON.stringify(value)}\n`;
+  return storing(file, () => {
+    const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    try {
+      appendFileSync(file, line, options);
+    } catch (error) {
+      if (statSync(file, { throwIfNoEntry: false })?.size) truncateSync(file, size);
+      throw error;
+    }
+    return size + Buffer.byteLength(line);
+  });
+}
+
+export const writeJson = (file: string, value: unknown): void => writeWhole(file, JSON.stringify(value));
 
 /** Undefined if there is no such file. */
 export function readJson(file: string): unknown {

@@ -29,6 +29,8 @@ export class HeldInput {
   readonly #file: string;
   readonly #adapterOf: (device: string) => Promise<Adapter>;
   readonly #held = new Map<string, Held>();
+  /** What could not be let go because the device was out of reach. It may well be down still when that is back. */
+  readonly #owed = new Map<string, Held>();
 
   constructor(file: string, adapterOf: (device: string) => Promise<Adapter>) {
     this.#file = file;
@@ -46,11 +48,17 @@ export class HeldInput {
     clearTimeout(earlier?.lease);
     const expire = (): void => void this.#letGo(id).catch(console.error);
     this.#held.set(id, { device, input, lease: lease === undefined ? undefined : setTimeout(expire, lease) });
+    if (earlier) return;
     try {
       this.#save();
-      if (!earlier) await set(adapter, input, true);
     } catch (error) {
-      await this.#letGo(id).catch(() => {});
+      this.#forget(id, false);
+      throw error;
+    }
+    try {
+      await set(adapter, input, true);
+    } catch (error) {
+      await this.up(adapter, input).catch(() => {});
       throw error;
     }
   }
@@ -58,10 +66,11 @@ export class HeldInput {
   /** Sent even for what this session does not hold, which frees a key that something else left down. */
   async up(adapter: Adapter, input: Holdable): Promise<void> {
     const id = `${adapter.device} ${nameOf(input)}`;
-    clearTimeout(this.#held.get(id)?.lease);
-    await set(adapter, input, false);
-    this.#held.delete(id);
-    this.#save();
+    try {
+      await set(adapter, input, false);
+    } finally {
+      this.#forget(id, !adapter.isAlive());
+    }
   }
 
   /** Holds `inputs` while `work` runs, and lets go however it ends. Those that were already down stay down. */
@@ -74,7 +83,7 @@ export class HeldInput {
       }
       return await work();
     } finally {
-      for (const input of pressed) await this.up(adapter, input);
+      await this.#upAll(adapter, pressed);
     }
   }
 
@@ -100,18 +109,46 @@ export class HeldInput {
     }
   }
 
+  /** Lets go of what was down when the device's last connection was lost. */
+  async reconnected(adapter: Adapter): Promise<void> {
+    for (const [id, { device, input }] of this.#owed) {
+      if (device !== adapter.device) continue;
+      this.#owed.delete(id);
+      await this.up(adapter, input).catch(console.error);
+    }
+  }
+
+  /** One that fails does not keep the rest down. */
+  async #upAll(adapter: Adapter, inputs: readonly Holdable[]): Promise<void> {
+    const failures: unknown[] = [];
+    for (const input of inputs) await this.up(adapter, input).catch((error: unknown) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
+  }
+
   async #letGo(id: string): Promise<void> {
     const held = this.#held.get(id);
     if (!held) return;
+    const adapter = await this.#adapterOf(held.device).catch((error: unknown) => {
+      this.#forget(id, true);
+      throw error;
+    });
+    await this.up(adapter, held.input);
+  }
+
+  #forget(id: string, isOwed: boolean): void {
+    const held = this.#held.get(id);
+    clearTimeout(held?.lease);
+    if (held && isOwed) this.#owed.set(id, held);
+    this.#held.delete(id);
     try {
-      await this.up(await this.#adapterOf(held.device), held.input);
-    } finally {
-      this.#held.delete(id);
+      this.#save();
+    } catch {
+      // A record that lists too much only costs a needless release after a crash.
     }
   }
 
   #save(): void {
-    const held = [...this.#held.values()].map(({ device, input }) => ({ device, input }));
+    const held = [...this.#owed.values(), ...this.#held.values()].map(({ device, input }) => ({ device, input }));
     if (held.length > 0) writeJson(this.#file, { version: 1, held });
     else rmSync(this.#file, { force: true });
   }

@@ -60,7 +60,7 @@ export class Session {
     this.platform = platform;
     this.#env = env;
     this.#scratch = join(address.folder, 'scratch');
-    discard(this.#scratch);
+    this.discardFiles();
     makePrivateFolder(this.#scratch);
     this.looks = new LookStore(this.#scratch);
     this.trace = new Trace(address, platform.vision);
@@ -80,6 +80,12 @@ export class Session {
   /** Newest first. */
   get launches(): readonly Launch[] {
     return this.#launches;
+  }
+
+  /** Whether ending it would cost its user more than the looks. */
+  get hasBelongings(): boolean {
+    const hasOwnDevice = this.#settings?.virtual !== undefined || [...this.#adapters.keys()].includes('browser');
+    return hasOwnDevice || this.held.names().length > 0 || this.trace.keepsFrames;
   }
 
   /** A change of desktop closes the devices, so that they open again with `env`. */
@@ -109,6 +115,7 @@ export class Session {
       const adapter = await driver.open(this.#requestFor(device, client));
       this.#adapters.set(device, adapter);
       if (adapter.logFile) this.logs.watch(adapter.logFile);
+      await this.held.reconnected(adapter);
       return adapter;
     });
   }
@@ -153,11 +160,13 @@ export class Session {
   }
 
   close(): Promise<void> {
-    this.#closed ??= this.#closeDevices(true).finally(() => {
-      discard(this.#scratch);
-      this.events.emit('closed');
-    });
+    this.#closed ??= this.#closeDevices(true).finally(() => this.events.emit('closed'));
     return this.#closed;
+  }
+
+  /** Removes the images of its looks, and the logs of its apps. */
+  discardFiles(): void {
+    discard(this.#scratch);
   }
 
   async #closeDevices(forGood = false): Promise<void> {

@@ -15,6 +15,9 @@ export interface Call {
   readonly args: Readonly<Record<string, unknown>>;
 }
 
+/** The one call that every version understands. */
+export const isStop = ({ command, args }: Call): boolean => command === 'session' && args.action === 'stop';
+
 /** A command line is parsed by the resident process, which has the declarations loaded already. */
 export type Request = { readonly version: string; readonly cwd: string; readonly env: Env } & (
   | { readonly argv: readonly string[] }
@@ -30,7 +33,7 @@ export interface Printed {
 export type Reply =
   | { readonly type: 'answer'; readonly envelope: Envelope; readonly text: string }
   | ({ readonly type: 'printed' } & Printed)
-  /** The client must deal with this command line itself. */
+  /** Nothing was run. The client must deal with this command line itself, or start a newer resident process. */
   | { readonly type: 'declined' }
   | { readonly type: 'progress'; readonly text: string }
   | { readonly type: 'needs-input' };

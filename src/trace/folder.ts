@@ -1,8 +1,8 @@
 // One trace on disk: a folder with its log, its frames, and the crops that its recipes name.
-import { appendFileSync, existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ImageFiles, Picture } from '../core/vision.ts';
-import { discard, makePrivateFolder, storing } from '../session/files.ts';
+import { appendLine, discard, makePrivateFolder } from '../session/files.ts';
 import { VERSION } from '../version.ts';
 import { type Entry, entrySchema, type Header, headerSchema, TRACE } from './entry.ts';
 import { nameOf } from './pictures.ts';
@@ -47,7 +47,13 @@ export class TraceFolder {
     this.path = join(parent, `${started.replace(/[-:.]/g, '')}-${process.hrtime.bigint().toString(36)}`);
     this.#images = images;
     makePrivateFolder(this.path);
-    this.#write({ ...TRACE, session, started, tapsight: VERSION });
+    try {
+      this.#write({ ...TRACE, session, started, tapsight: VERSION });
+    } catch (error) {
+      // On a full disk each command would leave an empty trace, and those would later push out the real ones.
+      discard(this.path);
+      throw error;
+    }
     for (const old of tracesIn(parent).slice(0, -KEPT_TRACES)) if (old !== this.path) discard(old);
   }
 
@@ -79,8 +85,6 @@ export class TraceFolder {
   }
 
   #write(line: object): void {
-    const [file, text] = [join(this.path, LOG), `${JSON.stringify(line)}\n`];
-    storing(file, () => appendFileSync(file, text, { mode: 0o600 }));
-    this.#logBytes += Buffer.byteLength(text);
+    this.#logBytes = appendLine(join(this.path, LOG), line, { mode: 0o600 });
   }
 }

@@ -1,6 +1,5 @@
-// Files that users keep: reading them within a limit, telling their version, and writing them whole.
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+// Files that users keep: reading them within a limit, and telling their version.
+import { readFileSync, statSync } from 'node:fs';
 import type { z } from 'zod';
 import { messageOf, TapsightError } from '../core/errors.ts';
 
@@ -32,19 +31,6 @@ export const readBytes = (file: string, limit: number): Buffer =>
     if (stats.size > limit) throw tooMuch(`${file} is longer than ${limit} bytes.`, 'Split it.');
     return readFileSync(file);
   });
-
-/** A reader sees the old content or the new, never a part. */
-export function writeWhole(file: string, content: string | Uint8Array): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.${process.pid}.partial`, content);
-    renameSync(`${file}.${process.pid}.partial`, file);
-  } catch (error) {
-    throw new TapsightError('STORAGE_FAILED', `${file} could not be written: ${messageOf(error)}`, {
-      hint: 'Choose a folder that you can write to and that has free space.',
-    });
-  }
-}
 
 export function requireKnownVersion(place: string, found: unknown, known: number): void {
   if (!(Number(found) > known)) return;

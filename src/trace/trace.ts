@@ -112,11 +112,10 @@ export class Trace {
     folder.append({ ...this.secrets.withhold(account), ...step, frames });
   }
 
-  #learnSecrets({ call: { args }, input, targets: [target] }: Witness, secretArgument: string | undefined): void {
+  #learnSecrets({ call: { args }, secret, targets: [target] }: Witness, secretArgument: string | undefined): void {
     if (secretArgument === 'value') this.secrets.add(String(args.value));
-    if (!args.stdin || !input) return;
-    // Windows PowerShell pipes UTF-16, as `decodeText` knows.
-    this.secrets.add(new TextDecoder(input[0] === 0xff ? 'utf-16le' : 'utf-8').decode(input));
+    if (secret === undefined) return;
+    this.secrets.add(secret);
     if (!target || target.kind === 'element') return;
     const { x, y } = target.kind === 'point' ? target.point : centre(target.item.bounds);
     const bounds = { x: x - DRAWN_FIELD.width / 2, y: y - DRAWN_FIELD.height / 2, ...DRAWN_FIELD };

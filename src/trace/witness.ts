@@ -21,8 +21,8 @@ export class Witness {
   before: Observation | undefined;
   /** The last look that the command gave: its result, its change report or the fresh look of its refusal. */
   after: Look | undefined;
-  /** Standard input, if it was read. */
-  input: Uint8Array | undefined;
+  /** The text that came by `--stdin`. */
+  secret: string | undefined;
 
   constructor(call: Call, command: Syntax | undefined, origin?: Origin) {
     // A command line gives each `--no-` flag that was left out as true, which would only clutter the record.

@@ -1,11 +1,12 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { Cli, refIn } from '../rig/cli.ts';
-import { beside, envOf, isRunning, useDesktop } from '../rig/desktop.ts';
+import { type Cli, refIn } from '../rig/cli.ts';
+import { beside, guestOf, useDesktop } from '../rig/desktop.ts';
 import { Fixture } from '../rig/fixture.ts';
+import { isRunning } from '../rig/processes.ts';
 
 const cli = useDesktop();
 let game: Fixture;
-const keys = () => game.events('key-down', 'key-up').map(({ kind, key }) => `${kind === 'key-down' ? '+' : '-'}${key}`);
+const keys = () => game.keys();
 
 beforeEach(async () => {
   game = await Fixture.launch(cli, 'game.py');
@@ -103,9 +104,7 @@ describe('a held key is let go', () => {
       },
     ],
   ])('%s', async (_, end) => {
-    // A second session on the same display, so that the desktop outlives it.
-    const { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS } = await envOf(cli);
-    await using other = new Cli({ DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS });
+    await using other = await guestOf(cli);
     await other.ok('key-down', 'w', '--no-report');
     await expect.poll(keys).toEqual(['+w']);
     await end(other, (await other.ok('session', 'status')).pid);

@@ -2,8 +2,8 @@ import { connect, TapsightError } from 'tapsight';
 import { expect, test } from 'vitest';
 import 'tapsight/vitest';
 import { Cli } from '../rig/cli.ts';
-import { isRunning } from '../rig/desktop.ts';
 import { Fixture, fixturePath, PYTHON } from '../rig/fixture.ts';
+import { isRunning } from '../rig/processes.ts';
 
 test('locators wait, matchers judge, errors are typed, and disposal cleans up', async () => {
   await using cli = new Cli();

@@ -1,16 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Cli, refIn } from '../rig/cli.ts';
-import { isRunning, pointerOf } from '../rig/desktop.ts';
+import { pointerOf } from '../rig/desktop.ts';
 import { Fixture } from '../rig/fixture.ts';
-
-const childrenOf = (pid: number): number[] =>
-  execFileSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' })
-    .trim()
-    .split('\n')
-    .map(Number);
+import { familyOf, isRunning } from '../rig/processes.ts';
 
 describe('the command line', () => {
   test('exits with 2 for a mistake, prints one envelope for it, and starts no process', async () => {
@@ -57,25 +51,12 @@ describe('a session', () => {
     const { look } = await Fixture.launch(cli, 'form.py');
     const { image } = await cli.ok('screenshot');
     const { pid, env } = await cli.ok('session', 'status');
-    const family = [pid, ...childrenOf(pid)];
+    const family = familyOf(pid);
     expect(family.length).toBeGreaterThan(5);
     await cli.ok('session', 'stop');
     await expect.poll(() => family.filter(isRunning)).toEqual([]);
     expect([image, env.XDG_RUNTIME_DIR].filter(existsSync)).toEqual([]);
     expect((await cli.refused('click', refIn(look, 'Save'))).code).toBe('SNAPSHOT_NOT_FOUND');
-  });
-
-  test('that is killed in mid-command says so, and keeps its desktop private afterwards', async () => {
-    await using cli = await Cli.virtual();
-    const game = await Fixture.launch(cli, 'game.py');
-    const { pid } = await cli.ok('session', 'status');
-    const family = childrenOf(pid);
-    const pressing = cli.refused('press', 'w', '--hold', 60_000);
-    await expect.poll(() => game.events('key-down')).toHaveLength(1);
-    process.kill(pid, 'SIGKILL');
-    expect(await pressing).toMatchObject({ code: 'SESSION_LOST', delivery: 'delivery_uncertain' });
-    await expect.poll(() => family.filter(isRunning)).toEqual([]);
-    expect(await cli.ok('list-windows')).toEqual({ windows: [] });
   });
 });
 

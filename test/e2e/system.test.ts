@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { beside, envOf, isRunning, useDesktop } from '../rig/desktop.ts';
+import { beside, envOf, useDesktop } from '../rig/desktop.ts';
 import { Fixture } from '../rig/fixture.ts';
+import { isRunning } from '../rig/processes.ts';
 
 const cli = useDesktop('--size', '1400x900');
 

@@ -4,8 +4,9 @@ import { expect, test } from 'vitest';
 import { submit } from '../../src/commands/submit.ts';
 import { Site } from '../browser/support/site.ts';
 import { Cli } from '../rig/cli.ts';
-import { isRunning, useDesktop } from '../rig/desktop.ts';
+import { useDesktop } from '../rig/desktop.ts';
 import { Fixture } from '../rig/fixture.ts';
+import { isRunning } from '../rig/processes.ts';
 import { $, flowOf, write } from './support.ts';
 
 const cli = useDesktop();

@@ -1,5 +1,5 @@
 // The built command line, run as a user would, in a state folder of its own.
-import { execFile } from 'node:child_process';
+import { type ChildProcess, execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -25,6 +25,8 @@ export type Data = any;
 export class Cli {
   readonly folder = mkdtempSync(join(tmpdir(), 'tapsight-test-'));
   readonly env: NodeJS.ProcessEnv;
+  /** The program and its first arguments. */
+  command = [process.execPath, BIN];
 
   constructor(env: NodeJS.ProcessEnv = {}) {
     // Nothing may reach the desktop or the phones of whoever runs the tests.
@@ -40,13 +42,15 @@ export class Cli {
     return cli;
   }
 
-  run(words: readonly Word[], input: string | Buffer = ''): Promise<Ran> {
+  run(words: readonly Word[], input: string | Buffer = '', onStart?: (client: ChildProcess) => void): Promise<Ran> {
     return new Promise((resolve) => {
+      const [program = '', ...args] = [...this.command, ...words.map(String)];
       const options = { env: this.env, cwd: this.folder, maxBuffer: 1 << 26 };
-      const child = execFile(process.execPath, [BIN, ...words.map(String)], options, (_, stdout, stderr) =>
+      const child = execFile(program, args, options, (_, stdout, stderr) =>
         resolve({ status: child.exitCode ?? -1, stdout, stderr }),
       );
       child.stdin?.on('error', () => {}).end(input);
+      onStart?.(child);
     });
   }
 

@@ -1,6 +1,5 @@
 // One virtual desktop for a test file, with other programs to witness what happens on it.
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { Cli, type Word } from './cli.ts';
@@ -25,13 +24,11 @@ export async function beside(cli: Cli, program: string, ...args: string[]): Prom
   return (await promisify(execFile)(program, args, { env: await envOf(cli), timeout: 30_000 })).stdout;
 }
 
+/** A second session on the same desktop, to which it is somebody else's: it outlives that session. */
+export async function guestOf(cli: Cli): Promise<Cli> {
+  const { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS } = await envOf(cli);
+  return new Cli({ DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS });
+}
+
 export const pointerOf = async (cli: Cli): Promise<string> =>
   (await beside(cli, 'xdotool', 'getmouselocation')).split(' screen')[0] ?? '';
-
-export function isRunning(pid: number): boolean {
-  try {
-    return !/\) [ZX]/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}

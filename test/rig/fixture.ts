@@ -50,6 +50,11 @@ export class Fixture {
     return this.events(...kinds);
   }
 
+  /** The keys that the game has seen so far, as `+w` and `-w`. */
+  keys(): string[] {
+    return this.events('key-down', 'key-up').map(({ kind, key }) => `${kind === 'key-down' ? '+' : '-'}${key}`);
+  }
+
   /** What each press or click so far has hit. */
   async hits(): Promise<(string | null)[]> {
     return (await this.received('press', 'click')).map((event) => event.on);

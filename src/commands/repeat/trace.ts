@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { writeWhole } from '../../session/files.ts';
 import type { Entry } from '../../trace/entry.ts';
 import { readTrace, type StoredTrace } from '../../trace/folder.ts';
 import { pageOf } from '../../trace/page.ts';
-import { invalidFile, writeWhole } from '../../trace/stored.ts';
+import { invalidFile } from '../../trace/stored.ts';
 import { DEFAULT_FRAME_MB } from '../../trace/trace.ts';
 import { commandLineOf, effectOf, looksOf, verdictOf } from '../../trace/wording.ts';
 import { type Context, command } from '../command.ts';

@@ -6,8 +6,8 @@ import { z } from 'zod';
 import { badArgs } from '../../commands/support/options.ts';
 import { decodeText } from '../../commands/support/typing.ts';
 import { TapsightError } from '../../core/errors.ts';
-import { makePrivateFolder } from '../../session/files.ts';
-import { invalidFile, parseStored, readBytes, writeWhole } from '../../trace/stored.ts';
+import { makePrivateFolder, writeWhole } from '../../session/files.ts';
+import { invalidFile, parseStored, readBytes } from '../../trace/stored.ts';
 import { MAX_ROUNDS } from '../file/vocabulary.ts';
 import { countsIn } from './request.ts';
 

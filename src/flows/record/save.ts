@@ -1,13 +1,15 @@
 // A trace's recipes, written out as a flow.
+
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { Document, isCollection, isMap, isSeq } from 'yaml';
 import { badArgs } from '../../commands/support/options.ts';
 import { squash } from '../../core/look/text-match.ts';
+import { writeWhole } from '../../session/files.ts';
 import type { Entry, Recipe } from '../../trace/entry.ts';
 import type { StoredTrace } from '../../trace/folder.ts';
-import { invalidFile, readBytes, writeWhole } from '../../trace/stored.ts';
+import { invalidFile, readBytes } from '../../trace/stored.ts';
 import { mapTexts } from '../../trace/texts.ts';
 import { MAX_FLOW_BYTES } from '../file/load.ts';
 import { literally, placeholder } from '../file/placeholders.ts';

@@ -1,20 +1,10 @@
 // Which rounds of a run are done. Each line is on the disk before the thing that it announces can happen.
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  truncateSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
-import { storing } from '../../session/files.ts';
-import { parseLog, readBytes, writeWhole } from '../../trace/stored.ts';
+import { appendLine, storing, writeWhole } from '../../session/files.ts';
+import { parseLog, readBytes } from '../../trace/stored.ts';
 
 export const JOURNAL = { format: 'tapsight-journal', version: 1 } as const;
 /** Ten times what the most rounds write. */
@@ -115,14 +105,6 @@ export class Journal {
   }
 
   #append(fields: object): void {
-    storing(this.file, () => {
-      const descriptor = openSync(this.file, 'a');
-      try {
-        writeFileSync(descriptor, `${JSON.stringify({ ...fields, at: new Date().toISOString() })}\n`);
-        fsyncSync(descriptor);
-      } finally {
-        closeSync(descriptor);
-      }
-    });
+    appendLine(this.file, { ...fields, at: new Date().toISOString() }, { flush: true });
   }
 }

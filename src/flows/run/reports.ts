@@ -1,11 +1,12 @@
 // What a run came to, for CI and for people.
+
 import xmlbuilder from 'xmlbuilder';
 import { fields } from '../../commands/render/text.ts';
 import type { Failure } from '../../core/errors.ts';
+import { writeWhole } from '../../session/files.ts';
 import { readTrace, type StoredTrace } from '../../trace/folder.ts';
 import { html, type Markup } from '../../trace/markup.ts';
 import { pageOf } from '../../trace/page.ts';
-import { writeWhole } from '../../trace/stored.ts';
 import { secondsOf } from '../../trace/wording.ts';
 import { VERSION } from '../../version.ts';
 import type { RoundResult, RunData } from './result.ts';

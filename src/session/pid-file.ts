@@ -1,0 +1,21 @@
+// Which process is a session's resident one, so that it can be ended when it no longer answers.
+import { readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeWhole } from './files.ts';
+
+const fileIn = (folder: string): string => join(folder, 'pid');
+
+/** Containers may share a state folder, and an id means another process in each. */
+const namespace = (): string => (process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '');
+
+export const recordPid = (folder: string, pid: number): void => writeWhole(fileIn(folder), `${pid}\n${namespace()}`);
+
+/** Undefined if none is recorded that means anything to this process. */
+export function recordedPid(folder: string): number | undefined {
+  try {
+    const [pid, home] = readFileSync(fileIn(folder), 'utf8').split('\n');
+    return home === namespace() && Number(pid) > 0 ? Number(pid) : undefined;
+  } catch {
+    return undefined;
+  }
+}
