@@ -75,14 +75,17 @@ const server = await listen(address, async (request, client) => {
   }
 });
 
+/** `process.exit` would wait for a native call that is stuck, as on a frozen display. */
+const end = (): unknown => process.kill(process.pid, 'SIGKILL');
+
 session.events.on('closed', () => {
-  setTimeout(() => process.exit(), LAST_WORDS_MS);
+  setTimeout(end, LAST_WORDS_MS);
   // The socket and the files by those names may be a successor's.
   if (!isReachable()) return;
   try {
     session.discardFiles();
   } finally {
-    server.close(() => process.exit());
+    server.close(end);
   }
 });
 

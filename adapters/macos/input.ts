@@ -126,13 +126,13 @@ export class MacInput implements Pointer, Keyboard {
 
   async type(text: string, { delay, signal }: Parameters<Keyboard['type']>[1]): Promise<void> {
     const layout = this.#system.readLayout();
-    for (const character of text) {
+    for (const [index, character] of [...text].entries()) {
+      if (index > 0) await sleep(delay, signal);
       const code = TYPED_AS_KEYS[character];
       // Some apps go by the key and not by its text, so it is the right one where the layout has it.
       const { code: like = 0, shifted = false } = layout.get(character) ?? {};
       const key = code === undefined ? { code: like, text: character } : { code };
       for (const down of [true, false]) this.#post({ kind: 'key', ...key, down }, shifted);
-      await sleep(delay, signal);
     }
   }
 

@@ -33,13 +33,13 @@ export class Win32Keyboard implements Keyboard {
 
   async type(text: string, { delay, signal }: Parameters<Keyboard['type']>[1]): Promise<void> {
     for (const [index, character] of [...text].entries()) {
+      if (index > 0) await sleep(delay, signal);
       try {
         requireReachable(win32.GetForegroundWindow());
         sendInput(textStrokes(character).flatMap((stroke) => [keyInput(stroke, true), keyInput(stroke, false)]));
       } catch (error) {
         throw index > 0 ? TapsightError.from(error).with({ delivery: 'delivery_uncertain' }) : error;
       }
-      await sleep(delay, signal);
     }
   }
 }

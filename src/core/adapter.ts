@@ -173,7 +173,7 @@ export interface Keyboard {
   readonly shortcutKey?: 'Control' | 'Meta' | undefined;
   /** Throws what `type` would refuse this text with, and sends nothing. */
   requireTypable?(text: string): Promise<void>;
-  /** Types exactly this text on any layout, or refuses before sending any of it. */
+  /** Types exactly this text on any layout, or refuses before sending any of it. `delay` is between characters. */
   type(text: string, options: { readonly delay: number; readonly signal: AbortSignal }): Promise<void>;
 }
 

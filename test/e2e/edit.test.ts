@@ -59,7 +59,8 @@ test('a password comes from standard input, and is in no answer', async () => {
   expect(await lastText()).toBe('tr0ub4dor');
   const answers = [stdout, await cli.text('snapshot', '--json'), await cli.text('get', field('Password'), '--json')];
   expect(answers.join()).not.toMatch(/tr0ub4dor|●/);
-  const shown = await cli.run(['fill', field('Name'), '--stdin'], 'token-123');
+  const shown = await cli.run(['fill', field('Name'), '--stdin'], Buffer.from('\uFEFFtoken-123\r\n', 'utf16le'));
+  expect(await lastText()).toBe('token-123');
   expect(shown).toMatchObject({ status: 0, stdout: expect.stringContaining('= "[withheld]"') });
   expect(JSON.parse(stdout).data.delivery).toBe('delivered_unverified');
   expect((await cli.refused('expect', field('Password'), '--value', '', '--timeout', 0)).details.reason).toBe(

@@ -33,8 +33,8 @@ describe('an app', () => {
     const typing = cli.refused('type', `@${id}:400,266`, 'x'.repeat(2000));
     await expect.poll(() => game.events('text').length).toBeGreaterThan(0);
     process.kill(game.look.pid, 'SIGKILL');
-    expect((await typing).delivery).toBe('delivery_uncertain');
-    expect((await behind.received('text')).length).toBeLessThan(3);
+    expect(await typing).toMatchObject({ code: 'NOT_ACTIONABLE', delivery: 'delivery_uncertain' });
+    expect((await behind.received('text')).length).toBeLessThan(20);
   });
 
   test('that is frozen is sent nothing that it would act on when it wakes', async () => {

@@ -115,7 +115,7 @@ describe('a state folder', () => {
         ['job', 'run', name],
         ['models', 'remove', name],
       ]) {
-        expect((await cli.refused(...words)).code, words.join(' ')).toBe('INVALID_ARGS');
+        expect((await cli.refused(...words)).code, words.join(' ')).toMatch(/^INVALID_(ARGS|FILE)$/);
       }
     }
     expect(filesIn(cli.folder).filter((file) => !file.includes('/state/sessions/default/'))).toEqual([outside]);

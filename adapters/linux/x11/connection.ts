@@ -41,6 +41,18 @@ const displayLost = (display: string, how: string): TapsightError =>
     details: { reason: 'display' },
   });
 
+/** By display. An attempt holds a worker thread for as long as the server is frozen, so the next one takes it over. */
+const abandoned = new Map<string, Promise<Xcb | undefined>>();
+
+function connect(display: string): Promise<Xcb | undefined> {
+  const attempt = abandoned.get(display) ?? connectXcb(display);
+  abandoned.delete(display);
+  return within(DEADLINE_MS, attempt, () => {
+    abandoned.set(display, attempt);
+    return displayLost(display, 'does not answer');
+  });
+}
+
 interface Pending {
   readonly sequence: number;
   readonly resolve: (reply: Buffer) => void;
@@ -66,14 +78,12 @@ export class Connection {
   static async open(display: string, authority?: string): Promise<Connection> {
     // libxcb takes the cookie's file from the environment alone.
     if (authority) process.env.XAUTHORITY = authority;
-    const xcb = await within(DEADLINE_MS, connectXcb(display), () => displayLost(display, 'does not answer')).catch(
-      (error: unknown) => {
-        if (error instanceof TapsightError) throw error;
-        throw new TapsightError('NOT_SUPPORTED', `libxcb could not be loaded: ${messageOf(error)}`, {
-          hint: 'Install it: sudo apt-get install libxcb1',
-        });
-      },
-    );
+    const xcb = await connect(display).catch((error: unknown) => {
+      if (error instanceof TapsightError) throw error;
+      throw new TapsightError('NOT_SUPPORTED', `libxcb could not be loaded: ${messageOf(error)}`, {
+        hint: 'Install it: sudo apt-get install libxcb1',
+      });
+    });
     if (!xcb) throw displayLost(display, 'could not be opened');
     const connection = new Connection(display, xcb);
     await Promise.all(

@@ -89,6 +89,7 @@ export class X11Keyboard implements Keyboard {
     try {
       for (const [index, keysym] of keysyms.entries()) {
         if (!layout.strokes.has(keysym) && !loans.has(keysym)) await this.#lend(layout, keysyms.slice(index), loans);
+        if (index > 0) await sleep(delay, signal);
         const keycodes = chordOf(
           layout,
           layout.strokes.get(keysym) ?? { keycode: loans.get(keysym) ?? 0, shifted: false },
@@ -97,7 +98,6 @@ export class X11Keyboard implements Keyboard {
           ...keycodes.map((keycode) => this.#send(keycode, true)),
           ...keycodes.toReversed().map((keycode) => this.#send(keycode, false)),
         ]);
-        await sleep(delay, signal);
       }
     } finally {
       await this.#giveBack([...loans.values()]);

@@ -63,7 +63,7 @@ function take(pointer: bigint, length: number): Buffer {
   return bytes;
 }
 
-/** Resolves to undefined if the display refuses. Connecting blocks, so it runs on a worker thread. */
+/** Resolves to undefined if the display refuses. Connecting blocks, so it runs on one of Node's few worker threads. */
 export async function connectXcb(display: string): Promise<Xcb | undefined> {
   const api = library();
   const screen = [0];

@@ -1,9 +1,9 @@
-import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { messageOf, TapsightError } from '../../core/errors.ts';
+import { TapsightError } from '../../core/errors.ts';
 import { MAX_INPUT_BYTES } from '../../session/exchange.ts';
 import type { Envelope } from '../../session/wire.ts';
+import { readBytes } from '../../trace/stored.ts';
 import { type Context, command, findCommand } from '../command.ts';
 import { lines } from '../render/text.ts';
 import { badArgs, path } from '../support/options.ts';
@@ -15,16 +15,7 @@ export type StepData = Envelope & { readonly text: string };
 
 async function readScript({ client }: Context, file: string | undefined): Promise<string> {
   if (file === undefined || file === '-') return decodeText(await client.readInput(), 'Standard input');
-  try {
-    const whole = resolve(client.cwd, file);
-    const stats = await stat(whole);
-    if (!stats.isFile()) throw new Error('it is not a regular file');
-    if (stats.size <= MAX_INPUT_BYTES) return decodeText(await readFile(whole), file);
-  } catch (error) {
-    if (error instanceof TapsightError) throw error;
-    throw new TapsightError('INVALID_FILE', `${file} cannot be read: ${messageOf(error)}`, { hint: 'Check the path.' });
-  }
-  throw new TapsightError('LIMIT_EXCEEDED', `${file} is longer than ${MAX_INPUT_BYTES} bytes.`, { hint: 'Split it.' });
+  return decodeText(readBytes(resolve(client.cwd, file), MAX_INPUT_BYTES), file);
 }
 
 /** The next step makes an action's report out of date, so only what was done is kept of it, and its warnings. */

@@ -9,6 +9,7 @@ import { plainName, type Value } from '../file/placeholders.ts';
 import { MAX_ROUNDS } from '../file/vocabulary.ts';
 
 const MAX_CSV_BYTES = 20 << 20;
+const MAX_COLUMNS = 20_000;
 const MAX_TEXT_BYTES = 1 << 20;
 /** What file managers and editors leave behind. */
 const LITTER = /^(\.|~\$)|~$|^(thumbs\.db|desktop\.ini|__macosx)$/i;
@@ -35,6 +36,8 @@ export interface Material {
 /** A fixed locale, so that every machine of a sharded run finds the same order. */
 const collator = new Intl.Collator('en', { numeric: true });
 export const naturally = (a: string, b: string): number => collator.compare(a, b) || Number(a > b) - Number(a < b);
+
+const tooManyItems = (path: string): Error => tooMuch(`${path} has more than ${MAX_ROUNDS} items.`, 'Split it.');
 
 const stemOf = (path: string): string => basename(path, extname(path)).normalize('NFC');
 const textOf = (file: string, limit: number): string =>
@@ -100,6 +103,8 @@ function rowsOf(file: string, text: string): { line: number; cells: string[] }[]
     newline: '\n',
     delimitersToGuess: [',', ';', '\t'],
     skipEmptyLines: 'greedy',
+    // The fast mode would split the whole text before the first row could be counted.
+    fastMode: false,
     step({ data: cells, errors, meta: { cursor } }) {
       const breaksIn = (part: string): number => part.split('\n').length - 1;
       line += breaksIn(text.slice(counted, cursor - 1));
@@ -108,6 +113,9 @@ function rowsOf(file: string, text: string): { line: number; cells: string[] }[]
       const fault = errors.find(({ type }) => type === 'Quotes');
       if (fault)
         throw invalidFile(`${file}:${Math.max(1, start)}: ${fault.message}.`, 'Inside quotes, write a quote twice.');
+      if (rows.length > MAX_ROUNDS) throw tooManyItems(file);
+      if (cells.length > MAX_COLUMNS)
+        throw tooMuch(`${file}:${start}: more than ${MAX_COLUMNS} cells.`, 'Remove some.');
       rows.push({ line: start, cells });
     },
   });
@@ -146,6 +154,6 @@ export function readMaterial(path: string): Material {
   const pieces = kind === 'folder' ? readFolder(path) : parseCsv(path, textOf(path, MAX_CSV_BYTES));
   if (pieces.length === 0)
     throw invalidFile(`${path} has no ${kind === 'folder' ? 'items' : 'rows under its header'}.`, 'Check the path.');
-  if (pieces.length > MAX_ROUNDS) throw tooMuch(`${path} has more than ${MAX_ROUNDS} items.`, 'Split it.');
+  if (pieces.length > MAX_ROUNDS) throw tooManyItems(path);
   return { kind, pieces };
 }
