@@ -10,18 +10,18 @@ from pathlib import Path
 
 from drawing import lines, screens
 from drawing.scene import SCENES
-from material import assets
+from material import assets, syllables
 from networks import detector, export, recogniser
 from rendering import chromium, toolkit
 
 # For each model: where its shards go, what makes one, and how many there are.
 SHARDS: dict[str, list[tuple[Path, Callable[[int], None], int]]] = {
     "detector": [
-        (SCENES / "drawn", screens.make_shard, 60),
+        (SCENES / "drawn", screens.make_shard, 30),
         (SCENES / "pages", chromium.make_shard, 4),
         (SCENES / "toolkit", toolkit.make_shard, 5),
     ],
-    "recogniser": [(lines.LINES, lines.make_shard, 40)],
+    "recogniser": [(lines.LINES, lines.make_shard, 24)],
 }
 STEPS = {"detector": 10_000, "recogniser": 8250}
 INSTALL_DEADLINE_S = 1800
@@ -52,12 +52,15 @@ def main() -> None:
     parser.add_argument("model", choices=list(STEPS))
     parser.add_argument("--steps", type=int, help="fewer than usual give a quick trial")
     parser.add_argument("--output", type=Path, default=assets.MODELS, help="the folder to write to")
+    parser.add_argument("--start", type=Path, help="an exported model to go on from, in place of random weights")
     options = parser.parse_args()
     gather_material()
     make_data(options.model)
     is_detector = options.model == "detector"
-    (detector.main if is_detector else recogniser.main)(options.steps or STEPS[options.model])
+    (detector.main if is_detector else recogniser.main)(options.steps or STEPS[options.model], options.start)
     (export.export_detector if is_detector else export.export_recogniser)(options.output)
+    if not is_detector:
+        syllables.write_syllable_pairs(options.output)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
@@ -39,7 +40,8 @@ class TextStyle:
     """The seed of an invented font, some of whose letters come from other fonts or from the other case."""
     wobble: float = 0
     """How far the letters are bent, as a share of their size."""
-    fat: int = 0
+    fat: float = 0
+    """How many pixels the strokes swell by on each side."""
     slant: float = 0
     bounce: float = 0
     """How far each letter strays from the baseline, as a share of its size."""
@@ -88,22 +90,21 @@ def _outlined(style: TextStyle, ground: Colour) -> TextStyle:
 
 def _hollowed(style: TextStyle, ground: Colour) -> TextStyle:
     """Fat letters with a thin line around them, and what is behind showing through."""
-    fat = random.choice((0, 1, 1)) if style.size >= 21 else 0
     return replace(
         style,
         hollow=True,
-        heavy=chance(0.6),
-        fat=fat,
+        heavy=chance(0.4),
+        fat=style.fat or style.size * random.choice((0, random.uniform(0.02, 0.08))),
         outline=max(1, round(style.size * random.uniform(0.02, 0.05))),
         outline_colour=contrasting(ground, 45),
-        spacing=style.spacing + fat + random.choice((0, 1, 2, 3)),
+        spacing=style.spacing + random.choice((0, 1, 2, 3)),
         depth=random.choice((0, 0, 1, 1, 2)),
     )
 
 
 def _with_effects(style: TextStyle, ground: Colour) -> TextStyle:
     size = style.size * style.zoom
-    if style.size >= 17 and style.script == "latin" and style.font.kind != "pixel" and chance(0.17):
+    if style.size >= 17 and style.script == "latin" and style.font.kind != "pixel" and chance(0.22):
         style = _hollowed(style, ground)
     elif size >= (13 if style.script == "latin" else 17) and chance(0.42):
         style = _outlined(style, ground)
@@ -144,7 +145,7 @@ def text_style(script: Script, size: float, ground: Colour, playful: bool) -> Te
     else:
         style = replace(
             style,
-            smooth=size < 11 or not chance(0.08 if script == "latin" else 0.2),
+            smooth=size < 11 or not chance(0.08 if script == "latin" else 0.25),
             stretch=random.uniform(0.8, 1.3) if chance(0.25) else 1,
         )
         style = replace(style, spacing=size * random.uniform(-0.03, 0.14) if chance(0.2) else 0)
@@ -156,12 +157,20 @@ def text_style(script: Script, size: float, ground: Colour, playful: bool) -> Te
             bounce=random.uniform(0.02, 0.08) if chance(0.12) else 0,
             slant=random.uniform(-0.08, 0.3) if chance(0.1) else 0,
         )
+    if playful and font.kind != "pixel" and size >= 18 and chance(0.18):
+        fat = size * random.uniform(0.02, 0.08 if script == "latin" else 0.04)
+        style = replace(style, fat=fat, spacing=style.spacing + fat * random.uniform(0.5, 2))
     return _with_effects(style, ground) if playful else style
+
+
+@cache
+def _letter_height(path: str, letter: str) -> float:
+    return max(10, -face(path, 60).getbbox(letter, anchor="ls")[1]) / 60
 
 
 def _sized(font: Font, model: str, height: float) -> ImageFont.FreeTypeFont:
     """The font at the size where its letter `model` is so high."""
-    return face(font.path, max(6, round(60 * height / max(10, -face(font.path, 60).getbbox(model, anchor="ls")[1]))))
+    return face(font.path, max(6, round(height / _letter_height(font.path, model))))
 
 
 def _glyph(character: str, style: TextStyle) -> tuple[str, ImageFont.FreeTypeFont]:
@@ -178,7 +187,8 @@ def _glyph(character: str, style: TextStyle) -> tuple[str, ImageFont.FreeTypeFon
     model = shape if tall and shape not in "gpqy" else "x" if shape.islower() else "X"
     if shape not in font.characters:
         return character, own
-    return shape, _sized(font, model, -own.getbbox("X" if tall and model != "x" else "x", anchor="ls")[1])
+    height = -own.getbbox("X" if tall and model != "x" else "x", anchor="ls")[1]
+    return shape, _sized(font, model, height * (dice.uniform(0.85, 1.15) if style.quirks % 7 < 2 else 1))
 
 
 def _bent(mask: Image.Image, size: int, reach: float) -> Image.Image:
@@ -192,6 +202,17 @@ def _bent(mask: Image.Image, size: int, reach: float) -> Image.Image:
                 * np.sin((xs * random.uniform(-7, 7) + ys * random.uniform(-7, 7)) / size + random.uniform(0, 6))
             )
     return Image.fromarray(ndimage.map_coordinates(np.asarray(mask), (ys, xs), order=1))
+
+
+def _swollen(mask: Image.Image, reach: float) -> Image.Image:
+    """As in balloon letters: strokes grow, and leave a slit where they would run into each other."""
+    pixels = np.asarray(mask)
+    distance, nearest = ndimage.distance_transform_edt(pixels < 100, return_indices=True)
+    grown = np.clip(reach + 1 - distance, 0, 1)
+    across, down = (np.abs(np.diff(nearest, axis=axis)).sum(0) > 2 for axis in (2, 1))
+    grown[:, 1:][across & (distance[:, 1:] > 0)] = 0
+    grown[1:][down & (distance[1:] > 0)] = 0
+    return Image.fromarray(np.maximum(pixels, (255 * grown).astype(np.uint8)))
 
 
 def _mask(text: str, style: TextStyle) -> Image.Image:
@@ -212,7 +233,8 @@ def _mask(text: str, style: TextStyle) -> Image.Image:
         mask = mask.transform(mask.size, Image.Transform.AFFINE, lean, Image.Resampling.BILINEAR)
     if style.wobble or style.fat:
         x, y, right, bottom = mask.getbbox() or (0, 0, 2, 2)
-        mask = dilate(mask.crop((x - 4, y - 4, right + 4, bottom + 4)), style.fat)
+        mask = mask.crop((x - 5, y - 5, right + 5, bottom + 5))
+        mask = _swollen(mask, style.fat) if style.fat else mask
         mask = _bent(mask, style.size, style.wobble) if style.wobble else mask
     if style.heavy:
         mask = ImageChops.lighter(mask, ImageChops.offset(mask, 1, 0))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from drawing.lettering import letter, say, text_style
+from drawing.lettering import SMALLEST, TextStyle, letter, say, text_style
 from drawing.paint import (
     Box,
     Colour,
@@ -30,6 +30,8 @@ from material.words import Script, glyph
 
 LINES = CACHE / "lines"
 LINES_PER_SHARD = 10_000
+# Opening a font at a new size takes longer than drawing a line.
+LINES_PER_STYLE = 3
 # These three are the recogniser's contract with vision/read/own-recogniser.ts.
 HEIGHT = 24
 PAD_DOWN = 0.1
@@ -43,7 +45,7 @@ Line = tuple[NDArray[np.uint8], str]
 def crop_line(image: Image.Image, ink: Box) -> NDArray[np.uint8]:
     """Cuts a line out as the reader does, after missing its edges about as far as the detector does."""
     height = ink[3] - ink[1]
-    slip = 0.4 + 0.045 * height
+    slip = (0.4 + 0.045 * height) * random.choice((0.6, 1, 1, 1.5))
     left, right = (
         edge + sign * max(-0.5, PAD_ACROSS * height + random.gauss(0, 1.8 * slip))
         for edge, sign in ((ink[0], -1), (ink[2], 1))
@@ -79,32 +81,59 @@ def worn(image: Image.Image) -> Image.Image:
     return image
 
 
-def _text_line() -> Line:
+def _beside(image: Image.Image, ink: Box) -> Box:
+    """Puts a picture at one end of the line, and returns a box that takes in some of it, as the detector's may."""
+    height = ink[3] - ink[1]
+    piece = fitted(pick_art(random.choice(("icon", "sprite"))), (2 * height, round(height * random.uniform(1, 2))))
+    gap, reach = round(height * random.uniform(0.2, 0.7)), round(height * random.uniform(0.3, 1.8))
+    top = (image.height - piece.height) // 2
+    if chance(0.5):
+        image.paste(piece, (ink[0] - gap - piece.width, top), piece)
+        return ink[0] - reach, ink[1], ink[2], ink[3]
+    image.paste(piece, (ink[2] + gap, top), piece)
+    return ink[0], ink[1], ink[2] + reach, ink[3]
+
+
+def _rescaled(image: Image.Image, factor: float) -> Image.Image:
+    """As a game leaves its text when it draws at another size than the window's."""
+    small = (max(1, round(image.width * factor)), max(1, round(image.height * factor)))
+    filters = (Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.NEAREST)
+    return image.resize(small, random.choice(filters[: 2 + (factor > 0.75)])).resize(image.size, random.choice(filters))
+
+
+def _text_lines() -> list[Line]:
     scripts: tuple[Script, ...] = ("latin", "hangul", "han", "cyrillic")
     playful, colour = chance(0.6), any_colour()
     style = text_style(
-        random.choices(scripts, (63, 33, 3, 1))[0],
+        random.choices(scripts, (60, 37, 2.3, 0.7))[0],
         log_uniform(13, 36) if playful and chance(0.6) else log_uniform(9, 30),
         colour,
         playful,
     )
+    return [_text_line(style, colour, playful) for _ in range(LINES_PER_STYLE)]
+
+
+def _text_line(style: TextStyle, colour: Colour, playful: bool) -> Line:
     lettering = letter(glyph(style.script), style) if chance(0.08) else say(style, random.choice(LENGTHS))
     if not lettering.text or lettering.height < 5:
         raise OSError(f"{style.font.path} lacks the character")
     margin = lettering.height // 2 + 4
-    image = _ground((lettering.width + 2 * margin, lettering.height + 2 * margin), colour, playful)
-    left, top = margin - lettering.ink[0], margin - lettering.ink[1]
+    has_picture = len(lettering.text) > 2 and chance(0.05)
+    side = margin + has_picture * 2 * lettering.height
+    image = _ground((lettering.width + 2 * side, lettering.height + 2 * margin), colour, playful)
+    left, top = side - lettering.ink[0], margin - lettering.ink[1]
+    ink = (side, margin, image.width - side, image.height - margin)
     gap = random.randint(1, 2 + lettering.height // 4)
-    if chance(0.25):  # The edge of a button.
+    if has_picture:
+        ink = _beside(image, ink)
+    elif chance(0.25):  # The edge of a button.
         sides = random.choice((gap + 1, 100))
         frame = (margin - sides - 1, margin - gap - 1, image.width - margin + sides, image.height - margin + gap)
         ImageDraw.Draw(image).rectangle(frame, outline=any_colour(), width=random.randint(1, gap))
-    elif chance(0.15):  # The line above or below.
-        image.paste(
-            lettering.image,
-            (left + random.randint(-20, 20), top + random.choice((-1, 1)) * (lettering.height + gap)),
-            lettering.image,
-        )
+    elif chance(0.22):  # The lines above and below, which in a tight list touch this one.
+        for way in random.choice(((-1,), (1,), (-1, 1))):
+            place = (left + random.randint(-20, 20), top + way * (lettering.height + gap - chance(0.4)))
+            image.paste(lettering.image, place, lettering.image)
     image.paste(lettering.image, (left, top), lettering.image)
     if style.height >= 18 and chance(0.08):
         image = image.rotate(
@@ -112,15 +141,24 @@ def _text_line() -> Line:
             Image.Resampling.BILINEAR,
             fillcolor=colour,
         )
-    return crop_line(worn(image), (margin, margin, image.width - margin, image.height - margin)), lettering.text
+    least = (SMALLEST[style.font.kind] + 4 * (style.script != "latin") + 2 * style.outline) / (style.size * style.zoom)
+    if least < 0.95 and chance(0.2):
+        image = _rescaled(image, random.uniform(max(0.5, least), 0.95))
+    return crop_line(worn(image), ink), lettering.text
 
 
 def _wordless_line() -> Line:
     """What the detector may take for text."""
     height = random.randint(10, 40)
     size = (round(height * log_uniform(1, 5)), height)
-    if chance(0.5):
-        image = cut(pick_art(random.choice(("backdrop", "texture"))), size, log_uniform(0.3, 1.5))
+    if chance(0.3):  # A train, a fence or a row of windows: one small thing over and over.
+        image = cut(pick_art(random.choice(("backdrop", "texture"))), size, log_uniform(0.2, 1))
+        side = max(4, round(height * random.uniform(0.5, 0.9)))
+        piece = fitted(pick_art("sprite"), (round(side * log_uniform(0.6, 5)), side))
+        for left in range(2, size[0], piece.width + random.randint(0, 2)):
+            image.paste(piece, (left, (height - piece.height) // 2), piece)
+    elif chance(0.55):
+        image = cut(pick_art(random.choice(("backdrop", "texture"))), size, log_uniform(0.2, 1.5))
     else:
         image = _ground(size, any_colour(), True).convert("RGBA")
         ink, shelf = contrasting(mean_colour(image)), random.choice((0, 1, 2))
@@ -137,11 +175,10 @@ def make_shard(shard: int) -> None:
     lines: list[Line] = []
     while len(lines) < LINES_PER_SHARD:
         try:
-            pixels, text = _wordless_line() if chance(0.05) else _text_line()
+            drawn = [_wordless_line()] if chance(0.15) else _text_lines()
         except OSError:  # FreeType rejects a few glyphs of the novelty fonts.
             continue
-        if 3 * len(text) <= pixels.shape[1] <= WIDEST:
-            lines.append((pixels, text))
+        lines += [(pixels, text) for pixels, text in drawn if 3 * len(text) <= pixels.shape[1] <= WIDEST]
     LINES.mkdir(parents=True, exist_ok=True)
     partial = LINES / f"{shard}.partial"
     partial.write_bytes(pickle.dumps(lines))

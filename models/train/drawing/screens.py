@@ -3,16 +3,17 @@
 import random
 from dataclasses import replace
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from controls import fields, layouts
 from controls.plates import draw_plate, plate_style
 from controls.theme import Theme, make_theme
+from drawing.lettering import letter, say
 from drawing.lines import worn
 from drawing.paint import Box, Colour, any_colour, chance, log_uniform, mean_colour, shade
 from drawing.scene import Scene, save_shard
 from drawing.scenery import scenery
-from material.words import Script
+from material.words import Script, number
 
 WIDTH, HEIGHT = 640, 512
 SCENES_PER_SHARD = 100
@@ -70,6 +71,27 @@ def _panel(scene: Scene, box: Box, size: float, playful: bool) -> None:
     layouts.fill(scene, theme, (left + pad, top + pad, right - pad, bottom - pad))
 
 
+def _open_list(scene: Scene, size: float, playful: bool) -> None:
+    """An open drop-down or a list box, over whatever was there: rows that all but touch, hard against its edge."""
+    ground = any_colour()
+    style = _theme(ground, size, playful).prose
+    pitch = max(letter("Tg", style).height + random.choice((0, 0, 1, 1, 2, 3)), 9)
+    pad, count = random.randint(1, 5), random.randint(3, 16)
+    left, top, right, bottom = box = _somewhere(style.height * log_uniform(5, 16), count * pitch + 2 * pad)
+    scene.cover(box)
+    ImageDraw.Draw(scene.image).rectangle(box, ground, shade(ground, random.uniform(-0.7, 0.7)))
+    chosen, is_ragged = random.randrange(count), chance(0.85)
+    for index, y in enumerate(range(top + pad, bottom - pitch + 1, pitch)):
+        ink = style
+        if index == chosen:
+            scene.image.paste(style.colour, (left + 1, y, right - 1, y + pitch))
+            ink = replace(style, colour=ground)
+        words = say(ink, random.choice((6, 10, 14, 22)), right - left - 2 * pad).text
+        row = letter(words[:1].upper() + words[1:] if is_ragged else number(), ink)
+        if row.text and row.width < right - left - pad:
+            scene.write(row, left + pad, y + min(pitch, row.height) / 2)
+
+
 def _overlay(scene: Scene, size: float) -> None:
     """Controls straight on the scenery: a menu, a toolbar, a map, a counter or a lone button."""
     roll = random.random()
@@ -122,6 +144,8 @@ def game_screen() -> Scene:
         )
     for _ in range(random.randint(3, 12)):
         _overlay(scene, max(9, size * log_uniform(0.7, 1.4)))
+    if chance(0.25):
+        _open_list(scene, min(size, log_uniform(9, 24)), chance(0.5))
     return scene
 
 
@@ -137,6 +161,8 @@ def app_screen() -> Scene:
         _panel(scene, (split, 0, WIDTH, HEIGHT), size, False)
     if chance(0.2):
         _panel(scene, _somewhere(size * log_uniform(12, 30), size * log_uniform(8, 20)), size, False)
+    if chance(0.15):
+        _open_list(scene, min(size, log_uniform(9, 20)), False)
     return scene
 
 

@@ -57,7 +57,21 @@ DISPLAY_FONT_PACKAGES = [
     """.split()  # noqa: SIM905
 ]
 THEME_PACKAGES = ["breeze-gtk-theme", "greybird-gtk-theme", "materia-gtk-theme", "numix-gtk-theme", "yaru-theme-gtk"]
-WORD_PACKAGES = ["hunspell-ko", "libgtk-3-common", "libreoffice-l10n-ko", "wamerican"]
+WORD_PACKAGES = [
+    "aisleriot",
+    "evolution-common",
+    "gimp-data",
+    "gnome-control-center-data",
+    "gnome-shell-common",
+    "gnome-software-common",
+    "hunspell-ko",
+    "libgtk-3-common",
+    "libreoffice-l10n-ko",
+    "nautilus-data",
+    "vlc-l10n",
+    "wamerican",
+    "warzone2100-data",
+]
 
 
 def unpack(package: str) -> None:

@@ -27,8 +27,9 @@ Kind = Literal["plain", "display", "novelty", "pixel"]
 
 CATALOGUE = CACHE / "fonts.pickle"
 PLAIN = re.compile(
-    r"roboto|open-sans|noto-s|inter$|lato|montserrat|poppins|nunito|ubuntu|cantarell|source-sans|arimo|tinos|cousine|"
-    r"oxygen|google-sans|lexend$|jost|carlito|fira|pt-sans|jetbrains|gothic-a1|plex|pretendard|nanum(barun)?gothic|nanumsquare|undotum|gulim|dotum|tahoma"
+    r"ibm-plex-sans|roboto|open-sans|noto-s|inter$|lato|montserrat|poppins|nunito|ubuntu|cantarell|source-sans|arimo|"
+    r"tinos|cousine|barlow|work-sans|dm-sans|manrope|outfit|atkinson|oxygen|google-sans|lexend$|jost|carlito|fira|"
+    r"pt-sans|jetbrains|gothic-a1|pretendard|nanum(barun)?gothic|nanumsquare|undotum|gulim|dotum|tahoma"
 )
 # Outline fonts that imitate pixels, with the size at which one of their squares is one pixel.
 PIXEL_SIZES = {"press-start-2p": 8, "silkscreen": 8, "tiny5": 8, "dotgothic16": 16, "micro-5": 11, "vt323": 20}
@@ -49,7 +50,7 @@ class Font:
     capitals_only: bool = False
 
 
-@lru_cache(maxsize=1500)
+@lru_cache(maxsize=200)
 def face(path: str, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
@@ -140,7 +141,7 @@ def _survey() -> Iterator[Font]:
     for path in files_of(["fonts-wine"], "tahoma.ttf", "tahomabd.ttf"):
         yield _outline(path, "tahoma")
     for path in sorted((NPM / "galmuri/dist").glob("*.ttf")):
-        if "Bitmap" not in path.name:
+        if not re.search("Bitmap|Mono", path.name):
             yield _outline(path, path.stem)
     for path in files_of(["xfonts-75dpi", "xfonts-100dpi", "xfonts-base", "xfonts-terminus"], ".pcf.gz"):
         if re.fullmatch(

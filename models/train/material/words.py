@@ -6,6 +6,7 @@ import random
 import re
 import string
 import unicodedata
+from collections import Counter
 from functools import cache
 from typing import Literal
 
@@ -111,6 +112,7 @@ def number() -> str:
                 f"{a:06}",
             ),
             *(f"v{a % 10}.{b % 20}.{a % 7}", f"{1900 + a % 140}-{b % 12 + 1:02}-{a % 28 + 1:02}"),
+            f"{a % 30}{random.choice('dhm')} {b % 60}{random.choice('hms')}",
         )
     )
 
@@ -118,7 +120,7 @@ def number() -> str:
 def _figures() -> str:
     """Numbers among short words and signs, as in a date, a price or a status line."""
     month = random.choice(calendar.month_abbr[1:])
-    words = (f"{month} {random.randint(1, 31)},", str(random.randrange(10)), random.choice("|·-/+$€"))
+    words = (f"{month} {random.randint(1, 31)},", str(random.randrange(10)), random.choice("||·-/+$€"))
     parts = [random.choice((number(), number(), _excerpt(random.choice(_captions()), 6), *words)) for _ in range(3)]
     return " ".join(parts[: random.randint(2, 3)])
 
@@ -153,6 +155,8 @@ def _latin(length: int) -> str:
         text = random.choice(_messages(CATALOGUES["latin"], roll > 0.92))
     text = _excerpt(text, length)
     text = random.choice((text, text, text, text.title(), text.title(), text.upper(), text.upper()))
+    if random.random() < 0.04:  # Names such as AutoSave.
+        text = text.title().replace(" ", "").replace("-", "")
     if random.random() < 0.12:
         text = random.choice(
             (f"{text} {number()}", f"{text}: {number()}", f"{number()} {text}", f"{text}:", f"{text}!")
@@ -160,17 +164,32 @@ def _latin(length: int) -> str:
     return text
 
 
+def _counted() -> str:
+    return f"{random.randrange(10 ** random.randint(1, 4))}{random.choice('개원년월일분초명회층점위번장')}"
+
+
+@cache
+def _spoken_syllables() -> list[str]:
+    """The syllables of the messages, each about as often as the fourth root of its count."""
+    counts = Counter(filter(is_hangul, "".join(_messages(CATALOGUES["hangul"], True))))
+    return [syllable for syllable, count in sorted(counts.items()) for _ in range(round(count**0.25))]
+
+
 def _hangul(length: int) -> str:
     roll = random.random()
-    if roll < 0.11:
+    if roll < 0.08:
         return "".join(random.choices(common_syllables(), k=random.randint(1, max(1, length // 3))))
-    if roll < 0.45:
+    if roll < 0.11:
+        return " ".join(_counted() for _ in range(random.randint(1, 3)))
+    if roll < 0.25:  # Everyday syllables in no order, so that the pixels must tell like ones apart.
+        return "".join(random.choices(_spoken_syllables(), k=random.randint(1, max(2, length // 2))))
+    if roll < 0.55:
         text = " ".join(random.choices(_dictionary("hangul"), k=random.randint(1, 3)))
     else:
         text = random.choice(_messages(CATALOGUES["hangul"], True))
     text = _excerpt(text, max(2, length * 2 // 3))
     if random.random() < 0.18:
-        counted = f"{random.randrange(10 ** random.randint(1, 4))}{random.choice('개원년월일분초명회층')}"
+        counted = _counted()
         text = random.choice((f"{text} {number()}", f"{counted} {text}", f"{_latin(6)} {text}", f"{text} ({counted})"))
     return text
 
@@ -191,3 +210,7 @@ def glyph(script: Script) -> str:
     if script == "han":
         return phrase(script, 2)[0]
     return str(random.randrange(random.choice((10, 32)))) if random.random() < 0.6 else random.choice(LATIN[11:63])
+
+
+def korean_prose() -> list[str]:
+    return _messages(CATALOGUES["hangul"], True) + _dictionary("hangul")

@@ -3,6 +3,7 @@
 import pickle
 import random
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from torch.nn import functional
 
 from drawing.paint import chance, log_uniform
 from drawing.scene import CONTROL, EITHER, SCENES, TEXT, Sample
+from networks.shipped import convolutions, restore
 from networks.training import Residual, convolution, recolour, train
 
 STRIDE = 4
@@ -158,10 +160,22 @@ def loss(maps: Tensor, wanted: Tensor, weight: Tensor) -> Tensor:
     return (cores + 0.6 * edges) / (0.03 * wanted[:, 0, 0].numel())
 
 
-def main(steps: int) -> None:
+def _as_trained(file: Path) -> Iterator[tuple[Tensor, Tensor]]:
+    """Undoes what the export does to the first layer and the last."""
+    (stem, bias), *middle, cores, edges = convolutions(file)
+    yield stem.unflatten(1, (4, 4)).permute(0, 2, 3, 4, 1).flatten(3)[:, :3, :, 2:-2], bias
+    yield from middle
+    weight, bias = (torch.cat(parts)[[0, 2, 3, 4, 5, 1, 6, 7, 8, 9]] for parts in zip(cores, edges, strict=True))
+    yield weight, bias
+
+
+def main(steps: int, start: Path | None) -> None:
     torch.manual_seed(0)
     network = Detector()
     streams = {source: samples(source) for source in SOURCES if (SCENES / source).exists()}
+    if start:
+        pixels = np.stack([crop(next(streams["drawn"]), 256, 256)[0] for _ in range(32)])
+        restore(network, _as_trained(start), torch.from_numpy(pixels).permute(0, 3, 1, 2) / 255)
 
     def loss_of(step: int) -> Tensor:
         count, height, width = BATCHES[step % len(BATCHES)]
@@ -176,4 +190,4 @@ def main(steps: int) -> None:
         )
         return loss(network(pictures / 255), wanted, weight)
 
-    train("detector", network, loss_of, steps, 2e-3)
+    train("detector", network, loss_of, steps, 0.7e-3 if start else 2e-3)

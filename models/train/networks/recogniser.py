@@ -3,6 +3,7 @@
 import pickle
 import random
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from torch.nn import functional
 
 from drawing.lines import HEIGHT, LINES, Line
 from material.words import ALPHABET, is_foreign, is_hangul
+from networks.shipped import convolutions, restore
 from networks.training import Residual, convolution, recolour, train
 
 # A frame's classes are the blank, the alphabet, "a Hangul syllable" and "a script that is not ours".
@@ -127,9 +129,12 @@ def batches() -> Iterator[list[Line]]:
         yield from groups
 
 
-def main(steps: int) -> None:
+def main(steps: int, start: Path | None) -> None:
     torch.manual_seed(0)
     network, source = Recogniser(), batches()
+    if start:
+        restore(network, convolutions(start), as_batch([line for _ in range(8) for line in next(source)[:16]], False))
+        network.strokes[:2].requires_grad_(False)  # They have little left to learn, and take a quarter of the time.
 
     def loss_of(_: int) -> Tensor:
         lines = next(source)
@@ -139,4 +144,4 @@ def main(steps: int) -> None:
                 batch = warped(batch).contiguous(memory_format=torch.channels_last)
         return ctc_loss(network(batch), [text for _, text in lines])
 
-    train("recogniser", network, loss_of, steps, 2e-3)
+    train("recogniser", network, loss_of, steps, 1.3e-3 if start else 2e-3)

@@ -73,10 +73,9 @@ def train(name: str, network: nn.Module, loss_of: Callable[[int], Tensor], steps
     """Runs to `steps` from any checkpoint. The rate is flat, then falls to nothing over the last 40%."""
     torch.set_num_threads(1)
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    hidden = [
-        p for key, p in network.named_parameters() if p.ndim == 4 and p.shape[1] > 3 and not key.startswith("head")
-    ]
-    others = [p for p in network.parameters() if not any(p is weight for weight in hidden)]
+    learning = {key: p for key, p in network.named_parameters() if p.requires_grad}
+    hidden = [p for key, p in learning.items() if p.ndim == 4 and p.shape[1] > 3 and not key.startswith("head")]
+    others = [p for p in learning.values() if not any(p is weight for weight in hidden)]
     momenta = [torch.zeros_like(weight) for weight in hidden]
     adam = torch.optim.AdamW(others, rate, (0.9, 0.99), weight_decay=0)
     average, first = copy.deepcopy(network.state_dict()), 0
