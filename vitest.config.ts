@@ -20,6 +20,7 @@ export default defineConfig({
       project('flows', 'test/flows'),
       project('android', 'test/android'),
       project('browser', 'test/browser'),
+      project('wayland', 'test/wayland'),
       {
         extends: true,
         test: { ...project('windows', 'test/windows').test, globalSetup: 'test/windows/rig/set-up.ts' },

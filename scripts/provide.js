@@ -1,6 +1,6 @@
 // @ts-check
 // Installs what a task lacks on Debian or Ubuntu, and says so. It is plain JavaScript, since it runs before `npm ci`.
-//   node scripts/provide.js demo|test|android|browser|windows|bench [PACKAGE…]
+//   node scripts/provide.js demo|test|android|browser|wayland|windows|bench [PACKAGE…]
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -12,6 +12,7 @@ const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
 const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'fonts-nanum'];
 const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'libreoffice-calc', 'libreoffice-gtk3'];
+const COMPOSITORS = ['sway', 'xwayland', 'mutter', 'pipewire', 'wireplumber', 'xdg-desktop-portal-gnome'];
 const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', 'git'];
 
 /** @type {Record<string, string[]>} */
@@ -20,6 +21,7 @@ const PACKAGES = {
   test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
   android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
+  wayland: [...DEMO, ...FIXTURES, ...COMPOSITORS, 'gir1.2-gtk-4.0', 'wl-clipboard'],
   // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
   windows: [...DESKTOP, 'gcc'],
   bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],

@@ -47,6 +47,8 @@ export async function startProgram(
 
 /** Sends a signal to a process, or with a negative id to a group. False if there is none. */
 export function signal(pid: number, name: NodeJS.Signals): boolean {
+  // A window may claim any id. These would mean our own group, the system's first process, or every process.
+  if (Math.abs(pid) <= 1) return false;
   try {
     return process.kill(pid, name);
   } catch (error) {

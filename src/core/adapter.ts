@@ -30,6 +30,8 @@ export interface Window extends Placement {
   readonly url?: string | undefined;
   /** Why its captures do not show what is in it, where the system says so. */
   readonly concealed?: string | undefined;
+  /** The system does not say where it is, so `origin` means nothing. */
+  readonly unplaced?: boolean | undefined;
 }
 
 export interface Windows {
@@ -320,6 +322,8 @@ export interface DeviceRequest {
   readonly virtual: Size | undefined;
   /** A private folder for the adapter's own files, which is emptied when the session ends. */
   readonly folder: string;
+  /** A private folder that outlasts the session, and is shared with the user's others. */
+  readonly lastingFolder: string;
 }
 
 export interface DeviceEntry {

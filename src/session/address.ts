@@ -37,7 +37,8 @@ function digest(text: string): string {
 
 /** Without a name, each display has a session of its own. */
 export function addressOf(chosen: string | undefined, env: Env): Address {
-  const display = env.DISPLAY?.replace(/\.0$/, '')
+  const display = (env.DISPLAY || env.WAYLAND_DISPLAY)
+    ?.replace(/\.0$/, '')
     .replace(/^:/, '')
     .replace(/[^\w.]+/g, '-')
     .slice(-50);

@@ -111,7 +111,7 @@ export class Session {
       }
       this.#adapters.delete(device);
       await open?.close();
-      if (client && !this.#env.DISPLAY) this.#env = client;
+      if (client && !this.#env.DISPLAY && !this.#env.WAYLAND_DISPLAY) this.#env = client;
       const adapter = await driver.open(this.#requestFor(device, client));
       this.#adapters.set(device, adapter);
       if (adapter.logFile) this.logs.watch(adapter.logFile);
@@ -146,7 +146,8 @@ export class Session {
   }
 
   #requestFor(device: string, clientEnv = this.#env): DeviceRequest {
-    return { device, env: this.#env, clientEnv, virtual: this.settings.virtual, folder: this.#scratch };
+    const folders = { folder: this.#scratch, lastingFolder: this.address.home };
+    return { device, env: this.#env, clientEnv, virtual: this.settings.virtual, ...folders };
   }
 
   newLogFile(): string {

@@ -115,6 +115,21 @@ export class Registry {
     }
   }
 
+  /** With no accessibility bus, no app has a tree. A bus that is there but silent is another matter. */
+  async appOf(pid: number | undefined): Promise<App | undefined> {
+    const apps = await this.apps().catch((error: unknown) => {
+      if (error instanceof BusSilence && error.timedOut) throw error;
+      return [];
+    });
+    return apps.findLast((app) => app.pid === pid);
+  }
+
+  nameOf = (pid: number): Promise<string | undefined> =>
+    this.appOf(pid).then(
+      (app) => app?.name(),
+      () => undefined,
+    );
+
   close(): void {
     for (const name of this.#apps.keys()) this.#forget(name);
     this.#bus?.then(

@@ -1,54 +1,30 @@
-// The tree port over AT-SPI: which accessible window is this X window, and how its coordinates become the frame's.
+// The tree port over AT-SPI: which of an app's accessible windows is this one, and which are its popups.
 import { existsSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Element, ElementAction, Tree, TreeRead, Window } from '../../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../../src/core/errors.ts';
-import { type Rect, scaleRect } from '../../../src/core/geometry.ts';
 import { BusSilence, ifRefused } from '../dbus/bus.ts';
 import { hasLibrary } from '../processes.ts';
-import { Accessible, SCREEN, WINDOW } from './accessible.ts';
+import { Accessible } from './accessible.ts';
 import { perform } from './actions.ts';
+import { coordinatesOf, dialectOf, isGtk4, type Outline, type Surface } from './dialect.ts';
 import { mendGtk4, mendQt } from './quirks.ts';
-import type { App, Registry, Toolkit } from './registry.ts';
+import type { Registry, Toolkit } from './registry.ts';
 import type { NativeState } from './vocabulary.ts';
-import { type Dialect, Walk } from './walk.ts';
+import { Walk } from './walk.ts';
 
-type Popups = (window: Window) => Promise<Rect[]>;
+export type Surfaces = (window: Window) => Promise<Surface>;
 
-interface TopLevel {
+interface TopLevel extends Outline {
   readonly node: Accessible;
   readonly role: string;
   readonly name: string;
   readonly is: NativeState;
-  readonly extents: Rect | undefined;
-}
-
-const isGtk4 = ({ name, major }: Toolkit): boolean => name === 'gtk' && major >= 4;
-
-/** Toolkits give logical pixels. GTK 3 counts the window manager's border too, so the ratio is rounded to a usual one. */
-function scaleOf(window: Window, extents: Rect | undefined, toolkit: Toolkit): number {
-  const ratio = window.size.width / (extents?.width ?? window.size.width);
-  return Math.max(1, toolkit.name === 'qt' ? Math.round(ratio * 4) / 4 : Math.round(ratio));
-}
-
-function dialectOf(window: Window, top: TopLevel, toolkit: Toolkit): Dialect {
-  const scale = scaleOf(window, top.extents, toolkit);
-  // GTK 4 cannot know screen positions, and Qt's window-relative ones are wrong.
-  const { screenX, screenY } = isGtk4(toolkit) ? { screenX: 0, screenY: 0 } : window.origin;
-  return {
-    coordinates: isGtk4(toolkit) ? WINDOW : SCREEN,
-    toFrame(extents) {
-      const scaled = scaleRect(extents, scale);
-      return { ...scaled, x: scaled.x - screenX, y: scaled.y - screenY };
-    },
-    marksShowing: !isGtk4(toolkit),
-    keepsOrder: ['chromium', 'gecko'].includes(toolkit.name),
-  };
 }
 
 /** AT-SPI has no window ids, so a window is known by its title, size and place. */
-function likeness(window: Window, top: TopLevel, toolkit: Toolkit): number {
-  const place = top.extents && dialectOf(window, top, toolkit).toFrame(top.extents);
+function likeness(window: Window, top: TopLevel, toolkit: Toolkit, surface: Surface): number {
+  const place = top.extents && dialectOf(window, top, toolkit, surface).toFrame(top.extents);
   const DECORATION = 100;
   const near = (a: number, b: number): boolean => Math.abs(a - b) <= DECORATION;
   const sameTitle =
@@ -87,27 +63,18 @@ function switchOn(pid: number | undefined): string | undefined {
 
 export class AtspiTree implements Tree {
   readonly #registry: Registry;
-  readonly #popupsOf: Popups;
+  readonly #surfaces: Surfaces;
 
-  /** `popupsOf` gives the places of the app's open popup windows, in the frame's pixels. */
-  constructor(registry: Registry, popupsOf: Popups) {
+  constructor(registry: Registry, surfaces: Surfaces) {
     this.#registry = registry;
-    this.#popupsOf = popupsOf;
-  }
-
-  /** With no accessibility bus, no app has a tree. A bus that is there but silent is another matter. */
-  async appOf(pid: number | undefined): Promise<App | undefined> {
-    const apps = await this.#registry.apps().catch((error: unknown) => {
-      if (error instanceof BusSilence && error.timedOut) throw error;
-      return [];
-    });
-    return apps.findLast((app) => app.pid === pid);
+    this.#surfaces = surfaces;
   }
 
   async read(window: Window): Promise<TreeRead> {
+    const surface = await this.#surfaces(window);
     try {
-      const read = await (await this.appOf(window.pid))?.use('read', (root, toolkit) =>
-        readWindow(window, root, toolkit, this.#popupsOf),
+      const read = await (await this.#registry.appOf(window.pid))?.use('read', (root, toolkit) =>
+        readWindow(window, root, toolkit, surface),
       );
       return read ?? { kind: 'absent', switchOn: switchOn(window.pid) };
     } catch (error) {
@@ -116,7 +83,7 @@ export class AtspiTree implements Tree {
   }
 
   async perform(window: Window, handle: string, action: ElementAction): Promise<boolean> {
-    const app = await this.appOf(window.pid);
+    const app = await this.#registry.appOf(window.pid);
     try {
       return (
         (await app?.use('act', (root, toolkit) =>
@@ -137,28 +104,34 @@ async function readWindow(
   window: Window,
   root: Accessible,
   toolkit: Toolkit,
-  popupsOf: Popups,
+  surface: Surface,
 ): Promise<TreeRead | undefined> {
+  const coordinates = coordinatesOf(toolkit);
+  const partsOf = async (node: Accessible): Promise<Outline['parts']> =>
+    (await Promise.all((await node.children()).map((child) => child.extents(coordinates)))).flatMap(
+      (part) => part ?? [],
+    );
   const describe = async (node: Accessible): Promise<TopLevel> => {
-    const [role, name, is, extents] = await Promise.all([
+    const [role, name, is, extents, parts] = await Promise.all([
       node.role(),
       node.name(),
       node.state(),
-      node.extents(isGtk4(toolkit) ? WINDOW : SCREEN),
+      node.extents(coordinates),
+      surface.kind === 'wayland' ? partsOf(node) : [],
     ]);
-    return { node, role, name, is, extents };
+    return { node, role, name, is, extents, parts };
   };
   const tops = (await Promise.all((await root.children()).map((node) => describe(node).catch(ifRefused)))).filter(
     (top) => top !== undefined,
   );
   const [own] = tops
-    .map((top) => ({ top, score: top.role === 'window' && !top.name ? 0 : likeness(window, top, toolkit) }))
+    .map((top) => ({ top, score: top.role === 'window' && !top.name ? 0 : likeness(window, top, toolkit, surface) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .map(({ top }) => top);
   if (!own) return { kind: 'absent' };
 
-  const walk = new Walk(dialectOf(window, own, toolkit));
+  const walk = new Walk(dialectOf(window, own, toolkit, surface));
   const isPopup = (top: TopLevel): boolean =>
     top !== own &&
     top.is('showing') &&
@@ -182,7 +155,7 @@ async function readWindow(
   return {
     kind: 'known',
     roots: [
-      mend ? mend(main, await popupsOf(window)) : main,
+      mend ? mend(main, surface.kind === 'x11' ? await surface.popups() : []) : main,
       ...popups.flatMap((popup) => (popup ? asRoot(popup) : [])),
     ].flatMap(unseen),
     cut: walk.cut,

@@ -91,7 +91,17 @@ export class Bus {
     return (await this.call<[boolean]>(DAEMON, 'org.freedesktop.DBus.NameHasOwner', 's', [name]))[0];
   }
 
-  /** The library's own object, for signals and for serving. */
+  /** `signal` is the interface and the member, joined by a dot. Calls made after this one cannot outrun it. */
+  onSignal(signal: string, listener: (path: string, body: unknown[]) => void): void {
+    const [name, member] = split(signal);
+    this.#bus.on('message', (message: Message) => {
+      if (message.interface === name && message.member === member) listener(message.path ?? '', message.body);
+    });
+    const rule = `type='signal',interface='${name}',member='${member}'`;
+    this.call(DAEMON, 'org.freedesktop.DBus.AddMatch', 's', [rule]).catch(() => {});
+  }
+
+  /** The library's own object, for overhearing and for serving. */
   get raw(): MessageBus {
     return this.#bus;
   }

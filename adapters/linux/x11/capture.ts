@@ -6,11 +6,11 @@ import { area, intersect, type Rect, shareInside } from '../../../src/core/geome
 import { createQueue, sleep } from '../../../src/core/time.ts';
 import type { Picture } from '../../../src/core/vision.ts';
 import { fromBgrx } from '../../desktop/pictures.ts';
+import { createMemoryFile } from '../libc.ts';
 import { type Connection, ifGone, XError } from './connection.ts';
 import { X } from './requests.ts';
 import { geometryOf, hasType, haveSameClient, type Layer, layers, topLevelOf } from './stack.ts';
 import { shadowOf } from './windows.ts';
-import { createMemoryFile } from './xcb.ts';
 
 const Z_PIXMAP = 2;
 const ALL_PLANES = 0xffffffff;

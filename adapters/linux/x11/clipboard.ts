@@ -1,20 +1,13 @@
 // The CLIPBOARD selection, as the ICCCM has it. X keeps no copy: text set here lasts as long as the session.
 import type { Clipboard } from '../../../src/core/adapter.ts';
-import { TapsightError } from '../../../src/core/errors.ts';
 import { createQueue } from '../../../src/core/time.ts';
+import { MAX_BYTES, OWNER_TIMEOUT_MS, ownerSilent, tooMuchText } from '../selection.ts';
 import { type Connection, CW_EVENT_MASK, EVENT, MASK } from './connection.ts';
 import { pack, words, X } from './requests.ts';
 
-const OWNER_TIMEOUT_MS = 3000;
-const MAX_BYTES = 4 << 20;
 const INPUT_ONLY = 2;
 const INBOX = 'TAPSIGHT_CLIPBOARD';
 const TEXT_TARGETS = ['UTF8_STRING', 'text/plain;charset=utf-8', 'TEXT'];
-
-const ownerSilent = (): TapsightError =>
-  new TapsightError('APP_UNRESPONSIVE', 'The app that holds the clipboard did not hand it over.', {
-    hint: 'Copy again, or replace it with `clipboard-set`.',
-  });
 
 export class X11Clipboard implements Clipboard {
   readonly #x: Connection;
@@ -66,7 +59,7 @@ export class X11Clipboard implements Clipboard {
       if (data.length === 0) return text;
       text = Buffer.concat([text, data]);
     }
-    throw new TapsightError('LIMIT_EXCEEDED', 'The clipboard holds more than 4 MB of text.', { hint: 'Copy less.' });
+    throw tooMuchText();
   }
 
   #createWindow(): Promise<unknown> {

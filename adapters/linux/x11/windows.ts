@@ -37,6 +37,11 @@ export class X11Windows implements Windows, WindowManager {
     return (await this.#x.numbers(this.#x.root, '_NET_SUPPORTING_WM_CHECK')).length > 0;
   }
 
+  /** Before 23.1 it has no extension to be known by, but names its monitors after itself. */
+  async isXwayland(): Promise<boolean> {
+    return this.#x.has('XWAYLAND') || (await this.displays()).some(({ name }) => name.startsWith('XWAYLAND'));
+  }
+
   async list(): Promise<Window[]> {
     const x = this.#x;
     const [managed, stacked, [active], focus] = await Promise.all([

@@ -25,7 +25,6 @@ export interface Xcb {
 }
 
 const CHECKED = 1;
-const MFD_CLOEXEC = 1;
 
 function bind() {
   const xcb = koffi.load('libxcb.so.1');
@@ -44,15 +43,11 @@ function bind() {
     pollReply: xcb.func('int xcb_poll_for_reply(void *c, uint32_t sequence, _Out_ void **reply, _Out_ void **error)'),
     pollEvent: xcb.func('void *xcb_poll_for_event(void *c)'),
     free: libc.func('void free(void *memory)'),
-    memfd: libc.func('int memfd_create(const char *name, unsigned int flags)'),
   };
 }
 
 let bound: ReturnType<typeof bind> | undefined;
 const library = (): ReturnType<typeof bind> => (bound ??= bind());
-
-/** A file in memory, to share with the server. */
-export const createMemoryFile = (): number => library().memfd('tapsight-frame', MFD_CLOEXEC);
 
 const copy = (pointer: bigint, length: number): Buffer => Buffer.from(new Uint8Array(koffi.view(pointer, length)));
 

@@ -41,6 +41,10 @@ function fieldOf(item: ElementItem, seen: Observation): ElementItem {
   return (item.role === 'combobox' && inner.find((child) => child.role === 'textbox')) || item;
 }
 
+/** Asked before a field is clicked and emptied. */
+const requireTypable = async ({ op }: Aimed, text: string): Promise<void> =>
+  op.adapter.keyboard?.requireTypable?.(text);
+
 const UNREAD_PASSWORD = { verified: false, warnings: ['a password is not read back'] };
 
 /** Throws unless the field holds what was written. Nothing of a secret is repeated. */
@@ -72,6 +76,7 @@ async function writeElement(
   let sent: Omit<Sent, 'summary'> = { via: 'accessibility' };
   if (!(await perform(aimed, item, { kind: write.replaces ? 'replace' : 'insert', text: write.text }, args))) {
     if (item.role === 'slider') throw notFor(item, 'takes no such value', 'Give a number, or `drag` it.');
+    await requireTypable(aimed, write.text);
     const { standIn, ...pointed } = await enter(context, aimed, item, args);
     if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];
     sent = { ...pointed, via: 'keyboard' };
@@ -110,6 +115,7 @@ async function writePixels(
   args: Writing,
 ): Promise<Omit<Sent, 'summary'>> {
   const { target } = aimed;
+  await requireTypable(aimed, write.text);
   const pointed = await enter(context, aimed, undefined, args);
   if (write.replaces) await erase(context, aimed);
   await typeKeys(aimed, write.text, args.delay);
@@ -131,8 +137,6 @@ async function write(context: Context, args: Writing, text: string, replaces: bo
   const isDrawn = !item || item.role === 'canvas' || item.role === 'document';
   if (item && !isDrawn && !isField(item))
     throw notFor(item, 'takes no text', 'Aim at a field, or `type` with no target.');
-  // Before the field is clicked and emptied.
-  await aimed.op.adapter.keyboard?.requireTypable?.(text);
 
   const verb = replaces ? (text ? 'set' : 'cleared') : `typed ${counted([...text].length, 'character')} into`;
   return act(context, args, aimed, async () => {

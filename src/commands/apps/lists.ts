@@ -9,7 +9,7 @@ import { counted, inert, lines, quote, words } from '../render/text.ts';
 import type { SurfaceArgs } from '../support/looks.ts';
 import { device, surface } from '../support/options.ts';
 
-const FLAGS = ['focused', 'minimized', 'maximized', 'modal'] as const;
+const FLAGS = ['focused', 'minimized', 'maximized', 'modal', 'unplaced'] as const;
 
 export interface WindowData
   extends Pick<Window, 'id' | 'app' | 'pid' | 'title' | 'url' | 'owner' | (typeof FLAGS)[number]> {
@@ -18,9 +18,9 @@ export interface WindowData
 }
 
 export function publishWindow(window: Window): WindowData {
-  const { id, app, pid, title, url, origin, size, focused, minimized, maximized, modal, owner } = window;
+  const { id, app, pid, title, url, origin, size, focused, minimized, maximized, modal, unplaced, owner } = window;
   const bounds = { x: origin.screenX, y: origin.screenY, ...size };
-  return { id, app, pid, title, url, bounds, focused, minimized, maximized, modal, owner };
+  return { id, app, pid, title, url, bounds, focused, minimized, maximized, modal, unplaced, owner };
 }
 
 export const placeIn = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;

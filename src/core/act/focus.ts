@@ -48,10 +48,11 @@ export async function whileFocused(
   send: (signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   // A tab has a keyboard of its own, and a phone takes longer to list its windows than to type.
-  if (window.device !== 'desktop') return send(op.signal);
+  if (window.device !== 'desktop' || window.pid === undefined) return send(op.signal);
   const [strayed, finished] = [new AbortController(), new AbortController()];
   const hasStrayed = (windows: readonly Window[]): boolean =>
-    windows.every(({ pid }) => pid !== window.pid) || windows.some(({ pid, focused }) => focused && pid !== window.pid);
+    windows.every(({ pid }) => pid !== window.pid) ||
+    windows.some(({ pid = window.pid, focused }) => focused && pid !== window.pid);
   poll(() => op.adapter.windows.list(), hasStrayed, { timeout: Infinity, interval: WATCH_MS, signal: finished.signal })
     .then(() => strayed.abort())
     // If the windows cannot be listed, sending fails too, and says why.

@@ -1,0 +1,59 @@
+// The latest picture of a stream. A compositor sends one only when something has changed, and none at all while its
+// earlier ones have not been taken, so a stream is emptied steadily while it is in use and paused when it is not.
+import { poll } from '../../../../src/core/time.ts';
+import type { Raster } from '../screen.ts';
+import type { Stream } from './pipewire.ts';
+
+/** A stream has at least 2 buffers, and mutter's have 16: at 60 fps, this leaves them room. */
+const EMPTY_EVERY_MS = 30;
+/** Longer than the pauses within one command, and short enough to spare a game that nobody looks at. */
+const IDLE_MS = 2000;
+const FIRST_PICTURE_MS = 3000;
+
+export class Feed {
+  readonly #stream: Stream;
+  #latest: Raster | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #usedAt = 0;
+  #isClosed = false;
+
+  constructor(stream: Stream) {
+    this.#stream = stream;
+  }
+
+  isAlive = (): boolean => !this.#isClosed && !this.#stream.hasFailed();
+
+  /** Undefined if the stream has ended or stays silent. It is the same object for as long as nothing changes. */
+  latest(): Promise<Raster | undefined> {
+    this.#usedAt = performance.now();
+    if (!this.#timer && this.isAlive()) {
+      this.#stream.take();
+      this.#stream.setActive(true);
+      this.#timer = setInterval(() => this.#tick(), EMPTY_EVERY_MS).unref();
+    }
+    const attempt = async (): Promise<Raster | undefined> => {
+      this.#usedAt = performance.now();
+      return this.#empty();
+    };
+    return poll(attempt, (raster) => raster || !this.isAlive(), { timeout: FIRST_PICTURE_MS, interval: 5 });
+  }
+
+  close(): void {
+    if (!this.#isClosed) this.#stream.close();
+    this.#isClosed = true;
+    clearInterval(this.#timer);
+  }
+
+  #empty(): Raster | undefined {
+    this.#latest = this.isAlive() ? (this.#stream.take() ?? this.#latest) : undefined;
+    return this.#latest;
+  }
+
+  #tick(): void {
+    this.#empty();
+    if (performance.now() - this.#usedAt < IDLE_MS) return;
+    clearInterval(this.#timer);
+    [this.#timer, this.#latest] = [undefined, undefined];
+    this.#stream.setActive(false);
+  }
+}
