@@ -10,7 +10,7 @@ xwayland force
 for_window [title=".*"] floating enable
 focus_follows_mouse no
 swaybg_command -
-exec env > env.part && mv env.part env
+exec xhost +si:localuser:root && env > env.part && mv env.part env
 `;
 
 export async function startSway(desktop: Desktop): Promise<void> {

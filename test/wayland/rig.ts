@@ -1,7 +1,7 @@
 // A headless Wayland desktop of a test's own. Under root its servers run as `nobody`, and the clients stay root.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Bus } from '../../adapters/linux/dbus/bus.ts';
@@ -11,6 +11,7 @@ import { Cli } from '../rig/cli.ts';
 
 const NOBODY = 65534;
 const IS_ROOT = process.getuid?.() === 0;
+const X_SOCKETS = '/tmp/.X11-unix';
 const START = { timeout: 60_000, interval: 50 };
 
 /** It starts no service on demand, so that only what the test has named is running. */
@@ -29,6 +30,8 @@ export class Desktop {
   #log = '';
 
   constructor(name: string) {
+    // A system makes this at boot, and a container does not. Mutter refuses one that only sway's user can write to.
+    if (mkdirSync(X_SOCKETS, { recursive: true })) chmodSync(X_SOCKETS, 0o1777);
     if (IS_ROOT) chownSync(this.folder, NOBODY, NOBODY);
     this.env = {
       XDG_RUNTIME_DIR: this.folder,
@@ -113,6 +116,6 @@ export class Desktop {
 
 /** Ends the apps that a test has left open. */
 export async function closeApps(cli: Cli): Promise<void> {
-  for (const { pid } of (await cli.ok('list-apps')).apps)
-    if (pid) await cli.run(['close-app', '--force', '--pid', pid]);
+  const { data } = JSON.parse((await cli.run(['--json', 'list-apps'])).stdout);
+  for (const { pid } of data?.apps ?? []) if (pid) await cli.run(['close-app', '--force', '--pid', pid]);
 }

@@ -1,6 +1,8 @@
-// Where a toolkit's tree says something other than the screen does. The X server's popup windows are the witness.
+// Where a toolkit's tree says something other than the screen does. The X server's popup windows are the
+// witness. Wayland has none, so there a popup has no place.
 import type { Element } from '../../../src/core/adapter.ts';
-import { centre, contains, type Point, type Rect } from '../../../src/core/geometry.ts';
+import { centre, contains, grow, type Point, type Rect, shareInside } from '../../../src/core/geometry.ts';
+import { has } from '../../../src/core/vocabulary.ts';
 
 /** A popup's X window is larger than the widget in it by at most its shadow and arrow. */
 const POPUP_MARGIN = { width: 8, height: 40 };
@@ -57,5 +59,32 @@ export function mendQt(element: Element, popups: readonly Rect[]): Element {
     const bounds = popups.at(-1);
     return isOpen(child) ? { ...child, role: 'menu' as const, bounds, states: [] } : [];
   });
+  return { ...element, children };
+}
+
+export const adrift = (element: Element): Element => ({
+  ...element,
+  bounds: undefined,
+  adrift: !has(element, 'offscreen'),
+  children: element.children.map(adrift),
+});
+
+/** On Wayland a popup counts from its own surface, or as if it lay on the widget that opened it. */
+export function withPopupsAdrift(element: Element, isGtk4: boolean, isScrolled = false): Element {
+  const { bounds } = element;
+  // GTK 4 has no role for a popover, but nothing else reaches out of its parent, unless it is scrolled.
+  const isPopover = (child: Element): boolean =>
+    child.role === 'generic' &&
+    !(isScrolled || has(element, 'scrollable')) &&
+    !!bounds &&
+    !!child.bounds &&
+    shareInside(child.bounds, grow(bounds, POPUP_MARGIN.height / 2)) < 1;
+  const floats = (child: Element): boolean =>
+    child.role === 'menu' ||
+    element.nativeRole === 'menu' ||
+    (isGtk4 && (/popover/i.test(child.name) || isPopover(child)));
+  const children = element.children.map((child) =>
+    floats(child) ? adrift(child) : withPopupsAdrift(child, isGtk4, has(element, 'scrollable')),
+  );
   return { ...element, children };
 }

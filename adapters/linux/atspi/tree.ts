@@ -8,7 +8,7 @@ import { hasLibrary } from '../processes.ts';
 import { Accessible } from './accessible.ts';
 import { perform } from './actions.ts';
 import { coordinatesOf, dialectOf, isGtk4, type Outline, type Surface } from './dialect.ts';
-import { mendGtk4, mendQt } from './quirks.ts';
+import { adrift, mendGtk4, mendQt, withPopupsAdrift } from './quirks.ts';
 import type { Registry, Toolkit } from './registry.ts';
 import type { NativeState } from './vocabulary.ts';
 import { Walk } from './walk.ts';
@@ -131,7 +131,8 @@ async function readWindow(
     .map(({ top }) => top);
   if (!own) return { kind: 'absent' };
 
-  const walk = new Walk(dialectOf(window, own, toolkit, surface));
+  const dialect = dialectOf(window, own, toolkit, surface);
+  const walk = new Walk(dialect);
   const isPopup = (top: TopLevel): boolean =>
     top !== own &&
     top.is('showing') &&
@@ -152,11 +153,14 @@ async function readWindow(
   const asRoot = (popup: Element): Element =>
     popup.role === 'window' ? popup : { ...popup, handle: `${popup.handle}#popup`, children: [popup] };
   const mend = isGtk4(toolkit) ? mendGtk4 : toolkit.name === 'qt' ? mendQt : undefined;
+  const others = popups.flatMap((popup) => (popup ? asRoot(popup) : []));
+  // A page's menus are drawn in the page.
+  const placed = surface.kind === 'x11' || dialect.keepsOrder ? main : withPopupsAdrift(main, isGtk4(toolkit));
   return {
     kind: 'known',
     roots: [
-      mend ? mend(main, surface.kind === 'x11' ? await surface.popups() : []) : main,
-      ...popups.flatMap((popup) => (popup ? asRoot(popup) : [])),
+      mend ? mend(placed, surface.kind === 'x11' ? await surface.popups() : []) : placed,
+      ...(surface.kind === 'x11' ? others : others.map(adrift)),
     ].flatMap(unseen),
     cut: walk.cut,
   };

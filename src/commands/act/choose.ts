@@ -4,7 +4,7 @@ import { Refusal } from '../../core/act/target.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
 import { matches, plainest } from '../../core/look/selector.ts';
 import { grade } from '../../core/look/text-match.ts';
-import { oneOf } from '../../core/vocabulary.ts';
+import { has, oneOf } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import type { Sent } from '../support/acting.ts';
 import { perform, type Route, readBack, rereadUntil, writeIgnored } from '../support/elements.ts';
@@ -44,6 +44,18 @@ const aimedAt = (aimed: Aimed, item: ElementItem, seen: Observation): Aimed => (
   baseline: { ...aimed.baseline, now: seen },
 });
 
+/** For a list that the pointer cannot find. */
+async function pickWithKeys(
+  context: Context,
+  aimed: Aimed,
+  option: ElementItem,
+  { items }: Observation,
+): Promise<void> {
+  const rows = items.filter((item) => item.parent === option.parent && item.role === option.role);
+  const above = rows.slice(0, rows.indexOf(option)).filter((row) => !has(row, 'disabled'));
+  for (const key of ['Home', ...above.map(() => 'ArrowDown'), 'Enter']) await pressChord(context, aimed, [key]);
+}
+
 /** As a person would: open the list, then click the option. Returns the option's own name. */
 async function openAndPick(context: Context, aimed: Aimed, combo: ElementItem, name: string): Promise<string> {
   const before = aimed.baseline.now;
@@ -53,7 +65,8 @@ async function openAndPick(context: Context, aimed: Aimed, combo: ElementItem, n
   const open = (await rereadUntil(aimed, (seen) => optionsAmong(offeredIn(seen), name).length > 0)) ?? before;
   const [option, second] = optionsAmong(offeredIn(open), name);
   if (option && !second) {
-    await clickAt(context, aimedAt(aimed, option, open), {});
+    if (option.adrift) await pickWithKeys(context, aimed, option, open);
+    else await clickAt(context, aimedAt(aimed, option, open), {});
     return option.name;
   }
   if (offeredIn(open).length > 0) await pressChord(context, aimed, ['Escape']);

@@ -9,6 +9,7 @@ import type { Operation } from '../operation.ts';
 import { poll } from '../time.ts';
 import type { Picture } from '../vision.ts';
 import type { Baseline } from './baseline.ts';
+import { isUnderMenu } from './free-part.ts';
 import { type Aim, aimAtPoint, aimAtRegion, findAgain, hintsFor, judge, type Sight } from './guard.ts';
 import { coveredBy, reidentify, requireUnblocked, requireUsable } from './identity.ts';
 import { reveal } from './reveal.ts';
@@ -191,7 +192,9 @@ export async function clear(op: Operation, target: Target, baseline: Baseline, h
   requireUsable(item, baseline.now);
   if (baseline.now.window.minimized) requirePicture(baseline.now);
   const { visible } = await reveal(op, { ...target, item, seen: baseline.now });
-  const point = (await freePoint(op, target, baseline.now)) ?? centre(visible);
+  const free = await freePoint(op, target, baseline.now);
+  const point = free ?? centre(visible);
+  if (!free && isUnderMenu(item, point, baseline.now.items)) throw coveredBy(item, 'an open menu', baseline.now);
   await requireUncovered(op, baseline.now.window, point);
   const copy = baseline.now.detached && !how.force ? target : undefined;
   return { target, point, warnings: [], recheck: undefined, copy };

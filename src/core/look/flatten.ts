@@ -62,10 +62,12 @@ export function flatten(roots: readonly Element[], frame: Rect, canvases: Readon
         nativeRole: element.nativeRole,
         name,
         value: element.value,
-        states: shown || has(element, 'offscreen') ? element.states : [...element.states, 'offscreen'],
+        states:
+          shown || element.adrift || has(element, 'offscreen') ? element.states : [...element.states, 'offscreen'],
         bounds: element.bounds,
         visible: shown,
         unread: element.unread,
+        ...(element.adrift && { adrift: true }),
       };
       items.push(item);
     }

@@ -21,6 +21,8 @@ export interface Item {
   readonly visible: Rect | undefined;
   /** How many of its rows were not read. */
   readonly unread?: number | undefined;
+  /** As an element's. */
+  readonly adrift?: boolean | undefined;
 }
 
 export interface RegionItem extends Item {
