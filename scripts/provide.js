@@ -21,7 +21,7 @@ const PACKAGES = {
   test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
   android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
-  wayland: [...DEMO, ...FIXTURES, ...COMPOSITORS, 'gir1.2-gtk-4.0', 'wl-clipboard', 'x11-xserver-utils'],
+  wayland: [...DEMO, ...FIXTURES, ...COMPOSITORS, 'gir1.2-gtk-4.0', 'python3-pyqt5', 'qtwayland5', 'x11-xserver-utils'],
   // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
   windows: [...DESKTOP, 'gcc'],
   bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],

@@ -74,7 +74,7 @@ export interface Element {
   readonly children: readonly Element[];
   /** How many rows of a long list were skipped because they are out of view. */
   readonly unread?: number | undefined;
-  /** It shows in an open popup whose place the system does not tell, and so has no bounds. */
+  /** It is in a popup whose place the system does not tell, and so has no bounds. */
   readonly adrift?: boolean | undefined;
   /** Names what lies over all of it, on a platform that can tell. It is then left out of looks. */
   readonly cover?: string | undefined;

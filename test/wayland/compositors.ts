@@ -35,3 +35,11 @@ export async function startMutter(desktop: Desktop, ...flags: string[]): Promise
   await desktop.adoptEnv('env', 'WAYLAND_DISPLAY', 'DISPLAY', 'XAUTHORITY');
   await desktop.untilOwned('org.gnome.Mutter.RemoteDesktop');
 }
+
+/** GNOME's own portal and dialog. The portal looks into its callers' processes, so it runs as the same user as they do. */
+export async function startPortal(desktop: Desktop): Promise<void> {
+  desktop.run(['xdg-desktop-portal-gnome'], { asClient: true });
+  await desktop.untilOwned('org.freedesktop.impl.portal.desktop.gnome');
+  desktop.run(['xdg-desktop-portal'], { asClient: true });
+  await desktop.untilOwned('org.freedesktop.portal.Desktop');
+}

@@ -17,7 +17,7 @@ describe('under mutter', () => {
     expect(game.look.frame).toEqual({ width: 800, height: 600 });
     await cli.ok('tap', refIn(game.look, 'Quit'), '--no-report');
     expect((await cli.refused('tap', refIn(game.look, 'Play'))).code).toBe('STALE_FRAME');
-    expect(await game.hits()).toEqual(['Quit']);
+    await expect.poll(() => game.hits()).toEqual(['Quit']);
   });
 
   test('text that the layout lacks is written through the tree, and refused whole as keys', async () => {
@@ -43,7 +43,7 @@ describe('under mutter', () => {
     await cli.ok('drag', `@${id}:${x + 200},${y + 15}`, `@${id}:${x + 320},${y + 95}`, '--force', '--no-report');
     await expect.poll(async () => (await placeOf()).x).toBeGreaterThan(x + 60);
     await cli.ok('click', refIn(form.look, 'Idle'), '--via', 'pointer', '--no-report');
-    expect(await form.hits()).toEqual(['Idle']);
+    await expect.poll(() => form.hits()).toEqual(['Idle']);
   });
 
   test('a native window behind another shows its own pixels, takes actions of its tree, and no pointer', async () => {

@@ -56,12 +56,13 @@ export async function expectBoundsOnPixels(cli: Cli, caption: string, tolerance 
 
 export function testCommonGround(session: () => Cli): void {
   test.each([
-    ['GTK 3 with a shadow', ['GTK_CSD=1'], 'form.py'],
+    ['GTK 3 with a shadow', NATIVE, 'form.py headed'],
     ['GTK 3 under Xwayland', XWAYLAND, 'form.py'],
     ['GTK 4', NATIVE, 'gtk4.py'],
+    ['Qt', ['QT_QPA_PLATFORM=wayland'], 'qt.py'],
   ])('%s has bounds that match its pixels, and a list that can be chosen from', async (_, env, script) => {
     const cli = session();
-    const form = await launch(cli, env, script);
+    const form = await launch(cli, env, ...(script.split(' ') as [string]));
     await expectBoundsOnPixels(cli, 'Idle');
     await cli.ok('click', '--text', 'Idle', '--via', 'pointer', '--no-report');
     expect((await cli.ok('select', '--role', 'combobox', 'Large', '--via', 'pointer')).value).toBe('Large');
@@ -79,7 +80,7 @@ export function testCommonGround(session: () => Cli): void {
     const under = refIn(form.look, 'Name', 'textbox');
     expect((await cli.refused('click', under, '--via', 'pointer')).code).toBe('TARGET_COVERED');
     await cli.ok('click', item.ref);
-    expect(await form.hits()).toEqual(['Export']);
+    await expect.poll(() => form.hits()).toEqual(['Export']);
   });
 
   test('a modal dialog is followed, and blocks its parent', async () => {
@@ -94,7 +95,7 @@ export function testCommonGround(session: () => Cli): void {
   test('the wheel scrolls down', async () => {
     const cli = session();
     const { look } = await launch(cli, NATIVE, 'form.py', 'rows');
-    await cli.ok('scroll', 'down', `@${look.id}:200,200`);
+    await cli.ok('scroll', `@${look.id}:200,200`, 'down');
     expect(itemIn(await cli.ok('snapshot'), 'Guest 1').states).toContain('offscreen');
   });
 

@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { itemIn, refIn } from '../rig/cli.ts';
 import { startSway, swaymsg } from './compositors.ts';
@@ -24,7 +25,7 @@ describe('under sway', () => {
     const cli = session();
     const game = await launch(cli, XWAYLAND, 'game.py');
     await cli.ok('tap', refIn(game.look, 'Play'), '--no-report');
-    expect(await game.hits()).toEqual(['Play']);
+    await expect.poll(() => game.hits()).toEqual(['Play']);
     await game.order({ scene: 'name' });
     const text = `É ${String.fromCodePoint(...Array.from({ length: 130 }, (_, index) => 0xac00 + 28 * index))}`;
     await cli.ok('type', text, '--delay', 2, '--no-report');
@@ -36,7 +37,7 @@ describe('under sway', () => {
     const game = await launch(cli, NATIVE, 'game.py');
     expect((await cli.ok('move-window', 40, 90)).window.bounds).toEqual({ x: 40, y: 90, width: 800, height: 600 });
     await cli.ok('tap', refIn(game.look, 'Play'), '--no-report');
-    expect(await game.hits()).toEqual(['Play']);
+    await expect.poll(() => game.hits()).toEqual(['Play']);
     await launch(cli, NATIVE, 'form.py');
     expect((await cli.ok('resize-window', 700, 520)).window.bounds).toMatchObject({ width: 700, height: 520 });
     for (const command of ['minimize', 'restore', 'maximize', 'restore']) await cli.ok(command, '--no-report');
@@ -58,17 +59,39 @@ describe('under sway', () => {
     'pixels, bounds and taps agree at %s',
     async (setting) => {
       const cli = session();
-      await swaymsg(desktop, `output * resolution 1500x1260 ${setting}`);
+      await swaymsg(desktop, `output * resolution 1500x1440 ${setting}`);
       try {
-        const form = await launch(cli, ['GTK_CSD=1'], 'form.py');
+        const form = await launch(cli, NATIVE, 'form.py', 'headed');
+        // With no GPU, sway draws the pointer into its captures, where it may hide a caption.
+        await cli.ok('hover', `@${form.look.id}:5,5`, '--force', '--no-report');
         await expectBoundsOnPixels(cli, 'Idle', 8);
         await cli.ok('tap', itemIn(await cli.ok('snapshot', '--mode', 'vision'), 'Idle').ref, '--no-report');
-        expect(await form.hits()).toEqual(['Idle']);
+        await expect.poll(() => form.hits()).toEqual(['Idle']);
       } finally {
         await swaymsg(desktop, 'output * resolution 1280x900 scale 1 transform normal');
       }
     },
   );
+
+  test('a tiled window has bounds that match its pixels', async () => {
+    const cli = session();
+    await launch(cli, NATIVE, 'form.py', 'headed');
+    await swaymsg(desktop, 'floating disable');
+    await cli.ok('wait', '--stable');
+    await expectBoundsOnPixels(cli, 'Idle');
+  });
+
+  test('with no socket to say where windows are, as on other wlroots compositors, the monitor is the window', async () => {
+    const socket = desktop.env.SWAYSOCK ?? '';
+    renameSync(socket, `${socket}.away`);
+    await using cli = desktop.cli();
+    await cli.ok('list-windows').finally(() => renameSync(`${socket}.away`, socket));
+    const form = await launch(cli, NATIVE, 'form.py');
+    await cli.ok('click', refIn(form.look, 'Save'));
+    expect((await cli.refused('click', refIn(form.look, 'Idle'), '--via', 'pointer')).code).toBe('NOT_SUPPORTED');
+    await cli.ok('tap', '--app', 'screen', '--text', 'Discard', '--no-report');
+    await expect.poll(() => form.hits()).toEqual(['Save', 'Discard']);
+  });
 
   test('a compositor that dies is named, and the next command does not hang on it', async () => {
     const cli = session();

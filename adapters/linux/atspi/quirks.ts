@@ -47,15 +47,19 @@ function tidyGtk4(element: Element): Element {
   return { ...tidy, value, children: tidy.children.filter((child) => child !== face) };
 }
 
-export const mendGtk4 = (root: Element, popups: readonly Rect[]): Element =>
+export const mendGtk4 = (root: Element, popups: readonly Rect[] = []): Element =>
   tidyGtk4({ ...root, children: root.children.map((child) => placePopovers(child, popups)) });
 
-/** Qt says that a combobox's list is showing, at its last place, also while it is closed. */
-export function mendQt(element: Element, popups: readonly Rect[]): Element {
+/**
+ * Qt says that a combobox's list is showing, at its last place, also while it is closed. With no `popups` to
+ * tell, its options are listed as off screen.
+ */
+export function mendQt(element: Element, popups: readonly Rect[] | undefined): Element {
   const isOpen = (list: Element): boolean =>
-    descendants(list).some(({ bounds }) => bounds && popups.some((popup) => contains(popup, centre(bounds))));
+    descendants(list).some(({ bounds }) => bounds && popups?.some((popup) => contains(popup, centre(bounds))));
   const children = element.children.flatMap((child) => {
     if (element.role !== 'combobox' || child.role !== 'list') return mendQt(child, popups);
+    if (!popups) return child.children.map((option) => adrift({ ...option, role: 'option', states: ['offscreen'] }));
     const bounds = popups.at(-1);
     return isOpen(child) ? { ...child, role: 'menu' as const, bounds, states: [] } : [];
   });
@@ -65,7 +69,7 @@ export function mendQt(element: Element, popups: readonly Rect[]): Element {
 export const adrift = (element: Element): Element => ({
   ...element,
   bounds: undefined,
-  adrift: !has(element, 'offscreen'),
+  adrift: true,
   children: element.children.map(adrift),
 });
 

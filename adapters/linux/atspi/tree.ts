@@ -159,7 +159,7 @@ async function readWindow(
   return {
     kind: 'known',
     roots: [
-      mend ? mend(placed, surface.kind === 'x11' ? await surface.popups() : []) : placed,
+      mend ? mend(placed, surface.kind === 'x11' ? await surface.popups() : undefined) : placed,
       ...(surface.kind === 'x11' ? others : others.map(adrift)),
     ].flatMap(unseen),
     cut: walk.cut,

@@ -1,7 +1,7 @@
 // Where to press an element on a device that cannot say what a press would hit.
 import { area, centre, clearOf, contains, type Point, type Rect } from '../geometry.ts';
 import { Family, type Item, isElement } from '../look/look.ts';
-import { isInteractive, oneOf } from '../vocabulary.ts';
+import { has, isInteractive, oneOf } from '../vocabulary.ts';
 
 /** Its middle, unless that is taken: by a row's own button, or by the dialog that stands on a scrim. */
 export function freePartOf(item: Item, visible: Rect, items: readonly Item[]): Point {
@@ -22,5 +22,5 @@ export function isUnderMenu(item: Item, point: Point, items: readonly Item[]): b
   if ([item, ...family.ancestors(item)].some(isOfMenu)) return false;
   const own = new Set(family.descendants(item));
   const isOver = ({ role, visible }: Item): boolean => isOfMenu({ role }) && !!visible && contains(visible, point);
-  return items.some((other) => other.adrift || (!own.has(other) && isOver(other)));
+  return items.some((other) => (other.adrift && !has(other, 'offscreen')) || (!own.has(other) && isOver(other)));
 }

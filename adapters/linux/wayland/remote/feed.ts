@@ -19,20 +19,15 @@ export class Feed {
 
   constructor(stream: Stream) {
     this.#stream = stream;
+    this.#wake();
   }
 
   isAlive = (): boolean => !this.#isClosed && !this.#stream.hasFailed();
 
   /** Undefined if the stream has ended or stays silent. It is the same object for as long as nothing changes. */
   latest(): Promise<Raster | undefined> {
-    this.#usedAt = performance.now();
-    if (!this.#timer && this.isAlive()) {
-      this.#stream.take();
-      this.#stream.setActive(true);
-      this.#timer = setInterval(() => this.#tick(), EMPTY_EVERY_MS).unref();
-    }
     const attempt = async (): Promise<Raster | undefined> => {
-      this.#usedAt = performance.now();
+      this.#wake();
       return this.#empty();
     };
     return poll(attempt, (raster) => raster || !this.isAlive(), { timeout: FIRST_PICTURE_MS, interval: 5 });
@@ -42,6 +37,15 @@ export class Feed {
     if (!this.#isClosed) this.#stream.close();
     this.#isClosed = true;
     clearInterval(this.#timer);
+  }
+
+  /** What is left from before a pause is dropped. The compositor answers a restart with a new picture. */
+  #wake(): void {
+    this.#usedAt = performance.now();
+    if (this.#timer || !this.isAlive()) return;
+    this.#stream.take();
+    this.#stream.setActive(true);
+    this.#timer = setInterval(() => this.#tick(), EMPTY_EVERY_MS).unref();
   }
 
   #empty(): Raster | undefined {

@@ -72,7 +72,8 @@ export class RemoteKeyboard implements Keyboard {
     }
     for (const [index, press] of presses.entries()) {
       if (index > 0) await sleep(options.delay, options.signal);
-      await Promise.all([this.#remote.press(...press, true), this.#remote.press(...press, false)]);
+      // The portal serves each call on a thread, so two that are sent together may change places.
+      await this.#remote.press(...press, true).finally(() => this.#remote.press(...press, false));
     }
   }
 

@@ -6,7 +6,7 @@ import { contains, type Rect, type ScreenPoint } from '../../../../src/core/geom
 import { processNames } from '../../processes.ts';
 import type { Screen } from '../screen.ts';
 import type { Xwayland } from '../xwayland.ts';
-import type { AccessibleWindows } from './accessible.ts';
+import type { AccessibleWindow, AccessibleWindows } from './accessible.ts';
 import { type Desktop, framing, isNative, nativeId, type Surroundings } from './desktop.ts';
 import type { SwayIpc, SwayNode } from './sway-ipc.ts';
 
@@ -34,6 +34,12 @@ const outlineOf = ({ rect, deco_rect: title }: SwayNode): Rect => ({
   y: rect.y - title.height,
   height: rect.height + title.height,
 });
+
+/** A message box has no title, and its tree makes one up. */
+function isModal(title: string, told: readonly AccessibleWindow[]): boolean {
+  const named = told.filter((window) => window.title === title);
+  return (named.length > 0 ? named : told).some(({ modal }) => modal);
+}
 
 function commandFor(change: WindowChange, node: SwayNode, window: Window): string {
   const [frame, outline] = [frameOf(node), outlineOf(node)];
@@ -99,7 +105,7 @@ export class SwayDesktop implements Desktop {
         focused: node.focused,
         minimized: !node.visible,
         maximized: Boolean(node.fullscreen_mode),
-        modal: twin?.modal ?? accessible.some((window) => window.modal && window.title === title),
+        modal: twin?.modal ?? isModal(title, accessible),
         owner: twin?.owner,
       };
     };
