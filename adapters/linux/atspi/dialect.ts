@@ -1,12 +1,15 @@
 // How a toolkit's coordinates become the frame's, on X11 and on Wayland.
 import type { Window } from '../../../src/core/adapter.ts';
-import { type Point, type Rect, scaleRect } from '../../../src/core/geometry.ts';
-import { SCREEN, WINDOW } from './accessible.ts';
+import { type Point, type Rect, sameSize, scaleRect } from '../../../src/core/geometry.ts';
+import { type Accessible, SCREEN, WINDOW } from './accessible.ts';
+import { MANY_CHILDREN } from './long-lists.ts';
 import type { Toolkit } from './registry.ts';
 import type { Dialect } from './walk.ts';
 
 /** A toolkit's own border around a window is at most this many units wide. */
 const BORDER = 6;
+/** Chromium has four boxes as large as its window around its first real part. */
+const MOST_WRAPPERS = 6;
 
 export type Surface =
   /** `popups` gives the places of the app's open popup windows, in the frame's pixels. */
@@ -17,7 +20,7 @@ export type Surface =
 /** A top-level object, in its toolkit's coordinates. */
 export interface Outline {
   readonly extents: Rect | undefined;
-  /** Its children's. They are needed only on Wayland. */
+  /** Those of its outermost widgets. They are needed only on Wayland. */
   readonly parts: readonly Rect[];
 }
 
@@ -25,6 +28,17 @@ export const isGtk4 = ({ name, major }: Toolkit): boolean => name === 'gtk' && m
 
 /** GTK 4 cannot know screen positions, and Qt's window-relative ones are wrong. */
 export const coordinatesOf = (toolkit: Toolkit): number => (isGtk4(toolkit) ? WINDOW : SCREEN);
+
+export async function partsOf(node: Accessible, whole: Rect, coordinates: number, depth = 0): Promise<Rect[]> {
+  const partsIn = async (child: Accessible): Promise<Rect[]> => {
+    const part = await child.extents(coordinates);
+    if (!part || !sameSize(part, whole)) return part ? [part] : [];
+    return depth < MOST_WRAPPERS && (await child.childCount()) < MANY_CHILDREN
+      ? partsOf(child, whole, coordinates, depth + 1)
+      : [];
+  };
+  return (await Promise.all((await node.children()).map(partsIn))).flat();
+}
 
 /** Toolkits give logical pixels. GTK 3 counts the window manager's border too, so the ratio is rounded to a usual one. */
 function scaleOnX({ size, pixelRatio }: Window, extents: Rect | undefined, toolkit: Toolkit): number {

@@ -7,7 +7,7 @@ import { BusSilence, ifRefused } from '../dbus/bus.ts';
 import { hasLibrary } from '../processes.ts';
 import { Accessible } from './accessible.ts';
 import { perform } from './actions.ts';
-import { coordinatesOf, dialectOf, isGtk4, type Outline, type Surface } from './dialect.ts';
+import { coordinatesOf, dialectOf, isGtk4, type Outline, partsOf, type Surface } from './dialect.ts';
 import { adrift, mendGtk4, mendQt, withPopupsAdrift } from './quirks.ts';
 import type { Registry, Toolkit } from './registry.ts';
 import type { NativeState } from './vocabulary.ts';
@@ -107,18 +107,14 @@ async function readWindow(
   surface: Surface,
 ): Promise<TreeRead | undefined> {
   const coordinates = coordinatesOf(toolkit);
-  const partsOf = async (node: Accessible): Promise<Outline['parts']> =>
-    (await Promise.all((await node.children()).map((child) => child.extents(coordinates)))).flatMap(
-      (part) => part ?? [],
-    );
   const describe = async (node: Accessible): Promise<TopLevel> => {
-    const [role, name, is, extents, parts] = await Promise.all([
+    const [role, name, is, extents] = await Promise.all([
       node.role(),
       node.name(),
       node.state(),
       node.extents(coordinates),
-      surface.kind === 'wayland' ? partsOf(node) : [],
     ]);
+    const parts = surface.kind === 'wayland' && extents ? await partsOf(node, extents, coordinates) : [];
     return { node, role, name, is, extents, parts };
   };
   const tops = (await Promise.all((await root.children()).map((node) => describe(node).catch(ifRefused)))).filter(

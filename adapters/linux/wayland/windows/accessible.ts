@@ -18,8 +18,17 @@ export interface AccessibleWindow {
 
 async function describe(pid: number, node: Accessible): Promise<AccessibleWindow | undefined> {
   const [role, title, is, size] = await Promise.all([node.role(), node.name(), node.state(), node.extents(WINDOW)]);
-  if (!size || !WINDOW_ROLES.includes(role) || !(is('showing') || is('visible'))) return undefined;
+  if (!size || !WINDOW_ROLES.includes(role) || !is('showing')) return undefined;
   return { pid, path: node.path, title, size, active: is('active'), modal: is('modal') };
+}
+
+async function windowsUnder(pid: number, root: Accessible): Promise<AccessibleWindow[]> {
+  const described = await Promise.all((await root.children()).map((node) => describe(pid, node).catch(ifRefused)));
+  const windows = described.filter((window) => window !== undefined);
+  // Chromium keeps untitled frames at hand for its popups.
+  return windows.filter(
+    ({ title, active, modal }) => title || active || modal || windows.every((other) => !other.title),
+  );
 }
 
 export class AccessibleWindows {
@@ -41,20 +50,11 @@ export class AccessibleWindows {
   }
 
   async #read(app: App): Promise<AccessibleWindow[]> {
-    const read = async (root: Accessible): Promise<(AccessibleWindow | undefined)[]> =>
-      Promise.all((await root.children()).map((node) => describe(app.pid, node).catch(ifRefused)));
-    const windows = await app.use('read', read).catch(() => undefined);
-    if (windows)
-      this.#lastSeen.set(
-        app,
-        windows.filter((window) => window !== undefined),
-      );
-    // It cannot say that it has lost the focus.
-    else
-      this.#lastSeen.set(
-        app,
-        (this.#lastSeen.get(app) ?? []).map((window) => ({ ...window, active: false })),
-      );
-    return this.#lastSeen.get(app) ?? [];
+    // One that is frozen cannot say that it has lost the focus.
+    const asBefore = (): AccessibleWindow[] =>
+      (this.#lastSeen.get(app) ?? []).map((old) => ({ ...old, active: false }));
+    const windows = await app.use('read', (root) => windowsUnder(app.pid, root)).catch(asBefore);
+    this.#lastSeen.set(app, windows);
+    return windows;
   }
 }

@@ -96,7 +96,7 @@ export class GatheredDesktop implements Desktop {
       return picture && sameSize(picture, window.size) ? picture : undefined;
     };
     const own = (!isNative(window) && this.#xwayland?.sourceOf(window)) || ofNative;
-    return { covers: (await this.#hasFocus(window)) ? [] : [placeOf(window)], own: [own] };
+    return { covers: window.focused ? [] : [placeOf(window)], own: [own] };
   }
 
   /** It fails unless the window comes to the front, since nothing else shows that no other lies over it. */

@@ -11,7 +11,7 @@ import { Tracker } from './tracker.ts';
 /** A window that has just opened is still growing or fading in. */
 const ANIMATION_MS = 700;
 /** Asking mutter for the focused window takes a new stream, so its answer is taken as good for this long. */
-const FOCUS_KNOWN_MS = 300;
+const FOCUS_KNOWN_MS = 1000;
 /** A window with no tree is taken for that of a program launched within this time, if that has no other. */
 const LAUNCH_MS = 120_000;
 const SAME_PLACE = 0.98;
