@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { englishLexicon, expecting } from '../../vision/read/lexicon.ts';
+import { expecting, shippedLexicon } from '../../vision/read/lexicon.ts';
 import { type Frame, spell } from '../../vision/read/spelling.ts';
 
-const lexicon = await englishLexicon();
+const lexicon = await shippedLexicon();
 const BLANK: Frame = { blank: 1, choices: [] };
 
 /** One letter for each entry: a sure one, or the chances of several. */
@@ -55,6 +55,11 @@ describe('spelling', () => {
       expect(spell(framesOf(first, { [likelier]: 0.51, [other]: 0.49 }), lexicon).text).toBe(first + likelier);
     });
     fc.assert(fair, { seed: 5 });
+  });
+
+  it('lets the usual order of syllables settle a doubtful one, and leaves a legible name alone', () => {
+    expect(spell(framesOf('다', { 온: 0.7, 운: 0.3 }, '로', '드'), lexicon).text).toBe('다운로드');
+    expect(spell(framesOf('다', { 뷁: 0.9995, 운: 0.0005 }, '로', '드'), lexicon).text).toBe('다뷁로드');
   });
 
   it('holds a doubtful word to its earlier reading, but not a legible one or a number', () => {

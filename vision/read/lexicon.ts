@@ -1,13 +1,14 @@
 // How plausible a word is. It only tips the balance between readings that the pixels leave open.
 import { readFile } from 'node:fs/promises';
 import { shippedFile } from '../onnx.ts';
+import { koreanSurprises } from './korean.ts';
 
 /** By SCOWL's size levels, commonest first. Costs are in nats: 3 more needs the pixels to be 20 times as much in favour. */
 const LEVEL_COSTS = { 10: 1.5, 20: 2.5, 35: 3.8, 40: 4.2, 50: 5 };
 /** Words that screens say far more often than prose does. */
 const INTERFACE_COST = 0.8;
 const INTERFACE_WORDS = `
-  about account achievements add admin app apply apps audio auto avatar back battle bluetooth bonus browse buy campaign
+  about account achievements add admin ai app apply apps audio auto avatar back battle bluetooth bonus browse buy campaign
   cancel chat claim close coins collect config confirm continue copy credits custom default delete disable done download
   edit editor email emoji enable equip exit file filter fps fullscreen game gamepad gems graphics help home hotkey hp id
   info insert inventory keyboard language leaderboard level load lobby login logout map menu mods mp multiplayer music
@@ -18,8 +19,11 @@ const INTERFACE_WORDS = `
 const EXPECTED_WORD = -1;
 /** An unknown word costs by its length, or running words together would be a saving. */
 const UNKNOWN = { word: 4.5, letter: 0.4 };
-/** Korean has no list, so its words cost what a middling English one does, and more only for an outlandish syllable. */
-const KOREAN_COSTS = { word: 3, rareSyllable: 5 };
+/**
+ * A Korean word of `usual` syllables costs what a middling English one does, however long it is. A share of any surprise
+ * beyond that is added, as the English costs are a share of theirs.
+ */
+const KOREAN_COSTS = { word: 3, least: 1, usual: 3, share: 0.6 };
 /** The same for every number, so that no digit is ever preferred to another. */
 const NUMBER = 1.5;
 /** What letters and digits in one word cost beyond an unknown word. */
@@ -30,12 +34,6 @@ const NUMERIC =
   /^(?:v|x|f|lv)?\d+(?:x\d*|st|nd|rd|th|[dhkmps]|[gkm]b|ms|px|[년월일시분초개명원회층점위번단장세][가-힣]?)?$/;
 const KOREAN = /^[가-힣]+$/;
 
-/** The 2,350 syllables of KS X 1001, which lie in 25 rows of 94 and cover nearly all Korean text. */
-function everydaySyllables(): Set<string> {
-  const codes = Array.from({ length: 25 * 94 }, (_, index) => [0xb0 + Math.floor(index / 94), 0xa1 + (index % 94)]);
-  return new Set(new TextDecoder('euc-kr').decode(Uint8Array.from(codes.flat())));
-}
-
 export interface Lexicon {
   /** Of a whole word in lower case. */
   cost(word: string): number;
@@ -43,7 +41,7 @@ export interface Lexicon {
   leastCost(start: string): number;
 }
 
-export function lexiconOf(costs: ReadonlyMap<string, number>): Lexicon {
+export function lexiconOf(costs: ReadonlyMap<string, number>, syllablePairs: string): Lexicon {
   const words = [...costs.keys()].sort();
 
   function isStartOfWord(start: string): boolean {
@@ -56,10 +54,15 @@ export function lexiconOf(costs: ReadonlyMap<string, number>): Lexicon {
     return words[low]?.startsWith(start) ?? false;
   }
 
-  const everyday = everydaySyllables();
-  function unknown(word: string): number {
+  const surprisesOf = koreanSurprises(syllablePairs);
+  function unknown(word: string, isWhole = true): number {
     if (!KOREAN.test(word)) return UNKNOWN.word + word.length * UNKNOWN.letter;
-    return KOREAN_COSTS.word + KOREAN_COSTS.rareSyllable * [...word].filter((one) => !everyday.has(one)).length;
+    const { least, usual, share } = KOREAN_COSTS;
+    const surprises = surprisesOf(word).slice(0, word.length + Number(isWhole));
+    return Math.max(
+      least,
+      surprises.reduce((sum, surprise) => sum + share * (surprise - usual), KOREAN_COSTS.word),
+    );
   }
 
   return {
@@ -70,7 +73,7 @@ export function lexiconOf(costs: ReadonlyMap<string, number>): Lexicon {
     },
     leastCost(start) {
       if (/\d/.test(start)) return /^\d/.test(start) || NUMERIC.test(start) ? NUMBER : MIXTURE + unknown(start);
-      return isStartOfWord(start) ? 0 : unknown(start);
+      return isStartOfWord(start) ? 0 : unknown(start, false);
     },
   };
 }
@@ -84,7 +87,7 @@ export function expecting(lexicon: Lexicon, text: string): Lexicon {
   };
 }
 
-export async function englishLexicon(): Promise<Lexicon> {
+export async function shippedLexicon(): Promise<Lexicon> {
   const costs = new Map<string, number>();
   for (const [level, cost] of Object.entries(LEVEL_COSTS)) {
     for (const dialect of ['english', 'american', 'british']) {
@@ -94,5 +97,5 @@ export async function englishLexicon(): Promise<Lexicon> {
     }
   }
   for (const word of INTERFACE_WORDS.trim().split(/\s+/)) costs.set(word, INTERFACE_COST);
-  return lexiconOf(costs);
+  return lexiconOf(costs, await readFile(shippedFile('#models/korean.txt'), 'utf8'));
 }

@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { lazily, openNetwork, REINSTALL_HINT, shippedFile } from '../onnx.ts';
 import { planes } from '../pixels.ts';
-import { englishLexicon, expecting } from './lexicon.ts';
+import { expecting, shippedLexicon } from './lexicon.ts';
 import { framed, highest, type Recogniser } from './recogniser.ts';
 import { type Choice, type Frame, spell } from './spelling.ts';
 
@@ -130,7 +130,7 @@ export function createOwnRecogniser(): Recogniser {
     return {
       // The two look alike, and a selector is typed with the letter.
       alphabet: [...alphabet.replace('×', 'x')],
-      lexicon: await englishLexicon(),
+      lexicon: await shippedLexicon(),
       network: await openNetwork(shippedFile('#models/recogniser.onnx'), REINSTALL_HINT),
     };
   });
