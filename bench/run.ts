@@ -1,4 +1,4 @@
-// npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--verbose]
+// npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--commands N] [--verbose]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchBrowser } from './browser/run.ts';
@@ -12,7 +12,7 @@ import { benchVision } from './vision/run.ts';
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({
-  options: { corpus: text, only: text, taps: text, looks: text, verbose: { type: 'boolean' } },
+  options: { corpus: text, only: text, taps: text, looks: text, commands: text, verbose: { type: 'boolean' } },
 });
 const { corpus, verbose = false } = values;
 const [taps, looks] = [Number(values.taps ?? 1000), Number(values.looks ?? 1000)];
@@ -27,7 +27,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   pairs: async () => (corpus ? benchPairs(corpus, verbose) : NO_CORPUS),
   soak: () => benchSoak(taps, verbose),
   tasks: benchTasks,
-  endurance: () => benchEndurance(looks),
+  endurance: () => benchEndurance(Number(values.commands ?? 10_000)),
 };
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);

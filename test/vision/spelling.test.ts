@@ -36,7 +36,7 @@ describe('spelling', () => {
   it('lets a known word settle a doubtful letter, and reports the doubt', () => {
     const reading = spell(framesOf(...'Lan', { 9: 0.7, g: 0.3 }, ...'uage'), lexicon);
     expect(reading.text).toBe('Language');
-    expect(reading.certainty).toBeCloseTo(0.3);
+    expect(reading.certainty).toBeCloseTo(0.6);
   });
 
   it('prefers a syllable that Korean uses', () => {

@@ -5,7 +5,7 @@ const EDGE = ' ';
 /** How many sightings the overall frequencies count for, beside those of one syllable's own followers. */
 const BACK_OFF = 30;
 /** Games are full of made-up names, so no syllable is taken to be rarer than this, in nats. */
-const MOST_SURPRISE = 9;
+const MOST_SURPRISE = 11;
 
 /** Returns the surprise in nats at each syllable of a word, and then at its end. */
 export function koreanSurprises(table: string): (word: string) => number[] {

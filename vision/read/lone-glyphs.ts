@@ -49,7 +49,7 @@ export async function loneGlyphs(
     const bare = intersect(grow(bounds, 1), whole(picture)) ?? bounds;
     const ink = inkIn(picture, grow(bounds, -Math.round(RIM * short))) ?? inkIn(picture, bare);
     const reading = ink && (await recogniser.read(picture, ink));
-    if (!reading || reading.certainty < SURE_GLYPH || !GLYPH.test(reading.text)) continue;
+    if (!reading || reading.confidence < SURE_GLYPH || !GLYPH.test(reading.text)) continue;
     found.push({ kind: 'text', bounds: ink, score: Math.max(score, SURE_GLYPH), ...reading });
   }
   return found;

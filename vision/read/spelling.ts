@@ -28,6 +28,8 @@ const SIGN_COST = 0.7;
 const IN_A_NUMBER = /^\d+[ .,:/-]$/;
 /** Saying nothing costs about as much as a word, or every doubtful word would be dropped. */
 const NO_WORD = 2;
+/** Being a known word makes a reading at most this many times as certain as the pixels do. */
+const MOST_HELP = 2;
 
 interface Spelling {
   readonly text: string;
@@ -92,20 +94,26 @@ function withCase(word: string, letters: readonly Choice[]): string {
   return [...word].map((letter, index) => (best.isCapital(index) ? letter.toUpperCase() : letter)).join('');
 }
 
+const sumOf = (spellings: readonly Spelling[], measure: (spelling: Spelling) => number): number =>
+  spellings.reduce((sum, spelling) => sum + measure(spelling), 0);
+
 const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 
-/** The text, and the chance by the pixels alone that its letters and digits are right. */
-function search(frames: readonly Frame[], lexicon: Lexicon): { text: string; chance: number } {
+/** The text, and the chance that its letters and digits are right: by the pixels alone, and with the word lists. */
+function search(frames: readonly Frame[], lexicon: Lexicon): { text: string; chance: number; certainty: number } {
   const empty = { text: '', word: '', cost: 0, prior: 1, letters: [], bestGain: 0, afterBlank: 1, afterLetter: 0 };
   const beam = frames.reduce<Spelling[]>((spellings, frame) => advance(spellings, frame, lexicon), [empty]);
   const costOf = ({ text, cost, word }: Spelling): number => (bare(text) ? cost + lexicon.cost(word) : cost + NO_WORD);
   const worth = (spelling: Spelling): number => chanceOf(spelling) * Math.exp(-costOf(spelling));
   const best = beam.reduce((a, b) => (worth(b) > worth(a) ? b : a));
+  const alike = beam.filter(({ text }) => bare(text) === bare(best.text));
+  const chance = sumOf(alike, chanceOf);
   return {
     text: best.text.replace(/[a-zà-öø-ü]+/g, (word, at: number) =>
       withCase(word, best.letters.slice(at, at + word.length)),
     ),
-    chance: beam.filter(({ text }) => bare(text) === bare(best.text)).reduce((sum, same) => sum + chanceOf(same), 0),
+    chance,
+    certainty: Math.min(sumOf(alike, worth) / sumOf(beam, worth), MOST_HELP * chance),
   };
 }
 
@@ -123,7 +131,7 @@ export function spell(frames: readonly Frame[], lexicon: Lexicon): Reading {
   const surprise = words.reduce((sum, { chance }) => sum - Math.log(chance), 0);
   return {
     text: text.replace(/ +/g, ' ').trim(),
-    certainty: Math.min(1, ...words.map(({ chance }) => chance)),
+    certainty: Math.min(1, ...words.map(({ certainty }) => certainty)),
     confidence: Math.exp(-surprise / Math.max(1, bare(text).length)),
   };
 }
