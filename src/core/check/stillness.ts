@@ -1,6 +1,7 @@
 // Whether a window has stopped changing.
-import { area, sameSize } from '../geometry.ts';
-import { isElement, type Observation } from '../look/look.ts';
+import type { Difference } from '../comparison.ts';
+import { area, iou, sameSize } from '../geometry.ts';
+import { isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
 import { squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
 import { has } from '../vocabulary.ts';
@@ -12,14 +13,22 @@ const STEADY_MS = 1500;
 /** A blinking caret changes less than this many pixels. */
 const CARET_AREA = 16 * 48;
 
-/** A wordless region may be a passing cloud, and a doubtful reading wavers by itself. */
-const factsOf = ({ items }: Observation): string =>
-  JSON.stringify(
-    items.flatMap((item): unknown[] => {
-      if (isElement(item)) return [item.name, item.value, item.states, item.bounds];
-      return squash(item.name) && !has(item, 'doubtful') ? [item.number, squash(item.name)] : [];
-    }),
-  );
+const elementsOf = ({ items }: Observation): string =>
+  JSON.stringify(items.filter(isElement).map((item) => [item.name, item.value, item.states, item.bounds]));
+
+/**
+ * Whether `one` has words that `other` lacks, where the pixels differ too. A wordless region may be a passing cloud, and
+ * a reading may waver by itself.
+ */
+function hasNewWords(one: Observation, other: Observation, difference: Difference | undefined): boolean {
+  const isIn = (item: RegionItem): boolean =>
+    other.items.some(
+      ({ name, bounds }) => squash(name) === squash(item.name) && bounds && iou(bounds, item.bounds) > 0.5,
+    );
+  return one.items
+    .filter(isRegion)
+    .some((item) => squash(item.name) && !has(item, 'doubtful') && !isIn(item) && difference?.share(item.bounds) !== 0);
+}
 
 export type Stillness = 'changing' | 'still' | 'steady';
 
@@ -30,8 +39,10 @@ export function watchStillness(vision: Vision): (seen: Observation) => Stillness
   return (seen) => {
     const now = performance.now();
     const [from, to] = [last?.picture, seen.picture];
-    const patches = from && to && sameSize(from, to) ? vision.difference(from, to).patches() : undefined;
-    if (!last || seen.unknown || factsOf(last) !== factsOf(seen)) since.facts = now;
+    const difference = from && to && sameSize(from, to) ? vision.difference(from, to) : undefined;
+    const patches = difference?.patches();
+    if (!last || seen.unknown || elementsOf(last) !== elementsOf(seen)) since.facts = now;
+    else if (hasNewWords(seen, last, difference) || hasNewWords(last, seen, difference)) since.facts = now;
     if (!patches || patches.some((patch) => area(patch) > CARET_AREA) || patches.length > 1) since.pixels = now;
     last = seen;
     if (now - Math.max(since.facts, since.pixels) >= STILL_MS) return 'still';
