@@ -6,6 +6,14 @@ import { join } from 'node:path';
 /** One line of a table. */
 export type Row = Record<string, string | number>;
 
+/** As Markdown, so that docs/figures.md can hold it as it is. */
+export function table(rows: readonly Row[]): string {
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const line = (cells: readonly unknown[]): string => `| ${cells.join(' | ')} |`;
+  const body = rows.map((row) => line(columns.map((column) => row[column] ?? '')));
+  return [line(columns), `|${'---|'.repeat(columns.length)}`, ...body].join('\n');
+}
+
 export const scratchFolder = (): string => mkdtempSync(join(tmpdir(), 'tapsight-bench-'));
 
 export function quantiles(values: readonly number[], ...shares: number[]): number[] {

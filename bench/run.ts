@@ -7,8 +7,10 @@ import { benchSnapshot } from './desktop/snapshot.ts';
 import { benchTasks } from './desktop/tasks.ts';
 import { benchPairs } from './guard/pairs.ts';
 import { benchSoak } from './guard/soak.ts';
-import type { Row } from './measure.ts';
-import { benchVision } from './vision/run.ts';
+import { type Row, table } from './measure.ts';
+import { accuracy } from './vision/accuracy.ts';
+import { type Corpus, openCorpus } from './vision/corpus.ts';
+import { memory, speed } from './vision/speed.ts';
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({
@@ -17,14 +19,16 @@ const { values } = parseArgs({
 const { corpus, verbose = false } = values;
 const [taps, looks] = [Number(values.taps ?? 1000), Number(values.looks ?? 1000)];
 
-const NO_CORPUS = [{ skipped: 'it needs --corpus FOLDER' }];
+const onCorpus = (part: (opened: Corpus) => Promise<Row[]>) => async (): Promise<Row[]> =>
+  corpus ? part(await openCorpus(corpus)) : [{ skipped: 'it needs --corpus FOLDER, which holds score.mjs and games/' }];
 
-/** Vision prints its own tables. */
 const PARTS: Record<string, () => Promise<Row[]>> = {
   snapshot: benchSnapshot,
   browser: benchBrowser,
-  vision: async () => (corpus ? benchVision({ corpus, looks }).then(() => []) : NO_CORPUS),
-  pairs: async () => (corpus ? benchPairs(corpus, verbose) : NO_CORPUS),
+  accuracy: onCorpus(accuracy),
+  speed: onCorpus(speed),
+  memory: onCorpus((opened) => memory(opened, looks)),
+  pairs: onCorpus(({ folder }) => benchPairs(folder, verbose)),
   soak: () => benchSoak(taps, verbose),
   tasks: benchTasks,
   endurance: () => benchEndurance(Number(values.commands ?? 10_000)),
@@ -34,7 +38,5 @@ console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versi
 for (const name of values.only?.split(',') ?? Object.keys(PARTS)) {
   const part = PARTS[name];
   if (!part) throw new Error(`There is no part "${name}". Choose from ${Object.keys(PARTS).join(', ')}.`);
-  console.log(`\n${name}`);
-  const rows = await part();
-  if (rows.length > 0) console.table(rows);
+  console.log(`\n## ${name}\n\n${table(await part())}`);
 }

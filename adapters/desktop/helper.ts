@@ -11,7 +11,7 @@ const START_MS = 15_000;
 type Service = Record<string, (...args: never[]) => unknown>;
 type Reply = { readonly value: unknown } | { readonly kind: string; readonly message: string };
 
-export class HelperError extends Error {
+class HelperError extends Error {
   /** `late`, `died`, or the name of what the call threw. */
   readonly kind: string;
 

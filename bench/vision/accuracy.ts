@@ -2,9 +2,10 @@
 import { iou } from '../../src/core/geometry.ts';
 import type { DetectOptions, Region } from '../../src/core/vision.ts';
 import { imageFiles } from '../../vision/image-files.ts';
+import type { Row } from '../measure.ts';
 import { freshReader } from './contestants.ts';
 import { animatedPairs, type Corpus, type Frame, phoneFrames } from './corpus.ts';
-import { atLeast, atMost, type Figure } from './figures.ts';
+import { atLeast, atMost } from './figures.ts';
 
 /** PP-OCRv4, the peer's recogniser, reading the lines that our detector found. */
 const PADDLE: DetectOptions = { lang: 'zh' };
@@ -20,7 +21,7 @@ async function parsed(frames: readonly Frame[], options?: DetectOptions): Promis
 
 const gameOf = ({ name }: Frame): string => `${name.split('-')[0]}${name.endsWith('-ko') ? ' (Korean)' : ''}`;
 
-async function steadiness(corpus: Corpus): Promise<Figure> {
+async function steadiness(corpus: Corpus): Promise<Row> {
   const lacking = (some: Region[], others: Region[]): Region[] =>
     some.filter(
       (one) => !others.some(({ bounds, text }) => text === one.text && iou(bounds, one.bounds) > SAME_BOX_IOU),
@@ -37,16 +38,16 @@ async function steadiness(corpus: Corpus): Promise<Figure> {
     worded += changes.filter(({ text }) => text).length;
   }
   return {
-    name: `regions in only one picture of ${pairs.length} animated pairs`,
+    figure: `regions in only one picture of ${pairs.length} animated pairs`,
     value: `${different} of ${seen}, ${worded} with text`,
   };
 }
 
-export async function accuracy(corpus: Corpus): Promise<Figure[]> {
+export async function accuracy(corpus: Corpus): Promise<Row[]> {
   const [ours, paddle] = [await parsed(corpus.frames), await parsed(corpus.frames, PADDLE)];
   const [phones, paddlePhones] = [await parsed(phoneFrames(corpus)), await parsed(phoneFrames(corpus), PADDLE)];
-  const captions = (name: string, own: typeof ours, other: typeof ours): Figure => ({
-    name: `  captions, ${name}`,
+  const captions = (name: string, own: typeof ours, other: typeof ours): Row => ({
+    figure: `captions, ${name}`,
     value: `${corpus.score(own).captions}% (PP-OCRv4 on the same lines: ${corpus.score(other).captions}%)`,
   });
   const { reach, iconFit, captions: read, clutter } = corpus.score(ours);
@@ -59,7 +60,7 @@ export async function accuracy(corpus: Corpus): Promise<Figure[]> {
       const isOfGame = (frame: Frame): boolean => gameOf(frame) === game;
       return captions(game, ours.filter(isOfGame), paddle.filter(isOfGame));
     }),
-    { name: `reach, ${phones.length} Android screens`, value: `${corpus.score(phones).reach}%` },
+    { figure: `reach, ${phones.length} Android screens`, value: `${corpus.score(phones).reach}%` },
     captions('Android', phones, paddlePhones),
     await steadiness(corpus),
   ];

@@ -24,8 +24,7 @@ export interface Corpus {
   score(results: readonly (Frame & { readonly regions: readonly Region[] })[]): Scores;
 }
 
-export async function openCorpus(folder: string | undefined): Promise<Corpus> {
-  if (!folder) throw new Error('Give the folder that holds score.mjs and games/ with --corpus.');
+export async function openCorpus(folder: string): Promise<Corpus> {
   const { frames, score } = await import(pathToFileURL(resolve(folder, 'score.mjs')).href);
   return { folder, frames: frames(join(folder, 'games')), score };
 }

@@ -1,10 +1,12 @@
 // Time and memory. Every time includes decoding the PNG file, since the peer takes nothing else.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { area, type Size } from '../../src/core/geometry.ts';
+import { quantiles, type Row, scratchFolder } from '../measure.ts';
 import { PEER } from './contestants.ts';
-import { animatedPairs, type Corpus } from './corpus.ts';
-import { atLeast, atMost, type Figure, mean, median } from './figures.ts';
+import { animatedPairs, type Corpus, phoneFrames } from './corpus.ts';
+import { atLeast, atMost, mean } from './figures.ts';
 import { startTimer, type Time, type Timer } from './timer.ts';
 
 const HD: Size = { width: 1280, height: 720 };
@@ -18,6 +20,9 @@ const REPEATS = 3;
 const NOISE = 1.2;
 /** More lines than a reader remembers, so that its memories fill up and turn over. */
 const MEMORY_PICTURES = 200;
+
+/** No phone screen is timed, so warming up on one puts none of the timed lines in a reader's memory. */
+const warmUpFileOf = (corpus: Corpus): string => phoneFrames(corpus)[0]?.image ?? '';
 
 async function inHd(files: readonly string[]): Promise<string[]> {
   const sizes = await Promise.all(files.map((file) => sharp(file).metadata()));
@@ -38,16 +43,11 @@ async function timeOfLast(timer: Timer, runs: readonly string[][]): Promise<Pick
 const shown = ({ wallMs, cpuMs }: Pick<Time, 'wallMs' | 'cpuMs'>): string =>
   `${Math.round(wallMs)} ms (CPU ${Math.round(cpuMs)})`;
 
-function comparison(
-  name: string,
-  ours: Omit<Time, 'megabytes'>,
-  peer: Omit<Time, 'megabytes'>,
-  goal: number,
-): Figure[] {
+function comparison(name: string, ours: Omit<Time, 'megabytes'>, peer: Omit<Time, 'megabytes'>, goal: number): Row[] {
   return [
-    { name, value: `${shown(ours)}; ${PEER} ${shown(peer)}` },
-    atLeast('  times as fast', peer.wallMs / ours.wallMs, goal),
-    atLeast('  by CPU time', peer.cpuMs / ours.cpuMs, goal),
+    { figure: name, value: `${shown(ours)}; ${PEER} ${shown(peer)}` },
+    atLeast('times as fast', peer.wallMs / ours.wallMs, goal),
+    atLeast('by CPU time', peer.cpuMs / ours.cpuMs, goal),
   ];
 }
 
@@ -67,7 +67,8 @@ async function mosaic(frames: readonly string[], size: Size, file: string): Prom
   return file;
 }
 
-export async function speed(corpus: Corpus, warmUpFile: string, scratch: string): Promise<Figure[]> {
+export async function speed(corpus: Corpus): Promise<Row[]> {
+  const [warmUpFile, scratch] = [warmUpFileOf(corpus), scratchFolder()];
   const frames = await inHd(corpus.frames.map(({ image }) => image));
   const pairs = animatedPairs(corpus);
   const [ours, peer] = [startTimer('tapsight', warmUpFile), startTimer(PEER, warmUpFile)];
@@ -94,17 +95,19 @@ export async function speed(corpus: Corpus, warmUpFile: string, scratch: string)
       const name = `${size.width}x${size.height}`;
       const time = await timeOfLast(ours, [[await mosaic(frames, size, join(scratch, `${name}.png`))]]);
       const growth = time.cpuMs / first.cpuMs / (area(size) / area(HD));
-      figures.push({ name: `first parse, ${name}`, value: shown(time) });
-      figures.push(atMost('  CPU time a pixel, over that at 720p', growth, NOISE));
+      figures.push({ figure: `first parse, ${name}`, value: shown(time) });
+      figures.push(atMost('CPU time a pixel, over that at 720p', growth, NOISE));
     }
     return figures;
   } finally {
     ours.stop();
     peer.stop();
+    rmSync(scratch, { recursive: true });
   }
 }
 
-export async function memory(corpus: Corpus, warmUpFile: string, scratch: string, looks: number): Promise<Figure[]> {
+export async function memory(corpus: Corpus, looks: number): Promise<Row[]> {
+  const [warmUpFile, scratch] = [warmUpFileOf(corpus), scratchFolder()];
   const pictures: string[] = [];
   for (let index = 0; index < Math.min(looks, MEMORY_PICTURES); index++) {
     const file = join(scratch, `tinted-${index}.png`);
@@ -115,9 +118,11 @@ export async function memory(corpus: Corpus, warmUpFile: string, scratch: string
   const timer = startTimer('tapsight', warmUpFile);
   const files = Array.from({ length: looks }, (_, index) => pictures[index % pictures.length] ?? '');
   const megabytes = (await timer.time(files).finally(timer.stop)).map((time) => time.megabytes);
-  const fifth = (index: number): number => median(megabytes.slice((index * looks) / 5, ((index + 1) * looks) / 5));
+  rmSync(scratch, { recursive: true });
+  const fifth = (index: number): number =>
+    quantiles(megabytes.slice((index * looks) / 5, ((index + 1) * looks) / 5), 0.5)[0] ?? 0;
   return [
     atMost(`peak memory over ${looks} looks`, Math.max(...megabytes), 500, ' MB'),
-    atMost('  growth from the second fifth to the last', 100 * (fifth(4) / fifth(1) - 1), 10, '%'),
+    atMost('growth from the second fifth to the last', 100 * (fifth(4) / fifth(1) - 1), 10, '%'),
   ];
 }

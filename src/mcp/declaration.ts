@@ -4,7 +4,7 @@ import type { Syntax } from '../commands/command.ts';
 import { flag } from '../commands/support/options.ts';
 import { sessionOptions } from '../commands/tooling/session.ts';
 
-export const mcpArgs = z.strictObject({
+const mcpArgs = z.strictObject({
   allTools: flag('Offer every command with every option, and not only the usual ones'),
   ...sessionOptions,
 });

@@ -20,7 +20,7 @@ export interface Address extends Endpoint {
 /** Letters of any script, but without `\p{L}`, which takes each command a millisecond to compile. */
 export const isSessionName = (name: string): boolean => /^(?![._-])[\w.\u00c0-\u1fff\u3040-\ud7a3-]{1,64}$/.test(name);
 
-export function homeOf(env: Env): string {
+function homeOf(env: Env): string {
   if (env.TAPSIGHT_HOME) return resolve(env.TAPSIGHT_HOME);
   const user = env.HOME ?? env.USERPROFILE ?? '.';
   if (process.platform === 'win32') return resolve(env.LOCALAPPDATA ?? user, 'tapsight');

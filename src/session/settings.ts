@@ -16,7 +16,7 @@ const schema = z.object({
 
 export type Settings = z.infer<typeof schema>;
 
-export const DEFAULT_SETTINGS: Settings = { version: 1, policy: OPEN_POLICY };
+const DEFAULT_SETTINGS: Settings = { version: 1, policy: OPEN_POLICY };
 
 const fileIn = (folder: string): string => join(folder, 'settings.json');
 

@@ -41,7 +41,7 @@ export interface Lexicon {
   leastCost(start: string): number;
 }
 
-export function lexiconOf(costs: ReadonlyMap<string, number>, syllablePairs: string): Lexicon {
+function lexiconOf(costs: ReadonlyMap<string, number>, syllablePairs: string): Lexicon {
   const words = [...costs.keys()].sort();
 
   function isStartOfWord(start: string): boolean {

@@ -26,7 +26,7 @@ export interface InstalledModel extends PaddleFiles {
   readonly stamp: string;
 }
 
-export const DEFAULT_MODEL: ModelEntry = {
+const DEFAULT_MODEL: ModelEntry = {
   name: 'default',
   state: 'built-in',
   description: "tapsight's own, for Latin letters and Hangul, pixel fonts included; hands Chinese to PP-OCRv4",

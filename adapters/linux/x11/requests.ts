@@ -20,7 +20,6 @@ export const X = {
   /** window, mask, value */
   changeWindowAttributes: tell(2, 'LLL'),
   getWindowAttributes: ask(3, 'L'),
-  mapWindow: tell(8, 'L'),
   /** window, mask, values */
   configureWindow: tell(12, 'LHxx*'),
   getGeometry: ask(14, 'L'),
@@ -33,7 +32,6 @@ export const X = {
   getProperty: ask(20, 'dLLLLL'),
   /** owner, selection, time */
   setSelectionOwner: tell(22, 'LLL'),
-  getSelectionOwner: ask(23, 'L'),
   /** requestor, selection, target, property, time */
   convertSelection: tell(24, 'LLLLL'),
   /** destination, event mask, event */

@@ -41,7 +41,7 @@ export interface Aimed extends Stage {
 
 export const isAimed = (args: Parsed<typeof aiming>): boolean => args.ref !== undefined || isSelector(args);
 
-export async function stageOf(
+async function stageOf(
   { session, witness }: Context,
   { op, window, windows }: Scene,
   options: LookOptions,
@@ -56,7 +56,7 @@ export async function stageOf(
 export const stageWindow = async (context: Context, args: SurfaceArgs & SeeingArgs): Promise<Stage> =>
   stageOf(context, await findWindow(context, args), lookOptions(context, args));
 
-export function targetAt(seen: Observation, item: Item): Target {
+function targetAt(seen: Observation, item: Item): Target {
   if (isElement(item)) return { kind: 'element', seen, item };
   if (isRegion(item)) return { kind: 'region', seen, item };
   throw new TypeError('An item is an element or a region.');

@@ -55,7 +55,7 @@ const input = z.strictObject({
   secret: yesOrNo.optional().describe('Keep it out of all output, traces and reports'),
 });
 
-export const inputName = z.string().regex(/^[^${}=]{1,64}$/, 'must be a short name with no $, = or braces');
+const inputName = z.string().regex(/^[^${}=]{1,64}$/, 'must be a short name with no $, = or braces');
 const nothing = z.union([z.literal(''), z.null()]).transform(() => undefined);
 
 export const flowSchema = <Step>(step: z.ZodType<Step>) =>

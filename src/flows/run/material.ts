@@ -35,7 +35,7 @@ export interface Material {
 
 /** A fixed locale, so that every machine of a sharded run finds the same order. */
 const collator = new Intl.Collator('en', { numeric: true });
-export const naturally = (a: string, b: string): number => collator.compare(a, b) || Number(a > b) - Number(a < b);
+const naturally = (a: string, b: string): number => collator.compare(a, b) || Number(a > b) - Number(a < b);
 
 const tooManyItems = (path: string): Error => tooMuch(`${path} has more than ${MAX_ROUNDS} items.`, 'Split it.');
 

@@ -12,7 +12,7 @@ import { VERSION } from '../../version.ts';
 import type { RoundResult, RunData } from './result.ts';
 import { STATUSES, tallyOf } from './result.ts';
 
-export function junitOf({ name, flow, started, rounds }: RunData): string {
+function junitOf({ name, flow, started, rounds }: RunData): string {
   const seconds = (some: readonly RoundResult[]): string =>
     (some.reduce((sum, { ms }) => sum + ms, 0) / 1000).toFixed(3);
   const count = (...statuses: RoundResult['status'][]): number =>

@@ -28,7 +28,7 @@ export function button(bounds: Rect, caption: string, size = 18): string {
 }
 
 /** Paths on a grid of 24. */
-export const SYMBOLS = {
+const SYMBOLS = {
   home: 'M12 3L22 12H19V21H14V15H10V21H5V12H2Z',
   star: 'M12 2L15 9L22 9.5L16.5 14L18.5 21.5L12 17.5L5.5 21.5L7.5 14L2 9.5L9 9Z',
   bolt: 'M14 2L5 14H11L9 22L19 9H13Z',
