@@ -16,8 +16,8 @@ const TWITCH = 2;
 /** Out of 255. The network can expect a row of controls to go on where there is nothing to see. */
 const PLAIN_TOLERANCE = 10;
 const SAME_BOX_IOU = 0.6;
-/** A box that lies this much inside a better one of its kind is a piece of that one. */
-const PIECE_SHARE = 0.7;
+/** A box that lies this much inside a better one of its kind is a piece of that one. Lines never overlap by right. */
+const PIECE_SHARE = { control: 0.7, text: 0.5 };
 /** A control this many times another's area is a card or a bar, which can hold controls of its own. */
 const HOLDER_AREAS = 10;
 
@@ -32,7 +32,7 @@ function withoutPieces(boxes: readonly Box[]): Box[] {
     const repeats = ({ kind, bounds }: Box): boolean => {
       if (kind !== box.kind) return false;
       const [small, large] = area(bounds) < area(box.bounds) ? [bounds, box.bounds] : [box.bounds, bounds];
-      return shareInside(small, large) > PIECE_SHARE && (kind === 'text' || area(large) < HOLDER_AREAS * area(small));
+      return shareInside(small, large) > PIECE_SHARE[kind] && (kind === 'text' || area(large) < HOLDER_AREAS * area(small));
     };
     if (!kept.some(repeats)) kept.push(box);
   }
