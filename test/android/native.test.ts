@@ -90,6 +90,7 @@ describe('text', () => {
       delivery: 'not_delivered',
       hint: expect.stringContaining('android install'),
     });
+    expect((await cli.refused('hover', refIn(form.look, 'Serial'))).code).toBe('NOT_SUPPORTED');
     expect(await cli.refused('pinch', refIn(form.look, 'Serial'), '--scale', 2)).toMatchObject({
       code: 'NOT_SUPPORTED',
       delivery: 'not_delivered',

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { namesOf } from '../rig/cli.ts';
+import { namesOf, refIn } from '../rig/cli.ts';
 import { useDesktop } from '../rig/desktop.ts';
 
 const cli = useDesktop();
@@ -15,13 +15,13 @@ test('OpenTTD is seen as regions, takes an old tap over moving scenery, and refu
 
   const { changes } = await cli.ok('tap', newGame, '--settle', 10_000);
   expect(namesOf(changes.disappeared)).toContain('New Game');
-  expect(namesOf(changes.appeared)).toEqual(expect.arrayContaining(['Generate', 'TerraGenesis']));
+  expect(namesOf(changes.appeared)).toContain('Generate');
 
   expect(await cli.refused('tap', options)).toMatchObject({
     code: 'STALE_FRAME',
     delivery: 'not_delivered',
     details: { check: 'target' },
   });
-  const generator = changes.appeared.find(({ name }) => name === 'TerraGenesis');
-  expect((await cli.ok('tap', generator.ref)).delivery).toBe('delivered_verified');
+  const generator = refIn({ items: changes.appeared }, 'TerraGenesis');
+  expect((await cli.ok('tap', generator)).delivery).toBe('delivered_verified');
 });

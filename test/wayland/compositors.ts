@@ -24,13 +24,13 @@ export const swaymsg = async ({ env }: Desktop, ...words: string[]): Promise<str
   (await promisify(execFile)('/usr/bin/swaymsg', ['--', ...words], { env, timeout: 30_000 })).stdout;
 
 /** Mutter tells its own children where its displays are, and ends when its child does. */
-export async function startMutter(desktop: Desktop, ...flags: string[]): Promise<void> {
+export async function startMutter(desktop: Desktop, { size = '1280x900', flags = [] as string[] } = {}): Promise<void> {
   await desktop.startBuses();
   desktop.run(['pipewire']);
   await desktop.until('PipeWire', () => existsSync(desktop.path('pipewire-0')));
   desktop.run(['wireplumber']);
   const child = ['sh', '-c', 'env > env.part && mv env.part env && exec sleep infinity'];
-  const headless = ['--headless', '--wayland', '--sm-disable', '--virtual-monitor', '1280x900'];
+  const headless = ['--headless', '--wayland', '--sm-disable', '--virtual-monitor', size];
   desktop.run(['mutter', ...headless, ...flags, '--', ...child]);
   await desktop.adoptEnv('env', 'WAYLAND_DISPLAY', 'DISPLAY', 'XAUTHORITY');
   await desktop.untilOwned('org.gnome.Mutter.RemoteDesktop');

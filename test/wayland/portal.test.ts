@@ -5,7 +5,7 @@ import { type Cli, refIn } from '../rig/cli.ts';
 import { startMutter, startPortal } from './compositors.ts';
 import { launch, NATIVE, useCompositor } from './shared.ts';
 
-const desktop = useCompositor('GNOME', (started) => startMutter(started, '--no-x11'));
+const desktop = useCompositor('GNOME', (started) => startMutter(started, { flags: ['--no-x11'] }));
 let person: Cli;
 let shell: Bus;
 

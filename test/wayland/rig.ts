@@ -54,6 +54,13 @@ export class Desktop {
     return this.path(name);
   }
 
+  /** GSettings, in the keyfile form, for the servers that start from now on. */
+  configure(settings: string): void {
+    mkdirSync(this.path('settings/glib-2.0/settings'), { recursive: true });
+    this.write('settings/glib-2.0/settings/keyfile', settings);
+    this.env.XDG_CONFIG_HOME = this.path('settings');
+  }
+
   /** A session on this desktop, with a state folder of its own. */
   cli = (env: NodeJS.ProcessEnv = {}): Cli => new Cli({ ...this.env, ...env });
 

@@ -32,7 +32,9 @@ function withoutPieces(boxes: readonly Box[]): Box[] {
     const repeats = ({ kind, bounds }: Box): boolean => {
       if (kind !== box.kind) return false;
       const [small, large] = area(bounds) < area(box.bounds) ? [bounds, box.bounds] : [box.bounds, bounds];
-      return shareInside(small, large) > PIECE_SHARE[kind] && (kind === 'text' || area(large) < HOLDER_AREAS * area(small));
+      return (
+        shareInside(small, large) > PIECE_SHARE[kind] && (kind === 'text' || area(large) < HOLDER_AREAS * area(small))
+      );
     };
     if (!kept.some(repeats)) kept.push(box);
   }

@@ -41,7 +41,7 @@ export interface Screen {
   monitors(): Promise<Monitor[]>;
   /** Upright, and without the pointer. Undefined if the compositor gives no picture just now. */
   read(monitor: Monitor): Promise<Raster | undefined>;
-  /** Where the compositor can. Each feed must be closed before the screen is. */
+  /** Where the compositor can. Undefined if no window has the focus. */
   readonly watchFocused?: (() => Promise<WindowFeed | undefined>) | undefined;
   isAlive(): boolean;
   close(): void;

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MODIFIERS, parseChord } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
 import { type ElementAction, need } from '../../core/adapter.ts';
+import { TapsightError } from '../../core/errors.ts';
 import type { Item } from '../../core/look/look.ts';
 import { oneOf } from '../../core/vocabulary.ts';
 import { type Command, type Context, command } from '../command.ts';
@@ -116,6 +117,11 @@ export const hover = command({
   positionals: ['ref'],
   async run(args, context) {
     const aimed = await aim(context, args);
+    if (!(await need(aimed.op.adapter, 'pointer').position())) {
+      throw new TapsightError('NOT_SUPPORTED', 'A touch screen has no pointer to rest on a target.', {
+        hint: 'A `long-press` shows tooltips and menus there.',
+      });
+    }
     return act(context, args, aimed, async () => ({
       ...(await atTarget(context, aimed, args, async () => {})),
       summary: `hovered over ${describeTarget(aimed.target)}`,

@@ -9,6 +9,8 @@ import type { Raster } from '../screen.ts';
 const INPUT = 0;
 const [AUTOCONNECT, MAP_BUFFERS, DONT_RECONNECT] = [1, 4, 128];
 const CORRUPTED = 1;
+/** The only state below it is that of an error. */
+const UNCONNECTED = 0;
 /** From the enums of spa/utils/type.h, spa/param/format.h and spa/param/video/raw.h. */
 const POD = { id: 3, object: 15, format: 0x40003, enumFormat: 3 };
 const FORMAT = { mediaType: [1, 2], mediaSubtype: [2, 1], bgrx: [0x20001, 8] };
@@ -70,7 +72,6 @@ export interface Stream {
 
 export interface PipeWire {
   open(node: number): Stream;
-  /** Its streams must have been closed. */
   close(): void;
 }
 
@@ -92,13 +93,18 @@ export function connectPipeWire({ XDG_RUNTIME_DIR = '' }: Env): PipeWire {
   const context: bigint | null = api.newContext(api.loopOf(thread), null, 0);
   const core = context && api.connect(context, propertiesOf({ 'remote.name': join(XDG_RUNTIME_DIR, 'pipewire-0') }), 0);
 
+  let isClosed = false;
+
   function close(): void {
+    isClosed = true;
     api.stop(thread);
     if (context) api.destroyContext(context);
     api.destroyThread(thread);
   }
 
-  function locked<T>(work: () => T): T {
+  /** A command may still be under way when the session closes, and must not touch what has been freed. */
+  function locked<T>(work: () => T): T | undefined {
+    if (isClosed) return undefined;
     api.lock(thread);
     try {
       return work();
@@ -117,19 +123,19 @@ export function connectPipeWire({ XDG_RUNTIME_DIR = '' }: Env): PipeWire {
 
   function open(node: number): Stream {
     const kind = { 'media.type': 'Video', 'media.category': 'Capture', 'media.role': 'Screen' };
-    const stream: bigint = api.newStream(core, 'tapsight', propertiesOf(kind));
+    const stream: bigint = locked(() => api.newStream(core, 'tapsight', propertiesOf(kind)));
     const pod = formatPod();
     const pods = new BigUint64Array([koffi.address(pod)]);
-    api.connectStream(stream, INPUT, node, AUTOCONNECT | MAP_BUFFERS | DONT_RECONNECT, pods, 1);
+    locked(() => api.connectStream(stream, INPUT, node, AUTOCONNECT | MAP_BUFFERS | DONT_RECONNECT, pods, 1));
     return {
       take: () => locked(() => take(stream)),
-      hasFailed: () => locked(() => api.state(stream, null)) <= 0,
+      hasFailed: () => (locked(() => api.state(stream, null)) ?? UNCONNECTED) <= UNCONNECTED,
       setActive: (active) => locked(() => api.setActive(stream, active)),
       close: () => locked(() => api.destroyStream(stream)),
     };
   }
 
-  if (core && api.start(thread) === 0) return { open: (node) => locked(() => open(node)), close };
+  if (core && api.start(thread) === 0) return { open, close };
   close();
   throw unavailable('is not running');
 }

@@ -15,6 +15,8 @@ const UNTIL_REVOKED = 2;
 const START_MS = 10_000;
 /** How long one command waits for the user. The dialog stays up after it. */
 const CONSENT_MS = 20_000;
+/** Then the dialog is taken down, in case the portal has died under it. */
+const DIALOG_MS = 300_000;
 
 type Options = Record<string, Variant>;
 type Results = Partial<Record<string, Variant>>;
@@ -43,7 +45,7 @@ async function ask(bus: Bus, method: string, signature: string, args: unknown[],
     const all = { ...options, handle_token: new Variant('s', token) };
     bus.call(PORTAL, method, `${signature}a{sv}`, [...args, all], START_MS).catch(reject);
   });
-  const [outcome, results] = await answered;
+  const [outcome, results] = await within(DIALOG_MS, answered, () => refused('did not answer', 'consent-refused'));
   if (outcome !== 0) throw refused('did not allow access to the screen', 'consent-refused');
   return results as Results;
 }
