@@ -5,6 +5,7 @@ import { intersect, type Rect, union, whole } from '../src/core/geometry.ts';
 import type { Picture, Reader } from '../src/core/vision.ts';
 import type { Box, Detector } from './detect/box.ts';
 import { withCloseLook } from './detect/close-look.ts';
+import { joinLines } from './detect/join.ts';
 import { createOwnDetector } from './detect/own-detector.ts';
 import { createUserDetector } from './detect/user-detector.ts';
 import { createLanguages } from './read/languages.ts';
@@ -57,7 +58,7 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
         });
       }
       const lines: Line[] = [];
-      for (const box of boxes.filter(({ kind }) => kind === 'text')) {
+      for (const box of joinLines(boxes.filter(({ kind }) => kind === 'text'))) {
         lines.push({ ...box, ...(await recogniser.read(picture, box.bounds)) });
       }
       const controls = boxes.filter(({ kind }) => kind === 'control');

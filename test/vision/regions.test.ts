@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { centre, contains, iou, type Rect } from '../../src/core/geometry.ts';
 import type { Box } from '../../vision/detect/box.ts';
 import { boxesOf, CELL } from '../../vision/detect/cells.ts';
+import { joinLines } from '../../vision/detect/join.ts';
 import { type Line, regionsOf as regionsIn } from '../../vision/regions.ts';
 
 const rect = (x: number, y: number, width: number, height: number): Rect => ({ x, y, width, height });
@@ -13,6 +14,12 @@ const line = (text: string, bounds: Rect, more: Partial<Line> = {}): Line => {
 const regionsOf = (controls: Box[], lines: Line[]) => regionsIn(controls, lines, { width: 500, height: 500 });
 const summary = (controls: Box[], lines: Line[]): string[] =>
   regionsOf(controls, lines).map(({ kind, text, doubtful }) => `${kind}:${text}${doubtful ? '?' : ''}`);
+
+it('pieces of a line that touch are joined, and neither its neighbour nor the next line is', () => {
+  const pieces = [rect(40, 1, 50, 13), rect(0, 0, 44, 12), rect(95, 0, 30, 12), rect(0, 12, 80, 12)];
+  const joined = joinLines(pieces.map((bounds) => line('', bounds))).map(({ bounds }) => bounds);
+  expect(joined).toEqual([rect(0, 0, 90, 14), rect(0, 12, 80, 12), rect(95, 0, 30, 12)]);
+});
 
 describe('regions', () => {
   it('give a caption to the smallest control around it, and join one that wraps', () => {
