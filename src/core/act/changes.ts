@@ -108,13 +108,15 @@ function regionChanges(vision: Vision, baseline: Baseline, after: Observation, p
     if (isScenery) ambient.add(item);
   }
   const isPartlyRead = after.unknown !== undefined && after.fallback?.cause !== 'tree-failed' && now.length === 0;
+  // A caption that had scenery passing over it goes with the rest, but is no sign of a reaction by itself.
+  const isCaption = (item: Item): boolean => appeared.length > 0 && !isWordless(item) && !has(item, 'doubtful');
   const disappeared = old.filter(
     (item) =>
       !isPartlyRead &&
       !now.some((other) => other.number === item.number) &&
       // One that is mostly as it was has only been missed by the detector.
       ['different', 'dimmed'].includes(likeness(pictures.before, pictures.after, item)) &&
-      !wasRestless(item),
+      (isCaption(item) || !wasRestless(item)),
   );
 
   // Where a dialog has opened over a menu, its buttons are new ones, not the menu's with new captions.
