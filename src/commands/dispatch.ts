@@ -15,6 +15,7 @@ import { type Command, type Context, findCommand, type Nesting } from './command
 import { failed, succeeded, withIncidents } from './render/answer.ts';
 import { checkCall } from './support/check-call.ts';
 import { withFreshLook } from './support/looks.ts';
+import { choosingAgain } from './support/targets.ts';
 
 export async function dispatch(session: Session, client: Client, call: Call, nesting: Nesting = {}): Promise<Answer> {
   const witness = new Witness(call, findCommand(COMMANDS, call.command), nesting.origin);
@@ -75,6 +76,8 @@ async function run(command: Command, args: z.output<Command['args']>, context: C
   if (command.effect !== 'acts') return command.run(args, context);
   if (session.settings.policy.readOnly) throw denied(`\`${command.name}\``, 'read-only');
   return session.oneActionAtATime(() =>
-    client.signal.aborted ? Promise.reject(cancelled()) : command.run(args, context),
+    client.signal.aborted
+      ? Promise.reject(cancelled())
+      : choosingAgain(args, context, () => command.run(args, context)),
   );
 }

@@ -66,7 +66,7 @@ export const selector = {
 export const aiming = {
   ref: z.string().max(100).optional().describe('@LOOK:e7, @LOOK:r12 or @LOOK:x,y'),
   ...selector,
-  timeout: duration('Wait this long for the selector to match'),
+  timeout: duration('Wait this long for the selector to match and hold still'),
 };
 
 export const guarding = {

@@ -167,3 +167,23 @@ export async function aim(
   if (result instanceof TapsightError) throw result;
   return result;
 }
+
+/**
+ * A selector with a timeout may match on a screen that is still sliding in. For as long as it may wait, and nothing has
+ * been sent, it then chooses again. Standard input can be read only once.
+ */
+export async function choosingAgain<T>(
+  args: Parsed<typeof aiming> & { readonly stdin?: boolean | undefined },
+  { ledger }: Context,
+  action: () => Promise<T>,
+): Promise<T> {
+  const end = performance.now() + (isSelector(args) && !args.stdin ? (args.timeout ?? 0) : 0);
+  for (;;) {
+    try {
+      return await action();
+    } catch (error) {
+      const mayRetry = hasCode(error, 'STALE_FRAME') && ledger.delivery === 'not_delivered';
+      if (!mayRetry || performance.now() >= end) throw error;
+    }
+  }
+}
