@@ -85,3 +85,24 @@ test('with no window named, the last one is taken, or its modal dialog, or else 
   expect(chooseWindow([other, dialog, main], {}, main)).toBe(dialog);
   expect(chooseWindow([other, main], { app: 'OTHER' }, main)).toBe(other);
 });
+
+test("a dialog's heading and price are context for its OK, and the scene around it is not", () => {
+  const ok = region(1, 'control', 'OK', box(230, 310, 150, 48));
+  const around = [ok, region(2, 'control', 'Cancel', box(420, 310, 150, 48))];
+  const cluesAmong = (...texts: Parameters<typeof region>[]) =>
+    cluesOf([...around, ...texts.map((text) => region(...text))], box(230, 310, 150, 48), 'OK')
+      .filter(({ role }) => role === 'question')
+      .map(({ item }) => item.name);
+  expect(
+    cluesAmong(
+      [3, 'text', 'Slot 3', box(180, 205, 60, 20)],
+      [4, 'text', 'Erase it?', box(340, 250, 120, 20)],
+      [5, 'text', '30 gems', box(500, 280, 70, 16)],
+      [6, 'text', '38', box(636, 272, 27, 16)],
+    ),
+  ).toEqual(['30 gems', 'Erase it?', 'Slot 3']);
+  const card = box(255, 216, 361, 79);
+  expect(cluesAmong([3, 'text', 'Alice', box(190, 155, 61, 18)], [4, 'control', 'Erase it?', card])).toEqual([
+    'Erase it?',
+  ]);
+});

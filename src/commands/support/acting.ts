@@ -71,6 +71,8 @@ export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'gu
   readonly verified?: boolean;
   /** The reaction comes late by design, as a tooltip does. */
   readonly slow?: boolean;
+  /** A write and then Enter: the change that the first makes is no sign that the app has dealt with the second. */
+  readonly twofold?: boolean;
   /** It was so already, and nothing was sent. */
   readonly needless?: boolean;
   /** Reads back once more after the app has settled, since some undo a write a moment later. May throw. */
@@ -99,6 +101,7 @@ export async function act(
       const options = {
         limit: args.settle ?? DEFAULT_SETTLE_MS,
         patience: sent.slow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
+        least: sent.twofold ? QUIET_MS : 0,
         lastItemsOf: session.looks.lastItems,
       };
       report = await settle(stage.op, stage.baseline, options);

@@ -1,5 +1,5 @@
 // What gives a target its meaning: the row that it stands in, and the question that it answers.
-import { gap, grow, inOneColumn, onOneLine, type Rect, shareInside } from '../geometry.ts';
+import { gap, grow, inOneColumn, onOneLine, type Rect, shareInside, union } from '../geometry.ts';
 import type { Item } from '../look/look.ts';
 import { lettersOf, squash } from '../look/text-match.ts';
 import { isContainer } from '../vocabulary.ts';
@@ -83,6 +83,15 @@ function rowClues(items: readonly Placed[], place: Rect, caption: string): Clue[
   return [{ item: nearest, role: 'row', numbersMatter: isAnswer(caption) && !COUNTER.test(nearest.name) }];
 }
 
+/** What shows of the scene at a dialog's side is no part of its text. The question and its buttons span the dialog. */
+function withoutBystanders(lines: readonly Placed[], items: readonly Placed[], place: Rect): readonly Placed[] {
+  const question = lines.find(({ name }) => asks(name));
+  if (!question) return lines;
+  const buttons = items.filter(({ bounds }) => onOneLine(bounds, place)).map(({ bounds }) => bounds);
+  const dialog = grow([place, ...buttons].reduce(union, question.bounds), place.height, 0);
+  return lines.filter(({ bounds }) => bounds.y + bounds.height <= question.bounds.y || inOneColumn(bounds, dialog));
+}
+
 function questionClues(items: readonly Placed[], place: Rect, caption: string): Clue[] {
   const answer = isAnswer(caption);
   // Buttons sit at a dialog's right while its text starts at the left, so an answer looks further sideways.
@@ -95,13 +104,15 @@ function questionClues(items: readonly Placed[], place: Rect, caption: string): 
     const last = lines.at(-1);
     const below = last?.bounds ?? place;
     const isAsked = lines.some(({ name }) => isSentence(name));
-    const reach = isAsked ? 2.5 * below.height : (answer ? 8 : 4) * place.height;
+    // A question that was taken for a control has the dialog's margin in its box already.
+    const next = last?.role === 'control' ? place.height / 2 : 2.5 * below.height;
+    const reach = isAsked ? next : (answer ? 8 : 4) * place.height;
     if (below.y - item.bounds.y - item.bounds.height > reach || lines.length === MAX_QUESTION_LINES) break;
     const isText = item.role === 'text' || item.role === 'heading' || asks(item.name);
     if (!isSymbol(item) && (isText || (answer && isSentence(item.name)))) lines.push(item);
     else if (!answer && inOneColumn(item.bounds, place)) break;
   }
-  return lines
+  return withoutBystanders(lines, items, place)
     .filter(({ name }) => answer || isSentence(name))
     .map((item) => ({
       item,

@@ -36,6 +36,8 @@ export interface SettleOptions {
   readonly limit: number;
   /** How long to wait for a first reaction. */
   readonly patience: number;
+  /** How long to watch a window that stays, whatever it shows. */
+  readonly least: number;
   /** The items of the last look at another window, so that a return to it reports only what is new. */
   readonly lastItemsOf: (window: Window) => readonly Item[] | undefined;
 }
@@ -156,7 +158,8 @@ export async function settle(op: Operation, baseline: Baseline, options: SettleO
 
     const reacted = reaction.length > 0;
     const isLoading = after.unknown !== undefined && baseline.now.unknown === undefined && !after.window.minimized;
-    const atRest = takenAt - since >= REST_MS && (reacted || waited >= Math.min(options.patience, options.limit));
+    const due = Math.max(outcome === 'same' ? options.least : 0, reacted ? 0 : options.patience);
+    const atRest = takenAt - since >= REST_MS && waited >= Math.min(due, options.limit);
     const settled = atRest && !isLoading;
     if (!settled && (isOwedRound || performance.now() - start < options.limit)) continue;
     const isLast = outcome === 'closed' && isSameWindow(after.window, baseline.now.window);
