@@ -6,6 +6,7 @@ import { judgeWrite, type Write } from '../../core/act/written.ts';
 import { gap, onOneLine, type Rect } from '../../core/geometry.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
 import { squash } from '../../core/look/text-match.ts';
+import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
 import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
@@ -17,6 +18,9 @@ import { duration, flag, type Parsed, targeted } from '../support/options.ts';
 import { type Aimed, aim, isAimed, stageWindow } from '../support/targets.ts';
 import { enter, erase, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../support/typing.ts';
 import { chooseOption } from './choose.ts';
+
+/** A form may check a field a moment after it changes, and ignore Enter until then, as GTK's file chooser does. */
+const BEFORE_ENTER_MS = 300;
 
 const editing = { ...routing, ...targeted };
 
@@ -146,6 +150,7 @@ async function write(context: Context, args: Writing, text: string, replaces: bo
       : await writeElement(context, aimed, item, wanted, args);
     if (args.enter) {
       if (sent.via === 'accessibility') await enter(context, aimed, item, {});
+      await sleep(BEFORE_ENTER_MS, aimed.op.signal);
       await pressChord(context, aimed, ['Enter']);
     }
     const standIn = sent.field && sent.field !== item && `${sent.field.role} ${JSON.stringify(sent.field.name)}`;
