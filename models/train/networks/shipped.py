@@ -28,7 +28,6 @@ def convolutions(file: Path) -> Iterator[tuple[Tensor, Tensor]]:
     return ((exact(node.input[1]), exact(node.input[2])) for node in graph.node if node.op_type == "Conv")
 
 
-@torch.no_grad()
 def restore(network: nn.Module, layers: Iterator[tuple[Tensor, Tensor]], batch: Tensor) -> None:
     """The export folded each normalisation into its convolution. The statistics of `batch` take them apart again."""
     pending: list[Tensor] = []
@@ -50,7 +49,8 @@ def restore(network: nn.Module, layers: Iterator[tuple[Tensor, Tensor]], batch: 
 
     learning = [layer for layer in network.modules() if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)]
     hooks = [layer.register_forward_pre_hook(load) for layer in learning]
-    network.eval()(batch)
+    with torch.no_grad():
+        network.eval()(batch)
     network.train()
     for hook in hooks:
         hook.remove()
