@@ -1,5 +1,6 @@
 // A Wayland compositor as the display. Two things vary among them: the way to their screen, and to their windows.
 import type { Check, Env } from '../../../src/core/adapter.ts';
+import { sleep } from '../../../src/core/time.ts';
 import type { Registry } from '../atspi/registry.ts';
 import type { Surfaces } from '../atspi/tree.ts';
 import { check, type DisplayServer } from '../display.ts';
@@ -19,6 +20,9 @@ import { swayIpcOf } from './windows/sway-ipc.ts';
 import { dataControlClipboard } from './wlroots/clipboard.ts';
 import { isWlroots, wlrootsScreen } from './wlroots/screen.ts';
 import { Xwayland } from './xwayland.ts';
+
+/** Mutter passes input on with its next frame. If that is slow to draw, a press and its release would arrive together. */
+const FRAME_MS = 20;
 
 export interface WaylandRequest {
   readonly env: Env;
@@ -70,7 +74,11 @@ function assemble(
       pointer: pointerOf(screen.mouse),
       keyboard: screen.keyboard,
       ...(clipboard && { clipboard }),
-      ...(x && { catchUp: (timeout) => pingFocused(x, timeout) }),
+      async catchUp(timeout) {
+        await sleep(FRAME_MS);
+        await compositor.sync();
+        if (x) await pingFocused(x, timeout);
+      },
     },
     surfaces,
     env: { WAYLAND_DISPLAY, XDG_RUNTIME_DIR, DISPLAY: x?.display, XAUTHORITY },
