@@ -21,6 +21,12 @@ export function describeContract(name: string, subject: Subject): void {
   const { scale = 1, lacks = [] } = subject;
   let cli: Cli;
 
+  /** A compositor may show a frame some time after the game has drawn it. */
+  async function lookShowing(text: string) {
+    await cli.ok('wait', '--text', text, '--timeout', 30_000);
+    return cli.ok('snapshot');
+  }
+
   describe(`${name} keeps the contract`, () => {
     beforeAll(async () => {
       cli = await subject.start();
@@ -59,8 +65,9 @@ export function describeContract(name: string, subject: Subject): void {
 
       test('an OK under another question is refused, and nothing is sent', async () => {
         await game.order({ question: 'Save the game?' });
-        const ok = refIn(await cli.ok('snapshot'), 'OK');
+        const ok = refIn(await lookShowing('Save the game'), 'OK');
         await game.order({ question: 'Erase all saves?' });
+        await lookShowing('Erase all saves');
         expect(await cli.refused('tap', ok)).toMatchObject({
           code: 'STALE_FRAME',
           delivery: 'not_delivered',
@@ -101,7 +108,7 @@ export function describeContract(name: string, subject: Subject): void {
 
       test('a drag presses at one end and lets go at the other', async () => {
         await game.order({ scene: 'pad' });
-        const look = await cli.ok('snapshot');
+        const look = await lookShowing('Card');
         await cli.ok('drag', refIn(look, 'Card'), refIn(look, 'Slot 30'), '--no-report');
         await expect.poll(() => game.events('press', 'release').map(({ on }) => on)).toEqual(['Card', 'Slot 30']);
       });

@@ -12,6 +12,10 @@ export async function launch(cli: Cli, env: readonly string[], script: string, .
   const fixture = new Fixture(cli.folder);
   const command = ['env', 'SDL_AUDIODRIVER=dummy', ...env, PYTHON, fixturePath(script), fixture.folder, ...args];
   fixture.look = await cli.ok('launch', '--', ...command);
+  if (script !== 'game.py') return fixture;
+  // On a busy machine, the first look may catch the window while it is still growing.
+  await cli.ok('wait', '--text', 'Quit', '--timeout', 30_000);
+  fixture.look = { ...fixture.look, ...(await cli.ok('snapshot')) };
   return fixture;
 }
 
