@@ -1,7 +1,7 @@
 // Programs: finding, starting and ending them, and what /proc says about them.
 import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
-import type { Apps, Env } from '../../src/core/adapter.ts';
+import type { Apps, Env, Window } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import { noSuchProgram, signal, startProgram } from '../desktop/programs.ts';
 
@@ -38,6 +38,12 @@ export const processNames = (pid: number): string[] => [
   readProc(pid, 'comm')?.trim() ?? '',
   basename(readProc(pid, 'cmdline')?.split(/\0| -/)[0] ?? ''),
 ];
+
+/** What a window's app goes by: each name that is known, once, and the first as its own. */
+export function namesOfApp(names: readonly (string | null | undefined)[]): Pick<Window, 'app' | 'appNames'> {
+  const appNames = [...new Set(names)].filter((name): name is string => Boolean(name));
+  return { app: appNames[0] ?? 'unknown', appNames };
+}
 
 export const hasLibrary = (pid: number, name: RegExp): boolean => name.test(readProc(pid, 'maps') ?? '');
 

@@ -7,12 +7,8 @@ import type { Source } from '../../desktop/frame.ts';
 import { X11Capture } from '../x11/capture.ts';
 import type { Connection } from '../x11/connection.ts';
 import { X11Keyboard } from '../x11/keyboard.ts';
-import { pingFocused } from '../x11/ping.ts';
+import { CATCH_UP_MS, PING_TIMEOUT_MS, pingFocused } from '../x11/ping.ts';
 import { X11Windows } from '../x11/windows.ts';
-
-/** For an app that cannot be asked whether it has caught up. */
-const CATCH_UP_MS = 60;
-const PING_TIMEOUT_MS = 2000;
 
 export class Xwayland {
   readonly x: Connection;

@@ -4,15 +4,12 @@ import { TapsightError } from '../../../src/core/errors.ts';
 import { sleep } from '../../../src/core/time.ts';
 import type { Connection } from './connection.ts';
 import { isKeypadKeysym, isUnicodeKeysym, KEYSYMS, keysymOf } from './keysyms.ts';
-import { pingFocused } from './ping.ts';
+import { CATCH_UP_MS, PING_TIMEOUT_MS, pingFocused } from './ping.ts';
 import { words, wordsOf, X } from './requests.ts';
 
 const FAKE = { keyPress: 2, keyRelease: 3 };
 const CORE_KEYBOARD = 0x100;
 const CAPS_LOCK = 2;
-/** For an app that cannot be asked whether it has caught up. */
-const CATCH_UP_MS = 60;
-const PING_TIMEOUT_MS = 2000;
 
 interface Stroke {
   readonly keycode: number;

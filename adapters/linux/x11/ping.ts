@@ -2,6 +2,10 @@
 import { type Connection, CW_EVENT_MASK, EVENT, ifGone, MASK } from './connection.ts';
 import { X } from './requests.ts';
 
+/** For an app that cannot be asked whether it has caught up. */
+export const CATCH_UP_MS = 60;
+export const PING_TIMEOUT_MS = 2000;
+
 let pings = 0;
 
 /** Resolves when the focused app has answered or `timeout` is up, and at once for one that takes no pings. */

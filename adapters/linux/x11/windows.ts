@@ -2,7 +2,7 @@
 import type { Display, Window, WindowChange, WindowManager, Windows } from '../../../src/core/adapter.ts';
 import { TapsightError } from '../../../src/core/errors.ts';
 import { contains, type ScreenPoint } from '../../../src/core/geometry.ts';
-import { processNames } from '../processes.ts';
+import { namesOfApp, processNames } from '../processes.ts';
 import { type Connection, ifGone } from './connection.ts';
 import { words, X } from './requests.ts';
 import { geometryOf, hasType, haveSameClient, isViewable, layers, topLevelOf } from './stack.ts';
@@ -75,13 +75,11 @@ export class X11Windows implements Windows, WindowManager {
     if (isFurniture) return undefined;
     const [instance, className] = classes.data.toString().split('\0');
     const names = pid === undefined ? [] : [await this.#accessibleName(pid), instance, className, ...processNames(pid)];
-    const appNames = [...new Set([...names, instance, className])].filter((name): name is string => Boolean(name));
     return {
       device: 'desktop',
       id: String(id),
       pid,
-      app: appNames[0] ?? 'unknown',
-      appNames,
+      ...namesOfApp([...names, instance, className]),
       title,
       origin: { screenX: place.x + shadow.left, screenY: place.y + shadow.top },
       pixelRatio: 1,

@@ -5,7 +5,7 @@ import { TapsightError } from '../../../../src/core/errors.ts';
 import { contains, type ScreenPoint, sameSize, scaleRect, union, whole } from '../../../../src/core/geometry.ts';
 import { createQueue, poll } from '../../../../src/core/time.ts';
 import type { Source } from '../../../desktop/frame.ts';
-import { processNames } from '../../processes.ts';
+import { namesOfApp, processNames } from '../../processes.ts';
 import { geometryOf } from '../../x11/stack.ts';
 import type { Monitor, Screen } from '../screen.ts';
 import type { Xwayland } from '../xwayland.ts';
@@ -145,8 +145,7 @@ export class GatheredDesktop implements Desktop {
     monitors: readonly Monitor[],
   ): Promise<Window> {
     const names = pid === undefined ? [] : [await this.#accessible.nameOf(pid), ...processNames(pid)];
-    const appNames = [...new Set(names)].filter((name): name is string => Boolean(name));
-    const known = { ...PLAIN, id, pid, app: appNames[0] ?? 'unknown', appNames, title, focused, modal };
+    const known = { ...PLAIN, id, pid, ...namesOfApp(names), title, focused, modal };
     if (place) return { ...known, ...framing(place, monitors) };
     const { appScale = 1, pixelRatio = 1 } = monitors[0] ?? {};
     const why = this.#screen.watchFocused && !focused ? 'until it has had the focus' : 'on the screen';

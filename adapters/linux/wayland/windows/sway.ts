@@ -3,7 +3,7 @@ import { windowClosed } from '../../../../src/core/act/focus.ts';
 import type { Window, WindowChange } from '../../../../src/core/adapter.ts';
 import { TapsightError } from '../../../../src/core/errors.ts';
 import { contains, type Rect, type ScreenPoint } from '../../../../src/core/geometry.ts';
-import { processNames } from '../../processes.ts';
+import { namesOfApp, processNames } from '../../processes.ts';
 import type { Screen } from '../screen.ts';
 import type { Xwayland } from '../xwayland.ts';
 import type { AccessibleWindow, AccessibleWindows } from './accessible.ts';
@@ -89,7 +89,6 @@ export class SwayDesktop implements Desktop {
       const [id, title, pid = 0] = [idOf(node), node.name ?? '', node.pid];
       const twin = ofX?.find((window) => window.id === id);
       const names = twin?.appNames ?? [await this.#accessible.nameOf(pid), node.app_id, ...processNames(pid)];
-      const appNames = [...new Set(names)].filter((name): name is string => Boolean(name));
       // Sway does not say which native windows are dialogs. Their trees do.
       const mayBeDialog = !twin && stack.some((other) => other !== node && other.pid === pid);
       const accessible = mayBeDialog ? await this.#accessible.windowsOf(pid) : [];
@@ -97,8 +96,7 @@ export class SwayDesktop implements Desktop {
         device: 'desktop',
         id,
         pid: twin?.pid ?? (pid || undefined),
-        app: appNames[0] ?? 'unknown',
-        appNames,
+        ...namesOfApp(names),
         title,
         ...framing(frameOf(node), monitors),
         rotation: 0,
