@@ -36,6 +36,11 @@ export interface Comparer {
   /** Where else nearby the content of `place` shows in `after`, nearest first. */
   search(before: Picture, after: Picture, place: Rect, hints?: CompareHints): Rect[];
   difference(before: Picture, after: Picture): Difference;
+  /**
+   * The share of the shapes in `place`, apart from those of a third picture, that `other` has on the very same pixels.
+   * Undefined if there are next to none.
+   */
+  standingShare(picture: Picture, other: Picture, place: Rect, apartFrom?: Picture): number | undefined;
   isOneColour(picture: Picture, place: Rect): boolean;
 }
 

@@ -163,6 +163,43 @@ describe('a wordless control', () => {
     ).toBe(false);
   });
 
+  const SYMBOLS = {
+    play: 'M7 4L20 12L7 20Z',
+    pause: 'M6 4H10V20H6ZM14 4H18V20H14Z',
+    back: 'M17 4L4 12L17 20Z',
+    bolt: 'M14 2L5 14H11L9 22L19 9H13Z',
+    home: 'M12 3L22 12H19V21H14V15H10V21H5V12H2Z',
+    plus: 'M10 4H14V10H20V14H14V20H10V14H4V10H10Z',
+    minus: 'M4 10H20V14H4Z',
+    none: '',
+  };
+  const faces = fc.record({
+    side: fc.integer({ min: 28, max: 120 }),
+    colours: fc.constantFrom(['#d8d8d8', '#000', '#808080'], ['#b0522d', '#cfe0ff', '#ffe9a0']),
+    symbols: fc.shuffledSubarray(Object.values(SYMBOLS), { minLength: 2, maxLength: 2 }),
+  });
+
+  test('is another one with another symbol, however bold its border', () =>
+    fc.assert(
+      fc.asyncProperty(faces, async ({ side, colours: [plate, border, ink], symbols }) => {
+        const [before, after] = await Promise.all(
+          symbols.map((symbol) => {
+            const over = `<g transform="translate(20 20)">
+              <rect x="1" y="1" width="${side - 2}" height="${side - 2}" rx="${side / 6}" fill="${plate}" stroke="${border}" stroke-width="2"/>
+              <path transform="scale(${side / 36}) translate(6 6)" d="${symbol}" fill="${ink}"/></g>`;
+            return draw(style, { caption: '', over });
+          }),
+        );
+        const place = { x: 20, y: 20, width: side, height: side };
+        expect(['altered', 'different']).toContain(before && after && comparer.compare(before, after, place));
+      }),
+      {
+        seed: 11,
+        numRuns: 120,
+        examples: [[{ side: 48, colours: ['#d8d8d8', '#000', '#808080'], symbols: [SYMBOLS.minus, SYMBOLS.plus] }]],
+      },
+    ));
+
   test('is another one in another colour, and the same in a brighter one', async () => {
     expect(isUnchanged(await compare(gem('#d02020'), gem('#2040d0')))).toBe(false);
     expect(await compare(gem('#d02020'), gem('#f04040'))).toBe('alike');

@@ -5,6 +5,7 @@ import type { Picture } from '../../src/core/vision.ts';
 import { aligned, candidatesFor } from './align.ts';
 import { difference, isIdentical, isOneColour } from './difference.ts';
 import { unexcused } from './excuses.ts';
+import { standingShare } from './motion.ts';
 import { cut, SAME_COLOUR } from './patch.ts';
 import { compareShapes, type Pair } from './shapes.ts';
 import { changedShare, isCoveredAt, isVeiled, recoloured } from './tone.ts';
@@ -40,7 +41,7 @@ function pairOf(before: Picture, after: Picture, place: Rect, to: Point, hints: 
   };
 }
 
-/** How many stray pixels in one cluster make a place another. */
+/** How many stray pixels make a place another. */
 function leastAlteration(side: number, worded: boolean, changed: number): number {
   // An icon may glint or wave, and has no digit to lose.
   if (!worded) return Math.max(10, 0.6 * Math.min(side, 80));
@@ -57,7 +58,8 @@ function likenessOf(pair: Pair): Likeness {
   const kept = (shapes.kept * shapes.count) / Math.max(1, shapes.count - Math.min(excusedLosses, shapes.count / 2));
   if (hasShapes ? kept < MIN_KEPT || shapes.agreement < MIN_AGREEMENT : total > 2 * side) return 'different';
   const changed = changedShare(pair, place, 2 * SAME_COLOUR);
-  if (largest >= leastAlteration(side, worded, changed)) return 'altered';
+  // Two symbols cross at many places, which cuts their strays into short runs.
+  if ((worded ? largest : total) >= leastAlteration(side, worded, changed)) return 'altered';
 
   // A highlight changes the ground and leaves the ink. A disabled control does the reverse.
   const keepsInk = hasShapes && shapes.inkKept > 0.5;
@@ -91,4 +93,4 @@ function search(before: Picture, after: Picture, place: Rect, hints: CompareHint
     .sort((a, b) => distance(a) - distance(b));
 }
 
-export const comparer: Comparer = { compare, search, difference, isOneColour };
+export const comparer: Comparer = { compare, search, difference, standingShare, isOneColour };

@@ -86,7 +86,9 @@ function isOutline(pair: Pair, { bounds }: Cluster, inside: readonly number[]): 
 function isBar(pair: Pair, { bounds, members }: Cluster): boolean {
   const { place, before } = pair;
   const thickness = Math.max(3, Math.min(place.height / 10, 5)) + 1;
-  const isCaret = bounds.width <= thickness && bounds.height >= Math.min(0.6 * place.height, 14);
+  // In a square control, such a bar makes a plus of a minus.
+  const mayBeField = pair.worded || place.width >= 1.5 * place.height;
+  const isCaret = mayBeField && bounds.width <= thickness && bounds.height >= Math.min(0.6 * place.height, 14);
   const isUnderline =
     pair.worded && bounds.height <= thickness && bounds.y >= place.y + 0.65 * place.height && bounds.width > 4;
   if (!isCaret && !isUnderline) return false;

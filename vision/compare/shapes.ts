@@ -1,5 +1,5 @@
 // Which edges of a place are in both pictures, and which are strays: lost from the first, or gained in the second.
-import { contains, type Point, type Rect } from '../../src/core/geometry.ts';
+import { contains, grow, type Point, type Rect } from '../../src/core/geometry.ts';
 import { beyond, brightness, contrast, type Patch, quantile, SAME_COLOUR } from './patch.ts';
 
 /** Less contrast is texture or a gradient. The faintest text that people can read has about twice this. */
@@ -14,6 +14,8 @@ const INK_SHARE = 0.04;
 const GROUND_SHARE = 0.1;
 /** Ink that comes or goes changes a pixel by at least this share of the ink's contrast. Scenery seen through a plate does not. */
 const INK_CHANGE = 0.55;
+/** The share of a place's shorter side that a border and its rounded corners may take. */
+const BORDER_SHARE = 0.15;
 /** Colours are counted in bins of 32 levels a channel. */
 const binOf = (colour: number): number => ((colour >> 5) & 7) | ((colour >> 10) & 56) | ((colour >> 15) & 448);
 
@@ -80,10 +82,10 @@ function isOnLine({ edges, width }: Patch, edge: number, length: number): boolea
   return [1, -1].some((way) => [0.25, 0.5, 0.75, 1].every((share) => goesOn(way * Math.ceil(share * length))));
 }
 
-/** The usual contrast of the place's shapes, or undefined if it has none. */
-function usualContrast({ before, after, place, slack }: Pair): number | undefined {
+/** The usual contrast of the shapes that `before` has in a place, or undefined if they have under `least` edges. */
+function usualContrast({ before, after, place, slack }: Pair, least: number): number | undefined {
   const all = sampleOf(edgesIn(before, place, MIN_EDGE));
-  if (all.length === 0) return undefined;
+  if (all.length < least) return undefined;
   // Scenery behind the shapes has edges too, but not in both pictures.
   const lasting = all.filter((edge) => near(after, edge, slack) >= SURVIVES * (before.edges[edge] ?? 0));
   const length = Math.max(6, 0.4 * Math.min(place.width, place.height));
@@ -93,6 +95,15 @@ function usualContrast({ before, after, place, slack }: Pair): number | undefine
     telling.map((edge) => before.edges[edge] ?? 0),
     0.7,
   );
+}
+
+/** A plate's border may be far bolder than the symbol that gives it its meaning, and outlasts it. */
+function tellingContrast(pair: Pair): number {
+  const { before, after, place } = pair;
+  const side = Math.min(place.width, place.height);
+  const face = { ...pair, place: grow(place, -Math.ceil(BORDER_SHARE * side)) };
+  const onFace = usualContrast(face, side) ?? usualContrast({ ...face, before: after, after: before }, side);
+  return Math.min(usualContrast(pair, 1) ?? 0, onFace ?? Infinity);
 }
 
 /** How much of the margin has each colour. */
@@ -154,7 +165,7 @@ function agreementOf({ before, after }: Pair, kept: readonly number[]): number {
 
 export function compareShapes(pair: Pair): Shapes {
   const { before, after, place, slack } = pair;
-  const strong = Math.max(MIN_EDGE, STRONG * (usualContrast(pair) ?? 0));
+  const strong = Math.max(MIN_EDGE, STRONG * tellingContrast(pair));
   const own = edgesIn(before, place, strong);
   const ratioAt = (edge: number): number => near(after, edge, slack) / near(before, edge, slack);
   const lasting = sampleOf(own)

@@ -1,5 +1,4 @@
 import type { Window } from '../adapter.ts';
-import type { Difference } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
 import type { Witnessed } from '../look/kept-tree.ts';
 import type { Item, LookOptions, Observation } from '../look/look.ts';
@@ -18,8 +17,8 @@ export interface Baseline {
   readonly now: Observation;
   /** A capture from a moment earlier, if the window moves by itself. */
   readonly earlier: Picture | undefined;
-  /** What has changed since the last look with no input from us. It includes slow scenery, and late reactions too. */
-  readonly drift: Difference | undefined;
+  /** The last look's picture, in the same case. It shows what moves too slowly for `earlier`. */
+  readonly lastSeen: Picture | undefined;
   /** The items whose digits have changed since the last look, as a clock's do. */
   readonly ticking?: ReadonlySet<number> | undefined;
 }
@@ -42,22 +41,20 @@ export async function takeBaseline(
 ): Promise<Baseline> {
   if (maySkipCapture(op, options) && !last?.picture) {
     const now = await observe(op, window, options, { items: last?.items });
-    return { windows, now, earlier: undefined, drift: undefined, ticking: tickingSince(last?.items ?? [], now) };
+    return { windows, now, earlier: undefined, lastSeen: undefined, ticking: tickingSince(last?.items ?? [], now) };
   }
   const first = window.minimized ? undefined : await op.adapter.capture.grab(window);
-  const drift =
-    first && last?.picture && sameSize(first, last.picture) ? op.vision.difference(last.picture, first) : undefined;
-  const isStill = !first || drift?.patches().length === 0;
+  const lastSeen = first && last?.picture && sameSize(first, last.picture) ? last.picture : undefined;
+  const isStill = !first || (lastSeen && op.vision.difference(lastSeen, first).patches().length === 0);
   if (!isStill) await sleep(MOTION_SAMPLE_MS, op.signal);
   const picture = isStill ? first : last?.slowTree && (await op.adapter.capture.grab(window));
   const now = await observe(op, window, options, { items: last?.items, picture, earlier: last });
   const earlier = !isStill && now.picture && sameSize(first, now.picture) ? first : undefined;
-  const isComparable = now.picture && first && sameSize(first, now.picture);
   return {
     windows,
     now,
     earlier,
-    drift: isComparable ? drift : undefined,
+    lastSeen: earlier && lastSeen,
     ticking: tickingSince(last?.items ?? [], now),
   };
 }

@@ -1,6 +1,6 @@
 // What an action changed, told apart from what moves by itself.
-import { type Difference, isUnchanged, type Likeness } from '../comparison.ts';
-import { area, grow, type Rect, sameSize, sharedArea } from '../geometry.ts';
+import { isUnchanged, type Likeness } from '../comparison.ts';
+import { area, type Rect, sameSize, sharedArea } from '../geometry.ts';
 import { type Item, isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
 import { lettersOf, squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
@@ -8,9 +8,8 @@ import type { Picture } from '../vision.ts';
 import { has, oneOf } from '../vocabulary.ts';
 import type { Baseline } from './baseline.ts';
 import { hintsFor } from './guard.ts';
+import { isWordless, type Pictures, Scenery } from './scenery.ts';
 
-/** A region with this much of it already in motion before the action is scenery. */
-const SCENERY_SHARE = 0.3;
 /** In pixels. A caret's blink is smaller than the first, and a sprite that has just set off than the second. */
 const MIN_REPAINT_AREA = { still: 16 * 32 + 1, moving: 64 * 64 };
 
@@ -68,42 +67,23 @@ function elementChanges(before: Observation, after: Observation): Omit<Changes, 
   };
 }
 
-interface Pictures {
-  readonly before: Picture;
-  readonly after: Picture;
-  /** A capture from a moment after `after`, which shows what is still moving. */
-  readonly later: Picture;
-}
-
 /** Detection wavers from frame to frame, so a region has only changed if its pixels say so too. */
-function regionChanges(vision: Vision, baseline: Baseline, after: Observation, pictures: Pictures): Changes {
-  const { now: before, earlier, drift } = baseline;
+function regionChanges(vision: Vision, before: Observation, after: Observation, pictures: Pictures): Changes {
   const [old, now] = [before.items.filter(isRegion), after.items.filter(isRegion)];
   const likeness = (from: Picture, to: Picture, { bounds, name }: RegionItem): Likeness =>
     vision.compare(from, to, bounds, hintsFor(name, before, after));
-  const holds = (from: Picture, to: Picture, item: RegionItem): boolean => isUnchanged(likeness(from, to, item));
-  const motion = earlier && vision.difference(earlier, pictures.before);
-  const stillMoving = vision.difference(pictures.later, pictures.after);
-  const isNearMotion = (place: Rect): boolean =>
-    [motion, drift, stillMoving].some((mask) => mask && mask.share(grow(place, 16)) > 0);
-  const inMotion = (place: Rect, ...masks: (Difference | undefined)[]): boolean =>
-    masks.some((mask) => mask && mask.share(place) >= SCENERY_SHARE);
-  const isWordless = (item: Item): boolean => lettersOf(item.name).length < 2 && !/\d/.test(item.name);
-  const wasRestless = (item: RegionItem): boolean =>
-    (earlier !== undefined && !holds(pictures.before, earlier, item)) ||
-    (isWordless(item) && inMotion(item.bounds, motion));
-  const isRestless = (item: RegionItem): boolean => !holds(pictures.after, pictures.later, item);
+  const scenery = new Scenery(vision, [before, after], pictures);
 
   const changed: Changed[] = [];
   const ambient = new Set<Item>();
   const appeared: RegionItem[] = [];
   for (const item of now) {
-    if (holds(pictures.after, pictures.before, item)) continue;
+    if (isUnchanged(likeness(pictures.after, pictures.before, item))) continue;
     const was = old.find((other) => other.number === item.number);
-    const isScenery = was ? wasRestless(was) : isRestless(item) && inMotion(grow(item.bounds, 8), motion, drift);
+    const isScenery = was ? scenery.had(was, 'changed') : scenery.brought(item);
     if (!was && !isScenery) appeared.push(item);
     if (!was || (isScenery && (isWordless(item) || item.name === was.name))) continue;
-    if (readsAlike(item, was) && [motion, stillMoving].some((mask) => mask && mask.share(item.bounds) > 0)) continue;
+    if (readsAlike(item, was) && scenery.passesOver(item.bounds)) continue;
     changed.push({ item, was });
     if (isScenery) ambient.add(item);
   }
@@ -116,7 +96,7 @@ function regionChanges(vision: Vision, baseline: Baseline, after: Observation, p
       !now.some((other) => other.number === item.number) &&
       // One that is mostly as it was has only been missed by the detector.
       ['different', 'dimmed'].includes(likeness(pictures.before, pictures.after, item)) &&
-      (isCaption(item) || !wasRestless(item)),
+      (isCaption(item) || !scenery.had(item, 'gone')),
   );
 
   // Where a dialog has opened over a menu, its buttons are new ones, not the menu's with new captions.
@@ -129,9 +109,9 @@ function regionChanges(vision: Vision, baseline: Baseline, after: Observation, p
   const repainted = vision
     .difference(pictures.before, pictures.after)
     .patches()
-    .filter((patch) => area(patch) >= MIN_REPAINT_AREA[motion?.patches().length ? 'moving' : 'still'])
+    .filter((patch) => area(patch) >= MIN_REPAINT_AREA[scenery.isAnimated ? 'moving' : 'still'])
     .filter((patch) => after.silent.some((canvas) => sharedArea(canvas, patch)))
-    .filter((patch) => !isNearMotion(patch))
+    .filter((patch) => !scenery.isNear(patch))
     .filter((patch) => !explained.some((place) => sharedArea(place, patch)));
   return {
     appeared: now.filter((item) => appeared.includes(item) || replaced.some((pair) => pair.item === item)),
@@ -157,23 +137,28 @@ function listedRegionChanges(before: Observation, after: Observation): Changes {
   };
 }
 
-/** `after` must carry the baseline's numbers. `later` is a capture from a moment after its own. */
+/** `after` must carry the baseline's numbers. */
 export function findChanges(
   vision: Vision,
   baseline: Baseline,
   after: Observation,
-  later: Picture | undefined,
+  { previous, later }: Pick<Pictures, 'previous' | 'later'>,
 ): Changes {
   const before = baseline.now;
   const elements = elementChanges(before, after);
   const [from, to] = [before.picture, after.picture];
   const usesPixels = before.silent.length + after.silent.length > 0;
+  const fitting = (picture: Picture | undefined): Picture | undefined =>
+    picture && to && sameSize(picture, to) ? picture : undefined;
   const regions =
-    usesPixels && from && to && sameSize(from, to)
-      ? regionChanges(vision, baseline, after, {
+    usesPixels && to && from && sameSize(from, to)
+      ? regionChanges(vision, before, after, {
+          lastSeen: baseline.lastSeen,
+          earlier: baseline.earlier,
           before: from,
+          previous: fitting(previous),
           after: to,
-          later: later && sameSize(later, to) ? later : to,
+          later: fitting(later),
         })
       : listedRegionChanges(before, after);
   const motion = baseline.earlier && from && vision.difference(baseline.earlier, from);

@@ -110,7 +110,7 @@ async function sample(op: Operation, baseline: Baseline, options: SettleOptions,
   const later = usesPixels ? await op.adapter.capture.grab(window) : undefined;
   const lastLook = { ...after, items: known, picture: undefined };
   const from = outcome === 'same' ? baseline : { ...baseline, now: lastLook, earlier: undefined };
-  const changes = findChanges(op.vision, from, after, later);
+  const changes = findChanges(op.vision, from, after, { previous: previous?.after.picture, later });
   return { after, outcome, changes, isSteady: isSteady(op, changes, after.picture, later) };
 }
 

@@ -1,0 +1,116 @@
+// What moves by itself. The detector takes some of it for controls, and none of that is the app's reaction.
+import { type Difference, isUnchanged } from '../comparison.ts';
+import { grow, type Rect } from '../geometry.ts';
+import type { Item, Observation, RegionItem } from '../look/look.ts';
+import { lettersOf } from '../look/text-match.ts';
+import type { Vision } from '../operation.ts';
+import type { Picture } from '../vision.ts';
+import { has } from '../vocabulary.ts';
+import { hintsFor } from './guard.ts';
+
+/** A region with this much of it already in motion before the action is scenery. */
+const SCENERY_SHARE = 0.3;
+/** A bare icon in front of a busy scene owns over two fifths of the edges in its box. Chance keeps under one fifth. */
+const MIN_STANDING = 0.3;
+/** In pixels: how far scenery may come, from where it was seen to move, while an action is watched. */
+const TRAVEL = 96;
+
+/** Captures of one window around an action, oldest first, all of one size. */
+export interface Pictures {
+  /** That of the last look, if the window has changed since with no input from us. */
+  readonly lastSeen?: Picture | undefined;
+  /** From a moment before `before`, in the same case. */
+  readonly earlier?: Picture | undefined;
+  readonly before: Picture;
+  /** That of the last round of watching. */
+  readonly previous?: Picture | undefined;
+  readonly after: Picture;
+  /** From a moment after `after`. */
+  readonly later?: Picture | undefined;
+}
+
+export const isWordless = ({ name }: Item): boolean => lettersOf(name).length < 2 && !/\d/.test(name);
+
+const touches = (place: Rect, ...masks: (Difference | undefined)[]): boolean =>
+  masks.some((mask) => mask && mask.share(place) > 0);
+
+const covers = (place: Rect, ...masks: (Difference | undefined)[]): boolean =>
+  masks.some((mask) => mask && mask.share(place) >= SCENERY_SHARE);
+
+export class Scenery {
+  readonly #vision: Vision;
+  readonly #looks: readonly [Observation, Observation];
+  readonly #pictures: Pictures;
+  /** What changed from the last look to the action. It includes slow scenery, and late reactions too. */
+  readonly #drift: Difference | undefined;
+  readonly #motion: Difference | undefined;
+  readonly #stillMoving: Difference | undefined;
+
+  constructor(vision: Vision, looks: readonly [before: Observation, after: Observation], pictures: Pictures) {
+    const { lastSeen, earlier, before, after, later } = pictures;
+    this.#vision = vision;
+    this.#looks = looks;
+    this.#pictures = pictures;
+    this.#drift = lastSeen && vision.difference(lastSeen, before);
+    this.#motion = earlier && vision.difference(earlier, before);
+    this.#stillMoving = later && vision.difference(later, after);
+  }
+
+  get isAnimated(): boolean {
+    return (this.#motion?.patches().length ?? 0) > 0;
+  }
+
+  /** Something moves on the place, before the action or after it. */
+  passesOver(place: Rect): boolean {
+    return touches(place, this.#motion, this.#stillMoving);
+  }
+
+  isNear(place: Rect): boolean {
+    return touches(grow(place, 16), this.#motion, this.#drift, this.#stillMoving);
+  }
+
+  /** A region from before the action was changing already. If it has gone, what has stayed in its place was no part of it. */
+  had(item: RegionItem, fate: 'gone' | 'changed'): boolean {
+    const { lastSeen, earlier, before, previous, after } = this.#pictures;
+    if (earlier && !this.#holds(before, earlier, item)) return true;
+    if (isWordless(item) && covers(item.bounds, this.#motion)) return true;
+    if (!this.#slides(item, before, [earlier, lastSeen], fate === 'gone' ? after : undefined)) return false;
+    // A late reaction to an earlier action has moved since the last look too, but it has come to rest.
+    const around = grow(item.bounds, TRAVEL);
+    return (
+      touches(around, this.#motion, this.#stillMoving) ||
+      touches(around, previous && this.#vision.difference(previous, after))
+    );
+  }
+
+  /** A region that is new since the action is changing still, where something was moving before. */
+  brought(item: RegionItem): boolean {
+    const { before, previous, after, later } = this.#pictures;
+    if (!touches(grow(item.bounds, TRAVEL), this.#motion, this.#drift)) return false;
+    return (
+      this.#slides(item, after, [later, previous], before) ??
+      (covers(grow(item.bounds, 8), this.#motion, this.#drift) && !this.#holds(after, later ?? after, item))
+    );
+  }
+
+  #holds(from: Picture, to: Picture, { bounds, name }: RegionItem): boolean {
+    return isUnchanged(this.#vision.compare(from, to, bounds, hintsFor(name, ...this.#looks)));
+  }
+
+  /**
+   * A comparison forgives a shift of a pixel or two, which is all that slow scenery makes in a moment. Undefined where
+   * the shapes are too faint to tell, and for a sure caption, which is news even while it moves.
+   */
+  #slides(
+    item: RegionItem,
+    picture: Picture,
+    others: (Picture | undefined)[],
+    apartFrom?: Picture,
+  ): boolean | undefined {
+    if (!isWordless(item) && !has(item, 'doubtful')) return undefined;
+    const shares = others.flatMap(
+      (other) => (other && this.#vision.standingShare(picture, other, item.bounds, apartFrom)) ?? [],
+    );
+    return shares.length > 0 ? Math.min(...shares) < MIN_STANDING : undefined;
+  }
+}
