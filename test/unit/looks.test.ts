@@ -58,6 +58,18 @@ test('a region that repeats an element is dropped, and the others stand under th
   ]);
 });
 
+test('a caption keeps its number with and without a plate, and a row that has scrolled does not', () => {
+  const earlier = [
+    region(4, 'text', 'Time 0:41', box(684, 16, 99, 18)),
+    region(5, 'text', 'Delete', box(0, 99, 60, 20)),
+  ];
+  const later = [
+    region(1, 'control', 'Time 0:42', box(646, 2, 147, 59)),
+    region(2, 'text', 'Delete', box(0, 111, 60, 20)),
+  ];
+  expect(carryNumbers(later, earlier).map(({ number }) => number)).toEqual([4, 1]);
+});
+
 test('items keep their numbers as others come and go, and no number is used twice', () => {
   const all = Array.from({ length: 12 }, (_, index) =>
     region(0, 'control', `Item ${index}`, box(0, 40 * index, 100, 30)),

@@ -165,7 +165,7 @@ export function findChanges(
   const ticks = ({ item, was }: Changed): boolean =>
     lettersOf(item.name) === lettersOf(was.name) &&
     item.name !== was.name &&
-    (baseline.ticking?.has(item.number) || CLOCK.test(item.name));
+    (baseline.ticking?.has(item.number) || CLOCK.test(item.name) || CLOCK.test(was.name));
   const wasMoving = ({ item, was }: Changed): boolean =>
     ticksByItself(item) ||
     ticks({ item, was }) ||

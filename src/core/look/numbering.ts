@@ -1,18 +1,24 @@
-import { iou } from '../geometry.ts';
+import { iou, shareInside } from '../geometry.ts';
 import { type Item, isBlank, isElement, isRegion } from './look.ts';
-import { squash } from './text-match.ts';
+import { lettersOf, squash } from './text-match.ts';
 
 /** Two boxes that overlap this much are one place: the detector's edges wander by a few pixels between frames. */
 const SAME_PLACE = 0.5;
 
-const overlap = (a: Item, b: Item): number => (a.bounds && b.bounds ? iou(a.bounds, b.bounds) : 0);
+type Overlap = (a: Item, b: Item) => number;
+
+const coincidence: Overlap = ({ bounds: a }, { bounds: b }) => (a && b ? iou(a, b) : 0);
+const nesting: Overlap = ({ bounds: a }, { bounds: b }) =>
+  a && b ? Math.max(shareInside(a, b), shareInside(b, a)) : 0;
 
 /** Ways for an item to be an earlier one, surest first. Items pair up within a key, by their overlap. */
-const PAIRINGS: readonly { key: (item: Item) => string | undefined; minOverlap: number }[] = [
+const PAIRINGS: readonly { key: (item: Item) => string | undefined; minOverlap: number; overlap?: Overlap }[] = [
   { key: (item) => (isElement(item) ? `${item.role} ${item.handle}` : undefined), minOverlap: 0 },
   // Some toolkits make a new object for a cell each time that it is asked for.
   { key: (item) => (isElement(item) ? `${item.role} ${item.name}` : undefined), minOverlap: 0.9 },
   { key: (item) => (isRegion(item) ? squash(item.name) : undefined), minOverlap: SAME_PLACE },
+  // A caption is found with a plate in one frame and bare in the next, as when a cloud passes behind it.
+  { key: (item) => (isRegion(item) && lettersOf(item.name)) || undefined, minOverlap: 0.8, overlap: nesting },
   { key: (item) => (isRegion(item) ? String(item.name !== '') : undefined), minOverlap: SAME_PLACE },
 ];
 
@@ -29,7 +35,7 @@ export function carryNumbers(items: readonly Item[], earlier: readonly Item[]): 
   const numbers = new Map<number, number>();
   const unclaimed = new Set(earlier);
 
-  for (const { key, minOverlap } of PAIRINGS) {
+  for (const { key, minOverlap, overlap = coincidence } of PAIRINGS) {
     const groups = new Map<string | undefined, Item[]>();
     for (const old of unclaimed) groups.get(key(old))?.push(old) ?? groups.set(key(old), [old]);
     groups.delete(undefined);
