@@ -30,8 +30,12 @@ function optionOf(parameter: Parameter): Option {
 
 /** Gives each word to its parameter. A leading ref may be left out, where a selector or nothing stands for it. */
 function positionalsOf(parameters: readonly Parameter[], words: readonly string[]): Record<string, unknown> {
+  const [first = '', second = ''] = words;
+  // `scroll down REF` is as natural as `scroll REF down`. Text may look like a ref, but a direction never does.
+  if (parameters[1]?.name === 'direction' && looksLikeRef(second) && !looksLikeRef(first))
+    return { ref: second, direction: first };
   const isCountNoGuide = words.length < parameters.length || parameters.at(-1)?.type === 'list';
-  const refLeftOut = parameters[0]?.name === 'ref' && isCountNoGuide && !looksLikeRef(words[0] ?? '');
+  const refLeftOut = parameters[0]?.name === 'ref' && isCountNoGuide && !looksLikeRef(first);
   return Object.fromEntries(
     parameters
       .slice(refLeftOut ? 1 : 0)

@@ -78,6 +78,6 @@ async function run(command: Command, args: z.output<Command['args']>, context: C
   return session.oneActionAtATime(() =>
     client.signal.aborted
       ? Promise.reject(cancelled())
-      : choosingAgain(args, context, () => command.run(args, context)),
+      : choosingAgain(args, context, (attempt) => command.run(attempt, context)),
   );
 }

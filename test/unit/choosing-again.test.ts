@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { choosingAgain } from '../../src/commands/support/targets.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 
@@ -16,4 +16,16 @@ test.each([
     return 'pressed';
   }
   expect(await choosingAgain(args, { ledger: { delivery } }, action).catch(({ code }) => code)).toBe(outcome);
+});
+
+test('a later attempt gets only the time that is left', async () => {
+  using clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  const timeouts = [];
+  async function action({ timeout }) {
+    timeouts.push(timeout);
+    clock.mockReturnValue(25_000 * timeouts.length);
+    throw new TapsightError('STALE_FRAME', 'It moved.', { hint: 'Look again.' });
+  }
+  await expect(choosingAgain(WAITING, { ledger: { delivery: 'not_delivered' } }, action)).rejects.toThrow('It moved.');
+  expect(timeouts).toEqual([60_000, 35_000, 10_000]);
 });

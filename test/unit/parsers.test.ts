@@ -83,6 +83,7 @@ describe('a command line', () => {
     [['fill', '--text', 'Name', '007'], { text: 'Name', value: '007' }],
     [['fill', '@ab3:e1', '--', '--json'], { value: '--json' }],
     [['scroll', 'up', '--amount', '3'], { direction: 'up', amount: 3 }],
+    [['scroll', 'up', 'ab3:e1'], { direction: 'up', ref: 'ab3:e1' }],
     [['press', 'Down', 'Down', 'Enter', '--no-report'], { keys: 'Down Down Enter', report: false }],
     [
       ['--json', 'launch', 'game', '-r', '800x600', '--timeout', '9'],

@@ -200,6 +200,36 @@ describe('a wordless control', () => {
       },
     ));
 
+  const star = (fill: string) =>
+    `<path transform="translate(8 8) scale(1.33)" d="M12 2L15 9L22 9.5L16.5 14L18.5 21.5L12 17.5L5.5 21.5L7.5 14L2 9.5L9 9Z" fill="${fill}" stroke="#402000"/>`;
+  const digit = (text: string) =>
+    `<text x="24" y="31" text-anchor="middle" font-family="DejaVu Sans" font-size="20" fill="#808080">${text}</text>`;
+
+  test.each([
+    ['its star is filled', star('#ddd'), star('#fc0'), false],
+    ['its star is greyed', star('#fc0'), star('#999'), false],
+    [
+      'a soft symbol has changed',
+      '<circle cx="24" cy="24" r="12" filter="blur(3px)"/>',
+      '<path d="M10 20h28v8H10z" filter="blur(3px)"/>',
+      false,
+    ],
+    ['its faint digit has changed', digit('3'), digit('8'), true],
+    ['its faint digit has gone', digit('3'), '', true],
+  ])('on a round plate over moving scenery, is another one when %s', async (_, first, second, worded) => {
+    for (const zoom of [1, 2, 6]) {
+      const on = (face: string, time: number) => {
+        const plate = '<circle cx="24" cy="24" r="23" fill="#ddd" stroke="#000" stroke-width="2"/>';
+        return draw(style, { time, over: `<g transform="translate(20 20) scale(${zoom})">${plate}${face}</g>` });
+      };
+      const place = { x: 20, y: 20, width: 48 * zoom, height: 48 * zoom };
+      const verdicts = [await on(first, 30), await on(second, 30)].map(async (after) =>
+        isUnchanged(comparer.compare(await on(first, 0), after, place, { worded })),
+      );
+      expect(await Promise.all(verdicts), `at a zoom of ${zoom}`).toEqual([true, false]);
+    }
+  });
+
   test('is another one in another colour, and the same in a brighter one', async () => {
     expect(isUnchanged(await compare(gem('#d02020'), gem('#2040d0')))).toBe(false);
     expect(await compare(gem('#d02020'), gem('#f04040'))).toBe('alike');

@@ -8,7 +8,7 @@ import { unexcused } from './excuses.ts';
 import { standingShare } from './motion.ts';
 import { cut, SAME_COLOUR } from './patch.ts';
 import { compareShapes, type Pair } from './shapes.ts';
-import { changedShare, isCoveredAt, isVeiled, recoloured } from './tone.ts';
+import { changedShare, isCoveredAt, isRefilled, isVeiled, recoloured } from './tone.ts';
 
 /** A larger place is sampled, so that the last check before a press stays within a few milliseconds. */
 const MAX_PIXELS = 120_000;
@@ -67,7 +67,8 @@ function likenessOf(pair: Pair): Likeness {
   if (worded && hasShapes) return 'alike';
   const { middle, rim } = recoloured(pair);
   const isHighlight = keepsInk && rim >= middle;
-  return middle >= RECOLOURED_SHARE && !isHighlight ? 'different' : 'alike';
+  if (middle >= RECOLOURED_SHARE && !isHighlight) return 'different';
+  return isRefilled(pair) ? 'altered' : 'alike';
 }
 
 function compare(before: Picture, after: Picture, wanted: Rect, hints: CompareHints = {}): Likeness {

@@ -7,9 +7,11 @@ import { INKED, LOST, type Pair, type Shapes } from './shapes.ts';
 /** Only where this much of the ink has kept its colour can it be told from what is behind it. */
 const INK_KNOWN = 0.35;
 /** The largest pointer that games draw, in pixels. */
-const POINTER_SIZE = 56;
+export const POINTER_SIZE = 56;
 /** A margin with strays on this share of its pixels is moving scenery. */
 const BUSY_SHARE = 0.004;
+/** In pixels: past the error of a detected box, and short of a caption. Next to none of it may have changed. */
+const RING = { from: 3, to: 5, moved: 0.02 };
 
 const pointAt = ({ before: { width } }: Pair, at: number): Point => ({ x: at % width, y: Math.floor(at / width) });
 
@@ -36,14 +38,32 @@ function isPlate({ before, after, place }: Pair): boolean {
   return [place.y, place.y + place.height - 1].some((y) => [-3, -2, -1, 0, 1, 2].some((by) => isLine(y + by)));
 }
 
+/** A round plate has no such line. It shows by a ring just inside its outline, where nothing changes. */
+function hasStillRing(pair: Pair, changed: Uint8Array): boolean {
+  const { before, place } = pair;
+  let [moved, all] = [0, 0];
+  for (let y = place.y; y < place.y + place.height; y++) {
+    for (let x = place.x; x < place.x + place.width; x++) {
+      const depth = depthIn(place, { x, y });
+      if (depth < RING.from || depth > RING.to) continue;
+      all++;
+      moved += changed[y * before.width + x] ?? 0;
+    }
+  }
+  return moved < RING.moved * all;
+}
+
 /** Takes out the strays that are scenery: they are not ink, and they are part of a change that comes in from outside. */
 function withoutBackdrop(pair: Pair, { strays, inkKept }: Shapes): Uint8Array {
   if (inkKept < INK_KNOWN) return Uint8Array.from(strays);
   const { before, place } = pair;
   const inMargin = indexesOf(strays).filter((at) => !contains(place, pointAt(pair, at))).length;
-  const isSeenThrough = pair.worded && inMargin > BUSY_SHARE * (area(before) - area(place)) && !isPlate(pair);
   const backdrop = new Uint8Array(strays.length);
   for (let at = 0; at < backdrop.length; at++) if (isChanged(pair, at)) backdrop[at] = 1;
+  const showsScenery = inMargin > BUSY_SHARE * (area(before) - area(place)) && !isPlate(pair);
+  const isRound = showsScenery && hasStillRing(pair, backdrop);
+  const isSeenThrough = pair.worded && showsScenery && !isRound;
+  const isInCorner = (at: number): boolean => isRound && depthIn(place, pointAt(pair, at)) < RING.from;
   const [reach, middle] = [grow(place, 2), grow(place, -0.3 * Math.min(place.width, place.height))];
   const changes = isSeenThrough ? [] : clustersOf(backdrop, before, 1);
   const enclosed = changes.filter(({ bounds }) => shareInside(bounds, reach) === 1);
@@ -58,13 +78,13 @@ function withoutBackdrop(pair: Pair, { strays, inkKept }: Shapes): Uint8Array {
   const left = Uint8Array.from(strays);
   for (const at of indexesOf(strays)) {
     const isBackdrop = backdrop[at] || backdrop[at + 1] || backdrop[at + row];
-    if (isBackdrop && !beside.some((by) => (strays[at + by] ?? 0) & INKED)) left[at] = 0;
+    if (isInCorner(at) || (isBackdrop && !beside.some((by) => (strays[at + by] ?? 0) & INKED))) left[at] = 0;
   }
   return left;
 }
 
 /** The distance of a point from the place's outline, taken as a pill's, so that rounded corners are on it. */
-function depthIn(place: Rect, { x, y }: Point): number {
+export function depthIn(place: Rect, { x, y }: Point): number {
   const radius = Math.min(place.width, place.height) / 2;
   const across = Math.max(0, Math.abs(x - place.x - place.width / 2) - (place.width / 2 - radius));
   const down = Math.max(0, Math.abs(y - place.y - place.height / 2) - (place.height / 2 - radius));

@@ -84,13 +84,14 @@ function isOnLine({ edges, width }: Patch, edge: number, length: number): boolea
 
 /** The usual contrast of the shapes that `before` has in a place, or undefined if they have under `least` edges. */
 function usualContrast({ before, after, place, slack }: Pair, least: number): number | undefined {
-  const all = sampleOf(edgesIn(before, place, MIN_EDGE));
-  if (all.length < least) return undefined;
+  const edges = edgesIn(before, place, MIN_EDGE);
+  if (edges.length < least) return undefined;
+  const all = sampleOf(edges);
   // Scenery behind the shapes has edges too, but not in both pictures.
   const lasting = all.filter((edge) => near(after, edge, slack) >= SURVIVES * (before.edges[edge] ?? 0));
   const length = Math.max(6, 0.4 * Math.min(place.width, place.height));
   const turning = lasting.filter((edge) => !isOnLine(before, edge, edge & 1 ? 2 * length : length));
-  const telling = [turning, lasting].find((edges) => edges.length >= Math.max(8, 0.1 * all.length)) ?? all;
+  const telling = [turning, lasting].find((some) => some.length >= Math.max(8, 0.1 * all.length)) ?? all;
   return quantile(
     telling.map((edge) => before.edges[edge] ?? 0),
     0.7,

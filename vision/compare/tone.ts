@@ -1,6 +1,7 @@
 // Changes of light and colour that leave every shape as it was, and still make a place another one.
 import { area, contains, grow, intersect, type Point, type Rect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
+import { depthIn, POINTER_SIZE } from './excuses.ts';
 import { brightness, coloursIn, contrast, SAME_COLOUR } from './patch.ts';
 import type { Pair } from './shapes.ts';
 
@@ -12,6 +13,10 @@ const NOTICEABLE = 4;
 const COVER_CONTRAST = 40;
 /** With no lasting edge this near, a point is not on the caption, whose own ground may be scenery. */
 const MARGIN_OF_BLANK = 10;
+/** A glint, or a symbol that lights up under the mouse, changes by less. */
+const REFILL_CONTRAST = 96;
+/** Of a place's middle. A star fills about a third of it. */
+const REFILLED_SHARE = 0.12;
 /** Channels this far apart make a colour, and not a grey. */
 const COLOURFUL = 48;
 /** The cosine of 35 degrees of hue, which parts red from orange. */
@@ -110,15 +115,41 @@ function isOtherColour(was: number, is: number): boolean {
   return (a * c + b * d) / (first * second) < SAME_HUE;
 }
 
-/** The shares of the place's middle and of its rim that have changed their colour, and not only their brightness. */
-export function recoloured(pair: Pair): { middle: number; rim: number } {
+interface Shares {
+  readonly middle: number;
+  readonly rim: number;
+}
+
+/** The shares of the place's middle and of its rim whose change `counts`. */
+function sharesOf(pair: Pair, counts: (was: number, is: number, point: Point) => boolean): Shares {
   const { place } = pair;
   const core = grow(place, -Math.floor(0.2 * place.width), -Math.floor(0.2 * place.height));
-  const counts = { middle: { other: 0, all: 0 }, rim: { other: 0, all: 0 } };
+  const tallies = { middle: { other: 0, all: 0 }, rim: { other: 0, all: 0 } };
   forEachIn(pair, place, (was, is, point) => {
-    const count = contains(core, point) ? counts.middle : counts.rim;
-    count.all += 1;
-    if (was !== is && isOtherColour(was, is)) count.other += 1;
+    const tally = contains(core, point) ? tallies.middle : tallies.rim;
+    tally.all += 1;
+    if (was !== is && counts(was, is, point)) tally.other += 1;
   });
-  return { middle: counts.middle.other / (counts.middle.all || 1), rim: counts.rim.other / (counts.rim.all || 1) };
+  const { middle, rim } = tallies;
+  return { middle: middle.other / (middle.all || 1), rim: rim.other / (rim.all || 1) };
+}
+
+/** How much has changed its colour, and not only its brightness. */
+export const recoloured = (pair: Pair): Shares => sharesOf(pair, isOtherColour);
+
+/**
+ * A symbol has been filled, greyed or swapped for one as soft, with no edge to show for it. A highlight, a glint and
+ * scenery all reach the rim as well.
+ */
+export function isRefilled(pair: Pair): boolean {
+  const underPointers = pair.pointers.map(({ x, y }) => ({
+    x: x - 2,
+    y: y - 2,
+    width: POINTER_SIZE,
+    height: POINTER_SIZE,
+  }));
+  const isOnFace = (point: Point): boolean =>
+    depthIn(pair.place, point) > 0 && !underPointers.some((place) => contains(place, point));
+  const { middle, rim } = sharesOf(pair, (was, is, point) => contrast(was, is) > REFILL_CONTRAST && isOnFace(point));
+  return middle >= REFILLED_SHARE && rim < middle / 4;
 }

@@ -172,18 +172,19 @@ export async function aim(
  * A selector with a timeout may match on a screen that is still sliding in. For as long as it may wait, and nothing has
  * been sent, it then chooses again. Standard input can be read only once.
  */
-export async function choosingAgain<T>(
-  args: Parsed<typeof aiming> & { readonly stdin?: boolean | undefined },
+export async function choosingAgain<Args extends Parsed<typeof aiming> & { readonly stdin?: boolean | undefined }, T>(
+  args: Args,
   { ledger }: Context,
-  action: () => Promise<T>,
+  action: (args: Args) => Promise<T>,
 ): Promise<T> {
   const end = performance.now() + (isSelector(args) && !args.stdin ? (args.timeout ?? 0) : 0);
-  for (;;) {
+  for (let attempt = args; ; ) {
     try {
-      return await action();
+      return await action(attempt);
     } catch (error) {
-      const mayRetry = hasCode(error, 'STALE_FRAME') && ledger.delivery === 'not_delivered';
-      if (!mayRetry || performance.now() >= end) throw error;
+      const timeout = Math.ceil(end - performance.now());
+      if (!hasCode(error, 'STALE_FRAME') || ledger.delivery !== 'not_delivered' || timeout <= 0) throw error;
+      attempt = { ...args, timeout };
     }
   }
 }
