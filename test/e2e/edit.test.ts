@@ -42,6 +42,11 @@ test('type adds, clear empties, and --enter submits', async () => {
   expect(await lastText()).toBe('');
 });
 
+test('--enter waits for a form that checks its field first, and for its answer', async () => {
+  const { changes } = await cli.ok('fill', field('Code'), '1234', '--enter');
+  expect(namesOf(changes.changed)).toContain('Accepted');
+});
+
 test.each(['us', 'fr'])('real keys type Hangul, emoji and accents exactly on the %s layout', async (layout) => {
   await beside(cli, 'setxkbmap', layout);
   const text = 'Aqzwm 1@é€ ç^ 안녕하세요 반갑습니다 😀👍';

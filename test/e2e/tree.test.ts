@@ -47,10 +47,14 @@ describe('a change report', () => {
     expect(namesOf((await cli.ok('click', '--text', 'Hush')).changes.disappeared)).toEqual(['Finished']);
   });
 
-  test('lists an open menu, with refs that work', async () => {
+  test('lists an open menu, with refs that work and that cover what is under them', async () => {
     const form = await launch();
     const { changes } = await cli.ok('click', '--text', 'File');
     expect(namesOf(changes.appeared)).toEqual(['New', 'Export']);
+    expect(await cli.refused('click', '--text', 'Name', '--role', 'text', '--via', 'pointer')).toMatchObject({
+      code: 'TARGET_COVERED',
+      message: expect.stringContaining('an open menu'),
+    });
     await cli.ok('click', refIn({ items: changes.appeared }, 'Export'), '--via', 'pointer');
     expect(await form.hits()).toEqual(['Export']);
   });

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { renderLook } from '../../src/commands/render/look.ts';
 import type { Element } from '../../src/core/adapter.ts';
 import { judgeAbsence } from '../../src/core/check/absence.ts';
+import { watchStillness } from '../../src/core/check/stillness.ts';
 import { findSilence } from '../../src/core/look/fallback.ts';
 import { flatten } from '../../src/core/look/flatten.ts';
 import type { Item, Look } from '../../src/core/look/look.ts';
@@ -128,6 +129,21 @@ describe('text that OCR does not find', () => {
     expect(verdict(seen(0), seen(255, saving))).toEqual({ kind: 'absent', looks: 3 }));
   test('is unknown beside a doubtful near match', () =>
     expect(verdict(seen(0, { ...saving, name: 'Sovinq', states: ['doubtful'] })).kind).toBe('unknown'));
+});
+
+test.each([
+  ['a reading that wavers on the same pixels', 0, 'steady'],
+  ['a reading that changes with its pixels', 60, 'changing'],
+])('in a window whose scenery never rests, %s', (_, step, outcome) => {
+  using clock = vi.spyOn(performance, 'now');
+  const watch = watchStillness(comparer as Vision);
+  const verdicts = [0, 1, 2, 3].map((round) => {
+    const data = new Uint8Array(4 * 800 * 600).fill(step * round).fill(60 * round, 4 * 800 * 300);
+    const label = region(1, 'text', round % 2 ? 'Loading' : 'Leading', box(10, 10, 80, 20));
+    clock.mockReturnValue(600 * round);
+    return watch(lookOf([label], { picture: { width: 800, height: 600, data } }));
+  });
+  expect(verdicts.at(-1)).toBe(outcome);
 });
 
 test('the oldest look is evicted, and a picture that was compressed comes back whole', async () => {

@@ -174,10 +174,15 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
   let { aim, sight } = cleared.recheck;
   let fresh = baseline.now;
   let objection: Objection = { check: 'target', why: 'it keeps changing' };
+  let isInPhase = false;
   for (let round = 0; round < MAX_ROUNDS; round += 1) {
     const at = toScreen(window, aim.point);
-    await pointer.move(at);
-    if (hovers) await letAppSee(op.adapter, HOVER_MS, op.signal);
+    // An animation that has just come round would have gone on by the end of another pause.
+    if (!isInPhase) {
+      await pointer.move(at);
+      if (hovers) await letAppSee(op.adapter, HOVER_MS, op.signal);
+    }
+    isInPhase = false;
     await Promise.all([requireUncovered(op, window, aim.point), hovers && requirePointerAt(op, at)]);
     const { picture, checkedAt, holds } = await lastCheck(op, window, aim, sight);
     const hasRotated = (picture.rotation ?? window.rotation) !== baseline.now.window.rotation;
@@ -201,8 +206,9 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
     if (verdict && verdict.check !== 'panel') {
       objection = verdict;
       const shift = hovers ? findMoved(op.vision, sight, hovered, aim) : undefined;
+      isInPhase = !shift && verdict.mayCycle === true && (await awaitPhase(op, window, aim, sight)) !== undefined;
+      if (isInPhase) continue;
       if (shift) aim = moveAim(aim, shift);
-      else if (verdict.mayCycle && (await awaitPhase(op, window, aim, sight))) continue;
       else if (!hovers || verdict.check === 'context' || !(await undoesOffHover(op, window, aim, sight))) break;
     }
     sight = hovered;

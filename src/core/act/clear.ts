@@ -96,12 +96,15 @@ function clearByTree(target: PixelTarget, point: Point, now: Observation): Clear
 }
 
 /** A pulse or an idle animation comes round within this time. */
-const CYCLE_MS = 1200;
+const CYCLE_MS = 2000;
+/** A pulse lingers at its largest and its smallest, for less than this. */
+const LINGER_MS = 400;
 
 /** The next capture in which a target that keeps changing looks as it did in `sight`, if one comes. */
 export async function awaitPhase(op: Operation, window: Window, aim: Aim, sight: Sight): Promise<Shot | undefined> {
   let first: Picture | undefined;
   let [frames, hasMoved] = [0, false];
+  const start = performance.now();
   const matches = (picture: Picture): boolean =>
     sameSize(picture, sight.picture) &&
     isUnchanged(
@@ -114,7 +117,7 @@ export async function awaitPhase(op: Operation, window: Window, aim: Aim, sight:
       sameSize(first, picture) &&
       op.vision.difference(first, picture).share(grow(aim.place, -aim.place.height / 5)) > 0;
     frames += 1;
-    return matches(picture) || (frames > 6 && !hasMoved);
+    return matches(picture) || (!hasMoved && frames > 2 && performance.now() - start > LINGER_MS);
   };
   const last = await poll(() => op.adapter.capture.grab(window), isOver, {
     timeout: CYCLE_MS,
