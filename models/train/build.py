@@ -23,7 +23,7 @@ SHARDS: dict[str, list[tuple[Path, Callable[[int], None], int]]] = {
     ],
     "recogniser": [(lines.LINES, lines.make_shard, 24)],
 }
-STEPS = {"detector": 13_500, "recogniser": 17_250}
+STEPS = {"detector": 15_900, "recogniser": 17_250}
 INSTALL_DEADLINE_S = 1800
 
 

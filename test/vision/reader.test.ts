@@ -19,14 +19,7 @@ const menu = (captions = CAPTIONS, time = 0): string[] => [
   ...captions.map((caption, index) => button(row(index), caption)),
 ];
 
-/** A tree may pass for an icon, but only one, and with a low score. */
-function withoutStray(regions: Region[]): Region[] {
-  const stray = regions.find(({ text, score }) => text === '' && score < 0.7);
-  return regions.filter((region) => region !== stray);
-}
-
-function expectMenu(found: Region[], zoom = 1): void {
-  const regions = withoutStray(found);
+function expectMenu(regions: Region[], zoom = 1): void {
   expect(regions.map(({ kind, text }) => `${kind} ${text}`)).toEqual(
     [...ICONS.map(() => ''), ...CAPTIONS].map((text) => `control ${text}`),
   );
@@ -38,7 +31,7 @@ function expectMenu(found: Region[], zoom = 1): void {
 
 describe('detecting', { timeout: 60_000 }, () => {
   it.each([0.75, 1, 2, 6])(
-    'gives one region a control, in reading order, and next to no scenery, at a zoom of %f',
+    'gives one region a control, in reading order, and no scenery, at a zoom of %f',
     async (zoom) => {
       expectMenu(await detect(await draw(menu(), zoom)), zoom);
     },
@@ -90,7 +83,7 @@ describe('looking again', { timeout: 60_000 }, () => {
   it('keeps every control as it was, and reads no scenery, while the scenery moves', async () => {
     const reader = newReader();
     const look = async (time: number) =>
-      withoutStray(await reader.detect(await draw(menu(CAPTIONS, time)))).map(({ text, bounds }) => ({ text, bounds }));
+      (await reader.detect(await draw(menu(CAPTIONS, time)))).map(({ text, bounds }) => ({ text, bounds }));
     const first = await look(0);
     expect(first).toHaveLength(ICONS.length + CAPTIONS.length);
     for (const time of [1, 2, 3, 4]) {

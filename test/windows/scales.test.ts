@@ -15,8 +15,8 @@ const CELLS: Rect[] = Array.from({ length: 81 }, (_, at) => ({
   height: 16,
 }));
 
-/** The middle of the face that starts a new game. */
-const FACE = { x: 77, y: 16 };
+const cellOf = ({ bounds }: ItemData): Rect | undefined =>
+  bounds && bounds.width < 24 && bounds.height < 24 ? CELLS.find((cell) => contains(cell, centre(bounds))) : undefined;
 
 describe.each([100, 150])('at %i percent', (percent) => {
   let cli: WineCli;
@@ -26,31 +26,29 @@ describe.each([100, 150])('at %i percent', (percent) => {
   afterEach(() => cli.closeAll());
   afterAll(() => cli?.close());
 
-  test('WineMine is seen as regions, a tap lands on its own cell, and a stale one is refused', async () => {
+  test("WineMine's cells are regions, a tap lands on its own cell, and a stale one is refused", async () => {
     await cli.launch('winemine');
     const look = await cli.ok('snapshot');
     // Wine's UI Automation fails, which is the fallback's cue.
     expect(look).toMatchObject({ mode: 'vision', reason: expect.stringContaining('the tree failed') });
-    const face = look.items.find(({ bounds }: ItemData) => bounds && contains(bounds, FACE));
-    expect(face).toMatchObject({ source: 'vision', role: 'control' });
+    const regions: ItemData[] = look.items.filter(cellOf);
+    expect(new Set(regions.map(cellOf)).size).toBeGreaterThan(CELLS.length / 2);
 
-    // A board of blank cells is not taken for controls, so one is aimed at by its point.
-    const cell = CELLS[40] ?? expect.unreachable();
-    const point = `@${look.id}:${centre(cell).x},${centre(cell).y}`;
+    const target = regions[Math.floor(regions.length / 2)] ?? expect.unreachable();
     const before = await screenshot(cli);
     const changedCells = async (): Promise<Rect[]> => {
       const now = await screenshot(cli);
-      return CELLS.filter((each) => now.cut(each) !== before.cut(each));
+      return CELLS.filter((cell) => now.cut(cell) !== before.cut(cell));
     };
-    await cli.ok('right-click', point);
-    await expect.poll(changedCells).toEqual([cell]);
+    await cli.ok('right-click', target.ref);
+    await expect.poll(changedCells).toEqual([cellOf(target)]);
 
-    const flagged = (await screenshot(cli)).cut(cell);
-    expect(await cli.refused('right-click', point)).toMatchObject({ code: 'STALE_FRAME', delivery: 'not_delivered' });
-    expect((await screenshot(cli)).cut(cell)).toBe(flagged);
-
-    await cli.ok('tap', face.ref);
-    await expect.poll(changedCells).toEqual([]);
+    const flagged = (await screenshot(cli)).cut(cellOf(target) as Rect);
+    expect(await cli.refused('right-click', target.ref)).toMatchObject({
+      code: 'STALE_FRAME',
+      delivery: 'not_delivered',
+    });
+    expect((await screenshot(cli)).cut(cellOf(target) as Rect)).toBe(flagged);
   });
 
   test('Hangul that is typed into Notepad is what it saves', async () => {

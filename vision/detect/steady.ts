@@ -13,6 +13,8 @@ const LEAST_HEIGHT = 5;
 const LEAST_WIDTH = { control: 5, text: 2 };
 /** Edges that moved by no more than this, in pixels, have not moved. */
 const TWITCH = 2;
+/** A control's edges waver with the scenery behind it, by up to this share of its shorter side. */
+const CONTROL_TWITCH = 0.1;
 /** Out of 255. The network can expect a row of controls to go on where there is nothing to see. */
 const PLAIN_TOLERANCE = 10;
 const SAME_BOX_IOU = 0.6;
@@ -46,6 +48,9 @@ function edgeShift(a: Rect, b: Rect): number {
   return Math.max(...[across, down, across + a.width - b.width, down + a.height - b.height].map(Math.abs));
 }
 
+const twitchOf = ({ kind, bounds }: Box): number =>
+  Math.max(TWITCH, kind === 'control' ? CONTROL_TWITCH * Math.min(bounds.width, bounds.height) : 0);
+
 export function steadyBoxes(candidates: readonly Box[], picture: Picture, before: Sighting | undefined): Box[] {
   const isUntouched = (bounds: Rect): boolean => {
     // Letters added to a line's end lie outside its old box.
@@ -60,7 +65,7 @@ export function steadyBoxes(candidates: readonly Box[], picture: Picture, before
     if (isPlain(picture, intersect(grow(box.bounds, TWITCH), whole(picture)) ?? box.bounds, PLAIN_TOLERANCE)) return [];
     const old = before?.boxes.find(({ kind, bounds }) => kind === box.kind && iou(bounds, box.bounds) > SAME_BOX_IOU);
     if (old && untouched.has(old)) return [];
-    if (old && edgeShift(old.bounds, box.bounds) <= TWITCH) {
+    if (old && edgeShift(old.bounds, box.bounds) <= twitchOf(old)) {
       return box.score >= LEAST_SCORE[box.kind] - HYSTERESIS ? [{ ...box, bounds: old.bounds }] : [];
     }
     if (box.score < LEAST_SCORE[box.kind]) return [];

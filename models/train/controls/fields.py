@@ -166,8 +166,9 @@ def scroll_bar(scene: Scene, theme: Theme, box: Box) -> None:
     start = random.randint(top + side, (top + bottom) // 2)
     draw_plate(scene.image, theme.plate, (left, start, right, random.randint(start + 4, max(start + 4, bottom - side))))
     scene.label((left, top + side, right, bottom - side), EITHER)
-    arrow_button(scene, theme, (left, top, right, top + side), "up", True)
-    arrow_button(scene, theme, (left, bottom - side, right, bottom), "down", True)
+    plated = chance(0.5)
+    arrow_button(scene, theme, (left, top, right, top + side), "up", plated)
+    arrow_button(scene, theme, (left, bottom - side, right, bottom), "down", plated)
 
 
 def counter(scene: Scene, theme: Theme, box: Box) -> None:

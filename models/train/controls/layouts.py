@@ -60,7 +60,7 @@ def icons(scene: Scene, theme: Theme, room: Box, rows: int = 0, plated: bool | N
     side = min(max(14, round(theme.em * log_uniform(1.2, 4.2))), room[3] - room[1], room[2] - room[0])
     plated = chance(0.72 if theme.playful else 0.35) if plated is None else plated
     gap = _gap(theme) if plated else round(side * log_uniform(0.05, 1.2))
-    width = side if chance(0.7) else round(side * random.uniform(0.85, 1.5))
+    width = side if chance(0.6) else max(12, round(side * log_uniform(0.55 if plated else 0.85, 1.5)))
     captioned = gap > side / 3 and chance(0.5)
     line = round(theme.prose.height * 1.3) * captioned
     cells = _grid(
@@ -107,6 +107,33 @@ def keypad(scene: Scene, theme: Theme, room: Box) -> int:
         mark = letter(glyph(theme.prose.script), theme.prose)
         if mark.text:
             scene.write(mark, (left + right - mark.width) / 2, (top + bottom) / 2)
+    return _used(room, cells)
+
+
+def board(scene: Scene, theme: Theme, room: Box) -> int:
+    """The cells of a puzzle, or an inventory: all alike, and most of them blank."""
+    side = max(14, min(round(theme.em * log_uniform(1.1, 4)), room[3] - room[1], room[2] - room[0]))
+    plate = replace(
+        theme.plate,
+        shape=random.choice(("square", "square", "rounded")),
+        fill=random.choice(("flat", "flat", "shaded")),
+        edge=random.choice(("bevel", "bevel", "line")),
+        thickness=max(1, round(side * random.uniform(0.04, 0.14))),
+        radius=side / 6,
+        opacity=1,
+        shadow=0,
+        fades=False,
+    )
+    cell_theme, filled = replace(theme, plate=plate, swatches=False), random.choice((0, 0, 0.1, 0.4))
+    gap = random.choice((0, 0, 1, side // 8))
+    cells = _grid(room, side, side, gap, random.randint(3, 10), random.randint(3, 12))
+    maker = glyph_button if side > 1.2 * theme.em and chance(0.5) else icon_button
+    for cell in cells:
+        if chance(filled):
+            maker(scene, cell_theme, cell)
+        else:
+            draw_plate(scene.image, plate, cell)
+            scene.label(cell)
     return _used(room, cells)
 
 
@@ -279,6 +306,7 @@ WEIGHTS: dict[Layout, int] = {
     emblems: 6,
     toolbar: 6,
     keypad: 5,
+    board: 5,
     settings: 10,
     table: 5,
     tiles: 9,

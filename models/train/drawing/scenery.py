@@ -4,6 +4,7 @@ import random
 
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
+from drawing.cartoon import landscape, puffs
 from drawing.paint import Size, any_colour, chance, cut, fitted, gradient, log_uniform, mix, shade, textured, tiled
 from material.art import pick_art, pick_group
 
@@ -64,7 +65,7 @@ def _platforms(world: Image.Image) -> None:
 
 
 def _shapes(world: Image.Image) -> None:
-    """Facets, roads, stars and clouds."""
+    """Facets, roads, stars and blobs."""
     draw, colour, kind = ImageDraw.Draw(world, "RGBA"), any_colour(), random.randrange(4)
     for _ in range(random.randint(3, 25) * (8 if kind == 2 else 1)):
         x, y, reach = random.randrange(world.width), random.randrange(world.height), log_uniform(30, 400)
@@ -84,10 +85,16 @@ def _shapes(world: Image.Image) -> None:
             draw.ellipse((x - radius, y - radius * 0.7, x + radius, y + radius * 0.7), fill)
 
 
+def _smoke(world: Image.Image) -> None:
+    puffs(world, shade(any_colour(), random.random()))
+
+
 def scenery(size: Size) -> Image.Image:
-    world = _sky(size).convert("RGB")
-    for layer, probability in ((_terrain, 0.15), (_shapes, 0.3), (_platforms, 0.22), (_scatter, 0.65), (_scatter, 0.3)):
-        if chance(probability):
+    is_cartoon = chance(0.14)
+    world = landscape(size) if is_cartoon else _sky(size).convert("RGB")
+    layers = ((_terrain, 0.15), (_shapes, 0.3), (_smoke, 0.08), (_platforms, 0.22), (_scatter, 0.65), (_scatter, 0.3))
+    for layer, probability in layers:
+        if chance(probability / 4 if is_cartoon else probability):
             layer(world)
     if chance(0.07):
         world = world.filter(ImageFilter.BoxBlur(random.uniform(1, 5)))

@@ -26,6 +26,7 @@ ON_SCENERY: dict[layouts.Layout, int] = {
     layouts.emblems: 2,
     layouts.form: 1,
     layouts.settings: 2,
+    layouts.board: 1,
 }
 
 
@@ -65,7 +66,7 @@ def _panel(scene: Scene, box: Box, size: float, playful: bool) -> None:
     left, top, right, bottom = box
     if chance(0.35) and right - left > 8 * theme.em:
         top += layouts.title_bar(scene, theme, box)
-    if chance(0.12) and bottom - top > 8 * theme.em:
+    if chance(0.2) and bottom - top > 8 * theme.em:
         right -= theme.em + 4
         fields.scroll_bar(scene, theme, (right, top + pad, right + theme.em + 2, bottom - pad))
     layouts.fill(scene, theme, (left + pad, top + pad, right - pad, bottom - pad))
