@@ -49,7 +49,11 @@ describe('under mutter', () => {
   test('a native window behind another shows its own pixels, takes actions of its tree, and no pointer', async () => {
     const cli = session();
     const form = await launch(cli, NATIVE, 'form.py');
+    // A stream's first picture may be seconds late on a busy machine, and so may its first after a pause.
+    const showing = () => cli.ok('wait', '--app', 'form', '--mode', 'vision', '--text', 'Idle', '--timeout', 30_000);
+    await showing();
     const game = await launch(cli, XWAYLAND, 'game.py');
+    await showing();
     const idle = itemIn(await cli.ok('snapshot', '--app', 'form', '--mode', 'vision'), 'Idle');
     expect(await cli.refused('tap', idle.ref)).toMatchObject({ code: 'NOT_SUPPORTED', delivery: 'not_delivered' });
     expect((await cli.refused('move-window', 5, 5, '--app', 'form')).code).toBe('NOT_SUPPORTED');

@@ -79,7 +79,9 @@ export async function awaitFirstLook(context: Context, op: Operation, starting: 
     const last = outline;
     outline = outlineOf(seen);
     const patience = CONTENT_MS[seen.items.length > 0 ? 'tree' : 'frame'];
-    return (hasContent(seen) && outline === last) || now - since.window > patience;
+    // Where a window's place is learnt only while it has the focus, the next launch may take that for good.
+    const isReady = hasContent(seen) && !seen.window.unplaced;
+    return (isReady && outline === last) || now - since.window > patience;
   }
 
   // A splash window may close between being listed and being read.
