@@ -14,6 +14,8 @@ const ANIMATION_MS = 700;
 const FOCUS_KNOWN_MS = 1000;
 /** A window with no tree is taken for that of a program launched within this time, if that has no other. */
 const LAUNCH_MS = 120_000;
+/** On a busy machine, mutter now and then opens a stream that never sends a picture. Another one does. */
+const STREAM_TRIES = 3;
 const SAME_PLACE = 0.98;
 
 export interface Native {
@@ -113,10 +115,15 @@ export class Natives {
   async #followTold(id: string, monitors: readonly Monitor[]): Promise<string> {
     this.#focus = undefined;
     const isNew = !this.#followed.has(id);
-    const tracker = isNew ? await this.#newTracker() : undefined;
-    if (tracker) this.#followed.set(id, { tracker });
-    const followed = this.#followed.get(id);
-    if (followed) await this.#find(followed, monitors);
+    let followed: Followed | undefined;
+    for (let tries = 0; tries < STREAM_TRIES; tries += 1) {
+      const tracker = this.#followed.has(id) ? undefined : await this.#newTracker();
+      if (tracker) this.#followed.set(id, { tracker });
+      followed = this.#followed.get(id);
+      if (followed) await this.#find(followed, monitors);
+      if (!followed?.tracker.isSilent) break;
+      this.#forget(id);
+    }
     // An app shows its window a moment before its tree.
     const twin = isNew && followed && this.#twinOf(followed);
     if (twin && this.#followed.get(twin)?.silent) this.#forget(twin);

@@ -12,6 +12,8 @@ const STILL_THERE = 0.6;
 export class Tracker {
   /** In the compositor's units: where it was last found. */
   place: Rect | undefined;
+  /** Its stream gave no picture when it was last asked. */
+  isSilent = false;
   readonly #screen: Screen;
   readonly #feed: WindowFeed;
   #found: { readonly monitor: string; readonly corner: Point } | undefined;
@@ -55,6 +57,7 @@ export class Tracker {
 
   async #study(): Promise<{ own?: Raster; part?: Rect | undefined; marks: ReturnType<typeof marksOf> }> {
     const own = await this.#feed.latest();
+    this.isSilent = !own;
     if (!own) return { marks: [] };
     if (own !== this.#studied?.own) {
       const part = opaquePart(own);
