@@ -7,8 +7,9 @@ import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has, oneOf } from '../vocabulary.ts';
 import type { Baseline } from './baseline.ts';
+import { isWordless } from './context.ts';
 import { hintsFor } from './guard.ts';
-import { isWordless, type Pictures, Scenery } from './scenery.ts';
+import { type Pictures, Scenery } from './scenery.ts';
 
 /** In pixels. A caret's blink is smaller than the first, and a sprite that has just set off than the second. */
 const MIN_REPAINT_AREA = { still: 16 * 32 + 1, moving: 64 * 64 };

@@ -32,7 +32,7 @@ export interface Clue {
 const isAnswer = (caption: string): boolean => ANSWERS.has(squash(caption)) || /^(yes|no)\b/i.test(caption);
 export const asks = (text: string): boolean => /[?？]/.test(text);
 const isSentence = (text: string): boolean => asks(text) || (text.split(/\s+/).length >= 3 && !text.includes(':'));
-const isSymbol = (item: Item): boolean => lettersOf(item.name).length < 2 && !/\d/.test(item.name);
+export const isWordless = (item: Item): boolean => lettersOf(item.name).length < 2 && !/\d/.test(item.name);
 
 /** Other controls like this one, above or below it: the sign of a list. */
 function twinsOf(items: readonly Placed[], place: Rect, caption: string): Placed[] {
@@ -49,21 +49,21 @@ function twinsOf(items: readonly Placed[], place: Rect, caption: string): Placed
 /** A value between two arrows is changed by them, and stays the same row. */
 function isStepperValue(value: Placed, line: readonly Placed[]): boolean {
   const reach = value.bounds.width + 4 * value.bounds.height;
-  const arrows = line.filter((item) => item.role !== 'text' || isSymbol(item)).filter(isSymbol);
+  const arrows = line.filter((item) => item.role !== 'text' || isWordless(item)).filter(isWordless);
   const near = arrows.filter(({ bounds }) => gap(bounds, value.bounds) <= reach);
   const nothingBetween = (arrow: Placed): boolean =>
     !line.some(
-      (other) => !isSymbol(other) && (other.bounds.x - value.bounds.x) * (arrow.bounds.x - other.bounds.x) > 0,
+      (other) => !isWordless(other) && (other.bounds.x - value.bounds.x) * (arrow.bounds.x - other.bounds.x) > 0,
     );
   const flanks = near.filter(nothingBetween).map(({ bounds }) => Math.sign(bounds.x - value.bounds.x));
-  const hasLabel = line.some((other) => !isSymbol(other) && other.bounds.x < value.bounds.x);
+  const hasLabel = line.some((other) => !isWordless(other) && other.bounds.x < value.bounds.x);
   return hasLabel && flanks.includes(-1) && flanks.includes(1);
 }
 
 function rowClues(items: readonly Placed[], place: Rect, caption: string): Clue[] {
   const line = items.filter(({ bounds }) => onOneLine(bounds, place) && bounds.height < 4 * place.height);
   const labels = line.filter(
-    (item) => !isSymbol(item) && shareInside(item.bounds, place) < 0.5 && !isStepperValue(item, line),
+    (item) => !isWordless(item) && shareInside(item.bounds, place) < 0.5 && !isStepperValue(item, line),
   );
   const twins = twinsOf(items, place, caption);
   // A label is part of the list, and not a clock that happens to be level with it, if another row has one there too.
@@ -109,7 +109,7 @@ function questionClues(items: readonly Placed[], place: Rect, caption: string): 
     const reach = isAsked ? next : (answer ? 8 : 4) * place.height;
     if (below.y - item.bounds.y - item.bounds.height > reach || lines.length === MAX_QUESTION_LINES) break;
     const isText = item.role === 'text' || item.role === 'heading' || asks(item.name);
-    if (!isSymbol(item) && (isText || (answer && isSentence(item.name)))) lines.push(item);
+    if (!isWordless(item) && (isText || (answer && isSentence(item.name)))) lines.push(item);
     else if (!answer && inOneColumn(item.bounds, place)) break;
   }
   return withoutBystanders(lines, items, place)

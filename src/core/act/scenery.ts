@@ -1,11 +1,11 @@
 // What moves by itself. The detector takes some of it for controls, and none of that is the app's reaction.
 import { type Difference, isUnchanged } from '../comparison.ts';
 import { grow, type Rect } from '../geometry.ts';
-import type { Item, Observation, RegionItem } from '../look/look.ts';
-import { lettersOf } from '../look/text-match.ts';
+import type { Observation, RegionItem } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has } from '../vocabulary.ts';
+import { isWordless } from './context.ts';
 import { hintsFor } from './guard.ts';
 
 /** A region with this much of it already in motion before the action is scenery. */
@@ -28,8 +28,6 @@ export interface Pictures {
   /** From a moment after `after`. */
   readonly later?: Picture | undefined;
 }
-
-export const isWordless = ({ name }: Item): boolean => lettersOf(name).length < 2 && !/\d/.test(name);
 
 const touches = (place: Rect, ...masks: (Difference | undefined)[]): boolean =>
   masks.some((mask) => mask && mask.share(place) > 0);
