@@ -1,6 +1,6 @@
 // The one path that every command takes, whichever front end it came from.
 import type { z } from 'zod';
-import type { Adapter, Incident } from '../core/adapter.ts';
+import type { Adapter, Download, Incident } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import { allowsName, denied, Ledger, supervise } from '../core/policy.ts';
 import { cancelled } from '../core/time.ts';
@@ -12,7 +12,7 @@ import { Secrets } from '../trace/secrets.ts';
 import { Witness } from '../trace/witness.ts';
 import { COMMANDS } from './catalog.ts';
 import { type Command, type Context, findCommand, type Nesting } from './command.ts';
-import { failed, succeeded, withIncidents } from './render/answer.ts';
+import { failed, succeeded, withDownloads, withIncidents } from './render/answer.ts';
 import { checkCall } from './support/check-call.ts';
 import { withFreshLook } from './support/looks.ts';
 import { choosingAgain } from './support/targets.ts';
@@ -34,6 +34,8 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
     [...used]
       .flatMap((adapter) => adapter.takeIncidents?.() ?? [])
       .filter(({ app }) => allowsName(session.settings.policy, app));
+  const downloads = (): Download[] => [...used].flatMap((adapter) => adapter.takeDownloads?.() ?? []);
+  const withNews = (plain: Answer): Answer => withIncidents(withDownloads(plain, downloads()), incidents());
   const context: Context = {
     session,
     client,
@@ -41,11 +43,11 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
     witness,
     commands: COMMANDS,
     async open(named) {
-      const device = named ?? session.last?.device ?? 'desktop';
+      const device = named ?? session.current?.device ?? 'desktop';
       const opened = await session.adapter(device, client.env);
       used.add(opened);
       const adapter = supervise(opened, session.settings.policy, ledger);
-      return { adapter, vision: session.platform.vision, signal: client.signal };
+      return { adapter, vision: session.platform.vision, tracker: session.tracker, signal: client.signal };
     },
     dispatch: (step, nesting) => dispatch(session, client, step, nesting),
   };
@@ -54,12 +56,12 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
   try {
     const { command, args } = checkCall(COMMANDS, call);
     name = command.name;
-    return withIncidents(succeeded(command, withheld(await run(command, args, context), witness)), incidents());
+    return withNews(succeeded(command, withheld(await run(command, args, context), witness)));
   } catch (thrown) {
     const error = await withFreshLook(TapsightError.from(thrown), context);
     if (error.code === 'INTERNAL') console.error(error.cause ?? error);
     const told = error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error;
-    return withIncidents(failed(name, TapsightError.of(withheld(told.toJSON(), witness))), incidents());
+    return withNews(failed(name, TapsightError.of(withheld(told.toJSON(), witness))));
   }
 }
 

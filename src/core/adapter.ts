@@ -273,6 +273,12 @@ export interface Incident {
   readonly lines: readonly string[];
 }
 
+/** A file that an app is saving to the session's folder, or has saved there. */
+export interface Download {
+  readonly state: 'started' | 'finished' | 'failed';
+  readonly path: string;
+}
+
 /** One line of `doctor`. */
 export interface Check {
   readonly name: string;
@@ -308,6 +314,10 @@ export interface Adapter extends Partial<Capabilities> {
   catchUp?(timeout: number): Promise<void>;
   /** Those since the last call. Asks nothing of the device. */
   takeIncidents?(): Incident[];
+  /** Those whose state has changed since the last call. Asks nothing of the device. */
+  takeDownloads?(): Download[];
+  /** Whether a window's app still handles its events. Undefined where the system cannot tell. */
+  responds?(window: Window): Promise<boolean | undefined>;
   diagnose(): Promise<Check[]>;
   /** False once the connection is lost; the session then opens a new adapter. */
   isAlive(): boolean;

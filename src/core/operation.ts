@@ -1,5 +1,6 @@
 import type { Adapter } from './adapter.ts';
 import type { Comparer } from './comparison.ts';
+import type { Tracker } from './identity/tracker.ts';
 import type { ImageFiles, Reader } from './vision.ts';
 
 export interface Vision extends Reader, ImageFiles, Comparer {}
@@ -8,6 +9,7 @@ export interface Vision extends Reader, ImageFiles, Comparer {}
 export interface Operation {
   readonly adapter: Adapter;
   readonly vision: Vision;
+  readonly tracker: Tracker;
   /** Fires when the caller has gone or cancelled. */
   readonly signal: AbortSignal;
 }

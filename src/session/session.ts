@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Adapter, DeviceEntry, DeviceRequest, Driver, Env, LaunchedApp, Window } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
+import { Tracker } from '../core/identity/tracker.ts';
 import type { ModelStore } from '../core/model-store.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
@@ -33,6 +34,14 @@ export interface Launch {
   readonly logFiles: readonly [string, ...string[]];
 }
 
+/** The app that a command goes to when it names none. */
+export type CurrentApp = { readonly device: string } & (
+  | { readonly kind: 'seen'; readonly window: Window }
+  /** It was launched, and no window of it has been seen yet. */
+  | { readonly kind: 'starting'; readonly launch: Launch; readonly windowsBefore: readonly Window[] }
+  | { readonly kind: 'failed'; readonly program: string }
+);
+
 export class Session {
   readonly address: Address;
   readonly platform: Platform;
@@ -43,8 +52,8 @@ export class Session {
   /** Input from two clients never interleaves. */
   readonly oneActionAtATime = createQueue();
   readonly events = new EventEmitter<{ closed: [] }>();
-  /** What a command with no `--app` goes to. */
-  last: Window | undefined;
+  readonly tracker = new Tracker();
+  current: CurrentApp | undefined;
   readonly #scratch: string;
   readonly #adapters = new Map<string, Adapter>();
   readonly #oneOpeningAtATime = createQueue();
@@ -75,6 +84,20 @@ export class Session {
   /** How long the session may go without a command. A virtual desktop's apps end with it, so it is given longer. */
   get idleMinutes(): number {
     return this.#settings?.idleMinutes ?? (this.#settings?.virtual ? 120 : 30);
+  }
+
+  /** The window of the last look or action, unless a launch has come since. */
+  get last(): Window | undefined {
+    return this.current?.kind === 'seen' ? this.current.window : undefined;
+  }
+
+  set last(window: Window) {
+    this.current = { kind: 'seen', device: window.device, window };
+  }
+
+  /** The devices that are connected now. */
+  get devices(): string[] {
+    return [...this.#adapters].filter(([, adapter]) => adapter.isAlive()).map(([device]) => device);
   }
 
   /** Newest first. */
@@ -176,7 +199,7 @@ export class Session {
       this.#acceptsDevices = !forGood;
       await Promise.allSettled([...this.#adapters.values()].map((adapter) => adapter.close()));
       this.#adapters.clear();
-      this.last = undefined;
+      this.current = undefined;
     });
   }
 }

@@ -8,7 +8,8 @@ import { has, oneOf } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import type { Sent } from '../support/acting.ts';
 import { perform, type Route, readBack, rereadUntil, writeIgnored } from '../support/elements.ts';
-import { clickAt, pressChord } from '../support/gestures.ts';
+import { clickAt } from '../support/gestures.ts';
+import { pressChord } from '../support/keys.ts';
 import type { Aimed } from '../support/targets.ts';
 import { reach, SELECTED } from './goals.ts';
 

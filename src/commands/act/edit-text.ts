@@ -13,7 +13,7 @@ import { renderAction } from '../render/action.ts';
 import { counted } from '../render/text.ts';
 import { type ActionData, act, type Sent } from '../support/acting.ts';
 import { notFor, perform, readBack, routing, usable, writeIgnored } from '../support/elements.ts';
-import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../support/gestures.ts';
+import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../support/keys.ts';
 import { duration, flag, type Parsed, targeted } from '../support/options.ts';
 import { type Aimed, aim, isAimed, stageWindow } from '../support/targets.ts';
 import { enter, erase, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../support/typing.ts';

@@ -7,7 +7,8 @@ import { has, isCheckable } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import type { Sent } from '../support/acting.ts';
 import { perform, type Route, readBack, writeIgnored } from '../support/elements.ts';
-import { clickAt, takeKeyboard } from '../support/gestures.ts';
+import { clickAt } from '../support/gestures.ts';
+import { takeKeyboard } from '../support/keys.ts';
 import type { Aimed } from '../support/targets.ts';
 
 export interface Goal {

@@ -13,7 +13,8 @@ import type { Holdable } from '../../session/held-input.ts';
 import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { type ActionData, act, type Sent } from '../support/acting.ts';
-import { atTarget, PRESS_MS, pressChord, takeKeyboard } from '../support/gestures.ts';
+import { atTarget, PRESS_MS } from '../support/gestures.ts';
+import { pressChord, takeKeyboard } from '../support/keys.ts';
 import { badArgs, count, duration, numbersOf, type Parsed, pair, targeted, untargeted } from '../support/options.ts';
 import { aim, ifNoWindow, isAimed, type Stage, stageWindow } from '../support/targets.ts';
 

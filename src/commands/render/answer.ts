@@ -1,5 +1,5 @@
 // A command's outcome in both of its forms: the envelope, and compact text.
-import type { Incident } from '../../core/adapter.ts';
+import type { Download, Incident } from '../../core/adapter.ts';
 import type { Delivery, TapsightError } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
 import type { Answer } from '../../session/client.ts';
@@ -43,20 +43,33 @@ export function failed(command: string, error: TapsightError): Answer {
 
 const INCIDENTS = { crash: 'crashed', hang: 'is not responding' } as const;
 
-/** Adds `incidents` to the data, or to the error's details. */
-export function withIncidents({ envelope, text }: Answer, incidents: readonly Incident[]): Answer {
-  if (incidents.length === 0) return { envelope, text };
-  const told = incidents.flatMap(({ app, kind, lines }) => [
-    `${inert(app)} ${INCIDENTS[kind]}:`,
-    ...lines.map((line) => `| ${inert(line)}`),
-  ]);
+/** Adds fields to the data or to the error's details, and lines above the text. */
+function extended({ envelope, text }: Answer, fields: object, told: readonly string[]): Answer {
+  if (told.length === 0) return { envelope, text };
   return {
     envelope: envelope.ok
-      ? { ...envelope, data: { ...(envelope.data as object), incidents } }
-      : { ...envelope, error: { ...envelope.error, details: { ...envelope.error.details, incidents } } },
+      ? { ...envelope, data: { ...(envelope.data as object), ...fields } }
+      : { ...envelope, error: { ...envelope.error, details: { ...envelope.error.details, ...fields } } },
     text: lines(told, text),
   };
 }
+
+export const withIncidents = (answer: Answer, incidents: readonly Incident[]): Answer =>
+  extended(
+    answer,
+    { incidents },
+    incidents.flatMap(({ app, kind, lines }) => [
+      `${inert(app)} ${INCIDENTS[kind]}:`,
+      ...lines.map((line) => `| ${inert(line)}`),
+    ]),
+  );
+
+export const withDownloads = (answer: Answer, downloads: readonly Download[]): Answer =>
+  extended(
+    answer,
+    { downloads },
+    downloads.map(({ state, path }) => `download ${state}: ${inert(path)}`),
+  );
 
 export function printed({ envelope, text }: Answer, json: boolean): Printed {
   const status = envelope.ok ? 0 : envelope.error.code === 'INVALID_ARGS' ? 2 : 1;

@@ -1,8 +1,6 @@
-// Pointer and key input, timed so that a game that polls sees it.
+// Pointer input, timed so that a game that polls sees it.
 import { arrive } from '../../core/act/arrive.ts';
 import { type Cleared, clear, type Strictness } from '../../core/act/clear.ts';
-import { focusWindow } from '../../core/act/focus.ts';
-import { requireUnblocked } from '../../core/act/identity.ts';
 import { type Adapter, type Button, lengthOf, need, type Stroke } from '../../core/adapter.ts';
 import { contains, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { requirePointer } from '../../core/policy.ts';
@@ -15,7 +13,6 @@ import type { Aimed, Stage } from './targets.ts';
 export const PRESS_MS = 60;
 /** Long enough for a slow game to have read the click where it was made, and shorter than a tooltip's delay. */
 const LINGER_MS = 100;
-export const TYPING_DELAY_MS = 12;
 /** A stroke that the device times cannot be cancelled, so a longer one is sent event by event. */
 const MAX_STROKE_MS = 5000;
 
@@ -96,24 +93,3 @@ export async function clickAt(
     ),
   );
 }
-
-/** Keys go to whichever window has the focus, so it must be this one. */
-export async function takeKeyboard({ op, baseline }: Stage): Promise<void> {
-  need(op.adapter, 'keyboard');
-  requireUnblocked(baseline.now.window, baseline.windows);
-  await focusWindow(op, baseline.now.window, 'must');
-}
-
-export const pressChord = (
-  { session }: Context,
-  { op }: Stage,
-  keys: readonly string[],
-  hold = PRESS_MS,
-): Promise<void> =>
-  op.adapter.keyboard?.chord?.(keys, hold) ??
-  session.held.tap(
-    op.adapter,
-    keys.map((key) => ({ key })),
-    hold,
-    op.signal,
-  );

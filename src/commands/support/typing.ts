@@ -7,7 +7,8 @@ import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import { entersByClick, perform, type Route, readBack, rereadUntil } from './elements.ts';
-import { clickAt, type Pointed, pressChord, TYPING_DELAY_MS, takeKeyboard } from './gestures.ts';
+import { clickAt, type Pointed } from './gestures.ts';
+import { pressChord, TYPING_DELAY_MS, takeKeyboard } from './keys.ts';
 import { badArgs, type guarding, type Parsed } from './options.ts';
 import type { Aimed, Stage } from './targets.ts';
 

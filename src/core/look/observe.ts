@@ -8,7 +8,7 @@ import { coversIn, flatten } from './flatten.ts';
 import { keptTree, type Witnessed } from './kept-tree.ts';
 import { type Item, type LookOptions, labelOf, type Observation } from './look.ts';
 import { merge } from './merge.ts';
-import { carryNumbers, sharesElement } from './numbering.ts';
+import { sharesElement } from './numbering.ts';
 
 const REQUESTED: Silence = { kind: 'window', cause: 'requested', reason: 'pixels were asked for' };
 
@@ -107,7 +107,7 @@ export async function observe(
 
   const mayRenumber = known.mayRenumber && tree.kind === 'known' && tree.handlesLast;
   const earlier = mayRenumber && !sharesElement(elements, known.items ?? []) ? [] : (known.items ?? []);
-  const items = carryNumbers(merge(elements, regions), earlier);
+  const items = op.tracker.number(merge(elements, regions), earlier);
   const usedPixels = silent.length > 0 && options.mode !== 'tree';
   return {
     window,

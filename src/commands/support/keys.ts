@@ -1,0 +1,30 @@
+// Key presses, timed so that a game that polls sees them.
+import { focusWindow } from '../../core/act/focus.ts';
+import { requireUnblocked } from '../../core/act/identity.ts';
+import { need } from '../../core/adapter.ts';
+import type { Context } from '../command.ts';
+import { PRESS_MS } from './gestures.ts';
+import type { Stage } from './targets.ts';
+
+export const TYPING_DELAY_MS = 12;
+
+/** Keys go to whichever window has the focus, so it must be this one. */
+export async function takeKeyboard({ op, baseline }: Stage): Promise<void> {
+  need(op.adapter, 'keyboard');
+  requireUnblocked(baseline.now.window, baseline.windows);
+  await focusWindow(op, baseline.now.window, 'must');
+}
+
+export const pressChord = (
+  { session }: Context,
+  { op }: Stage,
+  keys: readonly string[],
+  hold = PRESS_MS,
+): Promise<void> =>
+  op.adapter.keyboard?.chord?.(keys, hold) ??
+  session.held.tap(
+    op.adapter,
+    keys.map((key) => ({ key })),
+    hold,
+    op.signal,
+  );
