@@ -29,15 +29,23 @@ export interface DetectOptions {
 
 export interface TemplateMatch {
   readonly bounds: Rect;
+  /** From 0 to 1, where 1 is an exact copy. */
   readonly score: number;
+}
+
+export interface TemplateSearch {
+  /** The places that reach the threshold, best first. */
+  readonly matches: readonly TemplateMatch[];
+  /** The place with the highest score, whether or not it reaches the threshold. */
+  readonly best: TemplateMatch | undefined;
 }
 
 /** Pixels in, regions out. */
 export interface Reader {
   /** One region for each control or line of text, in reading order. */
   detect(picture: Picture, options?: DetectOptions): Promise<Region[]>;
-  /** Every place where the template shows, at any scale, best first. */
-  locate(picture: Picture, template: Picture): Promise<TemplateMatch[]>;
+  /** Every place where the template shows, at any scale. */
+  locate(picture: Picture, template: Picture, threshold?: number): Promise<TemplateSearch>;
 }
 
 export interface Mark {

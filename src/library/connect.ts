@@ -25,7 +25,7 @@ export interface Locators {
   getByText(text: string): Locator;
   getByRole(role: Role, options?: { readonly name?: string }): Locator;
   /** By a template image, at any scale. */
-  getByImage(file: string): Locator;
+  getByImage(file: string, options?: { readonly threshold?: number }): Locator;
 }
 
 /** The commands and locators, aimed at one app. Disposing of one that was launched kills it. */
@@ -51,7 +51,7 @@ function locatorsOf(commands: Commands, timeout: number): Locators {
     locator,
     getByText: (text) => locator({ text }),
     getByRole: (role, { name } = {}) => locator({ role, text: name }),
-    getByImage: (image) => locator({ image }),
+    getByImage: (image, { threshold } = {}) => locator({ image, threshold }),
   };
 }
 

@@ -11,7 +11,7 @@ const USUAL_TOOLS = new Set(
 
 /** Left out of the usual schemas, and accepted all the same. */
 const RARE_OPTIONS = new Set(
-  'lang detector maxPixels settle strict delay image modifiers newWindow button via logFile'.split(' '),
+  'lang detector maxPixels settle strict delay image threshold modifiers newWindow button via logFile'.split(' '),
 );
 /** A ref remembers its window and how it was looked at, and a selector takes the last one. */
 const RARE_IN_ACTIONS = new Set('device pid windowId mode maxSize timeout nth'.split(' '));

@@ -124,7 +124,10 @@ describe('the game receives a tap', () => {
       .extract({ left: x, top: y, width, height })
       .resize(Math.round(width * 0.8))
       .toFile(template);
-    await cli.ok('tap', '--image', template, '--no-report');
+    const strict = await cli.refused('tap', '--image', template, '--threshold', '1');
+    expect(strict.message).toMatch(/the best score is 0\.9\d?, at \d+,\d+, and the threshold is 1\.$/);
+    const { score } = await cli.ok('tap', '--image', template, '--no-report');
+    expect(score).toBeGreaterThan(0.87);
     expect(await game.hits()).toEqual(['설정', 'Play']);
   });
 });

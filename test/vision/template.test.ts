@@ -12,25 +12,25 @@ const template = crop(await draw(toolbar, 1, SIZE), STAR);
 
 describe('templates', { timeout: 60_000 }, () => {
   it.each([0.5, 0.8, 1, 1.35, 3])('are found at %f times their size, and their neighbours are not', async (zoom) => {
-    const matches = await locate(await draw(toolbar, zoom, SIZE), template);
+    const { matches } = await locate(await draw(toolbar, zoom, SIZE), template);
     expect(matches).toHaveLength(1);
     expect(matches.map(({ bounds }) => iou(bounds, scaleRect(STAR, zoom)))[0]).toBeGreaterThan(0.85);
   });
 
   it('are found once for each copy', async () => {
-    const matches = await locate(await draw([...toolbar, iconButton(at(200, 120), 'star')], 1, SIZE), template);
+    const { matches } = await locate(await draw([...toolbar, iconButton(at(200, 120), 'star')], 1, SIZE), template);
     expect(matches.map(({ bounds }) => Math.round(bounds.x / 10)).sort((a, b) => a - b)).toEqual([4, 20]);
   });
 
   it('are not found where they are absent, or larger than the picture', async () => {
-    expect(await locate(await draw([scenery(0), iconButton(HOME, 'flag')], 1, SIZE), template)).toEqual([]);
-    expect(await locate(crop(template, { x: 0, y: 0, width: 6, height: 6 }), template)).toEqual([]);
+    expect((await locate(await draw([scenery(0), iconButton(HOME, 'flag')], 1, SIZE), template)).matches).toEqual([]);
+    expect((await locate(crop(template, { x: 0, y: 0, width: 6, height: 6 }), template)).matches).toEqual([]);
   });
 
   it('match only by their opaque pixels', async () => {
     const isKept = (pixel: number): boolean => pixel % 48 < 34;
     const data = template.data.map((byte, at) => (isKept(at >> 2) ? byte : at % 4 === 1 ? 255 : 0));
-    const [best] = await locate(await draw(toolbar, 1, SIZE), { ...template, data });
+    const { best } = await locate(await draw(toolbar, 1, SIZE), { ...template, data });
     expect(best && iou(best.bounds, STAR)).toBeGreaterThan(0.85);
   });
 

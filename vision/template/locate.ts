@@ -2,7 +2,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { TapsightError } from '../../src/core/errors.ts';
 import { area, grow, intersect, type Rect, type Size, shareInside, whole } from '../../src/core/geometry.ts';
-import type { Picture, TemplateMatch } from '../../src/core/vision.ts';
+import { DEFAULT_THRESHOLD } from '../../src/core/look/template.ts';
+import type { Picture, TemplateMatch, TemplateSearch } from '../../src/core/vision.ts';
 import { crop, halved } from '../pixels.ts';
 import { brightSpots, correlation, type Layer, layerOf, middleCorrelation, patternOf } from './correlation.ts';
 
@@ -19,8 +20,6 @@ const COARSE_PIXELS = 36;
 const LEAST_COARSE_SCORE = 0.6;
 /** Places that are refined for each scale. It is also the most copies of one size that can be found. */
 const MOST_CANDIDATES = 120;
-/** A rescaled copy scores above 0.9, and another icon in the same style below 0.8. */
-const LEAST_SCORE = 0.87;
 /** What a candidate may lack of that at a coarser level and still be followed. */
 const COARSE_ALLOWANCE = 0.12;
 /** Finer levels than this add time and no accuracy. */
@@ -103,7 +102,7 @@ class Search {
     return best;
   }
 
-  refined({ bounds, level }: Candidate): TemplateMatch | undefined {
+  refined({ bounds, level }: Candidate, threshold: number): TemplateMatch | undefined {
     const enlarged = (rect: Rect, by: number): Rect => ({
       x: rect.x * by,
       y: rect.y * by,
@@ -111,12 +110,11 @@ class Search {
       height: rect.height * by,
     });
     const finer = level > 0 ? this.#climb(enlarged(bounds, 2), level - 1) : this.#climb(bounds, 0);
-    if (finer.score < LEAST_SCORE - COARSE_ALLOWANCE) return undefined;
-    if (finer.level > 0 && area(finer.bounds) < FINEST_PIXELS) return this.refined(finer);
-    if (finer.score < LEAST_SCORE) return undefined;
+    if (finer.score < Math.min(threshold, DEFAULT_THRESHOLD) - COARSE_ALLOWANCE) return undefined;
+    if (finer.level > 0 && area(finer.bounds) < FINEST_PIXELS) return this.refined(finer, threshold);
     const middle = middleCorrelation(this.#layer(finer.level), this.#pattern(finer.bounds), finer.bounds);
     const score = Math.min(1, finer.score, middle);
-    return score < LEAST_SCORE ? undefined : { bounds: enlarged(finer.bounds, 2 ** finer.level), score };
+    return { bounds: enlarged(finer.bounds, 2 ** finer.level), score };
   }
 }
 
@@ -132,7 +130,7 @@ function check(template: Picture): void {
   }
 }
 
-async function matchesOf(picture: Picture, template: Picture): Promise<TemplateMatch[]> {
+async function matchesOf(picture: Picture, template: Picture, threshold: number): Promise<TemplateMatch[]> {
   const search = new Search(picture, template);
   const fewest = Math.min(area(template), FEWEST_SCALED_PIXELS);
   const found: TemplateMatch[] = [];
@@ -145,7 +143,7 @@ async function matchesOf(picture: Picture, template: Picture): Promise<TemplateM
     if (template.width * scale > picture.width * SCALE_STEP || template.height * scale > picture.height * SCALE_STEP)
       break;
     if (area(template) * scale ** 2 < fewest) continue;
-    found.push(...search.candidates(scale).flatMap((candidate) => search.refined(candidate) ?? []));
+    found.push(...search.candidates(scale).flatMap((candidate) => search.refined(candidate, threshold) ?? []));
     await setImmediate();
   }
   const matches: TemplateMatch[] = [];
@@ -161,16 +159,26 @@ async function matchesOf(picture: Picture, template: Picture): Promise<TemplateM
   return matches;
 }
 
-export async function locate(picture: Picture, template: Picture): Promise<TemplateMatch[]> {
+export async function locate(
+  picture: Picture,
+  template: Picture,
+  threshold = DEFAULT_THRESHOLD,
+): Promise<TemplateSearch> {
+  const found = await candidatesOf(picture, template, threshold);
+  return { matches: found.filter(({ score }) => score >= threshold), best: found[0] };
+}
+
+async function candidatesOf(picture: Picture, template: Picture, threshold: number): Promise<TemplateMatch[]> {
   check(template);
-  const matches = await matchesOf(picture, template);
+  const matches = await matchesOf(picture, template, threshold);
   const rim = Math.ceil(RIM_SHARE * Math.min(template.width, template.height));
   const inner = grow(whole(template), -rim);
-  if (matches.length > 0 || Math.min(inner.width, inner.height) < SHORTEST_SIDE) return matches;
+  if ((matches[0]?.score ?? 0) >= threshold || Math.min(inner.width, inner.height) < SHORTEST_SIDE) return matches;
   const middle = crop(template, inner);
-  if (patternOf(middle, inner).greySpread < LEAST_SPREAD) return [];
-  return (await matchesOf(picture, middle)).map(({ bounds, score }) => ({
+  if (patternOf(middle, inner).greySpread < LEAST_SPREAD) return matches;
+  const inside = (await matchesOf(picture, middle, threshold)).map(({ bounds, score }) => ({
     bounds: intersect(grow(bounds, Math.round((rim * bounds.width) / inner.width)), whole(picture)) ?? bounds,
     score,
   }));
+  return [...matches, ...inside].sort((a, b) => b.score - a.score);
 }

@@ -12,6 +12,7 @@ import type { Context } from '../command.ts';
 import { createWatcher, findWindow, lookOptions, select } from '../support/looks.ts';
 import { aiming, badArgs, flag, type Parsed, path, phrase, seeing, surface } from '../support/options.ts';
 import { ifNoWindow, isAimed, sceneOfLook, targetOfRef } from '../support/targets.ts';
+import { missOf } from '../support/templates.ts';
 import { readLogs } from './logs.ts';
 
 /** How much of a log a failure shows. */
@@ -89,7 +90,7 @@ function selectorProbe(context: Context, args: Conditions): Probe {
       return { ...examine(items[0] as Item, args), seen, items };
     }
     if (!args.gone) {
-      const says = `nothing matches ${wanted}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
+      const says = `nothing matches ${wanted}${missOf(seen)}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
       return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen };
     }
     const hadMatch = ({ items }: Pick<Observation, 'items'>): boolean =>

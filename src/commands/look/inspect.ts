@@ -36,7 +36,7 @@ export const get = command({
     const followed = follow(op.vision, target, baseline.now);
     if (followed.kind !== 'present') throw followed.refusal;
     const [item] = publishItems(record(context, followed.seen), [followed.item]) as [ItemData];
-    return { ...item, text: item.value ?? item.name, property: args.property };
+    return { ...item, score: target.item.score, text: item.value ?? item.name, property: args.property };
   },
   render(item) {
     if (!item.property) return `${item.ref} ${factsOf(item, Infinity)}`;
@@ -53,7 +53,7 @@ export const is = command({
   effect: 'reads',
   args: z.strictObject({ ...naming, state: z.enum(QUESTIONS).describe('The state to ask about') }),
   positionals: ['ref', 'state'],
-  async run(args, context): Promise<{ state: string; result: boolean }> {
+  async run(args, context): Promise<{ state: string; result: boolean; score?: number | undefined }> {
     const { state } = args;
     const { op, target, baseline } = await aim(context, args);
     if (target.kind === 'point') throw badArgs('A point has no states.', 'Give an element or a region.');
@@ -61,7 +61,7 @@ export const is = command({
     if (followed.kind === 'gone' && state === 'visible') return { state, result: false };
     if (followed.kind !== 'present') throw followed.refusal;
     const result = holdsState(followed.item, state);
-    if (result !== undefined) return { state, result };
+    if (result !== undefined) return { state, result, score: target.item.score };
     throw new TapsightError('NOT_SUPPORTED', `Pixels do not say whether ${describe(followed.item)} is ${state}.`, {
       hint: 'Judge it from the image of a `screenshot`, or from the log.',
       details: { reason: 'unknown' },

@@ -10,6 +10,7 @@ import { renderLook } from '../render/look.ts';
 import { findWindow, lookOptions, observeScene, present, record, select, writeImage } from '../support/looks.ts';
 import { badArgs, count, flag, type Parsed, path, seeing, selector, surface } from '../support/options.ts';
 import { sceneOfLook, targetOfRef } from '../support/targets.ts';
+import { missOf } from '../support/templates.ts';
 
 const maxItems = count(20_000, 'List at most this many items (default 300)');
 
@@ -88,7 +89,7 @@ export const find = command({
     const unread = seen.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
     const notes = [
       ...seen.notes,
-      ...(found.length === 0 ? [`no match for ${describeSelector(args)}`] : []),
+      ...(found.length === 0 ? [`no match for ${describeSelector(args)}${missOf(seen)}`] : []),
       ...(unread > 0 ? [`${unread} rows out of view were not searched: scroll-to --text looks through them`] : []),
     ];
     const look = record(context, { ...seen, notes });

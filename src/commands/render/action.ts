@@ -52,11 +52,12 @@ function renderChanges(changes: ChangesData): string {
   );
 }
 
-export const renderAction = ({ summary, via, value, delivery, warnings, guard, changes }: ActionData): string =>
+export const renderAction = ({ summary, via, value, delivery, warnings, guard, score, changes }: ActionData): string =>
   lines(
     fields(
       inert(summary),
       delivery !== 'not_delivered' && `via ${via}`,
+      score !== undefined && `score ${score}`,
       guard?.verdict === 'forced' && 'forced',
       value !== undefined && `value: ${quote(value)}`,
     ),

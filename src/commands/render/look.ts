@@ -18,6 +18,7 @@ export function factsOf(item: ItemData, limit?: number): string {
     item.value ? `= ${quote(item.value, limit)}` : undefined,
     ...item.states,
     middle && `${middle.x},${middle.y}`,
+    item.score !== undefined && `score ${item.score}`,
     item.unread ? `(${item.unread} more rows out of view: scroll, or scroll-to --text)` : undefined,
   );
 }

@@ -59,6 +59,8 @@ export interface ActionData {
   readonly warnings: readonly string[];
   /** For a region or point. `gapMs` runs from the last capture that was checked to the press. */
   readonly guard?: { readonly verdict: 'passed' | 'forced'; readonly gapMs?: number | undefined } | undefined;
+  /** How well the target fits the template that selected it. */
+  readonly score?: number | undefined;
   /** Missing with `--no-report`. */
   readonly changes?: ChangesData | undefined;
 }
@@ -120,7 +122,10 @@ export async function act(
     name: sent.field.name,
     ref: listed && changes && `@${changes.id}:${labelOf(listed)}`,
   };
-  return { delivery, via, summary, value, field, warnings: [...(sent.warnings ?? []), ...warnings], guard, changes };
+  const [picked] = context.witness.picks;
+  const score = picked?.kind === 'point' ? undefined : picked?.item.score;
+  warnings.unshift(...(sent.warnings ?? []));
+  return { delivery, via, summary, value, field, warnings, guard, score, changes };
 }
 
 async function publishChanges(context: Context, { baseline, lastLookId }: Stage, report: Report): Promise<ChangesData> {

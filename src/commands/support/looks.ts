@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { Refusal } from '../../core/act/target.ts';
 import type { Window } from '../../core/adapter.ts';
 import type { TapsightError } from '../../core/errors.ts';
-import { iou } from '../../core/geometry.ts';
-import { type Item, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
+import type { Item, Look, LookOptions, Observation } from '../../core/look/look.ts';
 import { type Known, observe, requirePicture } from '../../core/look/observe.ts';
 import { frameOf, type LookData, marksOf, publishHeader, publishItems, refOf } from '../../core/look/published.ts';
 import { matches, type Selector } from '../../core/look/selector.ts';
@@ -12,9 +11,9 @@ import { show, type View } from '../../core/look/view.ts';
 import { blockerOf, chooseWindow, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { requireWindow } from '../../core/policy.ts';
-import { inReadingOrder } from '../../core/reading-order.ts';
 import type { Context } from '../command.ts';
-import type { Parsed, seeing, surface } from './options.ts';
+import { badArgs, type Parsed, type seeing, type surface } from './options.ts';
+import { searchImage } from './templates.ts';
 
 export type SurfaceArgs = Parsed<typeof surface>;
 export type SeeingArgs = Parsed<typeof seeing>;
@@ -118,28 +117,12 @@ export async function select(
   seen: Observation,
   selector: Selector,
 ): Promise<{ seen: Observation; found: Item[] }> {
-  if (selector.image === undefined) return { seen, found: matches(seen.items, selector) };
-  const { vision } = context.session.platform;
-  const template = await vision.load(resolve(context.client.cwd, selector.image));
-  const places = inReadingOrder(await vision.locate(requirePicture(seen), template));
-  let number = Math.max(0, ...seen.items.map((item) => item.number));
-  const candidates = places.map(
-    ({ bounds }): Item =>
-      seen.items.find((item) => item.visible && iou(item.visible, bounds) > (isRegion(item) ? 0.6 : 0.8)) ?? {
-        number: ++number,
-        parent: undefined,
-        handle: undefined,
-        role: 'control',
-        nativeRole: 'template',
-        name: '',
-        value: undefined,
-        states: [],
-        bounds,
-        visible: bounds,
-      },
-  );
-  const items = [...new Set([...seen.items, ...candidates])];
-  return { seen: { ...seen, items }, found: matches(items, selector, candidates) };
+  if (selector.image === undefined) {
+    if (selector.threshold !== undefined) throw badArgs('--threshold needs --image.', 'Give both, or neither.');
+    return { seen, found: matches(seen.items, selector) };
+  }
+  const searched = await searchImage(context, seen, selector.image, selector.threshold);
+  return { seen: searched.seen, found: matches(searched.seen.items, selector, searched.candidates) };
 }
 
 /** Puts a refusal's fresh look into its details. */

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { DEFAULT_SETTLE_MS } from '../../core/act/settle.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { MODES } from '../../core/look/look.ts';
+import { DEFAULT_THRESHOLD, LOWEST_THRESHOLD } from '../../core/look/template.ts';
 import { ROLES } from '../../core/vocabulary.ts';
 
 const MAX_WAIT_MS = 3_600_000;
@@ -60,6 +61,12 @@ export const selector = {
   role: z.enum(ROLES).optional().describe('Select by role'),
   near: phrase('Select the match nearest to this text'),
   image: path('Select by a template image'),
+  threshold: z
+    .number()
+    .min(LOWEST_THRESHOLD)
+    .max(1)
+    .optional()
+    .describe(`Lowest score at which --image matches (default ${DEFAULT_THRESHOLD})`),
   nth: count(100_000, 'Take the Nth match, from 1'),
 };
 

@@ -20,6 +20,7 @@ import {
   select,
 } from './looks.ts';
 import { type aiming, badArgs, type Parsed } from './options.ts';
+import { missOf } from './templates.ts';
 
 const SELECTOR_INTERVAL_MS = 100;
 /** A selector that waits for "Save" gives it this long to appear before it settles for "Save As". */
@@ -130,7 +131,8 @@ export async function pickOne(
   if (best[0] && best.length === 1) return context.witness.picked(targetAt(seen, best[0]));
   const { code, message, hint } = noSingleMatch(best, selector);
   const details = { reason: seen.unknown ? 'incomplete' : best.length > 0 ? 'several' : 'none', matches: best.length };
-  return new Refusal(code, message, { hint, details, fresh: seen, only: best.length > 0 ? best : undefined });
+  const said = message.replace(/\.$/, () => `${missOf(seen)}.`);
+  return new Refusal(code, said, { hint, details, fresh: seen, only: best.length > 0 ? best : undefined });
 }
 
 /** `suits` picks the control over its label where a selector fits both. */

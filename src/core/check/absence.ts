@@ -2,8 +2,9 @@
 import { hintsFor } from '../act/guard.ts';
 import { isUnchanged } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
-import { Family, type Item, isRegion, type Observation } from '../look/look.ts';
+import { Family, type Item, isRegion, type Observation, scaleOf } from '../look/look.ts';
 import { matches, type Selector } from '../look/selector.ts';
+import { describeMiss, isCloseMiss } from '../look/template.ts';
 import { isNearMiss } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
 import { has, isContainer, isRow } from '../vocabulary.ts';
@@ -26,6 +27,9 @@ export function judgeAbsence(
   earlier: Observation | undefined,
 ): Absence {
   if (now.unknown) return { kind: 'unknown', why: now.unknown };
+  if (now.templateMiss && isCloseMiss(now.templateMiss)) {
+    return { kind: 'unknown', why: describeMiss(now.templateMiss, scaleOf(now)) };
+  }
   const sighted = earlier ? matches(earlier.items, selector) : [];
   const unread = now.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
   const wasOutsideLists =

@@ -2,6 +2,7 @@ import type { TreeRead, Window } from '../adapter.ts';
 import type { Point, Rect } from '../geometry.ts';
 import type { Picture } from '../vision.ts';
 import type { Role, State } from '../vocabulary.ts';
+import type { TemplateMiss } from './template.ts';
 
 /** One line of a look: an element or a region. */
 export interface Item {
@@ -21,6 +22,8 @@ export interface Item {
   readonly visible: Rect | undefined;
   /** How many of its rows were not read. */
   readonly unread?: number | undefined;
+  /** How well it fits the template that selected it, from 0 to 1. */
+  readonly score?: number | undefined;
   /** As an element's. */
   readonly adrift?: boolean | undefined;
 }
@@ -76,6 +79,8 @@ export interface Observation {
   readonly items: readonly Item[];
   /** The handles of the elements that were left out for being covered, each with the name of its cover. */
   readonly covers?: ReadonlyMap<string, string> | undefined;
+  /** Set when a template was searched for in it and not found. */
+  readonly templateMiss?: TemplateMiss | undefined;
   /** As the tree's read says. */
   readonly handlesLast?: boolean | undefined;
   /** Its elements are from a copy of the tree, so only pixels can show that one is still there at the press. */

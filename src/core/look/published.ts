@@ -18,6 +18,8 @@ export interface ItemData {
   readonly parent?: string | undefined;
   /** How many of its rows are out of view and were not read. */
   readonly unread?: number | undefined;
+  /** How well it fits the template that selected it, from 0 to 1. */
+  readonly score?: number | undefined;
 }
 
 export interface LookHeader {
@@ -84,6 +86,7 @@ export function publishItems(look: Look, items: readonly Item[]): ItemData[] {
       bounds: item.bounds && scaleRect(item.bounds, scale),
       parent: parent && refOf(look, parent),
       unread: item.unread,
+      score: item.score,
     };
   });
 }

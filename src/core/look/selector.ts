@@ -11,6 +11,8 @@ export interface Selector {
   readonly near?: string | undefined;
   /** The path of a template. */
   readonly image?: string | undefined;
+  /** The lowest score at which the template matches. */
+  readonly threshold?: number | undefined;
   /** Counts from 1, in reading order. */
   readonly nth?: number | undefined;
 }

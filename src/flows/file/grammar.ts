@@ -5,6 +5,7 @@ import { kebab } from '../../commands/support/check-call.ts';
 import { duration, surface } from '../../commands/support/options.ts';
 import { type Parameter, parametersOf } from '../../commands/support/parameters.ts';
 import { isSelector } from '../../core/look/selector.ts';
+import { LOWEST_THRESHOLD } from '../../core/look/template.ts';
 import { ROLES } from '../../core/vocabulary.ts';
 import { FLOW_VERSION, NOT_OPTIONS, STEP_COMMANDS } from './vocabulary.ts';
 
@@ -22,6 +23,7 @@ const selector = z
     text: words.optional().describe('A caption or a value'),
     near: words.optional().describe('The text of a neighbour'),
     image: words.optional().describe('A crop, by its path from the flow'),
+    threshold: number(z.number().min(LOWEST_THRESHOLD).max(1)).optional().describe('The lowest score of the crop'),
     nth: number(z.int().min(1)).optional().describe('Which match, from 1'),
   })
   // It aborts, so that a point with a fault is judged as a point, and not as a selector with unknown keys.
@@ -29,7 +31,8 @@ const selector = z
     error: 'needs text, role, near or image',
     abort: true,
     when: ({ value }) => value instanceof Object,
-  });
+  })
+  .refine(({ image, threshold }) => threshold === undefined || image !== undefined, 'has a threshold but no image');
 
 export const named = z.union([words, selector], 'must be a caption or a selector').meta({ id: 'named' });
 
