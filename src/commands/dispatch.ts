@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import type { Adapter, Download, Incident } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
+import { Frames } from '../core/frames/frames.ts';
 import { allowsName, denied, Ledger, supervise } from '../core/policy.ts';
 import { cancelled } from '../core/time.ts';
 import type { Answer } from '../session/client.ts';
@@ -14,7 +15,7 @@ import { COMMANDS } from './catalog.ts';
 import { type Command, type Context, findCommand, type Nesting } from './command.ts';
 import { failed, succeeded, withDownloads, withIncidents } from './render/answer.ts';
 import { checkCall } from './support/check-call.ts';
-import { withFreshLook } from './support/looks.ts';
+import { withFreshLook } from './support/fresh-look.ts';
 import { choosingAgain } from './support/targets.ts';
 
 export async function dispatch(session: Session, client: Client, call: Call, nesting: Nesting = {}): Promise<Answer> {
@@ -47,7 +48,8 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
       const opened = await session.adapter(device, client.env);
       used.add(opened);
       const adapter = supervise(opened, session.settings.policy, ledger);
-      return { adapter, vision: session.platform.vision, tracker: session.tracker, signal: client.signal };
+      const frames = new Frames(adapter.capture, client.signal);
+      return { adapter, frames, vision: session.platform.vision, tracker: session.tracker, signal: client.signal };
     },
     dispatch: (step, nesting) => dispatch(session, client, step, nesting),
   };

@@ -127,6 +127,8 @@ export interface Shot extends Picture {
   readonly rotation?: number | undefined;
   /** Why a part is blank, when it could not be captured. */
   readonly missing?: string | undefined;
+  /** For a picture from a stream: how far it may lag behind the screen, at the start of the capture. */
+  readonly latencyMs?: number | undefined;
 }
 
 export interface Capture {

@@ -1,5 +1,6 @@
 import type { Adapter } from './adapter.ts';
 import type { Comparer } from './comparison.ts';
+import type { Frames } from './frames/frames.ts';
 import type { Tracker } from './identity/tracker.ts';
 import type { ImageFiles, Reader } from './vision.ts';
 
@@ -8,6 +9,7 @@ export interface Vision extends Reader, ImageFiles, Comparer {}
 /** What one command works with. */
 export interface Operation {
   readonly adapter: Adapter;
+  readonly frames: Frames;
   readonly vision: Vision;
   readonly tracker: Tracker;
   /** Fires when the caller has gone or cancelled. */

@@ -1,10 +1,10 @@
 // The change report on drawn scenes. The regions are placed by the tests, so the detector has no say.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { findChanges, reactionOf } from '../../src/core/act/changes.ts';
 import { type Rect, whole } from '../../src/core/geometry.ts';
 import type { Item } from '../../src/core/look/look.ts';
 import type { Vision } from '../../src/core/operation.ts';
+import { findChanges, reactionOf } from '../../src/core/report/changes.ts';
 import { comparer } from '../../vision/compare/comparer.ts';
 import { box, lookOf, region } from '../unit/support.ts';
 import { button, draw, iconButton, SCREEN, scenery, words } from './support/scenes.ts';

@@ -33,11 +33,12 @@ export function createCapture(screen: Screen, desktop: Desktop): Capture {
         return fromBgrx(pixels, size);
       };
       const scene = { size, screens: monitors.map(inFrame), covers: covers.map(inFrame), popups: [] };
-      return composer.compose(
+      const shot = await composer.compose(
         window.id,
         { ...scene, shadow: Math.round(SHADOW * pixelRatio) },
         { screen: cutOut, own },
       );
+      return { ...shot, latencyMs: screen.latencyMs };
     },
   };
 }

@@ -41,6 +41,8 @@ export interface Screen {
   monitors(): Promise<Monitor[]>;
   /** Upright, and without the pointer. Undefined if the compositor gives no picture just now. */
   read(monitor: Monitor): Promise<Raster | undefined>;
+  /** How far a picture may lag behind the screen, if pictures come from a stream. */
+  readonly latencyMs?: number | undefined;
   /** Where the compositor can. Undefined if no window has the focus. */
   readonly watchFocused?: (() => Promise<WindowFeed | undefined>) | undefined;
   isAlive(): boolean;

@@ -1,7 +1,6 @@
 // The second half of every action: deliver, settle, read back, report.
-import type { Changed } from '../../core/act/changes.ts';
+
 import { sameObject } from '../../core/act/identity.ts';
-import { DEFAULT_SETTLE_MS, type Report, settle } from '../../core/act/settle.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
 import { type Rect, scaleRect } from '../../core/geometry.ts';
 import {
@@ -15,6 +14,8 @@ import {
 } from '../../core/look/look.ts';
 import { type ItemData, type LookHeader, publishHeader, publishItems } from '../../core/look/published.ts';
 import { withinBudget } from '../../core/look/view.ts';
+import type { Changed } from '../../core/report/changes.ts';
+import { DEFAULT_SETTLE_MS, type Report, settle } from '../../core/report/settle.ts';
 import { has } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import { record, writeImage } from './looks.ts';

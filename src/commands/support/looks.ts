@@ -1,11 +1,9 @@
 // Taking looks and handing them to the caller.
 import { resolve } from 'node:path';
-import { Refusal } from '../../core/act/target.ts';
 import type { Window } from '../../core/adapter.ts';
-import type { TapsightError } from '../../core/errors.ts';
 import type { Item, Look, LookOptions, Observation } from '../../core/look/look.ts';
 import { type Known, observe, requirePicture } from '../../core/look/observe.ts';
-import { frameOf, type LookData, marksOf, publishHeader, publishItems, refOf } from '../../core/look/published.ts';
+import { frameOf, type LookData, marksOf, publishHeader, publishItems } from '../../core/look/published.ts';
 import { matches, type Selector } from '../../core/look/selector.ts';
 import { show, type View } from '../../core/look/view.ts';
 import { blockerOf, chooseWindow, isSameWindow } from '../../core/look/window-choice.ts';
@@ -123,16 +121,4 @@ export async function select(
   }
   const searched = await searchImage(context, seen, selector.image, selector.threshold);
   return { seen: searched.seen, found: matches(searched.seen.items, selector, searched.candidates) };
-}
-
-/** Puts a refusal's fresh look into its details. */
-export async function withFreshLook(error: TapsightError, context: Context): Promise<TapsightError> {
-  if (!(error instanceof Refusal)) return error;
-  const look = record(context, error.fresh);
-  const newRef = error.found && refOf(look, error.found);
-  const data = await present(context, look, { only: error.only }).catch(() => undefined);
-  return error.with({
-    details: { look: data, newRef },
-    ...(newRef && { hint: `It seems to be ${newRef} now. Check the fresh look, then use that.` }),
-  });
 }

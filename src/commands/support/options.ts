@@ -1,9 +1,9 @@
 // Arguments that several commands share.
 import { z } from 'zod';
-import { DEFAULT_SETTLE_MS } from '../../core/act/settle.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { MODES } from '../../core/look/look.ts';
 import { DEFAULT_THRESHOLD, LOWEST_THRESHOLD } from '../../core/look/template.ts';
+import { DEFAULT_SETTLE_MS } from '../../core/report/settle.ts';
 import { ROLES } from '../../core/vocabulary.ts';
 
 const MAX_WAIT_MS = 3_600_000;

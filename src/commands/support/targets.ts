@@ -1,5 +1,5 @@
 // From a ref or a selector to a target, with a fresh baseline of its window.
-import { type Baseline, takeBaseline } from '../../core/act/baseline.ts';
+
 import { Refusal, type Target } from '../../core/act/target.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import { type Item, isElement, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
@@ -7,6 +7,7 @@ import { itemOf, parseRef, pointOf } from '../../core/look/ref.ts';
 import { isSelector, isWholeMatch, noSingleMatch, plainest, type Selector } from '../../core/look/selector.ts';
 import { filterWindows, isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
+import { type Baseline, takeBaseline } from '../../core/report/baseline.ts';
 import { poll } from '../../core/time.ts';
 import { has, isInteractive } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';

@@ -6,9 +6,9 @@ import { contains, grow, iou, type Point, type ScreenPoint, sameSize, toScreen, 
 import type { Item, Observation } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
 import type { Operation } from '../operation.ts';
+import type { Baseline } from '../report/baseline.ts';
 import { sleep } from '../time.ts';
 import type { Picture } from '../vision.ts';
-import type { Baseline } from './baseline.ts';
 import { awaitPhase, type Cleared, freePoint, notAtRest, requireUncovered, sightOf, stale } from './clear.ts';
 import { cluesOf } from './context.ts';
 import { focusWindow } from './focus.ts';
@@ -73,18 +73,16 @@ async function lastCheck(
   aim: Aim,
   sight: Sight,
 ): Promise<{ picture: Shot; checkedAt: number; holds: boolean }> {
-  let checkedAt = performance.now();
-  let picture = await op.adapter.capture.grab(window);
-  const capturing = performance.now() - checkedAt;
+  let picture = await op.frames.latest(window);
+  const capturing = performance.now() - picture.takenAt;
   let holds = stillHolds(op, aim, sight, picture);
   // Seeing through a hover effect takes time, in which the game plays on. A second capture has the same effect in it.
-  if (holds && performance.now() - checkedAt > Math.max(QUICK_CHECK_MS, 2 * capturing)) {
+  if (holds && performance.now() - picture.takenAt > Math.max(QUICK_CHECK_MS, 2 * capturing)) {
     const hovered = { ...sight, picture };
-    checkedAt = performance.now();
-    picture = await op.adapter.capture.grab(window);
+    picture = await op.frames.latest(window);
     holds = stillHolds(op, aim, hovered, picture);
   }
-  return { picture, checkedAt, holds };
+  return { picture, checkedAt: picture.takenAt, holds };
 }
 
 /** Tells a hover effect from a change of scene by taking the pointer off: only the first goes away again. */

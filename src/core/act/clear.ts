@@ -6,9 +6,9 @@ import { centre, contains, grow, type Point, sameSize, toScreen } from '../geome
 import { type Item, isElement, type Observation } from '../look/look.ts';
 import { observe, requirePicture } from '../look/observe.ts';
 import type { Operation } from '../operation.ts';
+import type { Baseline } from '../report/baseline.ts';
 import { poll } from '../time.ts';
 import type { Picture } from '../vision.ts';
-import type { Baseline } from './baseline.ts';
 import { isUnderMenu } from './free-part.ts';
 import { type Aim, aimAtPoint, aimAtRegion, findAgain, hintsFor, judge, type Sight } from './guard.ts';
 import { coveredBy, reidentify, requireUnblocked, requireUsable } from './identity.ts';

@@ -19,6 +19,8 @@ const [HAS_POINTER, HAS_KEYBOARD] = [1, 2];
 const LEFT_SHIFT = 42;
 /** An app takes a moment to listen to a device that has just come. */
 const NEW_DEVICE_MS = 200;
+/** An allowance, not a measurement: at 60 Hz, one refresh to copy the picture and one for PipeWire to deliver it. */
+const STREAM_LATENCY_MS = 34;
 
 export interface RemoteRequest {
   readonly env: Env;
@@ -114,6 +116,7 @@ function monitorsOf(
   return {
     route: remote.route,
     monitors,
+    latencyMs: STREAM_LATENCY_MS,
     async read(monitor) {
       const cast = castOf(monitor);
       return cast && remote.isOpen() ? feeds.get(cast)?.latest() : undefined;

@@ -1,12 +1,13 @@
 // What moves by itself. The detector takes some of it for controls, and none of that is the app's reaction.
+
+import { isWordless } from '../act/context.ts';
+import { hintsFor } from '../act/guard.ts';
 import { type Difference, isUnchanged } from '../comparison.ts';
 import { grow, type Rect } from '../geometry.ts';
 import type { Observation, RegionItem } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has } from '../vocabulary.ts';
-import { isWordless } from './context.ts';
-import { hintsFor } from './guard.ts';
 
 /** A region with this much of it already in motion before the action is scenery. */
 const SCENERY_SHARE = 0.3;

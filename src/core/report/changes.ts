@@ -1,4 +1,7 @@
 // What an action changed, told apart from what moves by itself.
+
+import { isWordless } from '../act/context.ts';
+import { hintsFor } from '../act/guard.ts';
 import { isUnchanged, type Likeness } from '../comparison.ts';
 import { area, type Rect, sameSize, sharedArea } from '../geometry.ts';
 import { type Item, isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
@@ -7,8 +10,6 @@ import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has, oneOf } from '../vocabulary.ts';
 import type { Baseline } from './baseline.ts';
-import { isWordless } from './context.ts';
-import { hintsFor } from './guard.ts';
 import { type Pictures, Scenery } from './scenery.ts';
 
 /** In pixels. A caret's blink is smaller than the first, and a sprite that has just set off than the second. */
