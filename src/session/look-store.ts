@@ -70,7 +70,7 @@ export class LookStore {
     return entry && restore(entry);
   }
 
-  /** The newest list of a window's items, whose numbers the next look keeps. */
+  /** The newest list of a window's items. A plain screenshot has none. */
   lastItems = (window: Window): readonly Item[] | undefined =>
     this.#at(window).find(({ look }) => look.items.length > 0)?.look.items;
 

@@ -8,7 +8,6 @@ import { findSilence } from '../../src/core/look/fallback.ts';
 import { flatten } from '../../src/core/look/flatten.ts';
 import type { Item, Look } from '../../src/core/look/look.ts';
 import { merge } from '../../src/core/look/merge.ts';
-import { carryNumbers } from '../../src/core/look/numbering.ts';
 import { publishHeader, publishItems } from '../../src/core/look/published.ts';
 import type { Vision } from '../../src/core/operation.ts';
 import { LookStore, MAX_LOOKS } from '../../src/session/look-store.ts';
@@ -57,38 +56,6 @@ test('a region that repeats an element is dropped, and the others stand under th
     '  r3 control "Play" 140,215',
     'e2 button "Save"',
   ]);
-});
-
-test('a caption keeps its number with and without a plate, and a row that has scrolled does not', () => {
-  const earlier = [
-    region(4, 'text', 'Time 0:41', box(684, 16, 99, 18)),
-    region(5, 'text', 'Delete', box(0, 99, 60, 20)),
-  ];
-  const later = [
-    region(1, 'control', 'Time 0:42', box(646, 2, 147, 59)),
-    region(2, 'text', 'Delete', box(0, 111, 60, 20)),
-  ];
-  expect(carryNumbers(later, earlier).map(({ number }) => number)).toEqual([4, 1]);
-});
-
-test('items keep their numbers as others come and go, and no number is used twice', () => {
-  const all = Array.from({ length: 12 }, (_, index) =>
-    region(0, 'control', `Item ${index}`, box(0, 40 * index, 100, 30)),
-  );
-  const numbered = (items: Item[]) => items.map((item, index) => ({ ...item, number: index + 1 }));
-  fc.assert(
-    fc.property(fc.subarray(all), fc.subarray(all), (first, second) => {
-      const earlier = numbered(first);
-      const later = carryNumbers(numbered(second), earlier);
-      expect(new Set(later.map(({ number }) => number)).size).toBe(later.length);
-      for (const { name, number } of later) {
-        expect(earlier.find((old) => old.number === number)?.name).toBe(
-          first.some((old) => old.name === name) ? name : undefined,
-        );
-      }
-    }),
-    SEEDED,
-  );
 });
 
 describe('text output', () => {

@@ -1,9 +1,9 @@
 // Commands that write text, each judged by reading it back.
 import { z } from 'zod';
-import { sameObject } from '../../core/act/identity.ts';
 import { describeTarget } from '../../core/act/target.ts';
 import { judgeWrite, type Write } from '../../core/act/written.ts';
 import { gap, onOneLine, type Rect } from '../../core/geometry.ts';
+import { sameObject } from '../../core/identity/fate.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
 import { squash } from '../../core/look/text-match.ts';
 import { sleep } from '../../core/time.ts';

@@ -1,7 +1,8 @@
 // Bringing an element into a state. Nothing is sent if it is there already, and the state is read back.
-import { sameObject } from '../../core/act/identity.ts';
+
 import type { ElementAction } from '../../core/adapter.ts';
 import { isOn } from '../../core/check/state.ts';
+import { sameObject } from '../../core/identity/fate.ts';
 import { describe, type ElementItem, type Item, type Observation } from '../../core/look/look.ts';
 import { has, isCheckable } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';

@@ -99,7 +99,7 @@ async function search(args: z.output<typeof scrollToArgs>, context: Context, sta
     if (!(target instanceof Refusal)) return { ...here, target };
     if (target.code !== 'ELEMENT_NOT_FOUND' || scrolls === (args.maxScrolls ?? SEARCH_SCROLLS)) throw target;
     await turnMainWheel(context, here, args.direction, SEARCH_NOTCHES);
-    const [before, { window, options, items }] = [layoutOf(seen), seen];
+    const [before, { window, options }] = [layoutOf(seen), seen];
     let last = before;
     const hasStopped = (now: Observation): boolean => {
       const previous = last;
@@ -107,7 +107,7 @@ async function search(args: z.output<typeof scrollToArgs>, context: Context, sta
       return last === previous && last !== before;
     };
     const patience = { timeout: SCROLL_MS, signal: op.signal };
-    seen = await poll(() => observe(op, window, options, { items }), hasStopped, patience);
+    seen = await poll(() => observe(op, window, options), hasStopped, patience);
     if (last === before) throw target;
   }
 }

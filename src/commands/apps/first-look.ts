@@ -66,7 +66,7 @@ export async function awaitFirstLook(context: Context, op: Operation, starting: 
       pid === undefined || launch.app.owns(pid) || launch.app.exit() === 'status 0';
     // A phone only brings an app that runs already to the front, where it may have been all along.
     const window = windows.filter(isNew).find(isOwn) ?? windows.find(({ pid }) => pid === launch.app.pid);
-    return window && observeScene(context, { op, window: frontOf(window, windows), windows }, options);
+    return window && observeScene({ op, window: frontOf(window, windows), windows }, options);
   }
 
   function isDone(seen: Observation | undefined): boolean {

@@ -174,11 +174,7 @@ export const closeApp = command({
     const windows = await poll(adapter.windows.list, (now) => !now.some(isOwn) || now.some(asks), patience);
     const left = windows.find(isOwn);
     if (left) {
-      const fresh = await observeScene(
-        context,
-        { op, window: frontOf(left, windows), windows },
-        lookOptions(context, {}),
-      );
+      const fresh = await observeScene({ op, window: frontOf(left, windows), windows }, lookOptions(context, {}));
       throw new Refusal('ACTION_FAILED', `${app} is still open.`, {
         hint: 'Answer what it asks, or kill it with --force.',
         details: { reason: 'still-running' },

@@ -68,7 +68,7 @@ function examine(item: Item, { value, state }: Conditions): Pick<Finding, 'verdi
 
 function selectorProbe(context: Context, args: Conditions): Probe {
   const wanted = describeSelector(args);
-  const observe = createWatcher(context);
+  const observe = createWatcher();
   let looksWithout = 0;
   return async () => {
     const scene = await findWindow(context, args);
@@ -137,7 +137,7 @@ function judgeRef(followed: Followed, target: ItemTarget, args: Conditions): Fin
 async function refProbe(context: Context, ref: string, args: Conditions): Promise<Probe> {
   const { look, target } = await targetOfRef(context, ref);
   if (target.kind === 'point') throw badArgs('A point cannot be checked.', 'Give an element, a region or a selector.');
-  const observe = createWatcher(context);
+  const observe = createWatcher();
   return async () => {
     try {
       const scene = await sceneOfLook(context, look, target, args);
@@ -151,7 +151,7 @@ async function refProbe(context: Context, ref: string, args: Conditions): Promis
 }
 
 function stableProbe(context: Context, args: Conditions): Probe {
-  const observe = createWatcher(context);
+  const observe = createWatcher();
   const watch = watchStillness(context.session.platform.vision);
   return async () => {
     const seen = await observe(await findWindow(context, args), lookOptions(context, args));

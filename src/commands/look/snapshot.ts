@@ -27,7 +27,7 @@ async function snapshotUnder(ref: string, args: Parsed<typeof viewing>, context:
   const { look, target } = await targetOfRef(context, ref);
   if (target.kind !== 'element') throw badArgs('--root takes an element.', 'Give a ref such as @k3f9x2:e7.');
   const scene = await sceneOfLook(context, look, target, args);
-  const seen = await observeScene(context, scene, lookOptions(context, args, look.options));
+  const seen = await observeScene(scene, lookOptions(context, args, look.options));
   const root = reidentify(target, seen);
   return present(context, record(context, seen), { ...args, root });
 }
@@ -42,7 +42,7 @@ export const snapshot = command({
   async run(args, context) {
     if (args.root !== undefined) return snapshotUnder(args.root, args, context);
     const scene = await findWindow(context, args);
-    const seen = await observeScene(context, scene, lookOptions(context, args));
+    const seen = await observeScene(scene, lookOptions(context, args));
     return present(context, record(context, seen), { ...args, root: undefined });
   },
   render: renderLook,
@@ -64,7 +64,7 @@ export const screenshot = command({
   async run(args, context): Promise<LookData> {
     const scene = await findWindow(context, args);
     const options = lookOptions(context, args);
-    const seen = await observeScene(context, scene, args.marks ? options : { ...options, mode: 'pixels' });
+    const seen = await observeScene(scene, args.marks ? options : { ...options, mode: 'pixels' });
     requirePicture(seen);
     const look = record(context, seen);
     const image = await writeImage(context, look, { marked: args.marks ?? false, file: args.file ?? '' });
@@ -85,7 +85,7 @@ export const find = command({
   async run(args, context) {
     if (!isSelector(args)) throw badArgs('Nothing to find was given.', 'Give --text, --role, --near or --image.');
     const scene = await findWindow(context, args);
-    const { seen, found } = await select(context, await observeScene(context, scene, lookOptions(context, args)), args);
+    const { seen, found } = await select(context, await observeScene(scene, lookOptions(context, args)), args);
     const unread = seen.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
     const notes = [
       ...seen.notes,

@@ -1,8 +1,8 @@
 // The second half of every action: deliver, settle, read back, report.
 
-import { sameObject } from '../../core/act/identity.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
 import { type Rect, scaleRect } from '../../core/geometry.ts';
+import { sameObject } from '../../core/identity/fate.ts';
 import {
   type ElementItem,
   type Item,
@@ -93,6 +93,7 @@ export async function act(
   const { session } = context;
   session.last = stage.baseline.now.window;
   session.logs.mark();
+  session.tracker.keep(stage.baseline.now);
   let sent = await deliver();
   const warnings: string[] = [];
   let report: Report | undefined;

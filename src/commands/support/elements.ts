@@ -1,9 +1,10 @@
 // Operating an element through the accessibility API, and reading it back.
 import { z } from 'zod';
-import { reidentify, requireUnblocked, requireUsable, sameObject } from '../../core/act/identity.ts';
+import { reidentify, requireUnblocked, requireUsable } from '../../core/act/identity.ts';
 import type { ElementTarget } from '../../core/act/target.ts';
 import type { ElementAction } from '../../core/adapter.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
+import { sameObject } from '../../core/identity/fate.ts';
 import { describe, type ElementItem, type Observation } from '../../core/look/look.ts';
 import { observe } from '../../core/look/observe.ts';
 import { poll } from '../../core/time.ts';
@@ -58,8 +59,7 @@ export async function rereadUntil(
   { op, baseline: { now } }: Stage,
   done: (seen: Observation) => unknown,
 ): Promise<Observation | undefined> {
-  const read = (): Promise<Observation> =>
-    observe(op, now.window, { ...now.options, mode: 'tree' }, { items: now.items });
+  const read = (): Promise<Observation> => observe(op, now.window, { ...now.options, mode: 'tree' });
   try {
     return await poll(read, done, { timeout: READ_BACK_MS, signal: op.signal });
   } catch (error) {

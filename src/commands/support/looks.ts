@@ -62,25 +62,23 @@ export function lookOptions(
 }
 
 export async function observeScene(
-  { session }: Context,
   { op, window, windows }: Scene,
   options: LookOptions,
   known: Known = {},
 ): Promise<Observation> {
-  const items = session.looks.lastItems(window);
-  const seen = await observe(op, window, options, { ...known, items, mayRenumber: true });
+  const seen = await observe(op, window, options, known);
   const blocker = blockerOf(window, windows);
   const note = blocker && `blocked by the dialog ${JSON.stringify(blocker.title)}: --window-id ${blocker.id}`;
   return note ? { ...seen, notes: [...seen.notes, note] } : seen;
 }
 
 /** `observeScene` for one wait. A slow tree is read at its start, and again only when the pixels call for it. */
-export function createWatcher(context: Context): (scene: Scene, options: LookOptions) => Promise<Observation> {
+export function createWatcher(): (scene: Scene, options: LookOptions) => Promise<Observation> {
   let last: Observation | undefined;
   return async (scene, options) => {
     const earlier = last?.slowTree && isSameWindow(last.window, scene.window) ? last : undefined;
     const picture = earlier && (await scene.op.adapter.capture.grab(scene.window));
-    last = await observeScene(context, scene, options, { earlier, picture });
+    last = await observeScene(scene, options, { earlier, picture });
     return last;
   };
 }
@@ -88,6 +86,7 @@ export function createWatcher(context: Context): (scene: Scene, options: LookOpt
 /** Makes an observation a look that refs can name, and its window the session's last. */
 export function record({ session, witness }: Context, observation: Observation): Look {
   session.last = observation.window;
+  session.tracker.keep(observation);
   witness.after = session.looks.add(observation);
   return witness.after;
 }

@@ -97,7 +97,7 @@ export async function sceneOfLook(context: Context, look: Look, target: Target, 
   const heir =
     windows.find((other) => other.pid === look.window.pid) ?? windows.find((other) => other.app === look.window.app);
   if (heir) {
-    const fresh = await observeScene(context, { op, window: heir, windows }, lookOptions(context, {}, look.options));
+    const fresh = await observeScene({ op, window: heir, windows }, lookOptions(context, {}, look.options));
     throw new Refusal(code, message, {
       hint: 'Choose again from the fresh look, which is of another window.',
       details,

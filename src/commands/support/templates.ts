@@ -42,7 +42,9 @@ export async function searchImage(
     return { ...item, score: shownScore(score) };
   });
   const byNumber = new Map([...seen.items, ...candidates].map((item) => [item.number, item]));
-  return { seen: { ...seen, items: [...byNumber.values()] }, candidates };
+  const merged = [...byNumber.values()];
+  const items = session.tracker.number(seen.window, { ...seen, items: merged });
+  return { seen: { ...seen, items }, candidates: candidates.flatMap((item) => items[merged.indexOf(item)] ?? []) };
 }
 
 /** What to add to "nothing matches" after a search for a template: its best score. */

@@ -102,7 +102,7 @@ async function undoesOffHover(op: Operation, window: Window, aim: Aim, sight: Si
 /** The far end of a drag is checked in the last capture too. The pointer is not on it, so no hover excuses a change. */
 async function requireEndHolds(op: Operation, end: Cleared, like: Observation, picture: Picture): Promise<void> {
   if (!end.recheck || stillHolds(op, end.recheck.aim, end.recheck.sight, picture)) return;
-  const fresh = await observe(op, like.window, like.options, { items: like.items, picture });
+  const fresh = await observe(op, like.window, like.options, { picture });
   const objection = sameSize(picture, end.recheck.sight.picture)
     ? judge(op.vision, end.recheck.sight, sightOf(fresh), end.recheck.aim)
     : { check: 'identity', why: 'the window was resized' };
@@ -131,7 +131,7 @@ async function arriveAtCopy(op: Operation, window: Window, target: ElementTarget
     const picture = await op.adapter.capture.grab(window);
     const isUpright = (picture.rotation ?? window.rotation) === seen.window.rotation;
     if (!isUpright || !showsStill(op, item, sightOf(seen), picture, round === 0)) {
-      seen = await observe(op, window, seen.options, { items: seen.items, picture });
+      seen = await observe(op, window, seen.options, { picture });
       item = reidentify(target, seen);
       requireUsable(item, seen);
       // The next capture vouches for this read. Only an element that never looks the same goes by the tree alone.
@@ -193,7 +193,7 @@ export async function arrive(op: Operation, cleared: Cleared, baseline: Baseline
       op,
       window,
       { ...fresh.options, mode: fresh.mode === 'tree' ? 'tree' : fresh.options.mode },
-      { items: fresh.items, picture },
+      { picture },
     );
     if (hasRotated || !sameSize(picture, sight.picture)) {
       const why = hasRotated ? 'the screen has rotated' : 'the window was resized';

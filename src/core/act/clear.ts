@@ -74,7 +74,7 @@ function requireUnconcealed(...windows: readonly Window[]): void {
 
 /** An observation in which the target's surroundings have been read, since a plain screenshot lists nothing. */
 async function readPixels(op: Operation, like: Observation, picture?: Picture): Promise<Observation> {
-  const read = await observe(op, like.window, { ...like.options, mode: 'vision' }, { picture, items: like.items });
+  const read = await observe(op, like.window, { ...like.options, mode: 'vision' }, { picture });
   return picture ? { ...read, pointer: like.pointer } : read;
 }
 
@@ -159,7 +159,7 @@ async function clearPixels(op: Operation, target: PixelTarget, baseline: Baselin
   const phase =
     objection?.check === 'target' && objection.mayCycle && baseline.earlier && (await awaitPhase(op, is, aim, old));
   if (phase) {
-    after = await observe(op, is, after.options, { items: after.items, picture: phase });
+    after = await observe(op, is, after.options, { picture: phase });
     fresh = sightOf(after);
     objection = judge(op.vision, old, fresh, aim);
   }
@@ -174,7 +174,7 @@ async function clearPixels(op: Operation, target: PixelTarget, baseline: Baselin
 export async function freePoint(op: Operation, target: ElementTarget, like: Observation): Promise<Point | undefined> {
   const hit = await op.adapter.tree?.hitTest?.(like.window, target.item.handle);
   if (!hit || hit.kind === 'free') return hit?.point;
-  const fresh = await observe(op, like.window, like.options, { items: like.items });
+  const fresh = await observe(op, like.window, like.options);
   if (hit.kind === 'covered') throw coveredBy(target.item, hit.cover, fresh);
   reidentify(target, fresh);
   throw notAtRest(target);

@@ -1,42 +1,12 @@
-// Whether an element is still the one that the caller saw.
+// The refusals for an element that is no longer the one that the caller saw, or that a person could not use.
 import type { Window } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
-import { iou, onOneLine } from '../geometry.ts';
+import { elementChange, fateOf } from '../identity/fate.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../look/look.ts';
-import { lettersOf } from '../look/text-match.ts';
 import { blockerOf } from '../look/window-choice.ts';
-import { has, isInteractive, isRow } from '../vocabulary.ts';
+import { has } from '../vocabulary.ts';
 import { asks, cluesOf } from './context.ts';
 import { type ElementTarget, Refusal } from './target.ts';
-
-/** The labels of the row that an element stands in, left to right. */
-function rowLabels(item: Item, items: readonly Item[]): Item[] {
-  const family = new Family(items);
-  const row = [item, ...family.ancestors(item)].find(isRow);
-  if (row) return [row, ...family.descendants(row)].filter((other) => other !== item && other.name);
-  // Rows made of plain boxes show only in the layout, and only matter where the control has doubles.
-  const siblings = family.children(family.get(item.parent)).filter((other) => other !== item);
-  const { bounds } = item;
-  const isDouble = (other: Item): boolean => other.role === item.role && other.name === item.name;
-  if (!siblings.some(isDouble)) return [];
-  if (!bounds) {
-    // Scrolled away and with no place, its row is what stands between it and the double before it.
-    const earlier = family.children(family.get(item.parent));
-    const before = earlier.slice(0, earlier.indexOf(item));
-    return before
-      .slice(before.findLastIndex(isDouble) + 1)
-      .filter((other) => other.name && !isInteractive(other) && !other.bounds);
-  }
-  return siblings.filter(
-    (other) => other.name && !isInteractive(other) && other.bounds && onOneLine(other.bounds, bounds),
-  );
-}
-
-/** A row is known by its first label and its first words. Later columns hold status and progress, which may change. */
-export function rowKey(item: Item, items: readonly Item[]): string {
-  const names = rowLabels(item, items).map((label) => label.name);
-  return [...new Set([names[0], names.find(lettersOf)])].filter(Boolean).join(' ');
-}
 
 function questionOf(item: Item, items: readonly Item[]): string {
   if (item.role !== 'button' || !item.bounds) return '';
@@ -44,35 +14,9 @@ function questionOf(item: Item, items: readonly Item[]): string {
   return texts.filter(asks).join(' ');
 }
 
-/** Says how `now` is not `was`, or nothing if it is. */
-function mismatch(was: Item, seen: Observation, now: Item, fresh: Observation): [string, string] | undefined {
-  if (now.role !== was.role || now.name !== was.name) return ['renamed', `it is now ${describe(now)}`];
-  const [oldRow, row] = [rowKey(was, seen.items), rowKey(now, fresh.items)];
-  if (oldRow && row && oldRow !== row) return ['recycled', `its row is now ${JSON.stringify(row)}`];
-  if (oldRow && !row && rowLabels(now, fresh.items).length === 0 && !sameLabelBeside(oldRow, now, fresh)) {
-    return ['recycled', `its row is no longer ${JSON.stringify(oldRow)}`];
-  }
-  const [oldQuestion, question] = [questionOf(was, seen.items), questionOf(now, fresh.items)];
-  if (oldQuestion && oldQuestion !== question) return ['question', 'the question above it has changed'];
-  return undefined;
-}
-
-/** The last row of a list has lost its doubles, but not its label. */
-const sameLabelBeside = (key: string, { bounds }: Item, fresh: Observation): boolean =>
-  fresh.items.some(
-    (other) => other.name && key.startsWith(other.name) && bounds && other.bounds && onOneLine(other.bounds, bounds),
-  );
-
-/** The element in a later observation, whatever has become of its name and row. */
-export function sameObject(item: ElementItem, fresh: Observation): ElementItem | undefined {
-  const elements = fresh.items.filter(isElement);
-  const inSamePlace = (other: Item): boolean =>
-    Boolean(item.bounds && other.bounds && iou(item.bounds, other.bounds) > 0.9);
-  return (
-    elements.find((other) => other.handle === item.handle) ??
-    // A table makes its cells on demand, so one is known by its place.
-    elements.find((other) => !fresh.handlesLast && item.role === 'cell' && other.role === 'cell' && inSamePlace(other))
-  );
+function hasOtherQuestion({ item, seen }: ElementTarget, now: Item, fresh: Observation): boolean {
+  const question = questionOf(item, seen.items);
+  return question !== '' && question !== questionOf(now, fresh.items);
 }
 
 export const coveredBy = (item: Item, cover: string, fresh: Observation): Refusal =>
@@ -82,27 +26,40 @@ export const coveredBy = (item: Item, cover: string, fresh: Observation): Refusa
     fresh,
   });
 
-/** Finds the target in a fresh read of its window. Moved is fine; gone, renamed or recycled is refused. */
-export function reidentify({ item, seen }: ElementTarget, fresh: Observation): ElementItem {
-  const now = sameObject(item, fresh);
-  const cover = fresh.covers?.get(item.handle);
-  if (cover !== undefined) throw coveredBy(item, cover, fresh);
-  if (!now && fresh.unknown) {
-    throw new Refusal('APP_UNRESPONSIVE', `${describe(item)} could not be checked: ${fresh.unknown}.`, {
-      hint: 'Wait for the app to answer, or use a region of the fresh look.',
-      details: { reason: 'tree-unknown' },
-      fresh,
-    });
-  }
-  const wrong = now ? mismatch(item, seen, now, fresh) : ['gone', 'it is gone'];
-  if (now && !wrong) return now;
-  const [found, second] = fresh.items.filter((other) => isElement(other) && !mismatch(item, seen, other, fresh));
-  throw new Refusal('STALE_REF', `${describe(item)} is stale: ${wrong?.[1]}. Nothing was sent.`, {
+function staleRef(target: ElementTarget, fresh: Observation, reason: string, why: string): Refusal {
+  const { item, seen } = target;
+  const [found, second] = fresh.items.filter(
+    (other) => isElement(other) && !elementChange(item, seen, other, fresh) && !hasOtherQuestion(target, other, fresh),
+  );
+  return new Refusal('STALE_REF', `${describe(item)} is stale: ${why}. Nothing was sent.`, {
     hint: 'Choose again from the fresh look.',
-    details: { reason: wrong?.[0] },
+    details: { reason },
     fresh,
     found: second ? undefined : found,
   });
+}
+
+/** Finds the target in a fresh read of its window. Moved is fine; gone, renamed or recycled is refused. */
+export function reidentify(target: ElementTarget, fresh: Observation): ElementItem {
+  const { item, seen } = target;
+  const cover = fresh.covers?.get(item.handle);
+  if (cover !== undefined) throw coveredBy(item, cover, fresh);
+  const fate = fateOf(item, seen, fresh);
+  switch (fate.kind) {
+    case 'unknown':
+      throw new Refusal('APP_UNRESPONSIVE', `${describe(item)} could not be checked: ${fate.why}.`, {
+        hint: 'Wait for the app to answer, or use a region of the fresh look.',
+        details: { reason: 'tree-unknown' },
+        fresh,
+      });
+    case 'gone':
+      throw staleRef(target, fresh, 'gone', 'it is gone');
+    case 'changed':
+      throw staleRef(target, fresh, fate.change, fate.why);
+    default:
+      if (!hasOtherQuestion(target, fate.item, fresh)) return fate.item;
+      throw staleRef(target, fresh, 'question', 'the question above it has changed');
+  }
 }
 
 export function requireUnblocked(window: Window, windows: readonly Window[]): void {

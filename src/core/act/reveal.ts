@@ -51,7 +51,7 @@ async function afterScroll(op: Operation, target: ElementTarget, from: Measured)
   const keyOf = (state: Measured): string => JSON.stringify([placeOf(state), state.item.visible]);
   let previous = keyOf(from);
   const measure = async (): Promise<Measured> => {
-    const now = await observe(op, from.now.window, { ...from.now.options, mode: 'tree' }, { items: from.now.items });
+    const now = await observe(op, from.now.window, { ...from.now.options, mode: 'tree' });
     return { item: reidentify(target, now), now };
   };
   const hasStopped = (measured: Measured): boolean => {

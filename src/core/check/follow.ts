@@ -1,11 +1,11 @@
-// What has become of an item, for a caller that reads it and does not press it. A new caption is news here, not a fault.
+// What has become of an item, for a caller that reads it and does not press it. A new caption is no error here.
 import { hintsFor } from '../act/guard.ts';
-import { rowKey, sameObject } from '../act/identity.ts';
 import { type ElementTarget, type PixelTarget, Refusal } from '../act/target.ts';
 import { isUnchanged } from '../comparison.ts';
-import { iou, sameSize, shareInside } from '../geometry.ts';
-import { describe, type Item, isRegion, type Observation } from '../look/look.ts';
-import { squash } from '../look/text-match.ts';
+import { sameSize } from '../geometry.ts';
+import { fateOf } from '../identity/fate.ts';
+import { rowKey } from '../identity/row-key.ts';
+import { describe, Family, type Item, type Observation } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 
 export type ItemTarget = ElementTarget | Extract<PixelTarget, { kind: 'region' }>;
@@ -28,11 +28,13 @@ function lost({ kind, item }: ItemTarget, fresh: Observation, unknown: string | 
 }
 
 function followElement(target: ElementTarget, fresh: Observation): Followed {
-  const item = sameObject(target.item, fresh);
-  const [was, row] = [rowKey(target.item, target.seen.items), item && rowKey(item, fresh.items)];
-  const isRecycled = Boolean(was && row && was !== row);
-  if (item && !isRecycled) return { kind: 'present', item, seen: fresh };
-  const isUnread = fresh.items.some((other) => other.unread) && was !== '';
+  const fate = fateOf(target.item, target.seen, fresh);
+  const row = rowKey(target.item, new Family(target.seen.items));
+  // A recycled row may have renamed the element too, so the row is compared whatever the fate says.
+  const newRow = 'item' in fate ? rowKey(fate.item, new Family(fresh.items)) : '';
+  const isRecycled = row !== '' && newRow !== '' && row !== newRow;
+  if ('item' in fate && !isRecycled) return { kind: 'present', item: fate.item, seen: fresh };
+  const isUnread = fresh.items.some((other) => other.unread) && row !== '';
   return lost(target, fresh, fresh.unknown ?? (isUnread ? 'its row may only be out of view' : undefined));
 }
 
@@ -41,16 +43,15 @@ export function follow(vision: Vision, target: ItemTarget, fresh: Observation): 
   const { item, seen } = target;
   const [before, after] = [seen.picture, fresh.picture];
   if (!before || !after || !sameSize(before, after)) return lost(target, fresh, 'the window has changed its size');
-  const there = fresh.items
-    .filter(isRegion)
-    .find(({ bounds }) => iou(bounds, item.bounds) > 0.4 || shareInside(item.bounds, bounds) > 0.9);
+  const fate = fateOf(item, seen, fresh);
   const holds = isUnchanged(vision.compare(before, after, item.bounds, hintsFor(item.name, seen, fresh)));
-  if (there) {
-    const isReplaced = !holds && (item.name === '' || squash(there.name) !== squash(item.name));
-    return { kind: 'present', item: there, seen: fresh, isReplaced };
+  if ('item' in fate) {
+    const isOther = fate.kind === 'changed' || (fate.kind === 'same' && item.name === '');
+    return { kind: 'present', item: fate.item, seen: fresh, isReplaced: isOther && !holds };
   }
   if (!holds) return lost(target, fresh, fresh.unknown);
-  // Detection has missed it this time, and its pixels are still there.
-  const kept = { ...item, number: Math.max(0, ...fresh.items.map(({ number }) => number)) + 1, parent: undefined };
-  return { kind: 'present', item: kept, seen: { ...fresh, items: [...fresh.items, kept] } };
+  // The detector has missed it this time, and its pixels are still there.
+  const kept = { ...item, parent: undefined };
+  const others = fresh.items.filter(({ number }) => number !== item.number);
+  return { kind: 'present', item: kept, seen: { ...fresh, items: [...others, kept] } };
 }

@@ -1,6 +1,7 @@
 // Whether a window has stopped changing.
 import type { Difference } from '../comparison.ts';
-import { area, iou, sameSize } from '../geometry.ts';
+import { area, sameSize } from '../geometry.ts';
+import { sharesPlace } from '../identity/place.ts';
 import { isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
 import { squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
@@ -22,9 +23,7 @@ const elementsOf = ({ items }: Observation): string =>
  */
 function hasNewWords(one: Observation, other: Observation, difference: Difference | undefined): boolean {
   const isIn = (item: RegionItem): boolean =>
-    other.items.some(
-      ({ name, bounds }) => squash(name) === squash(item.name) && bounds && iou(bounds, item.bounds) > 0.5,
-    );
+    other.items.some(({ name, bounds }) => squash(name) === squash(item.name) && sharesPlace(bounds, item.bounds));
   return one.items
     .filter(isRegion)
     .some((item) => squash(item.name) && !has(item, 'doubtful') && !isIn(item) && difference?.share(item.bounds) !== 0);

@@ -8,7 +8,6 @@ import { coversIn, flatten } from './flatten.ts';
 import { keptTree, type Witnessed } from './kept-tree.ts';
 import { type Item, type LookOptions, labelOf, type Observation } from './look.ts';
 import { merge } from './merge.ts';
-import { sharesElement } from './numbering.ts';
 
 const REQUESTED: Silence = { kind: 'window', cause: 'requested', reason: 'pixels were asked for' };
 
@@ -22,13 +21,9 @@ export function requirePicture(observation: Pick<Observation, 'picture' | 'windo
 
 /** What is already in hand, so that it need not be fetched again. */
 export interface Known {
-  /** Items keep the numbers that they have here. */
-  readonly items?: readonly Item[] | undefined;
-  /** The look will not be compared with `items`, so another document is numbered from 1 again. */
-  readonly mayRenumber?: boolean | undefined;
   readonly picture?: Shot | undefined;
   readonly tree?: TreeRead | undefined;
-  /** An earlier observation of the window, whose tree is used again if it is slow and `picture` bears it out. */
+  /** An earlier observation of the window, whose slow tree is reused if its picture matches `picture`. */
   readonly earlier?: Witnessed | undefined;
 }
 
@@ -105,9 +100,8 @@ export async function observe(
   if (window.minimized && !unknown) notes.push('the window is minimized');
   if (window.concealed && unknown !== window.concealed) notes.push(window.concealed);
 
-  const mayRenumber = known.mayRenumber && tree.kind === 'known' && tree.handlesLast;
-  const earlier = mayRenumber && !sharesElement(elements, known.items ?? []) ? [] : (known.items ?? []);
-  const items = op.tracker.number(merge(elements, regions), earlier);
+  const detached = tree.kind === 'known' && tree.detached;
+  const items = op.tracker.number(window, { items: merge(elements, regions), picture, detached });
   const usedPixels = silent.length > 0 && options.mode !== 'tree';
   return {
     window,

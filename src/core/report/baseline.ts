@@ -40,7 +40,7 @@ export async function takeBaseline(
   last: Witnessed | undefined,
 ): Promise<Baseline> {
   if (maySkipCapture(op, options) && !last?.picture) {
-    const now = await observe(op, window, options, { items: last?.items });
+    const now = await observe(op, window, options);
     return { windows, now, earlier: undefined, lastSeen: undefined, ticking: tickingSince(last?.items ?? [], now) };
   }
   const first = window.minimized ? undefined : await op.adapter.capture.grab(window);
@@ -48,7 +48,7 @@ export async function takeBaseline(
   const isStill = !first || (lastSeen && op.vision.difference(lastSeen, first).patches().length === 0);
   if (!isStill) await sleep(MOTION_SAMPLE_MS, op.signal);
   const picture = isStill ? first : last?.slowTree && (await op.adapter.capture.grab(window));
-  const now = await observe(op, window, options, { items: last?.items, picture, earlier: last });
+  const now = await observe(op, window, options, { picture, earlier: last });
   const earlier = !isStill && now.picture && sameSize(first, now.picture) ? first : undefined;
   return {
     windows,

@@ -104,7 +104,7 @@ async function sample(op: Operation, baseline: Baseline, options: SettleOptions,
   const earlier = [previous?.after, before].find((seen) => seen && isSameWindow(seen.window, window));
   const picture = (earlier ?? before).slowTree && (await restingPicture(op, window, earlier));
   const frameLater = performance.now() + MOTION_SAMPLE_MS;
-  const after = await observe(op, window, before.options, { items: known, picture, earlier });
+  const after = await observe(op, window, before.options, { picture, earlier });
   const usesPixels = after.picture && after.silent.length > 0;
   if (usesPixels) await sleep(frameLater - performance.now(), op.signal);
   const later = usesPixels ? await op.adapter.capture.grab(window) : undefined;

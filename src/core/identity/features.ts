@@ -1,0 +1,132 @@
+// What an item is recognised by. Features hold no reference to a look, so they can be kept long after it.
+import { inOneColumn, onOneLine, type Rect } from '../geometry.ts';
+import { Family, type Item, isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
+import { lettersOf, squash } from '../look/text-match.ts';
+import { has, isInteractive, isRow, type Role } from '../vocabulary.ts';
+import { isSimilarSize } from './place.ts';
+import { rowKey } from './row-key.ts';
+import { type Thumbnail, thumbnailOf } from './thumbnail.ts';
+
+/** In heights of the control. A card's title is at most this far above its button. */
+const TITLE_REACH = 6;
+
+/** The part of an observation that items are recognised from. */
+export type Listing = Pick<Observation, 'items'> & Partial<Pick<Observation, 'picture' | 'detached'>>;
+
+export interface Features {
+  readonly handle: string | undefined;
+  readonly role: Role;
+  readonly bounds: Rect | undefined;
+  /** An element's name, or a region's letters and digits. Empty for an icon. */
+  readonly text: string;
+  /** The part of the text that is no value: "Score" of "Score 12", and "Sound" of "Sound: On". */
+  readonly label: string;
+  /** Other items in the list have the same text. */
+  readonly hasTwins: boolean;
+  /** For an item with twins: the labels of its row or card. */
+  readonly row: readonly string[];
+  /** The labels before and after it in the list. */
+  readonly neighbours: readonly [string, string];
+  /** The name of an element's nearest named ancestor. */
+  readonly group: string;
+  /** Its handle is made from its position in the tree, so a control on another screen may have it too. */
+  readonly hasWeakHandle: boolean;
+  readonly isDoubtful: boolean;
+  readonly thumbnail: Thumbnail | undefined;
+}
+
+/** Many icons are read as one Latin letter in one frame and as nothing in the next. One Hangul syllable is a word. */
+function textOf(item: Item): string {
+  if (isElement(item)) return item.name;
+  const text = squash(item.name);
+  return text.length > 1 || /[\p{N}\p{Lo}]/u.test(text) ? text : '';
+}
+
+function labelOf(item: Item, text: string): string {
+  if (isElement(item)) return text.replace(/\d+/g, '');
+  return text && lettersOf(/^(.*\p{L}.*?)[:：]/u.exec(item.name)?.[1] ?? item.name);
+}
+
+function countsOf(keys: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+/** For each position, the last label before it that is not empty. */
+function labelsBefore(labels: readonly string[]): string[] {
+  let last = '';
+  return labels.map((label) => {
+    const before = last;
+    last = label || last;
+    return before;
+  });
+}
+
+interface Label {
+  readonly bounds: Rect;
+  /** Unique in its list. */
+  readonly key: string;
+}
+
+/** The labels on a region's line, or else the nearest one above it. */
+function labelsAround({ bounds }: RegionItem, labels: readonly Label[]): string[] {
+  const onLine = labels.filter((label) => onOneLine(label.bounds, bounds));
+  if (onLine.length > 0) return onLine.map(({ key }) => key);
+  const isAbove = ({ bounds: other }: Label): boolean =>
+    inOneColumn(other, bounds) && other.y < bounds.y && bounds.y - other.y <= TITLE_REACH * bounds.height;
+  const title = labels.findLast(isAbove);
+  return title ? [title.key] : [];
+}
+
+/** The features of each item, in the order of the list. */
+export function featuresOf({ items, picture, detached = false }: Listing): Features[] {
+  const family = new Family(items);
+  const read = items.map((item) => {
+    const text = textOf(item);
+    const kind = isElement(item) ? item.role : 'region';
+    const label = labelOf(item, text);
+    return { item, text, label, textKey: `${kind} ${text}`, labelKey: `${kind} ${label}` };
+  });
+  const [texts, labels] = [countsOf(read.map((each) => each.textKey)), countsOf(read.map((each) => each.labelKey))];
+  // The digits of "Slot 2" tell it from "Slot 3". Those of the only "Score 12" are a value.
+  const keys = read.map(({ item, text, label, textKey, labelKey }) => {
+    if (!label || has(item, 'doubtful') || texts.get(textKey) !== 1) return '';
+    return labels.get(labelKey) === 1 ? label : text;
+  });
+  const [before, after] = [labelsBefore(keys), labelsBefore(keys.toReversed()).reverse()];
+  const placed = items.flatMap((item, index) => {
+    const key = keys[index];
+    return key && isRegion(item) ? { bounds: item.bounds, key } : [];
+  });
+  const icons = read.flatMap(({ item, text }) => (isRegion(item) && !text ? item : []));
+
+  function rowOf(item: Item, text: string, label: string): string[] {
+    if (isElement(item)) {
+      const key = isInteractive(item) && item.role !== 'cell' && !isRow(item) ? rowKey(item, family) : '';
+      return lettersOf(key) ? [key] : [];
+    }
+    if (!isRegion(item)) return [];
+    const isInColumn = (icon: RegionItem): boolean =>
+      icon !== item && inOneColumn(icon.bounds, item.bounds) && isSimilarSize(icon.bounds, item.bounds);
+    return (text ? label : icons.some(isInColumn)) ? labelsAround(item, placed) : [];
+  }
+
+  return read.map(({ item, text, label, textKey }, index) => {
+    const hasTwins = texts.get(textKey) !== 1;
+    return {
+      handle: item.handle,
+      role: item.role,
+      bounds: item.bounds,
+      text,
+      label,
+      hasTwins,
+      row: hasTwins ? rowOf(item, text, label) : [],
+      neighbours: [before[index] ?? '', after[index] ?? ''],
+      group: family.ancestors(item).find(({ name }) => name)?.name ?? '',
+      hasWeakHandle: detached,
+      isDoubtful: has(item, 'doubtful'),
+      thumbnail: picture && isRegion(item) ? thumbnailOf(picture, item.bounds) : undefined,
+    };
+  });
+}
