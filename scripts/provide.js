@@ -9,7 +9,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-dejavu-core', 'adwaita-icon-theme'];
 const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
-const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'fonts-nanum'];
+const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'python3-tk', 'fonts-nanum'];
 const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'libreoffice-calc', 'libreoffice-gtk3'];
 const COMPOSITORS = ['sway', 'xwayland', 'mutter', 'pipewire', 'wireplumber', 'xdg-desktop-portal-gnome'];

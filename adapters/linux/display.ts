@@ -5,7 +5,7 @@ import type { Surfaces } from './atspi/tree.ts';
 type Parts = 'windows' | 'windowManager' | 'capture' | 'pointer' | 'keyboard' | 'clipboard' | 'catchUp';
 
 export interface DisplayServer extends Pick<Adapter, 'diagnose' | 'isAlive'> {
-  readonly parts: Pick<Adapter, Parts>;
+  readonly parts: Pick<Adapter, Parts | 'sendIfReceiving'>;
   readonly surfaces: Surfaces;
   /** What an app needs to show up here. */
   readonly env: Env;

@@ -1,9 +1,9 @@
 // The pointer and the keyboard. xa11y's own input has no relative motion, and cannot drag with a button left down.
 import type { NamedKey } from '../../src/core/act/keys.ts';
-import type { Button, Keyboard, Pointer } from '../../src/core/adapter.ts';
+import { createTypist } from '../../src/core/act/keystrokes.ts';
+import type { Button, Keyboard, Pointer, Typing } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import type { Point, ScreenPoint } from '../../src/core/geometry.ts';
-import { sleep } from '../../src/core/time.ts';
 import { requireAccessibility } from './permissions.ts';
 import type { Stroke } from './system/layout.ts';
 import type { InputEvent } from './system/quartz.ts';
@@ -124,15 +124,15 @@ export class MacInput implements Pointer, Keyboard {
     this.#post({ kind: 'key', code: stroke.code, down });
   }
 
-  async type(text: string, { delay, signal }: Parameters<Keyboard['type']>[1]): Promise<void> {
+  async type(text: string, typing: Typing): Promise<void> {
     const layout = this.#system.readLayout();
-    for (const [index, character] of [...text].entries()) {
-      if (index > 0) await sleep(delay, signal);
+    const typeNext = createTypist(typing);
+    for (const character of text) {
       const code = TYPED_AS_KEYS[character];
       // Some apps go by the key and not by its text, so it is the right one where the layout has it.
       const { code: like = 0, shifted = false } = layout.get(character) ?? {};
       const key = code === undefined ? { code: like, text: character } : { code };
-      for (const down of [true, false]) this.#post({ kind: 'key', ...key, down }, shifted);
+      await typeNext(character, (down) => this.#post({ kind: 'key', ...key, down }, shifted));
     }
   }
 

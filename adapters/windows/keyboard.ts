@@ -1,6 +1,6 @@
-import type { Keyboard } from '../../src/core/adapter.ts';
+import { createTypist } from '../../src/core/act/keystrokes.ts';
+import type { Keyboard, Typing } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
-import { sleep } from '../../src/core/time.ts';
 import { requireReachable } from './access.ts';
 import { keyInput, keyStrokes, type Layout, type Stroke, textStrokes } from './keys.ts';
 import { sendInput } from './send-input.ts';
@@ -31,15 +31,20 @@ export class Win32Keyboard implements Keyboard {
     else this.#held.delete(key);
   }
 
-  async type(text: string, { delay, signal }: Parameters<Keyboard['type']>[1]): Promise<void> {
+  async type(text: string, typing: Typing): Promise<void> {
+    const typeNext = createTypist(typing);
     for (const [index, character] of [...text].entries()) {
-      if (index > 0) await sleep(delay, signal);
-      try {
-        requireReachable(win32.GetForegroundWindow());
-        sendInput(textStrokes(character).flatMap((stroke) => [keyInput(stroke, true), keyInput(stroke, false)]));
-      } catch (error) {
-        throw index > 0 ? TapsightError.from(error).with({ delivery: 'delivery_uncertain' }) : error;
-      }
+      const strokes = textStrokes(character);
+      await typeNext(character, (down) => {
+        try {
+          if (down) requireReachable(win32.GetForegroundWindow());
+          // Only the last half of a surrogate pair stays down.
+          const inputs = strokes.flatMap((stroke) => [keyInput(stroke, true), keyInput(stroke, false)]);
+          sendInput(down ? inputs.slice(0, -1) : inputs.slice(-1));
+        } catch (error) {
+          throw index > 0 || !down ? TapsightError.from(error).with({ delivery: 'delivery_uncertain' }) : error;
+        }
+      });
     }
   }
 }

@@ -170,6 +170,26 @@ export interface Touch {
   pinch(centre: ScreenPoint, scale: number, duration: number): Promise<void>;
 }
 
+/** How text is typed. `createTypist` does all of this for a keyboard that sends one key at a time. */
+export interface Typing {
+  /** The pause between characters. */
+  readonly delay: number;
+  readonly signal: AbortSignal;
+  /** Waits until a game that polls has seen the keys as they are. Each key stays down for this long. */
+  readonly hold?: (() => Promise<void>) | undefined;
+  /** Runs `send`, or throws if its keys would reach another window. */
+  readonly gate?: ((send: () => Promise<unknown>) => Promise<void>) | undefined;
+}
+
+export type Channel = 'keyboard' | 'pointer';
+
+/** The window that input is meant for. Its popups are part of it. */
+export interface Recipient {
+  readonly window: Window;
+  /** Any other window of the same app may take the keys too. */
+  readonly anyWindow: boolean;
+}
+
 export interface Keyboard {
   /** `key` is one character or one of the core's key names. */
   key(key: string, down: boolean): Promise<void>;
@@ -179,8 +199,8 @@ export interface Keyboard {
   readonly shortcutKey?: 'Control' | 'Meta' | undefined;
   /** Throws what `type` would refuse this text with, and sends nothing. */
   requireTypable?(text: string): Promise<void>;
-  /** Types exactly this text on any layout, or refuses before sending any of it. `delay` is between characters. */
-  type(text: string, options: { readonly delay: number; readonly signal: AbortSignal }): Promise<void>;
+  /** Types exactly this text on any layout, or refuses before sending any of it. */
+  type(text: string, typing: Typing): Promise<void>;
 }
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -314,6 +334,8 @@ export interface Adapter extends Partial<Capabilities> {
   readonly logFile?: string | undefined;
   /** Resolves once the focused app has read all input so far, where that can be told, or when `timeout` is up. */
   catchUp?(timeout: number): Promise<void>;
+  /** Whether input would reach the recipient. If so, runs `send` before that can change. */
+  sendIfReceiving?(recipient: Recipient, channel: Channel, send?: () => Promise<unknown>): Promise<boolean>;
   /** Those since the last call. Asks nothing of the device. */
   takeIncidents?(): Incident[];
   /** Those whose state has changed since the last call. Asks nothing of the device. */

@@ -1,4 +1,5 @@
 // What a session may do, and a record of what it has sent. Both sit between every command and the adapter.
+import { wasHeldBack } from './act/confine.ts';
 import { type Adapter, lengthOf, type Window } from './adapter.ts';
 import { type Delivery, hasCode, TapsightError } from './errors.ts';
 import { isApp } from './look/window-choice.ts';
@@ -63,7 +64,8 @@ export class Ledger {
       this.delivery = result === false || before === 'delivery_uncertain' ? before : 'delivered_unverified';
       return result;
     } catch (error) {
-      if (hasCode(error, ...TURNED_DOWN) && error.delivery === 'not_delivered') this.delivery = before;
+      const isRefusal = hasCode(error, ...TURNED_DOWN) || wasHeldBack(error);
+      if (isRefusal && error.delivery === 'not_delivered') this.delivery = before;
       throw error;
     }
   }

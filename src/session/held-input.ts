@@ -2,9 +2,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { letAppSee } from '../core/act/frames.ts';
+import { holdLost, recipientOf, wasHeldBack } from '../core/act/confine.ts';
 import { keyName } from '../core/act/keys.ts';
-import { type Adapter, need } from '../core/adapter.ts';
+import { type Adapter, need, type Window } from '../core/adapter.ts';
 import { readJson, writeJson } from './files.ts';
 
 const holdable = z.union([z.object({ key: z.string() }), z.object({ button: z.enum(['left', 'middle', 'right']) })]);
@@ -15,7 +15,14 @@ export type Holdable = z.infer<typeof holdable>;
 interface Held {
   readonly device: string;
   readonly input: Holdable;
-  readonly lease: NodeJS.Timeout | undefined;
+  /** Ends the lease's timer and its watch on the window. */
+  readonly cancel: (() => void) | undefined;
+}
+
+/** Input that stays down after its command is let go after `ms`, or when its window closes or loses the focus. */
+export interface Lease {
+  readonly ms: number;
+  readonly window: Window;
 }
 
 const nameOf = (input: Holdable): string => ('key' in input ? keyName(input.key) : `${input.button} button`);
@@ -41,13 +48,12 @@ export class HeldInput {
   isDown = ({ device }: Adapter, input: Holdable): boolean => this.#held.has(`${device} ${nameOf(input)}`);
 
   /** Pressing what is already down renews its lease. With no `lease`, the caller lets go itself. */
-  async down(adapter: Adapter, input: Holdable, lease?: number): Promise<void> {
+  async down(adapter: Adapter, input: Holdable, lease?: Lease): Promise<void> {
     const { device } = adapter;
     const id = `${device} ${nameOf(input)}`;
     const earlier = this.#held.get(id);
-    clearTimeout(earlier?.lease);
-    const expire = (): void => void this.#letGo(id).catch(console.error);
-    this.#held.set(id, { device, input, lease: lease === undefined ? undefined : setTimeout(expire, lease) });
+    earlier?.cancel?.();
+    this.#held.set(id, { device, input, cancel: lease && this.#startLease(adapter, id, input, lease) });
     if (earlier) return;
     try {
       this.#save();
@@ -58,7 +64,8 @@ export class HeldInput {
     try {
       await set(adapter, input, true);
     } catch (error) {
-      await this.up(adapter, input).catch(() => {});
+      if (wasHeldBack(error)) this.#forget(id, false);
+      else await this.up(adapter, input).catch(() => {});
       throw error;
     }
   }
@@ -87,11 +94,6 @@ export class HeldInput {
     }
   }
 
-  /** A press that lasts `ms`, or as much longer as a slow game needs. */
-  tap(adapter: Adapter, inputs: readonly Holdable[], ms: number, signal: AbortSignal): Promise<void> {
-    return this.during(adapter, inputs, () => letAppSee(adapter, ms, signal));
-  }
-
   /** Returns what was held. */
   async releaseAll(): Promise<string[]> {
     const names = this.names();
@@ -118,6 +120,21 @@ export class HeldInput {
     }
   }
 
+  #startLease(adapter: Adapter, id: string, input: Holdable, { ms, window }: Lease): () => void {
+    const ended = new AbortController();
+    const expire = (): void => void (ended.signal.aborted || this.#letGo(id).catch(console.error));
+    const timer = setTimeout(expire, ms);
+    // A lost device lets go of its input when it is connected again.
+    holdLost(adapter, recipientOf(window), 'key' in input ? 'keyboard' : 'pointer', ended.signal).then(
+      expire,
+      () => {},
+    );
+    return () => {
+      clearTimeout(timer);
+      ended.abort();
+    };
+  }
+
   /** One that fails does not keep the rest down. */
   async #upAll(adapter: Adapter, inputs: readonly Holdable[]): Promise<void> {
     const failures: unknown[] = [];
@@ -137,7 +154,7 @@ export class HeldInput {
 
   #forget(id: string, isOwed: boolean): void {
     const held = this.#held.get(id);
-    clearTimeout(held?.lease);
+    held?.cancel?.();
     if (held && isOwed) this.#owed.set(id, held);
     this.#held.delete(id);
     try {

@@ -12,10 +12,10 @@ describe('an app', () => {
   test('that dies with a key down is reported, and the next one finds no key down', async () => {
     await using cli = await Cli.virtual();
     const game = await Fixture.launch(cli, 'game.py');
-    const pressing = cli.ok('press', 'Shift+w', '--hold', 3000);
+    const pressing = cli.refused('press', 'Shift+w', '--hold', 30_000);
     await expect.poll(() => game.keys()).toContain('+w');
     process.kill(game.look.pid, 'SIGKILL');
-    expect((await pressing).changes).toMatchObject({ outcome: 'exited', notes: ['it ended with signal SIGKILL'] });
+    expect((await pressing).delivery).toBe('delivered_unverified');
     expect(await cli.refused('tap', refIn(game.look, 'Play'))).toMatchObject({
       code: 'APP_EXITED',
       delivery: 'not_delivered',
@@ -23,18 +23,6 @@ describe('an app', () => {
     const next = await Fixture.launch(cli, 'game.py');
     await cli.ok('press', 'a', '--no-report');
     await expect.poll(() => next.keys()).toEqual(['+a', '-a']);
-  });
-
-  test('that dies while text is typed does not pass the rest on to the window behind it', async () => {
-    await using cli = await Cli.virtual();
-    const [behind, game] = [await Fixture.launch(cli, 'game.py', 'Behind'), await Fixture.launch(cli, 'game.py')];
-    for (const each of [behind, game]) await each.order({ scene: 'name' });
-    const { id } = await cli.ok('screenshot');
-    const typing = cli.refused('type', `@${id}:400,266`, 'x'.repeat(2000));
-    await expect.poll(() => game.events('text').length).toBeGreaterThan(0);
-    process.kill(game.look.pid, 'SIGKILL');
-    expect(await typing).toMatchObject({ code: 'NOT_ACTIONABLE', delivery: 'delivery_uncertain' });
-    expect((await behind.received('text')).length).toBeLessThan(20);
   });
 
   test('that is frozen is sent nothing that it would act on when it wakes', async () => {

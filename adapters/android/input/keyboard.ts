@@ -67,12 +67,12 @@ export function createKeyboard(phone: Phone, appium: AppiumServer): Keyboard {
         'held-keys',
       );
     },
-    async type(text, { delay, signal }) {
+    async type(text, { delay, signal, hold, gate = (sendPiece) => sendPiece().then(() => {}) }) {
       await requireTypable(text);
-      const isPaced = delay > CALL_MS;
+      const isPaced = delay > CALL_MS || hold !== undefined;
       for (const [index, piece] of piecesOf(text, isPaced ? 1 : undefined).entries()) {
-        if (index > 0) await sleep(isPaced ? delay : 0, signal);
-        await send(piece).catch((error: unknown) => {
+        if (index > 0) await Promise.all([sleep(isPaced ? delay : 0, signal), hold?.()]);
+        await gate(() => send(piece)).catch((error: unknown) => {
           // A refusal is taken to have sent nothing, which is true only of the first piece.
           throw index > 0 && hasCode(error, 'NOT_SUPPORTED') ? error.with({ delivery: 'delivered_unverified' }) : error;
         });

@@ -1,4 +1,5 @@
-import type { Keyboard } from '../../../src/core/adapter.ts';
+import { createTypist } from '../../../src/core/act/keystrokes.ts';
+import type { Keyboard, Typing } from '../../../src/core/adapter.ts';
 import { sleep } from '../../../src/core/time.ts';
 import type { Tab } from '../tab.ts';
 import type { Tabs } from '../tabs.ts';
@@ -44,7 +45,7 @@ export class PageKeyboard implements Keyboard {
     await this.#send(tab, keyFor(name, this.#held.has('Shift')), down, command ? [command] : []);
   }
 
-  async type(text: string, { delay, signal }: { delay: number; signal: AbortSignal }): Promise<void> {
+  async type(text: string, { delay, signal, hold }: Typing): Promise<void> {
     const tab = this.#tabs.front;
     if (tab.dialog) return tab.dialog.type(text);
     const characters = [...text];
@@ -54,9 +55,12 @@ export class PageKeyboard implements Keyboard {
     if (inserted > 0 && (await this.#isEditing(tab))) {
       await deliver(tab, 'Input.insertText', { text: characters.splice(0, inserted).join('') });
     }
+    // The keys are addressed to this tab, so they need no gate.
+    const typeSlowly = hold && createTypist({ delay, signal, hold });
     for (const character of characters) {
       const key = keyFor(character);
-      await Promise.all([this.#send(tab, key, true), this.#send(tab, key, false), sleep(delay, signal)]);
+      if (typeSlowly) await typeSlowly(character, (down) => this.#send(tab, key, down));
+      else await Promise.all([this.#send(tab, key, true), this.#send(tab, key, false), sleep(delay, signal)]);
     }
   }
 

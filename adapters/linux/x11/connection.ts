@@ -11,6 +11,7 @@ const EXTENSIONS = ['MIT-SHM', 'XTEST', 'Composite', 'X-Resource', 'RANDR', 'XKE
 const MAX_PROPERTY = 1 << 20;
 
 export const EVENT = {
+  createNotify: 16,
   propertyNotify: 28,
   selectionClear: 29,
   selectionRequest: 30,

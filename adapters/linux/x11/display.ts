@@ -8,6 +8,7 @@ import type { Connection } from './connection.ts';
 import { X11Keyboard } from './keyboard.ts';
 import { pingFocused } from './ping.ts';
 import { createPointer } from './pointer.ts';
+import { createInputGate } from './receiver.ts';
 import { popupsOf } from './stack.ts';
 import { X11Windows } from './windows.ts';
 
@@ -50,6 +51,7 @@ export function x11Display(x: Connection, { DISPLAY, XAUTHORITY }: Env, registry
       pointer: createPointer(x),
       keyboard: new X11Keyboard(x),
       clipboard: new X11Clipboard(x),
+      sendIfReceiving: createInputGate(x),
       catchUp: (timeout) => pingFocused(x, timeout),
     },
     surfaces: async (window) => ({ kind: 'x11', popups: () => popupsOf(x, window) }),

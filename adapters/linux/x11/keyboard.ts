@@ -1,11 +1,15 @@
 // Keys and text through XTest. A character that the layout lacks is lent an unused keycode for the moment.
-import type { Keyboard } from '../../../src/core/adapter.ts';
+import { createTypist } from '../../../src/core/act/keystrokes.ts';
+import type { Keyboard, Typing } from '../../../src/core/adapter.ts';
 import { TapsightError } from '../../../src/core/errors.ts';
 import { sleep } from '../../../src/core/time.ts';
-import type { Connection } from './connection.ts';
-import { isKeypadKeysym, isUnicodeKeysym, KEYSYMS, keysymOf } from './keysyms.ts';
+import { usesInputMethod } from '../input-method.ts';
+import { type Connection, ifGone } from './connection.ts';
+import { asUnicodeKeysym, isKeypadKeysym, isUnicodeKeysym, KEYSYMS, keysymOf } from './keysyms.ts';
 import { CATCH_UP_MS, PING_TIMEOUT_MS, pingFocused } from './ping.ts';
+import { RepeatFence } from './repeat-fence.ts';
 import { words, wordsOf, X } from './requests.ts';
+import { pidOf } from './windows.ts';
 
 const FAKE = { keyPress: 2, keyRelease: 3 };
 const CORE_KEYBOARD = 0x100;
@@ -52,18 +56,20 @@ const noSpareKey = (): TapsightError =>
 
 export class X11Keyboard implements Keyboard {
   readonly #x: Connection;
+  readonly #fence: RepeatFence;
   /** What went down for each held key, so that the same comes up even if the layout has changed since. */
   readonly #down = new Map<string, { keycodes: number[]; lent: number[] }>();
 
   constructor(x: Connection) {
     this.#x = x;
+    this.#fence = new RepeatFence(x);
   }
 
   async key(key: string, down: boolean): Promise<void> {
     const held = this.#down.get(key) ?? (await this.#keycodesFor(key));
     if (down) this.#down.set(key, held);
     else this.#down.delete(key);
-    for (const keycode of down ? held.keycodes : held.keycodes.toReversed()) await this.#send(keycode, down);
+    await this.#sendChord(held.keycodes, down);
     if (!down) await this.#giveBack(held.lent);
   }
 
@@ -77,29 +83,35 @@ export class X11Keyboard implements Keyboard {
     return { keycodes: [keycode], lent: [keycode] };
   }
 
-  async type(text: string, { delay, signal }: Parameters<Keyboard['type']>[1]): Promise<void> {
-    const layout = await readLayout(this.#x);
-    const keysyms = [...text].map(keysymOf);
+  async type(text: string, typing: Typing): Promise<void> {
+    const [layout, isComposed] = await Promise.all([readLayout(this.#x), this.#hasInputMethod()]);
+    const characters = [...text];
+    // An input method composes only the layout's own keys, so under one, every character goes by a lent keycode.
+    const keysyms = characters.map(keysymOf).map((keysym) => (isComposed ? asUnicodeKeysym(keysym) : keysym));
+    const typeNext = createTypist(typing);
     if (layout.spare.length === 0 && keysyms.some((keysym) => !layout.strokes.has(keysym))) throw noSpareKey();
     const restoreLocks = await this.#suspendLocks();
     const loans = new Map<number, number>();
     try {
       for (const [index, keysym] of keysyms.entries()) {
         if (!layout.strokes.has(keysym) && !loans.has(keysym)) await this.#lend(layout, keysyms.slice(index), loans);
-        if (index > 0) await sleep(delay, signal);
         const keycodes = chordOf(
           layout,
           layout.strokes.get(keysym) ?? { keycode: loans.get(keysym) ?? 0, shifted: false },
         );
-        await Promise.all([
-          ...keycodes.map((keycode) => this.#send(keycode, true)),
-          ...keycodes.toReversed().map((keycode) => this.#send(keycode, false)),
-        ]);
+        await typeNext(characters[index] ?? '', (down) => this.#sendChord(keycodes, down));
       }
     } finally {
       await this.#giveBack([...loans.values()]);
       await restoreLocks();
     }
+  }
+
+  async #hasInputMethod(): Promise<boolean> {
+    const x = this.#x;
+    const [active] = await x.numbers(x.root, '_NET_ACTIVE_WINDOW');
+    const pid = active && (await pidOf(x, active).catch(ifGone));
+    return pid ? usesInputMethod(pid) : false;
   }
 
   /** Replaces `loans` with a batch for the text that comes next. One keycode reused for each character garbles it. */
@@ -146,6 +158,13 @@ export class X11Keyboard implements Keyboard {
   /** Both levels get the keysym, or the server would pair a letter with its other case. */
   #assign(keycode: number, keysym: number): Promise<unknown> {
     return this.#x.call(X.changeKeyboardMapping, 1, keycode, 2, words(keysym, keysym));
+  }
+
+  /** Modifiers come first in `keycodes`, and the key that would repeat last. */
+  async #sendChord(keycodes: readonly number[], down: boolean): Promise<void> {
+    const key = keycodes.at(-1) ?? 0;
+    const sent = (down ? keycodes : keycodes.toReversed()).map((keycode) => this.#send(keycode, down));
+    await Promise.all([...sent, down ? this.#fence.add(key) : this.#fence.remove(key)]);
   }
 
   #send(keycode: number, down: boolean): Promise<unknown> {

@@ -68,6 +68,9 @@ const UNICODE_BASE = 0x1000000;
 export const isUnicodeKeysym = (keysym: number): boolean => keysym >>> 24 === 1;
 export const isKeypadKeysym = (keysym: number): boolean => keysym >= 0xff80 && keysym <= 0xffbd;
 
+/** A Latin-1 character's second keysym. Toolkits type it like the first, and input methods let it pass. */
+export const asUnicodeKeysym = (keysym: number): number => (keysym < 0x100 ? UNICODE_BASE + keysym : keysym);
+
 export function keysymOf(key: string): number {
   if (key === '\n') return KEYSYMS.Enter;
   if (key === '\t') return KEYSYMS.Tab;

@@ -36,6 +36,12 @@ export const X = {
   convertSelection: tell(24, 'LLLLL'),
   /** destination, event mask, event */
   sendEvent: tell(25, 'LL*'),
+  /** owner events, window, modifiers, keycode, pointer mode, keyboard mode */
+  grabKey: tell(33, 'dLHBBBxxx'),
+  /** keycode, window, modifiers */
+  ungrabKey: tell(34, 'dLHxx'),
+  grabServer: tell(36, ''),
+  ungrabServer: tell(37, ''),
   queryPointer: ask(38, 'L'),
   /** from, to, x, y */
   translateCoordinates: ask(40, 'LLHH'),

@@ -24,6 +24,15 @@ export async function shadowOf(
   return { left, right, top, bottom };
 }
 
+/** The server's word comes first: a sandboxed app names its pid inside the sandbox, and some apps name none. */
+export async function pidOf(x: Connection, id: number): Promise<number | undefined> {
+  const [reply, [claimed]] = await Promise.all([
+    x.has('X-Resource') ? x.call(X.queryClientIds, 1, id, LOCAL_CLIENT_PID).catch(ifGone) : undefined,
+    x.numbers(id, '_NET_WM_PID'),
+  ]);
+  return (reply && reply.length >= 48 && reply.readUInt32LE(44)) || claimed;
+}
+
 export class X11Windows implements Windows, WindowManager {
   readonly #x: Connection;
   readonly #accessibleName: (pid: number) => Promise<string | undefined>;
@@ -67,7 +76,7 @@ export class X11Windows implements Windows, WindowManager {
         isViewable(x, id),
         this.#titleOf(id),
         x.property(id, 'WM_CLASS'),
-        this.#pidOf(id),
+        pidOf(x, id),
         x.numbers(id, 'WM_TRANSIENT_FOR'),
         x.numbers(id, '_NET_WM_STATE'),
         Promise.all(stateNames.map((name) => x.atom(name))),
@@ -99,16 +108,6 @@ export class X11Windows implements Windows, WindowManager {
   async #titleOf(id: number): Promise<string> {
     const [modern, legacy] = await Promise.all([this.#x.property(id, '_NET_WM_NAME'), this.#x.property(id, 'WM_NAME')]);
     return modern.data.toString() || legacy.data.toString('latin1');
-  }
-
-  /** The server's word comes first: a sandboxed app names its pid inside the sandbox, and some apps name none. */
-  async #pidOf(id: number): Promise<number | undefined> {
-    const x = this.#x;
-    const [reply, [claimed]] = await Promise.all([
-      x.has('X-Resource') ? x.call(X.queryClientIds, 1, id, LOCAL_CLIENT_PID).catch(ifGone) : undefined,
-      x.numbers(id, '_NET_WM_PID'),
-    ]);
-    return (reply && reply.length >= 48 && reply.readUInt32LE(44)) || claimed;
   }
 
   async coverAt(window: Window, { screenX, screenY }: ScreenPoint): Promise<string | undefined> {

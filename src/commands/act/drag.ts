@@ -3,7 +3,7 @@ import { letAppSee } from '../../core/act/frames.ts';
 import { reidentify } from '../../core/act/identity.ts';
 import { stepsAlong } from '../../core/act/path.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
-import { need, type Stroke } from '../../core/adapter.ts';
+import { type Adapter, need, type Stroke } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Point, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { describe, scaleOf } from '../../core/look/look.ts';
@@ -15,6 +15,7 @@ import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { act } from '../support/acting.ts';
 import { atTarget, clearTarget, PRESS_MS, playStroke } from '../support/gestures.ts';
+import { holdDuring } from '../support/holding.ts';
 import { aiming, badArgs, duration, guarding, numbersOf, pair, untargeted } from '../support/options.ts';
 import { type Aimed, aim, pickOne, targetOfRef } from '../support/targets.ts';
 
@@ -73,8 +74,8 @@ function offsetFrom(start: Aimed, by: string): ScreenPoint {
   throw badArgs(`--by ${by} ends outside the window.`, 'Drag a shorter way, or start further from the edge.');
 }
 
-async function glide(start: Aimed, { corners, dwell, duration: time, hold }: Stroke): Promise<void> {
-  const { adapter, signal } = start.op;
+async function glide(adapter: Adapter, stroke: Stroke, signal: AbortSignal): Promise<void> {
+  const { corners, dwell, duration: time, hold } = stroke;
   const steps = stepsAlong(corners, Math.max(2, time / STEP_MS));
   // A game that polls must see the press where it was made, and the pointer at its goal before the release.
   await letAppSee(adapter, dwell, signal);
@@ -111,7 +112,7 @@ export const drag = command({
       const gesture = async (at: ScreenPoint): Promise<void> => {
         const stroke = { corners: [at, ...corners.slice(1)], dwell: PRESS_MS, duration, hold } as const;
         if (await playStroke(context, adapter, button, stroke)) return;
-        await context.session.held.during(adapter, [{ button }], () => glide(start, stroke));
+        await holdDuring(context, start, [{ button }], (signal) => glide(adapter, stroke, signal));
       };
       const pointed = await atTarget(
         context,

@@ -1,6 +1,7 @@
 // Keys and buttons one step at a time, as games need them.
 import { z } from 'zod';
 import { requireUncovered } from '../../core/act/clear.ts';
+import { canHold, confine, inputStopped, recipientOf } from '../../core/act/confine.ts';
 import { letAppSee } from '../../core/act/frames.ts';
 import { keyName, parseChords } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
@@ -38,6 +39,12 @@ const button = z.enum(['left', 'middle', 'right']).default('left').describe('Mou
 
 const spelled = (chord: readonly string[]): string => chord.map(keyName).join('+');
 
+/** Of several chords in turn, one may open or close a dialog for the next. They still stay inside the app. */
+async function acrossDialogs(context: Context, stage: Stage): Promise<Stage> {
+  const { window } = stage.baseline.now;
+  return { ...stage, op: confine(await context.open(window.device), { window, anyWindow: true }) };
+}
+
 export const press = command({
   name: 'press',
   group: 'Raw input',
@@ -56,12 +63,13 @@ export const press = command({
     const stage = await stageWindow(context, args);
     return act(context, args, stage, async () => {
       await takeKeyboard(stage);
+      const pressing = chords.length > 1 ? await acrossDialogs(context, stage) : stage;
       for (const [index, chord] of Array.from({ length: args.repeat ?? 1 }, () => chords)
         .flat()
         .entries()) {
         // A game that polls must also see the key come up.
         if (index > 0) await letAppSee(stage.op.adapter, PRESS_MS, stage.op.signal);
-        await pressChord(context, stage, chord, args.hold);
+        await pressChord(context, pressing, chord, args.hold);
       }
       return { via: 'keyboard', summary: `pressed ${chords.map(spelled).join(' ')}` };
     });
@@ -72,7 +80,7 @@ export const press = command({
 export const keyDown = command({
   name: 'key-down',
   group: 'Raw input',
-  summary: 'Hold keys down until `key-up`, `release` or the end of their lease',
+  summary: 'Hold keys down until `key-up`, `release`, the end of their lease or the loss of the focus',
   example: 'key-down Shift+W --lease 5000',
   effect: 'acts',
   args: z.strictObject({ keys, lease, ...untargeted }),
@@ -83,7 +91,8 @@ export const keyDown = command({
     const ms = args.lease ?? LEASE_MS;
     return act(context, args, stage, async () => {
       await takeKeyboard(stage);
-      for (const key of chord) await context.session.held.down(stage.op.adapter, { key }, ms);
+      const { window } = stage.baseline.now;
+      for (const key of chord) await context.session.held.down(stage.op.adapter, { key }, { ms, window });
       return { via: 'keyboard', summary: `holding ${spelled(chord)} for at most ${ms} ms` };
     });
   },
@@ -150,7 +159,9 @@ export const mouseDown = command({
     const stage = aimed ?? (await stageWindow(context, args));
     const ms = args.lease ?? LEASE_MS;
     const summary = `holding the ${args.button} button for at most ${ms} ms`;
-    const down = (): Promise<void> => context.session.held.down(stage.op.adapter, { button: args.button }, ms);
+    const { window } = stage.baseline.now;
+    const down = (): Promise<void> =>
+      context.session.held.down(stage.op.adapter, { button: args.button }, { ms, window });
     return act(context, args, stage, async () => {
       if (aimed) return { ...(await atTarget(context, aimed, args, down)), tidy: undefined, summary };
       await requirePointerInside(context, stage);
@@ -180,12 +191,19 @@ export const mouseUp = command({
   render: renderAction,
 });
 
-async function moveBy({ op }: Stage, [across, down]: [number, number], time: number): Promise<void> {
+async function moveBy({ op, baseline }: Stage, [across, down]: [number, number], time: number): Promise<void> {
+  const { window } = baseline.now;
   const steps = Math.max(1, Math.round(time / STEP_MS));
   const share = (total: number, step: number): number =>
     Math.round((total * step) / steps) - Math.round((total * (step - 1)) / steps);
   for (let step = 1; step <= steps; step += 1) {
-    if (step > 1) await sleep(STEP_MS, op.signal);
+    if (step > 1) {
+      const [, isFocused] = await Promise.all([
+        sleep(STEP_MS, op.signal),
+        canHold(op.adapter, recipientOf(window), 'keyboard'),
+      ]);
+      if (!isFocused) throw inputStopped(window, 'the pointer stopped early');
+    }
     await need(op.adapter, 'pointer').moveBy(share(across, step), share(down, step));
   }
 }

@@ -7,6 +7,7 @@ import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
 import type { Context } from '../command.ts';
 import type { Sent } from './acting.ts';
+import { holdFor } from './holding.ts';
 import type { Aimed, Stage } from './targets.ts';
 
 /** A loop that polls at 30 fps caught 4 of 10 presses that lasted 20 ms, and all that lasted 50. */
@@ -87,7 +88,7 @@ export async function clickAt(
         for (let click = 0; click < times; click += 1) {
           if (click > 0) await sleep(PRESS_MS * 0.75, signal);
           const isPlayed = await playStroke(context, adapter, button, { corners: [at], dwell: 0, duration: 0, hold });
-          if (!isPlayed) await held.tap(adapter, [{ button }], hold, signal);
+          if (!isPlayed) await holdFor(context, aimed, [{ button }], hold);
         }
       },
     ),

@@ -4,6 +4,7 @@ import { requireUnblocked } from '../../core/act/identity.ts';
 import { need } from '../../core/adapter.ts';
 import type { Context } from '../command.ts';
 import { PRESS_MS } from './gestures.ts';
+import { holdFor } from './holding.ts';
 import type { Stage } from './targets.ts';
 
 export const TYPING_DELAY_MS = 12;
@@ -15,16 +16,11 @@ export async function takeKeyboard({ op, baseline }: Stage): Promise<void> {
   await focusWindow(op, baseline.now.window, 'must');
 }
 
-export const pressChord = (
-  { session }: Context,
-  { op }: Stage,
-  keys: readonly string[],
-  hold = PRESS_MS,
-): Promise<void> =>
-  op.adapter.keyboard?.chord?.(keys, hold) ??
-  session.held.tap(
-    op.adapter,
+export const pressChord = (context: Context, stage: Stage, keys: readonly string[], hold = PRESS_MS): Promise<void> =>
+  stage.op.adapter.keyboard?.chord?.(keys, hold) ??
+  holdFor(
+    context,
+    stage,
     keys.map((key) => ({ key })),
     hold,
-    op.signal,
   );

@@ -1,5 +1,6 @@
 // From a ref or a selector to a target, with a fresh baseline of its window.
 
+import { confine, recipientOf } from '../../core/act/confine.ts';
 import { Refusal, type Target } from '../../core/act/target.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import { type Item, isElement, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
@@ -52,7 +53,7 @@ async function stageOf(
   const known = { items: session.looks.lastItems(window) ?? [], picture: last?.picture, slowTree: last?.slowTree };
   const baseline = await takeBaseline(op, window, windows, options, known);
   witness.staged(baseline.now);
-  return { op, baseline, lastLookId: last?.id };
+  return { op: confine(op, recipientOf(window)), baseline, lastLookId: last?.id };
 }
 
 export const stageWindow = async (context: Context, args: SurfaceArgs & SeeingArgs): Promise<Stage> =>

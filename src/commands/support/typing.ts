@@ -1,5 +1,4 @@
 // Putting text into a field with real keys.
-import { whileFocused } from '../../core/act/focus.ts';
 import { need } from '../../core/adapter.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import { describe, type ElementItem, isElement, type Observation } from '../../core/look/look.ts';
@@ -47,8 +46,8 @@ export async function payloadOf(
   return text.replace(/\r\n?/g, '\n');
 }
 
-export async function typeKeys({ op, baseline }: Stage, text: string, delay = TYPING_DELAY_MS): Promise<void> {
-  await whileFocused(op, baseline.now.window, (signal) => need(op.adapter, 'keyboard').type(text, { delay, signal }));
+export async function typeKeys({ op }: Stage, text: string, delay = TYPING_DELAY_MS): Promise<void> {
+  await need(op.adapter, 'keyboard').type(text, { delay, signal: op.signal });
   await sleep(delay, op.signal);
 }
 

@@ -7,7 +7,6 @@ import { poll, sleep } from '../time.ts';
 const FOCUS_TIMEOUT_MS = 1500;
 /** SDL drops a click that comes within a few milliseconds of the focus, taking it for the one that gave the focus. */
 const AFTER_FOCUS_MS = 50;
-const WATCH_MS = 15;
 
 export const windowClosed = (window: Window): TapsightError =>
   new TapsightError('WINDOW_NOT_FOUND', `The window ${JSON.stringify(window.title)} has closed.`, {
@@ -39,34 +38,4 @@ export async function focusWindow(op: Operation, listed: Window, need: 'must' | 
   }
   await sleep(AFTER_FOCUS_MS, op.signal);
   return window;
-}
-
-/** Runs `send`, and stops it as soon as its keys would reach another app, as they do when this one dies. */
-export async function whileFocused(
-  op: Operation,
-  window: Window,
-  send: (signal: AbortSignal) => Promise<void>,
-): Promise<void> {
-  // A tab has a keyboard of its own, and a phone takes longer to list its windows than to type.
-  if (window.device !== 'desktop' || window.pid === undefined) return send(op.signal);
-  const [strayed, finished] = [new AbortController(), new AbortController()];
-  const hasStrayed = (windows: readonly Window[]): boolean =>
-    windows.every(({ pid }) => pid !== window.pid) ||
-    windows.some(({ pid = window.pid, focused }) => focused && pid !== window.pid);
-  poll(() => op.adapter.windows.list(), hasStrayed, { timeout: Infinity, interval: WATCH_MS, signal: finished.signal })
-    .then(() => strayed.abort())
-    // If the windows cannot be listed, sending fails too, and says why.
-    .catch(() => {});
-  try {
-    await send(AbortSignal.any([op.signal, strayed.signal]));
-  } catch (error) {
-    if (!strayed.signal.aborted) throw error;
-    throw new TapsightError('NOT_ACTIONABLE', `${window.app} closed or lost the focus, so the rest was not typed.`, {
-      hint: 'Look again to see how far it got. A character or two may have gone to the next window.',
-      delivery: 'delivery_uncertain',
-      details: { reason: 'no-focus' },
-    });
-  } finally {
-    finished.abort();
-  }
 }

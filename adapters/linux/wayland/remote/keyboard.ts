@@ -1,9 +1,9 @@
 // Keys through a remote desktop session. The compositor looks each keysym up in the user's current layout, and silently
 // drops one that is not there. Which layout is current, it does not say.
 import { closeSync, readSync } from 'node:fs';
-import type { Keyboard } from '../../../../src/core/adapter.ts';
+import { createTypist } from '../../../../src/core/act/keystrokes.ts';
+import type { Keyboard, Typing } from '../../../../src/core/adapter.ts';
 import { TapsightError } from '../../../../src/core/errors.ts';
-import { sleep } from '../../../../src/core/time.ts';
 import { KEYSYMS, keysymOf } from '../../x11/keysyms.ts';
 import { type Keymap, readKeymap, type Stroke } from '../keymap.ts';
 import type { Compositor } from '../protocol/connection.ts';
@@ -63,17 +63,18 @@ export class RemoteKeyboard implements Keyboard {
     if (![...text].every((character) => this.#pressFor(character)) && !(await this.#keyboardOfX())) throw untypable();
   }
 
-  async type(text: string, options: Parameters<Keyboard['type']>[1]): Promise<void> {
-    const presses = [...text].map((character) => this.#pressFor(character));
+  async type(text: string, typing: Typing): Promise<void> {
+    const characters = [...text];
+    const presses = characters.map((character) => this.#pressFor(character));
     if (!presses.every((press) => press !== undefined)) {
       const keyboard = await this.#keyboardOfX();
       if (!keyboard) throw untypable();
-      return keyboard.type(text, options);
+      return keyboard.type(text, typing);
     }
+    const typeNext = createTypist(typing);
     for (const [index, press] of presses.entries()) {
-      if (index > 0) await sleep(options.delay, options.signal);
       // The portal serves each call on a thread, so two that are sent together may change places.
-      await this.#remote.press(...press, true).finally(() => this.#remote.press(...press, false));
+      await typeNext(characters[index] ?? '', (down) => this.#remote.press(...press, down));
     }
   }
 

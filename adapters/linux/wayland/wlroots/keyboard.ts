@@ -1,7 +1,7 @@
 // A keyboard of our own, with a keymap of its own: the US layout, and whatever else is typed on its spare keys.
 import { closeSync, writeSync } from 'node:fs';
-import type { Keyboard } from '../../../../src/core/adapter.ts';
-import { sleep } from '../../../../src/core/time.ts';
+import { createTypist } from '../../../../src/core/act/keystrokes.ts';
+import type { Keyboard, Typing } from '../../../../src/core/adapter.ts';
 import { createMemoryFile } from '../../libc.ts';
 import { isKeypadKeysym, KEYSYMS, keysymOf } from '../../x11/keysyms.ts';
 import { readKeymap, type Stroke } from '../keymap.ts';
@@ -56,14 +56,16 @@ export class VirtualKeyboard implements Keyboard {
     await this.#compositor.sync();
   }
 
-  async type(text: string, { delay, signal }: Parameters<Keyboard['type']>[1]): Promise<void> {
-    const keysyms = [...text].map(keysymOf);
+  async type(text: string, typing: Typing): Promise<void> {
+    const characters = [...text];
+    const keysyms = characters.map(keysymOf);
+    const typeNext = createTypist(typing);
     for (const [index, keysym] of keysyms.entries()) {
       if (!this.#strokeOf(keysym)) await this.#provide(keysyms.slice(index));
-      if (index > 0) await sleep(delay, signal);
-      this.#send(keysym, true, 0);
-      this.#send(keysym, false, 0);
-      await this.#compositor.sync();
+      await typeNext(characters[index] ?? '', (down) => {
+        this.#send(keysym, down, 0);
+        return this.#compositor.sync();
+      });
     }
   }
 
