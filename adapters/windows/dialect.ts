@@ -6,7 +6,14 @@ import { isPopupOf, layers, pidOf } from './stack.ts';
 import { ES_PASSWORD, GWL_STYLE } from './win32/constants.ts';
 import { GetWindowLongW, IsHungAppWindow } from './win32/functions.ts';
 
+/**
+ * The window classes of Windows Forms and Qt. They run a control's handler inside UI Automation's Invoke, and while a
+ * modal dialog keeps that call open, other calls to the app may time out. WPF, WinUI and Chromium queue the handler.
+ */
+const RUNS_HANDLER_IN_CALL = /^(WindowsForms\d+\.|Qt\d+QWindow)/;
+
 export const dialect: Dialect = {
+  blocksOnDialogs: ({ appNames }) => appNames.some((name) => RUNS_HANDLER_IN_CALL.test(name)),
   siteOf(window) {
     const handle = Number(window.id);
     // UI Automation would show an elevated app as an empty window, and take long to give up on a frozen one.

@@ -27,6 +27,8 @@ export interface Dialect {
   /** Throws, with the reason, where the window's tree cannot be read. */
   siteOf?(window: Window): Partial<Site>;
   isPassword?(node: Node): boolean;
+  /** As the tree port's. */
+  blocksOnDialogs?(window: Window): boolean;
 }
 
 export const placeOf = ({ origin, size, pixelRatio }: Window): Rect => ({
@@ -72,6 +74,8 @@ export class Xa11yTree implements Tree {
       }
     });
   }
+
+  blocksOnDialogs = async (window: Window): Promise<boolean> => this.#dialect.blocksOnDialogs?.(window) ?? false;
 
   /** `api` is the system's name for its accessibility. */
   async diagnose(api: string): Promise<Check> {
@@ -143,8 +147,8 @@ function outcomeOf(error: unknown, window: Window, action: ElementAction): boole
   if (failedAs(error, 'ActionNotSupportedError', 'InvalidActionDataError', 'SelectorNotMatchedError')) return false;
   if (action.kind === 'focus' || action.kind === 'reveal') return false;
   const isLate = failedAs(error, 'late', 'TimeoutError') || messageOf(error).includes(CANNOT_COMPLETE);
-  // A button that opens a modal dialog does not confirm its press until that dialog closes.
-  if (isLate && action.kind === 'activate') return true;
+  // A control that opens a modal dialog does not confirm until that dialog closes.
+  if (isLate && !('text' in action)) return true;
   // The library's message may quote the text, which may be a secret.
   const why = 'text' in action ? '' : ` (${messageOf(error)})`;
   throw new TapsightError(

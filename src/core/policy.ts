@@ -92,6 +92,7 @@ export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Ada
       tree: {
         read: async (window) => tree.read(own(window)),
         ...(tree.hitTest && { hitTest: tree.hitTest.bind(tree) }),
+        ...(tree.blocksOnDialogs && { blocksOnDialogs: tree.blocksOnDialogs.bind(tree) }),
         perform: async (window, handle, action) => {
           const send = (): Promise<boolean> => tree.perform(window, handle, action);
           own(window);

@@ -1,6 +1,7 @@
 // The accessibility bus, and the apps on it.
 import { Bus, BusSilence, DAEMON, ifRefused } from '../dbus/bus.ts';
 import { Accessible } from './accessible.ts';
+import { Courier, type Deliver } from './courier.ts';
 
 const ROOT = '/org/a11y/atspi/accessible/root';
 const REGISTRY = { destination: 'org.a11y.atspi.Registry', path: ROOT };
@@ -17,6 +18,7 @@ export class App {
   readonly pid: number;
   readonly #shared: Bus;
   readonly #destination: string;
+  readonly #courier = new Courier(() => this.#root());
   #name: string | undefined;
   #introduced: Promise<{ toolkit: Toolkit; address: string | undefined }> | undefined;
   #direct: Bus | undefined;
@@ -34,34 +36,37 @@ export class App {
     return this.#name;
   }
 
-  /**
-   * Runs `work` on the app's root object. After a missed deadline, later calls fail at once until the app answers again.
-   *
-   * An action gets a connection to itself. Its handler may run a dialog's loop, and until that returns the app reads
-   * nothing more from the connection that the action came by.
-   */
-  async use<T>(purpose: 'read' | 'act', work: (root: Accessible, toolkit: Toolkit) => Promise<T>): Promise<T> {
-    let own: Bus | undefined;
+  /** Runs `work` on the app's root object. After a missed deadline, later calls fail at once until the app answers again. */
+  async use<T>(work: (root: Accessible, toolkit: Toolkit, deliver: Deliver) => Promise<T>): Promise<T> {
     try {
       if (this.#isFrozen) await this.#probe();
       this.#isFrozen = false;
       this.#introduced ??= this.#introduce();
       const { toolkit, address } = await this.#introduced;
-      if (address && purpose === 'act') own = new Bus(address);
-      else if (address && !this.#direct?.isAlive()) this.#direct = new Bus(address);
-      return await work(new Accessible(own ?? this.#direct ?? this.#shared, this.#destination, ROOT), toolkit);
+      if (address && !this.#direct?.isAlive()) this.#direct = new Bus(address);
+      return await work(this.#root(), toolkit, this.#courier.through(address));
     } catch (error) {
       if (error instanceof BusSilence) this.#isFrozen = true;
       this.#introduced = undefined;
-      // A connection that is stuck behind a handler stays stuck, while a new one works.
-      this.close();
+      this.#disconnect();
       throw error;
-    } finally {
-      own?.close();
     }
   }
 
+  /** GTK 3 with no socket of its own has one connection, so a handler that waits for a dialog blocks every call. */
+  blocksOnDialogs = (): Promise<boolean> =>
+    this.use(async ({ bus }, { name, major }) => name === 'gtk' && major < 4 && bus === this.#shared);
+
   close(): void {
+    this.#courier.close();
+    this.#disconnect();
+  }
+
+  #root(): Accessible {
+    return new Accessible(this.#direct?.isAlive() ? this.#direct : this.#shared, this.#destination, ROOT);
+  }
+
+  #disconnect(): void {
     this.#direct?.close();
     this.#direct = undefined;
   }
@@ -82,7 +87,7 @@ export class App {
     if (!address?.startsWith('unix:path=')) return { toolkit, address: undefined };
     this.#direct = new Bus(address);
     const works = await new Accessible(this.#direct, this.#destination, ROOT).role().then(Boolean, () => false);
-    if (!works) this.close();
+    if (!works) this.#disconnect();
     return { toolkit, address: works ? address : undefined };
   }
 }

@@ -73,7 +73,7 @@ export class AtspiTree implements Tree {
   async read(window: Window): Promise<TreeRead> {
     const surface = await this.#surfaces(window);
     try {
-      const read = await (await this.#registry.appOf(window.pid))?.use('read', (root, toolkit) =>
+      const read = await (await this.#registry.appOf(window.pid))?.use((root, toolkit) =>
         readWindow(window, root, toolkit, surface),
       );
       return read ?? { kind: 'absent', switchOn: switchOn(window.pid) };
@@ -82,12 +82,18 @@ export class AtspiTree implements Tree {
     }
   }
 
+  async blocksOnDialogs(window: Window): Promise<boolean> {
+    const app = await this.#registry.appOf(window.pid);
+    // An app that does not answer is reported by the action itself.
+    return (await app?.blocksOnDialogs().catch(() => false)) ?? false;
+  }
+
   async perform(window: Window, handle: string, action: ElementAction): Promise<boolean> {
     const app = await this.#registry.appOf(window.pid);
     try {
       return (
-        (await app?.use('act', (root, toolkit) =>
-          perform(new Accessible(root.bus, root.destination, handle.replace(/#.*/, '')), action, toolkit),
+        (await app?.use((root, toolkit, deliver) =>
+          perform(new Accessible(root.bus, root.destination, handle.replace(/#.*/, '')), action, { toolkit, deliver }),
         )) ?? false
       );
     } catch (error) {

@@ -1,6 +1,7 @@
 // A D-Bus connection whose calls are pipelined and never wait past their deadline.
 import type { EventEmitter } from 'node:events';
-import { DBusError, Message, type MessageBus, sessionBus, Variant } from '@jellybrick/dbus-next';
+import type { Socket } from 'node:net';
+import { DBusError, Message, type MessageBus, sessionBus, type Variant } from '@jellybrick/dbus-next';
 import { Outbox } from './outbox.ts';
 
 export const DEFAULT_DEADLINE_MS = 2000;
@@ -80,13 +81,6 @@ export class Bus {
     return variant.value;
   }
 
-  async set(remote: Remote, property: string, signature: string, value: unknown): Promise<void> {
-    await this.call(remote, 'org.freedesktop.DBus.Properties.Set', 'ssv', [
-      ...split(property),
-      new Variant(signature, value),
-    ]);
-  }
-
   async hasOwner(name: string): Promise<boolean> {
     return (await this.call<[boolean]>(DAEMON, 'org.freedesktop.DBus.NameHasOwner', 's', [name]))[0];
   }
@@ -104,6 +98,11 @@ export class Bus {
   /** The library's own object, for overhearing and for serving. */
   get raw(): MessageBus {
     return this.#bus;
+  }
+
+  /** Undefined until it is connected. */
+  get socket(): Socket | undefined {
+    return this.#outbox.socket;
   }
 
   close(why = 'the connection was closed'): void {

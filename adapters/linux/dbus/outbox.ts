@@ -40,8 +40,12 @@ export class Outbox {
     return reply;
   }
 
+  get socket(): Socket | undefined {
+    return this.#internals._connection.stream;
+  }
+
   close(): void {
-    this.#internals._connection.stream?.destroy();
+    this.socket?.destroy();
   }
 
   #repeat(bytes: Buffer): Promise<Message> {

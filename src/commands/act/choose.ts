@@ -10,6 +10,7 @@ import type { Sent } from '../support/acting.ts';
 import { perform, type Route, readBack, rereadUntil, writeIgnored } from '../support/elements.ts';
 import { clickAt } from '../support/gestures.ts';
 import { pressChord } from '../support/keys.ts';
+import { prefersPointer } from '../support/real-press.ts';
 import type { Aimed } from '../support/targets.ts';
 import { reach, SELECTED } from './goals.ts';
 
@@ -91,7 +92,8 @@ async function chooseInCombobox(
   if (listed.length > 0 && (!option || second)) throw noSuchOption(combo, name, listed, seen);
   if (option) requireUsable(option, seen);
   const text = option?.name ?? name;
-  const isDirect = await perform(aimed, combo, { kind: 'choose', text }, route);
+  const mayAsk = !(await prefersPointer(context, aimed, combo, route));
+  const isDirect = mayAsk && (await perform(aimed, combo, { kind: 'choose', text }, route));
   const isRight = holds(isDirect ? text : await openAndPick(context, aimed, combo, name));
   const now = await readBack(aimed, combo, isRight);
   if (now && !isRight(now)) {

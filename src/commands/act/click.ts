@@ -11,6 +11,7 @@ import { type ActionData, act, type Sent } from '../support/acting.ts';
 import { entersByClick, perform, routing, usable } from '../support/elements.ts';
 import { atTarget, type Clicking, clickAt } from '../support/gestures.ts';
 import { badArgs, duration, type Parsed, phrase, targeted } from '../support/options.ts';
+import { pressIfActionBlocks } from '../support/real-press.ts';
 import { type Aimed, aim } from '../support/targets.ts';
 
 /** Android takes 400 ms for a long press and iOS 500; games choose their own, up to about this. */
@@ -50,6 +51,8 @@ async function sendClick(args: z.output<typeof clickArgs>, context: Context, aim
   const isPlain = (args.button ?? 'left') === 'left' && args.hold === undefined && args.modifiers === undefined;
   if (target.kind === 'element' && isPlain) {
     const item = usable(aimed, target);
+    const pressed = isFocused(item) ? undefined : await pressIfActionBlocks(context, aimed, item, args);
+    if (pressed) return { ...pressed, summary };
     const isEntry = isFocused(item) && entersByClick(aimed, args);
     if (!isEntry && (await perform(aimed, item, actionFor(item), args))) return { via: 'accessibility', summary };
   }

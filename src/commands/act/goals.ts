@@ -10,6 +10,7 @@ import type { Sent } from '../support/acting.ts';
 import { perform, type Route, readBack, writeIgnored } from '../support/elements.ts';
 import { clickAt } from '../support/gestures.ts';
 import { takeKeyboard } from '../support/keys.ts';
+import { pressIfActionBlocks } from '../support/real-press.ts';
 import type { Aimed } from '../support/targets.ts';
 
 export interface Goal {
@@ -55,6 +56,8 @@ export async function reach(
   // A toolkit reports no focus in a window that does not have it.
   if (goal === FOCUSED) await takeKeyboard(aimed);
   const send = async (): Promise<Omit<Sent, 'summary'>> => {
+    const pressed = goal === FOCUSED ? undefined : await pressIfActionBlocks(context, aimed, item, route);
+    if (pressed) return pressed;
     if (await perform(aimed, item, { kind: goal.action(item) }, route)) return { via: 'accessibility' };
     return clickAt(context, aimed, {});
   };

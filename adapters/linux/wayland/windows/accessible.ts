@@ -53,7 +53,7 @@ export class AccessibleWindows {
     // One that is frozen cannot say that it has lost the focus.
     const asBefore = (): AccessibleWindow[] =>
       (this.#lastSeen.get(app) ?? []).map((old) => ({ ...old, active: false }));
-    const windows = await app.use('read', (root) => windowsUnder(app.pid, root)).catch(asBefore);
+    const windows = await app.use((root) => windowsUnder(app.pid, root)).catch(asBefore);
     this.#lastSeen.set(app, windows);
     return windows;
   }
