@@ -11,7 +11,7 @@ import { diagnose } from './diagnose.ts';
 import { Finger } from './input/finger.ts';
 import { createKeyboard } from './input/keyboard.ts';
 import { Logcat } from './log/logcat.ts';
-import { Screen } from './screen/screen.ts';
+import { isHung, Screen } from './screen/screen.ts';
 import { Dumper } from './tree/dump.ts';
 import { createTree } from './tree/tree.ts';
 
@@ -73,6 +73,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     companion: createCompanion(phone, appium, dumper, request.folder),
     logFile,
     takeIncidents: () => logcat.sieve.takeIncidents(),
+    responds: async (window) => (isHung(window, await screen.list()) ? false : undefined),
     diagnose: () => diagnose(phone, screen, tree, appium),
     isAlive: phone.isAlive,
     async close() {

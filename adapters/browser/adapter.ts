@@ -7,15 +7,18 @@ import { createCapture } from './capture.ts';
 import { type Chromium, isHeadless, startBrowser } from './chromium.ts';
 import { Connection, ifRefused } from './connection.ts';
 import { ConsoleLog } from './console.ts';
+import { Downloads } from './downloads.ts';
 import { PageKeyboard } from './input/keyboard.ts';
 import { createTouch, PagePointer } from './input/pointer.ts';
 import { createApps, createHistory } from './navigation.ts';
 import { Tabs } from './tabs.ts';
+import { socketTransport } from './transport.ts';
 import { PageTree } from './tree.ts';
 import { createUploads } from './uploads.ts';
 
 /** Wide enough for a site's desktop layout, and small enough for a model to take its picture unscaled. */
 const VIEWPORT = { width: 1280, height: 720 };
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export async function openBrowser(request: DeviceRequest): Promise<Adapter> {
   const endpoint = endpointOf(request.device);
@@ -24,7 +27,7 @@ export async function openBrowser(request: DeviceRequest): Promise<Adapter> {
     : await startBrowser(request.clientEnv, join(request.folder, 'browser-profile'));
   let connection: Connection | undefined;
   try {
-    connection = await Connection.open(endpoint ?? (chromium as Chromium).endpoint);
+    connection = new Connection(chromium?.transport ?? (await socketTransport(endpoint as URL)));
     return await assemble(request, connection, chromium);
   } catch (error) {
     await connection?.close();
@@ -33,8 +36,18 @@ export async function openBrowser(request: DeviceRequest): Promise<Adapter> {
   }
 }
 
+/** Whether an attached browser runs on this machine and as this user, so that it can write to our folders. */
+function isLocal(endpoint: URL | undefined, pid: number): boolean {
+  try {
+    // Signal 0 only checks the process. Behind a forwarded port, the pid is that of another machine.
+    return LOOPBACK.test(endpoint?.hostname ?? '') && pid > 1 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 async function assemble(
-  { device, clientEnv, folder }: DeviceRequest,
+  { device, clientEnv, folder, downloadFolder }: DeviceRequest,
   connection: Connection,
   chromium: Chromium | undefined,
 ): Promise<Adapter> {
@@ -45,8 +58,12 @@ async function assemble(
   ]);
   const pid = processes?.processInfo.find(({ type }) => type === 'browser')?.id ?? 0;
   const log = new ConsoleLog(join(folder, `console-${randomUUID()}.log`));
+  const sharesFiles = chromium !== undefined || isLocal(endpointOf(device), pid);
+  const downloads = new Downloads(browser, log, sharesFiles ? downloadFolder : undefined);
+  // An attached browser that is only looked at keeps its downloads. `Tabs` takes them over before the first input.
+  if (chromium) await downloads.start();
   const tabs = new Tabs(
-    { connection, log, viewport: chromium && isHeadless(clientEnv) ? VIEWPORT : undefined },
+    { connection, log, downloads, viewport: chromium && isHeadless(clientEnv) ? VIEWPORT : undefined },
     { device, pid, app: 'browser', appNames: ['browser', 'chromium', 'chrome'] },
   );
   await tabs.start();
@@ -54,15 +71,19 @@ async function assemble(
   const keyboard = new PageKeyboard(tabs, (tab) => tree.isEditing(tab));
 
   async function close(): Promise<void> {
+    await downloads.finish();
     await connection.close();
     await chromium?.stop();
   }
 
   async function quit(): Promise<void> {
     // The pid of an attached browser may be that of another machine, so no signal is ever sent to it.
+    await downloads.finish();
     if (!chromium) await browser.send('Browser.close').catch(() => {});
     await close();
   }
+
+  const exit = (): string | undefined => (browser.isOpen ? undefined : (chromium?.exit() ?? 'a lost connection'));
 
   return {
     device,
@@ -74,10 +95,13 @@ async function assemble(
     pointer: new PagePointer(tabs, () => keyboard.modifiers),
     touch: createTouch(tabs),
     keyboard,
-    apps: createApps(tabs, { pid, isOurs: chromium !== undefined, isRunning: () => browser.isOpen, quit }),
+    apps: createApps(tabs, { pid, isOurs: chromium !== undefined, exit, quit }),
     history: createHistory(tabs),
     uploads: createUploads(tabs),
     logFile: log.file,
+    isBorrowed: !chromium,
+    takeDownloads: () => downloads.take(),
+    responds: (window) => tabs.of(window).responds(),
     diagnose: async () => [{ name: 'connection', ok: true, detail: `${product}, with ${tabs.all.length} tabs` }],
     isAlive: () => browser.isOpen,
     close,

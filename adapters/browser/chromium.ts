@@ -1,11 +1,13 @@
 // Finding the system's Chromium or Chrome, and running it with a profile of its own.
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
 import { split } from 'shlex';
 import type { Env } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
 import { within } from '../../src/core/time.ts';
+import { pipeTransport, type Transport } from './transport.ts';
 
 /** A first start from a cold disk, on a loaded machine. */
 const START_MS = 45_000;
@@ -41,8 +43,7 @@ export const QUIET_FLAGS = [
 ];
 
 const FLAGS = [
-  '--remote-debugging-port=0',
-  // Nothing is sent through the pipe. The browser exits when it closes, so it cannot outlive a session that is killed.
+  // Any user of the machine could reach a port. The browser also exits when the pipe closes, as when a session is killed.
   '--remote-debugging-pipe',
   '--no-startup-window',
   '--no-first-run',
@@ -88,21 +89,10 @@ function flagsFor(env: Env, profile: string): string[] {
   ];
 }
 
-function announcedEndpoint(child: ChildProcess): Promise<URL> {
-  return new Promise((resolve, reject) => {
-    let output = '';
-    child.stderr?.on('data', (chunk) => {
-      output = (output + chunk).slice(-MAX_STDERR);
-      const [, url] = /DevTools listening on (ws:\S+)\s/.exec(output) ?? [];
-      if (url) resolve(new URL(url));
-    });
-    child.on('error', reject);
-    child.on('exit', () => reject(new Error(`it ended, saying: ${output.trim().split('\n').slice(-3).join(' ')}`)));
-  });
-}
-
 export interface Chromium {
-  readonly endpoint: URL;
+  readonly transport: Transport;
+  /** How it ended, such as "signal SIGKILL"; undefined while it runs. */
+  exit(): string | undefined;
   /** Asks it to exit, and kills it if it does not. */
   stop(): Promise<void>;
 }
@@ -121,13 +111,31 @@ export async function startBrowser(env: Env, profile: string): Promise<Chromium>
   let stop = async (): Promise<void> => {};
   try {
     const child = spawn(program, flagsFor(env, profile), { env, stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
-    const exit = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+    let output = '';
+    child.stderr?.on('data', (chunk) => {
+      output = (output + chunk).slice(-MAX_STDERR);
+    });
+    const lastWords = (): Error => new Error(`it ended, saying: ${output.trim().split('\n').slice(-3).join(' ')}`);
+    const ended = new Promise<Error>((resolve) => child.once('exit', () => resolve(lastWords())).on('error', resolve));
+    const transport = pipeTransport({ toBrowser: child.stdio[3] as Writable, fromBrowser: child.stdio[4] as Readable });
     stop = async () => {
-      for (const pipe of child.stdio.slice(3)) pipe?.destroy();
-      await within(EXIT_MS, exit, () => new Error('It still runs.')).catch(() => child.kill('SIGKILL'));
+      await transport.close();
+      await within(EXIT_MS, ended, () => new Error('It still runs.')).catch(() => child.kill('SIGKILL'));
     };
-    const late = (): Error => new Error(`it opened no debugging port in ${START_MS} ms`);
-    return { endpoint: await within(START_MS, announcedEndpoint(child), late), stop };
+    const answered = transport.send('Browser.getVersion', {}, undefined).then(
+      () => undefined,
+      () => ended,
+    );
+    const late = (): Error => new Error(`it did not answer in ${START_MS} ms`);
+    const failure = await within(START_MS, Promise.race([answered, ended]), late);
+    if (failure) throw failure;
+    const exit = (): string | undefined =>
+      child.signalCode
+        ? `signal ${child.signalCode}`
+        : child.exitCode === null
+          ? undefined
+          : `status ${child.exitCode}`;
+    return { transport, exit, stop };
   } catch (error) {
     await stop();
     throw new TapsightError('DEVICE_NOT_FOUND', `${program} did not start: ${messageOf(error)}`, {

@@ -1,10 +1,9 @@
 // The DevTools protocol, typed, with a deadline on every call.
 import { EventEmitter } from 'node:events';
-import CDP from 'chrome-remote-interface';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
-import { messageOf, TapsightError } from '../../src/core/errors.ts';
+import { TapsightError } from '../../src/core/errors.ts';
 import { within } from '../../src/core/time.ts';
-import { shownUrl } from './addresses.ts';
+import type { Transport } from './transport.ts';
 
 /** A page that is only busy answers sooner, even on a loaded machine. */
 const CALL_MS = 10_000;
@@ -22,7 +21,7 @@ export function ifRefused(error: unknown): undefined {
   throw error;
 }
 
-const closed = (): TapsightError =>
+export const closed = (): TapsightError =>
   new TapsightError('WINDOW_NOT_FOUND', 'The tab has closed.', { hint: 'See what is open with `list-windows`.' });
 
 const unresponsive = (method: string): TapsightError =>
@@ -73,66 +72,44 @@ export class Channel {
     this.#events.emit(method, params);
   }
 
-  /** A target that has gone leaves its calls unanswered. */
+  /** A target that has gone or crashed leaves its calls unanswered. */
+  abandonCalls(why: () => Error): void {
+    for (const abandon of this.#waiting) abandon(why());
+  }
+
   end(): void {
     this.#isOpen = false;
-    for (const abandon of this.#waiting) abandon(closed());
+    this.abandonCalls(closed);
   }
-}
-
-async function socketOf(endpoint: URL): Promise<string> {
-  if (endpoint.protocol.startsWith('ws')) return endpoint.href;
-  const response = await fetch(new URL('/json/version', endpoint), { signal: AbortSignal.timeout(CALL_MS) });
-  const { webSocketDebuggerUrl } = (await response.json().catch(() => ({}))) as { webSocketDebuggerUrl?: unknown };
-  if (typeof webSocketDebuggerUrl !== 'string') throw new Error('what answers there is not a debugging port');
-  // Behind a forwarded port, the browser names an address that is only right on its own machine.
-  return new URL(new URL(webSocketDebuggerUrl).pathname, endpoint).href.replace(/^http/, 'ws');
 }
 
 export class Connection {
   readonly browser: Channel;
-  readonly #client: CDP.Client;
+  readonly #transport: Transport;
   readonly #channels = new Map<string | undefined, Channel>();
 
-  private constructor(client: CDP.Client) {
-    this.#client = client;
+  constructor(transport: Transport) {
+    this.#transport = transport;
     this.browser = this.channel(undefined);
-    client.on('event', ({ method, params, sessionId }) => {
+    transport.events.on('event', ({ method, params, sessionId }) => {
       this.#channels.get(sessionId)?.receive(method, params);
       if (method !== 'Target.detachedFromTarget') return;
       const { sessionId: ended } = params as Events[typeof method][0];
       this.#channels.get(ended)?.end();
       this.#channels.delete(ended);
     });
-    client.on('disconnect', () => this.#end());
-  }
-
-  static async open(endpoint: URL): Promise<Connection> {
-    try {
-      const opening = CDP({ target: await socketOf(endpoint), local: true });
-      return new Connection(await within(CALL_MS, opening, () => new Error('it does not answer')));
-    } catch (error) {
-      const why = messageOf((error instanceof Error && error.cause) || error);
-      throw new TapsightError(
-        'DEVICE_NOT_FOUND',
-        `No browser can be reached at ${shownUrl(endpoint.origin)}: ${why}.`,
-        {
-          hint: 'Start it with --remote-debugging-port=PORT and a --user-data-dir of its own, or use --device browser.',
-        },
-      );
-    }
+    transport.events.on('end', () => this.#end());
   }
 
   channel(sessionId: string | undefined): Channel {
-    const send = this.#client.send.bind(this.#client) as (...parts: unknown[]) => Promise<unknown>;
-    const channel = new Channel((method, params) => send(method, params, sessionId));
+    const channel = new Channel((method, params) => this.#transport.send(method, params, sessionId));
     this.#channels.set(sessionId, channel);
     return channel;
   }
 
   async close(): Promise<void> {
     this.#end();
-    await within(CLOSE_MS, this.#client.close(), closed).catch(() => {});
+    await within(CLOSE_MS, this.#transport.close(), closed).catch(() => {});
   }
 
   #end(): void {

@@ -41,18 +41,19 @@ export class ConsoleLog {
   }
 
   watch(channel: Channel): void {
-    channel.on('Runtime.consoleAPICalled', ({ type, args }) => this.#write(type, formatArguments(args)));
+    channel.on('Runtime.consoleAPICalled', ({ type, args }) => this.write(type, formatArguments(args)));
     channel.on('Runtime.exceptionThrown', ({ exceptionDetails: { text, exception } }) =>
-      this.#write('error', exception ? `${text} ${show(exception)}` : text),
+      this.write('error', exception ? `${text} ${show(exception)}` : text),
     );
     // The browser's own messages, such as a request that failed. A worker's arrive through its own channel.
     channel.on('Log.entryAdded', ({ entry: { source, level, text, url = '' } }) => {
-      if (level !== 'verbose' && source !== 'worker') this.#write(level, `${text} ${url}`.trim());
+      if (level !== 'verbose' && source !== 'worker') this.write(level, `${text} ${url}`.trim());
     });
-    channel.on('Inspector.targetCrashed', () => this.#write('error', 'The page has crashed.'));
+    channel.on('Inspector.targetCrashed', () => this.write('error', 'The page has crashed.'));
   }
 
-  #write(level: string, text: string): void {
+  /** Adds one line. */
+  write(level: string, text: string): void {
     const line = `${level}: ${text.slice(0, MAX_ENTRY).replace(/\bhttps?:\/\/[^\s'")]*[?#@][^\s'")]*/g, shownUrl)}\n`;
     this.#bytes += line.length;
     try {

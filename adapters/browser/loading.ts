@@ -26,10 +26,11 @@ export class Loading {
   }
 
   get isBusy(): boolean {
-    return this.isNavigating || (this.#chores.size > 0 && this.#isReacting);
+    return this.isNavigating || (this.#chores.size > 0 && this.isReacting);
   }
 
-  get #isReacting(): boolean {
+  /** An input or a load came a moment ago. */
+  get isReacting(): boolean {
     return performance.now() - this.#stirredAt < REACTION_MS;
   }
 
@@ -40,7 +41,7 @@ export class Loading {
 
   /** The page has been given something to react to. What it was doing before is no reaction. */
   stir(): void {
-    if (!this.#isReacting) this.#chores.clear();
+    if (!this.isReacting) this.#chores.clear();
     this.#stirredAt = performance.now();
   }
 
@@ -51,7 +52,7 @@ export class Loading {
   }
 
   watch(channel: Channel): void {
-    const begin = (id: string): unknown => (this.isNavigating || this.#isReacting) && this.#chores.add(id);
+    const begin = (id: string): unknown => (this.isNavigating || this.isReacting) && this.#chores.add(id);
     const end = (id: string): unknown => this.#chores.delete(id);
     channel.on('Page.frameStartedLoading', ({ frameId }) => {
       if (frameId !== this.#mainFrame) return begin(frameId);

@@ -10,7 +10,8 @@ export interface Owner {
   readonly pid: number;
   /** Whether this session started it. The tabs of one that it attached to are somebody's work. */
   readonly isOurs: boolean;
-  isRunning(): boolean;
+  /** How it ended; undefined while it runs. */
+  exit(): string | undefined;
   quit(): Promise<void>;
 }
 
@@ -21,9 +22,9 @@ async function navigate(tab: Tab, url: string): Promise<void> {
   const going = tab.channel.send('Page.navigate', { url }).catch((error) => {
     if (!hasCode(error, 'APP_UNRESPONSIVE')) throw error;
   });
-  const { errorText } = (await tab.unlessDialog(going)) ?? {};
+  const { errorText, isDownload } = (await tab.unlessDialog(going)) ?? {};
   // A page that comes with an error status and no body is still the server's answer.
-  if (!errorText || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') return;
+  if (!errorText || isDownload || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') return;
   throw new TapsightError('ACTION_FAILED', `${shownUrl(url)} could not be opened: ${errorText}.`, {
     hint: 'Check the address, and that its server is running.',
     details: { reason: errorText },
@@ -44,14 +45,16 @@ export function createApps(tabs: Tabs, owner: Owner): Apps {
       const mayReplace = front && !newWindow && (owner.isOurs || opened.has(front.id) || opened.has(front.openerId));
       const tab = mayReplace ? front : ((await tabs.create()) ?? tabs.front);
       opened.add(tab.id);
+      await tabs.focus(tab);
       await tab.dialog?.press('Escape');
       await navigate(tab, url);
-      return { pid: owner.pid, exit: () => (owner.isRunning() ? undefined : 'a lost connection'), owns: () => true };
+      return { pid: owner.pid, exit: owner.exit, owns: () => true };
     },
-    async isRunning() {
+    async isRunning(pid) {
+      if (pid !== owner.pid) return false;
       // A browser with no tab left has no reason to go on holding memory.
       if (owner.isOurs && tabs.all.length === 0) await owner.quit();
-      return owner.isRunning();
+      return owner.exit() === undefined;
     },
     kill: () => owner.quit(),
   };

@@ -1,11 +1,13 @@
 // One tab: its frames, its dialog, and whether it can answer at all.
 import type { Protocol } from 'devtools-protocol';
+import { pageCrashed } from '../../src/core/check/readable.ts';
 import { hasCode } from '../../src/core/errors.ts';
 import type { Size } from '../../src/core/geometry.ts';
 import { poll, within } from '../../src/core/time.ts';
-import { type Channel, type Connection, ifRefused, isRefusal } from './connection.ts';
+import { type Channel, type Connection, closed, ifRefused, isRefusal } from './connection.ts';
 import type { ConsoleLog } from './console.ts';
 import { Dialog } from './dialog.ts';
+import type { Downloads } from './downloads.ts';
 import { Loading } from './loading.ts';
 import type { Measures } from './page-api.ts';
 import { World } from './world.ts';
@@ -23,6 +25,7 @@ const MAX_ATTEMPTS = 3;
 export interface Surroundings {
   readonly connection: Connection;
   readonly log: ConsoleLog;
+  readonly downloads: Downloads;
   /** The viewport of a browser that has no window to give it one. */
   readonly viewport: Size | undefined;
 }
@@ -77,6 +80,7 @@ export class Tab {
     });
     this.channel.on('Inspector.targetCrashed', () => {
       this.#hasCrashed = true;
+      this.channel.abandonCalls(pageCrashed);
       this.loading.finish();
     });
     this.channel.on('Inspector.targetReloadedAfterCrash', () => {
@@ -99,6 +103,23 @@ export class Tab {
     if (this.#hasCrashed) return 'the page has crashed, and needs a `reload`';
     if (this.loading.isPending) return 'the page is still loading';
     return this.#isStuck ? 'the page does not answer: if a script is stuck, `reload` ends it' : undefined;
+  }
+
+  get hasCrashed(): boolean {
+    return this.#hasCrashed;
+  }
+
+  requireRunning(): void {
+    if (!this.channel.isOpen) throw closed();
+    if (this.#hasCrashed) throw pageCrashed();
+  }
+
+  /** Whether the page runs scripts. One that waits for its server or for a dialog cannot be asked. */
+  async responds(): Promise<boolean | undefined> {
+    if (this.#hasCrashed) return false;
+    await this.measure();
+    await this.wait(() => this.#measuring !== undefined && !this.obstacle);
+    return this.dialog || this.loading.isPending ? undefined : !this.#isStuck && !this.#hasCrashed;
   }
 
   get #isStuck(): boolean {

@@ -3,7 +3,7 @@ import type { Display, Window, WindowChange, WindowManager, Windows } from '../.
 import { TapsightError } from '../../src/core/errors.ts';
 import { poll } from '../../src/core/time.ts';
 import { shownUrl } from './addresses.ts';
-import { type Channel, ifRefused } from './connection.ts';
+import { type Channel, closed, ifRefused } from './connection.ts';
 import { type Surroundings, Tab } from './tab.ts';
 
 /** A new tab needs a process, which takes this long at worst on a loaded machine. */
@@ -14,15 +14,25 @@ const ANNOUNCED_TAB_MS = 1500;
 /** What all the windows of one browser share. */
 export type Identity = Pick<Window, 'device' | 'pid' | 'app' | 'appNames'>;
 
+/**
+ * Window ids by target id. They are short, since a target's id takes twenty tokens to say. They outlast a connection,
+ * so that after a crash or a new connection an old id never names another tab.
+ */
+const numbers = new Map<string, string>();
+
+const numberOf = ({ id }: Tab): string => numbers.get(id) ?? '';
+
 export class Tabs implements Windows, WindowManager {
   readonly #surroundings: Surroundings;
   readonly #identity: Identity;
   readonly #browser: Channel;
   /** The front one first. */
   #tabs: Tab[] = [];
-  /** Short numbers, since a target's id takes twenty tokens to say. */
-  readonly #numbers = new WeakMap<Tab, string>();
-  #count = 0;
+  /** The tab that input goes to. Only `focus` changes it, so input never moves on when a tab opens or closes. */
+  #focused: Tab | undefined;
+  /** By target id: the first of the tabs that opened one another. */
+  readonly #groups = new Map<string | undefined, string>();
+  #isCreating = false;
   #announcedAt = -Infinity;
 
   constructor(surroundings: Surroundings, identity: Identity) {
@@ -43,7 +53,10 @@ export class Tabs implements Windows, WindowManager {
         this.#announcedAt = performance.now();
       });
       this.#announcedAt = -Infinity;
-      this.#numbers.set(tab, String(++this.#count));
+      if (!numbers.has(tab.id)) numbers.set(tab.id, String(numbers.size + 1));
+      // A link that is opened with Ctrl or the middle button names no opener.
+      const clicked = !this.#isCreating && this.#focused?.loading.isReacting ? this.#focused.id : undefined;
+      this.#groups.set(tab.id, this.#groups.get(openerId ?? clicked) ?? numberOf(tab));
       this.#tabs.unshift(tab);
     });
     const filter = [{ type: 'page' }];
@@ -55,6 +68,7 @@ export class Tabs implements Windows, WindowManager {
     });
     await Promise.all(this.all.map((tab) => tab.measure()));
     this.#tabs.sort((a, b) => Number(b.measures.isVisible) - Number(a.measures.isVisible));
+    [this.#focused] = this.#tabs;
   }
 
   get all(): readonly Tab[] {
@@ -62,7 +76,19 @@ export class Tabs implements Windows, WindowManager {
     return this.#tabs;
   }
 
-  /** The tab that input goes to. */
+  get focused(): Tab | undefined {
+    return this.#focused;
+  }
+
+  /** The tab for the next press. Throws if it has closed or crashed. */
+  async forInput(): Promise<Tab> {
+    await this.#surroundings.downloads.start();
+    if (!this.#focused) throw closed();
+    this.#focused.requireRunning();
+    return this.#focused;
+  }
+
+  /** The tab that is on the screen. */
   get front(): Tab {
     const [tab] = this.all;
     if (tab) return tab;
@@ -70,7 +96,7 @@ export class Tabs implements Windows, WindowManager {
   }
 
   of({ id, title }: Window): Tab {
-    const tab = this.all.find((each) => this.#numbers.get(each) === id);
+    const tab = this.all.find((each) => numberOf(each) === id);
     if (tab) return tab;
     throw new TapsightError('WINDOW_NOT_FOUND', `The tab ${JSON.stringify(title)} has closed.`, {
       hint: 'See what is open with `list-windows`.',
@@ -79,9 +105,14 @@ export class Tabs implements Windows, WindowManager {
 
   /** Undefined in an app that has no tabs to give, as an Electron app has not. */
   async create(): Promise<Tab | undefined> {
-    const created = await this.#browser.send('Target.createTarget', { url: 'about:blank' }).catch(ifRefused);
-    const attached = async (): Promise<Tab | undefined> => this.all.find((tab) => tab.id === created?.targetId);
-    return created && poll(attached, Boolean, { timeout: NEW_TAB_MS, interval: 10 });
+    this.#isCreating = true;
+    try {
+      const created = await this.#browser.send('Target.createTarget', { url: 'about:blank' }).catch(ifRefused);
+      const attached = async (): Promise<Tab | undefined> => this.all.find((tab) => tab.id === created?.targetId);
+      return created && (await poll(attached, Boolean, { timeout: NEW_TAB_MS, interval: 10 }));
+    } finally {
+      this.#isCreating = false;
+    }
   }
 
   /** A property, since callers pass it on by itself. */
@@ -94,16 +125,19 @@ export class Tabs implements Windows, WindowManager {
       const { title, url, size, pixelRatio, viewport } = tab.measures;
       return {
         ...this.#identity,
-        id: this.#numbers.get(tab) ?? '',
+        id: numberOf(tab),
+        group: this.#groups.get(tab.id),
+        crashed: tab.hasCrashed,
         title,
         url: shownUrl(url),
         viewport: `${viewport} ${tab.visits}`,
         concealed: tab.dialog && 'a dialog has stopped the page, which is listed as it was last read',
+        paused: tab.dialog !== undefined,
         origin: { screenX: 0, screenY: 0 },
         pixelRatio,
         size,
         rotation: 0,
-        focused: index === 0,
+        focused: index === 0 && tab === this.#focused,
         minimized: false,
         maximized: false,
         modal: false,
@@ -118,12 +152,17 @@ export class Tabs implements Windows, WindowManager {
   }
 
   async activate(window: Window): Promise<void> {
-    const tab = this.of(window);
+    await this.focus(this.of(window));
+  }
+
+  async focus(tab: Tab): Promise<void> {
+    await this.#surroundings.downloads.start();
+    this.#focused = tab;
     this.#tabs = [tab, ...this.#tabs.filter((other) => other !== tab)];
     await this.show(tab);
   }
 
-  /** On the screen only: input still goes to the front tab. */
+  /** On the screen only: input still goes to the focused tab. */
   async show(tab: Tab): Promise<void> {
     await this.#browser.send('Target.activateTarget', { targetId: tab.id }).catch(ifRefused);
   }

@@ -1,10 +1,12 @@
 // Answering a file chooser. The page may open one from any element, for an input that is nowhere to be seen.
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import type { Uploads } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import { poll } from '../../src/core/time.ts';
 import type { Channel } from './connection.ts';
+import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 
 /** A page may ask its server something between the click and the chooser. */
@@ -33,9 +35,28 @@ async function catchChooser(channels: readonly Channel[], open: () => Promise<vo
   }
 }
 
+/** Files are given by path. A browser that cannot read one would hand the page an empty file, with no error. */
+async function requireReadable({ channel }: Tab, files: readonly string[]): Promise<void> {
+  const expression = 'Object.assign(document.createElement("input"), { type: "file", multiple: true })';
+  const { objectId = '' } = (await channel.send('Runtime.evaluate', { expression })).result;
+  await channel.send('DOM.setFileInputFiles', { objectId, files: [...files] });
+  const functionDeclaration = 'function () { return Array.from(this.files, (file) => file.size) }';
+  const { result } = await channel.send('Runtime.callFunctionOn', {
+    objectId,
+    functionDeclaration,
+    returnByValue: true,
+  });
+  const unseen = files.find((file, index) => statSync(file).size !== result.value?.[index]);
+  if (unseen === undefined) return;
+  throw new TapsightError('INVALID_FILE', `The browser cannot read ${unseen}. Nothing was sent.`, {
+    hint: 'It may run on another machine or as another user. Put the file where both can read it at the same path.',
+  });
+}
+
 export const createUploads = (tabs: Tabs): Uploads => ({
   async answer(window, files, open) {
     const tab = tabs.of(window);
+    await requireReadable(tab, files);
     const { channel, backendNodeId, mode } = (await catchChooser(tab.channels, open)) ?? {};
     if (!channel || backendNodeId === undefined) {
       throw new TapsightError('ACTION_FAILED', 'The click opened no chooser for a file input, so no file was given.', {

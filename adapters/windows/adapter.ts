@@ -13,9 +13,12 @@ import { Win32Keyboard } from './keyboard.ts';
 import { listMonitors, useRealPixels } from './monitors.ts';
 import { pointer } from './pointer.ts';
 import { apps } from './processes.ts';
+import { IsHungAppWindow } from './win32/functions.ts';
 import { Win32Windows } from './windows.ts';
 
 const NO_DESKTOP = 'the screen is locked, or this login has no desktop';
+/** Windows counts a window as hung only after 5 s. One that has stopped since then is found by asking it. */
+const ANSWER_MS = 2000;
 
 export const windowsDesktop: Driver = {
   open,
@@ -44,6 +47,13 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     keyboard: new Win32Keyboard(),
     clipboard: clipboardIn(helper),
     apps,
+    async responds({ id }) {
+      const handle = Number(id);
+      if (IsHungAppWindow(handle)) return false;
+      // Windows may drop a message to an elevated app.
+      if (isElevated(handle)) return undefined;
+      return helper.call(2 * ANSWER_MS, 'answers', handle, ANSWER_MS).catch(() => undefined);
+    },
     diagnose: async () => [checkDesktop(), await checkRights(windows), await tree.diagnose('UI Automation')],
     isAlive: () => true,
     async close() {

@@ -35,7 +35,8 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
     [...used]
       .flatMap((adapter) => adapter.takeIncidents?.() ?? [])
       .filter(({ app }) => allowsName(session.settings.policy, app));
-  const downloads = (): Download[] => [...used].flatMap((adapter) => adapter.takeDownloads?.() ?? []);
+  // Nobody reads the answer of a flow's step, so the flow's own answer reports its downloads.
+  const downloads = (): Download[] => (witness.origin ? [] : session.takeDownloads());
   const withNews = (plain: Answer): Answer => withIncidents(withDownloads(plain, downloads()), incidents());
   const context: Context = {
     session,

@@ -10,6 +10,8 @@ export interface Window extends Placement {
   readonly device: string;
   readonly id: string;
   readonly pid: number | undefined;
+  /** Set where one process shows unrelated things, as a browser does. A tab and its popups share one value. */
+  readonly group?: string | undefined;
   readonly app: string;
   /** Everything that the app goes by: process, window class, accessible name, package. */
   readonly appNames: readonly string[];
@@ -30,6 +32,10 @@ export interface Window extends Placement {
   readonly url?: string | undefined;
   /** Why its captures do not show what is in it, where the system says so. */
   readonly concealed?: string | undefined;
+  /** Its content has crashed while the window stays, as a tab does. */
+  readonly crashed?: boolean | undefined;
+  /** A dialog has stopped it. All that is outside the dialog is listed as it was last read. */
+  readonly paused?: boolean | undefined;
   /** The system does not say where it is, so `origin` means nothing. */
   readonly unplaced?: boolean | undefined;
 }
@@ -334,6 +340,8 @@ export interface Adapter extends Partial<Capabilities> {
   readonly capture: Capture;
   /** A file to which the adapter appends the device's own log, such as a console, for as long as it is open. */
   readonly logFile?: string | undefined;
+  /** Its process was started by the user and may hold their other work, as an attached browser does. */
+  readonly isBorrowed?: boolean | undefined;
   /** Resolves once the focused app has read all input so far, where that can be told, or when `timeout` is up. */
   catchUp?(timeout: number): Promise<void>;
   /** Whether input would reach the recipient. If so, runs `send` before that can change. */
@@ -362,6 +370,8 @@ export interface DeviceRequest {
   readonly folder: string;
   /** A private folder that outlasts the session, and is shared with the user's others. */
   readonly lastingFolder: string;
+  /** Where downloads go. It may not exist yet, and it is kept when the session ends. */
+  readonly downloadFolder: string;
 }
 
 export interface DeviceEntry {

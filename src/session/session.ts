@@ -1,7 +1,16 @@
 // What a resident process keeps between commands.
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import type { Adapter, DeviceEntry, DeviceRequest, Driver, Env, LaunchedApp, Window } from '../core/adapter.ts';
+import type {
+  Adapter,
+  DeviceEntry,
+  DeviceRequest,
+  Download,
+  Driver,
+  Env,
+  LaunchedApp,
+  Window,
+} from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import { Tracker } from '../core/identity/tracker.ts';
 import type { ModelStore } from '../core/model-store.ts';
@@ -57,6 +66,8 @@ export class Session {
   readonly #scratch: string;
   readonly #adapters = new Map<string, Adapter>();
   readonly #oneOpeningAtATime = createQueue();
+  /** What adapters that have since been closed had left to report. */
+  readonly #downloads: Download[] = [];
   readonly #launches: Launch[] = [];
   #env: Env;
   #settings: Settings | undefined;
@@ -133,7 +144,7 @@ export class Session {
         });
       }
       this.#adapters.delete(device);
-      await open?.close();
+      if (open) await this.#closeAdapter(open);
       if (client && !this.#env.DISPLAY && !this.#env.WAYLAND_DISPLAY) this.#env = client;
       const adapter = await driver.open(this.#requestFor(device, client));
       this.#adapters.set(device, adapter);
@@ -146,6 +157,12 @@ export class Session {
   /** A device's own log, if it has one. It outlasts the connection, whose end it may explain. */
   logOf(device: string): string | undefined {
     return this.#adapters.get(device)?.logFile;
+  }
+
+  /** The downloads whose state has changed since the last call, on any device. */
+  takeDownloads(): Download[] {
+    const open = [...this.#adapters.values()].flatMap((adapter) => adapter.takeDownloads?.() ?? []);
+    return [...this.#downloads.splice(0), ...open];
   }
 
   driver(device: string): Promise<Driver> {
@@ -169,7 +186,11 @@ export class Session {
   }
 
   #requestFor(device: string, clientEnv = this.#env): DeviceRequest {
-    const folders = { folder: this.#scratch, lastingFolder: this.address.home };
+    const folders = {
+      folder: this.#scratch,
+      lastingFolder: this.address.home,
+      downloadFolder: join(this.address.folder, 'downloads'),
+    };
     return { device, env: this.#env, clientEnv, virtual: this.settings.virtual, ...folders };
   }
 
@@ -193,11 +214,15 @@ export class Session {
     discard(this.#scratch);
   }
 
+  async #closeAdapter(adapter: Adapter): Promise<void> {
+    await adapter.close().finally(() => this.#downloads.push(...(adapter.takeDownloads?.() ?? [])));
+  }
+
   async #closeDevices(forGood = false): Promise<void> {
     await this.held.releaseAll();
     await this.#oneOpeningAtATime(async () => {
       this.#acceptsDevices = !forGood;
-      await Promise.allSettled([...this.#adapters.values()].map((adapter) => adapter.close()));
+      await Promise.allSettled([...this.#adapters.values()].map((adapter) => this.#closeAdapter(adapter)));
       this.#adapters.clear();
       this.current = undefined;
     });

@@ -25,19 +25,26 @@ test('one session carries a code from a page to a desktop app, plays a game, and
   expect([await game.hits(), await page.hits()]).toEqual([['Play'], ['confirm']]);
 });
 
-test("an attached browser's tab is read and clicked, and neither replaced nor closed", async () => {
+test("an attached browser's tab is read and clicked, and is not replaced, nor closed with another tab's app", async () => {
   await using cli = new Cli();
-  const chromium = await startBrowser(cli.env, join(cli.folder, 'theirs'));
-  const theirs = await Connection.open(chromium.endpoint);
+  const profile = join(cli.folder, 'theirs');
+  const chromium = await startBrowser({ ...cli.env, TAPSIGHT_BROWSER_ARGS: '--remote-debugging-port=0' }, profile);
+  const theirs = new Connection(chromium.transport);
+  const port = (): string => readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n')[0] ?? '';
+  await expect.poll(port).toMatch(/^\d+$/);
   onTestFinished(() => theirs.close().then(chromium.stop));
   const page = bench.site.add(cli, '<title>Theirs</title><button id="save">Save</button>');
   await theirs.browser.send('Target.createTarget', { url: page.url });
   await page.order();
 
-  const device = ['--device', `browser:${chromium.endpoint.port}`];
+  const device = ['--device', `browser:${port()}`];
   await cli.ok('click', '--text', 'Save', '--no-report', ...device);
   expect(await page.hits()).toEqual(['save']);
   await bench.site.open(cli, '<title>Ours</title>Ours', {}, ...device);
+  await cli.ok('open', 'data:text/html,<a download=note.txt href=data:,hello>Get</a>', '--new-window');
+  const { downloads } = await cli.ok('click', '--text', 'Get');
+  expect(downloads[0].path).toMatch(/sessions.[^/]+.downloads.note\.txt$/);
+  await cli.ok('close-app');
   await cli.ok('session', 'stop');
   const { targetInfos } = await theirs.browser.send('Target.getTargets', { filter: [{ type: 'page' }] });
   expect(targetInfos.map(({ title }) => title).sort()).toEqual(['Ours', 'Theirs']);

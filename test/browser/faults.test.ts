@@ -1,4 +1,6 @@
 // The browser dies or freezes under a command.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { refIn } from '../rig/cli.ts';
 import { frozen, isRunning, named } from '../rig/processes.ts';
@@ -40,6 +42,17 @@ test('one that is frozen is sent nothing that it would act on when it wakes', as
   expect(await page.hits()).toEqual([]);
   await cli.ok('click', refIn(page.look, 'Save'), '--no-report');
   expect(await page.hits()).toEqual(['save']);
+});
+
+test('one that the session started listens on no port', async () => {
+  await bench.open(PAGE);
+  const [pid] = await browserProcesses();
+  const rows = ['tcp', 'tcp6'].flatMap((table) => readFileSync(`/proc/net/${table}`, 'utf8').split('\n'));
+  const columns = rows.map((row) => row.trim().split(/\s+/));
+  const listening = columns.filter((row) => row[3] === '0A').map((row) => `socket:[${row[9]}]`);
+  const own = execFileSync('ls', ['-l', `/proc/${pid}/fd`], { encoding: 'utf8' });
+  expect(own).toContain('socket:[');
+  expect(listening.filter((socket) => own.includes(socket))).toEqual([]);
 });
 
 test.each(['stopped', 'killed'])('one that the session started ends when the session is %s', async (how) => {

@@ -90,11 +90,13 @@ test('an address that is no page is refused, and one that does not answer is an 
   expect((await bench.cli.refused('open', rude.url)).details.reason).toBe('net::ERR_EMPTY_RESPONSE');
 });
 
-test('a crashed page is unknown and not empty, and comes back with a reload', async () => {
+test('a crashed page is APP_EXITED, and comes back with a reload', async () => {
   await open('<p>Alive');
   await bench.cli.run(['open', 'chrome://kill', '--no-wait']);
   await bench.cli.ok('wait', '--log', 'has crashed');
-  expect(await bench.cli.ok('snapshot')).toMatchObject({ complete: false, reason: expect.stringContaining('crashed') });
+  for (const words of [['snapshot'], ['wait', '--text', 'Alive', '--gone'], ['press', 'a']]) {
+    expect(await bench.cli.refused(...words)).toMatchObject({ code: 'APP_EXITED', delivery: 'not_delivered' });
+  }
   expect(namesOf((await bench.cli.ok('reload')).changes.appeared)).toEqual(['Alive']);
 });
 
@@ -111,6 +113,49 @@ test('a dialog that opens as a page loads is listed alone, and the page follows 
   const { look } = await open('<script>alert("Welcome")</script><p>New');
   expect(namesOf(look.items)).toEqual(['alert', 'Welcome', 'OK']);
   expect(namesOf((await bench.cli.ok('press', 'Enter')).changes.appeared)).toEqual(['New']);
+});
+
+test('a page that a dialog has stopped passes no check', async () => {
+  await open(`<p id=out>Idle</p><button onclick="out.textContent = 'Failed'; alert('Sorry')">Go</button>`);
+  await bench.cli.ok('click', '--text', 'Go');
+  for (const words of [['Idle'], ['Failed', '--gone']]) {
+    expect((await bench.cli.refused('expect', '--timeout', 0, '--text', ...words)).details.reason).toBe('unknown');
+  }
+  expect((await bench.cli.refused('get', '--text', 'Idle')).code).toBe('NOT_ACTIONABLE');
+  await bench.cli.ok('expect', '--text', 'Sorry');
+  await bench.cli.ok('press', 'Enter');
+  await bench.cli.ok('expect', '--text', 'Failed');
+});
+
+describe('keys stay in their tab', () => {
+  const LOGGER = `<input autofocus><script>addEventListener('keydown', ({ key }) => log('key', { key }))</script>`;
+  /** A page that runs `code` at its third key. */
+  const atThirdKey = (code: string): string =>
+    `${LOGGER}<script>let keys = 0; addEventListener('keydown', () => { if (++keys === 3) ${code} })</script>`;
+
+  test.each([
+    ['press', 'Delete', '--repeat', 30],
+    ['type', 'abcdefghijklmnopqrst', '--delay', 50],
+  ])('when it closes during %s', async (...words) => {
+    const other = await open(LOGGER);
+    // A script may close only a tab that a script has opened, so the tab is the popup of one that is then closed.
+    const opener = bench.site.add(bench.cli, `<button onclick="window.open('popup')">Open</button>`, {
+      popup: atThirdKey('window.close()'),
+    });
+    const { window } = await bench.cli.ok('open', opener.url, '--new-window');
+    const { changes } = await bench.cli.ok('click', '--text', 'Open');
+    await bench.cli.ok('close-window', '--window-id', window.id, '--no-report');
+    expect((await bench.cli.refused(...words, '--window-id', changes.window.id)).delivery).not.toBe('not_delivered');
+    expect((await opener.events('key')).length).toBeGreaterThanOrEqual(3);
+    expect(other.events('key')).toEqual([]);
+  });
+
+  test('and typing stops when it goes to another page', async () => {
+    const page = await open(atThirdKey(`location = 'next'`), { next: `<title>Next</title>${LOGGER}` });
+    const { message } = await bench.cli.refused('type', 'abcdefghijklmnopqrstuvwxyz0123456789', '--delay', 200);
+    expect(message).toContain('another page');
+    expect(await page.run('return document.querySelector("input").value')).toBe('');
+  });
 });
 
 test('closing the app ends the browser, and the next page starts another', async () => {

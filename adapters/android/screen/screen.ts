@@ -51,6 +51,13 @@ export function windowsOf(device: string, layout: Layout): Window[] {
   });
 }
 
+/** Whether Android shows its "not responding" dialog for this window's app, or this window is that dialog. */
+export function isHung(window: Window, windows: readonly Window[]): boolean {
+  // The title is not translated. It names the process, which is the package with an optional ":suffix".
+  const hungApp = ({ title }: Window): string | undefined => /^Application Not Responding: ([\w.]+)/.exec(title)?.[1];
+  return hungApp(window) !== undefined || windows.some((other) => hungApp(other) === window.app);
+}
+
 export class Screen implements Windows, Capture {
   readonly #phone: Phone;
   readonly #device: string;

@@ -7,17 +7,18 @@ type InputMethod = `Input.${'dispatchKeyEvent' | 'dispatchMouseEvent' | 'dispatc
 
 /**
  * Sends one event, which the browser routes as it does a person's, and waits until the page has handled it.
- * A page that answers with a dialog, or by closing its tab, has taken the event and will never say so.
+ * A page that answers with a dialog, by closing its tab or by crashing has taken the event and will never say so.
  */
 export async function deliver<Method extends InputMethod>(
   tab: Tab,
   method: Method,
   ...params: Commands[Method]['paramsType']
 ): Promise<void> {
+  if (tab.hasCrashed) return;
   tab.loading.stir();
   try {
     await tab.unlessDialog(tab.channel.send(method, ...params));
   } catch (error) {
-    if (!hasCode(error, 'WINDOW_NOT_FOUND')) throw error;
+    if (!hasCode(error, 'WINDOW_NOT_FOUND', 'APP_EXITED')) throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { createTypist } from '../../../src/core/act/keystrokes.ts';
 import type { Keyboard, Typing } from '../../../src/core/adapter.ts';
+import { TapsightError } from '../../../src/core/errors.ts';
 import { sleep } from '../../../src/core/time.ts';
 import type { Tab } from '../tab.ts';
 import type { Tabs } from '../tabs.ts';
@@ -20,6 +21,17 @@ const MAC_COMMANDS: Readonly<Record<string, string>> = {
   'Control End': 'moveToEndOfDocument',
 };
 
+/** The rest of a text must not be typed into the next page, nor be lost without a word. */
+function requireSamePage(tab: Tab, documents: number): void {
+  tab.requireRunning();
+  if (!tab.dialog && tab.documents === documents) return;
+  const why = tab.dialog ? `${tab.dialog.name} opened` : 'the tab went to another page';
+  throw new TapsightError('NOT_ACTIONABLE', `Typing stopped, because ${why}.`, {
+    hint: 'Look again to see how far it got.',
+    details: { reason: 'no-focus' },
+  });
+}
+
 export class PageKeyboard implements Keyboard {
   readonly #tabs: Tabs;
   readonly #isEditing: (tab: Tab) => Promise<boolean>;
@@ -37,7 +49,8 @@ export class PageKeyboard implements Keyboard {
   }
 
   async key(name: string, down: boolean): Promise<void> {
-    const tab = this.#held.get(name) ?? this.#tabs.front;
+    const tab = down ? await this.#tabs.forInput() : (this.#held.get(name) ?? this.#tabs.focused);
+    if (!tab) return;
     const command = process.platform === 'darwin' && MAC_COMMANDS[[...this.#held.keys(), name].join(' ')];
     if (down) this.#held.set(name, tab);
     else this.#held.delete(name);
@@ -46,7 +59,8 @@ export class PageKeyboard implements Keyboard {
   }
 
   async type(text: string, { delay, signal, hold }: Typing): Promise<void> {
-    const tab = this.#tabs.front;
+    const tab = await this.#tabs.forInput();
+    const { documents } = tab;
     if (tab.dialog) return tab.dialog.type(text);
     const characters = [...text];
     // In a field, the keys for these two would send the form or leave the field.
@@ -58,6 +72,7 @@ export class PageKeyboard implements Keyboard {
     // The keys are addressed to this tab, so they need no gate.
     const typeSlowly = hold && createTypist({ delay, signal, hold });
     for (const character of characters) {
+      requireSamePage(tab, documents);
       const key = keyFor(character);
       if (typeSlowly) await typeSlowly(character, (down) => this.#send(tab, key, down));
       else await Promise.all([this.#send(tab, key, true), this.#send(tab, key, false), sleep(delay, signal)]);

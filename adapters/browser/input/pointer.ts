@@ -39,7 +39,8 @@ export class PagePointer implements Pointer {
   async move(to: ScreenPoint): Promise<void> {
     this.#at = to;
     this.#clicks.count = 0;
-    const [[button, tab] = ['none' as const, this.#tabs.front]] = this.#held;
+    const [[button, tab] = ['none' as const, await this.#tabs.forInput()]] = this.#held;
+    tab.requireRunning();
     await this.#send(tab, { type: 'mouseMoved', button });
   }
 
@@ -48,7 +49,8 @@ export class PagePointer implements Pointer {
   }
 
   async button(button: Button, down: boolean): Promise<void> {
-    const tab = this.#held.get(button) ?? this.#tabs.front;
+    const tab = down ? await this.#tabs.forInput() : (this.#held.get(button) ?? this.#tabs.focused);
+    if (!tab) return;
     if (down) {
       const last = this.#clicks;
       const at = performance.now();
@@ -69,7 +71,7 @@ export class PagePointer implements Pointer {
   async wheel(across: number, down: number): Promise<void> {
     for (let notch = 0; notch < Math.max(Math.abs(across), Math.abs(down)); notch += 1) {
       const delta = (notches: number): number => (notch < Math.abs(notches) ? Math.sign(notches) * NOTCH : 0);
-      await this.#send(this.#tabs.front, { type: 'mouseWheel', deltaX: delta(across), deltaY: delta(down) });
+      await this.#send(await this.#tabs.forInput(), { type: 'mouseWheel', deltaX: delta(across), deltaY: delta(down) });
     }
   }
 
@@ -89,7 +91,7 @@ export class PagePointer implements Pointer {
 
 export const createTouch = (tabs: Tabs): Touch => ({
   async pinch({ screenX, screenY: y }, scale, duration) {
-    const tab = tabs.front;
+    const tab = await tabs.forInput();
     const from = FINGER_REACH / Math.min(1, scale);
     const fingers = (reach: number): Protocol.Input.TouchPoint[] =>
       [-1, 1].map((side, id) => ({ id, x: screenX + side * reach, y }));

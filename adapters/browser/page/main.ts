@@ -5,6 +5,7 @@ import { perform } from './actions.ts';
 import { DOCUMENT, focusedElement, handleOf } from './dom.ts';
 import { boxesOf, coverOver, nameCover, reach, type Target } from './hits.ts';
 import { hasSuspects, learn, takeSuspects } from './knowledge.ts';
+import { forgetLabels } from './names.ts';
 import { placeInside } from './scope.ts';
 import { isTextField } from './states.ts';
 import { Walk } from './walk.ts';
@@ -54,6 +55,7 @@ function measure(): Measures {
 export const api: PageApi & NodeApi<Node> = {
   measure,
   read(place = topPlace()) {
+    forgetLabels();
     const walk = new Walk(place);
     targets = walk.targets;
     const cut = walk.cut ?? (document.readyState === 'loading' ? 'the page is still loading' : undefined);

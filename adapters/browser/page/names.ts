@@ -48,10 +48,25 @@ function captionOf(input: HTMLInputElement): string | undefined {
   return isButton ? input.alt || input.value || DEFAULT_CAPTIONS[input.type] : undefined;
 }
 
-/** On a form, `labels` may be a field of that name. */
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  const { labels } = element as HTMLInputElement;
-  return labels && element.localName !== 'form' ? [...labels] : [];
+/** By document or shadow root. The DOM's own `labels` searches the whole document for each element. */
+const labelIndexes = new Map<Node, Map<Element, HTMLLabelElement[]>>();
+
+/** The page may have changed since the last reading. */
+export const forgetLabels = (): void => labelIndexes.clear();
+
+function indexLabels(root: Document | ShadowRoot): Map<Element, HTMLLabelElement[]> {
+  const index = new Map<Element, HTMLLabelElement[]>();
+  for (const label of root.querySelectorAll('label')) {
+    const { control } = label;
+    if (control) index.set(control, [...(index.get(control) ?? []), label]);
+  }
+  labelIndexes.set(root, index);
+  return index;
+}
+
+export function labelsOf(element: Element): readonly HTMLLabelElement[] {
+  const root = Node.prototype.getRootNode.call(element) as Document | ShadowRoot;
+  return (labelIndexes.get(root) ?? indexLabels(root)).get(element) ?? [];
 }
 
 function labelledBy(element: Element): string | undefined {

@@ -42,6 +42,9 @@ export const SetForegroundWindow = user32<Of>('BOOL SetForegroundWindow(HWND)');
 export const ShowWindowAsync = user32<With>('BOOL ShowWindowAsync(HWND, int)');
 export const SetWindowPos = user32<Numbers>('BOOL SetWindowPos(HWND, HWND, int, int, int, int, UINT)');
 export const PostMessageW = user32<Numbers>('BOOL PostMessageW(HWND, UINT, WPARAM, LPARAM)');
+export const SendMessageTimeoutW = user32<With<[number, number, number, number, number, null]>>(
+  'LRESULT SendMessageTimeoutW(HWND, UINT, WPARAM, LPARAM, UINT, UINT, _Out_ ULONG_PTR *)',
+);
 export const RegisterWindowMessageW = user32<(name: string) => number>('UINT RegisterWindowMessageW(LPCWSTR)');
 export const CreateWindowExW = user32<
   (style: number, kind: string, title: string, ...more: (number | null)[]) => Handle

@@ -5,7 +5,7 @@ import { Refusal } from '../../core/act/target.ts';
 import { type LaunchedApp, need, type Window } from '../../core/adapter.ts';
 import { type Delivery, hasCode } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
-import { frontOf, isSameApp, isSameWindow } from '../../core/look/window-choice.ts';
+import { frontOf, isSameApp, isSameProcess, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { allowsName, denied } from '../../core/policy.ts';
 import { poll } from '../../core/time.ts';
@@ -160,7 +160,8 @@ export const closeApp = command({
     const { op, window, windows: before } = found;
     const { adapter, signal } = op;
     const { pid, app } = window;
-    const isOwn = (other: Window): boolean => isSameApp(other, window);
+    // The other tabs of an attached browser are the user's work.
+    const isOwn = (other: Window): boolean => (adapter.isBorrowed ? isSameApp : isSameProcess)(other, window);
     context.session.logs.mark();
     if (args.force && pid !== undefined) await context.ledger.record(() => need(adapter, 'apps').kill(pid));
     else {

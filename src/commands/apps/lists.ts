@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { need, type Window } from '../../core/adapter.ts';
 import type { Rect } from '../../core/geometry.ts';
-import { filterWindows, isApp, isSameApp } from '../../core/look/window-choice.ts';
+import { filterWindows, isApp, isSameProcess } from '../../core/look/window-choice.ts';
 import { allowsName, allowsWindow } from '../../core/policy.ts';
 import { type Context, command } from '../command.ts';
 import { counted, inert, lines, quote, words } from '../render/text.ts';
@@ -64,9 +64,9 @@ export const listApps = command({
   args: z.strictObject(device),
   async run(args, context) {
     const windows = await windowsOf(context, args);
-    const firsts = windows.filter((window) => windows.find((other) => isSameApp(other, window)) === window);
+    const firsts = windows.filter((window) => windows.find((other) => isSameProcess(other, window)) === window);
     const apps = firsts.map((first) => {
-      const own = windows.filter((other) => isSameApp(other, first));
+      const own = windows.filter((other) => isSameProcess(other, first));
       return {
         name: first.app,
         names: first.appNames,

@@ -4,7 +4,7 @@ import { command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { act } from '../support/acting.ts';
 import { untargeted } from '../support/options.ts';
-import { stageWindow } from '../support/targets.ts';
+import { stageAnyWindow } from '../support/targets.ts';
 
 export const closeWindow = command({
   name: 'close-window',
@@ -14,10 +14,12 @@ export const closeWindow = command({
   effect: 'acts',
   args: z.strictObject(untargeted),
   async run(args, context) {
-    const stage = await stageWindow(context, args);
+    const stage = await stageAnyWindow(context, args);
     const { window } = stage.baseline.now;
     const manager = need(stage.op.adapter, 'windowManager');
-    return act(context, args, stage, async () => {
+    // The caller means to leave this tab, so the report may go on to any other tab.
+    const now = { ...stage.baseline.now, window: { ...window, group: undefined } };
+    return act(context, args, { ...stage, baseline: { ...stage.baseline, now } }, async () => {
       await manager.request(window, { kind: 'close' });
       return { via: 'system', summary: `asked ${JSON.stringify(window.title)} to close` };
     });

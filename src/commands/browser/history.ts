@@ -7,7 +7,7 @@ import type { Command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { type ActionData, act } from '../support/acting.ts';
 import { untargeted } from '../support/options.ts';
-import { stageWindow } from '../support/targets.ts';
+import { stageAnyWindow } from '../support/targets.ts';
 
 type Way = Parameters<History['go']>[1];
 
@@ -25,7 +25,7 @@ const travel = <const Name extends Way>(
   effect: 'acts',
   args: historyArgs,
   async run(args, context) {
-    const stage = await stageWindow(context, args);
+    const stage = await stageAnyWindow(context, args);
     const { window } = stage.baseline.now;
     const history = need(stage.op.adapter, 'history');
     await requireUncovered(stage.op, window, { x: 0, y: 0 });

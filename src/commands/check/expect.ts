@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../../core/act/target.ts';
+import { isOutdated, PAUSED } from '../../core/check/readable.ts';
 import { TapsightError } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
 import { poll, sleep } from '../../core/time.ts';
@@ -25,9 +26,14 @@ export interface CheckData {
   readonly lines?: readonly string[] | undefined;
 }
 
+function unlessOutdated(finding: Finding): Finding {
+  const { seen, items } = finding;
+  return seen && items && isOutdated(seen, items) ? { verdict: 'unknown', says: PAUSED, seen } : finding;
+}
+
 async function runAll(probes: readonly Probe[]): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const probe of probes) findings.push(await probe());
+  for (const probe of probes) findings.push(unlessOutdated(await probe()));
   return findings;
 }
 

@@ -1,6 +1,7 @@
 // Commands that read one item afresh.
 import { z } from 'zod';
 import { follow } from '../../core/check/follow.ts';
+import { requireCurrent } from '../../core/check/readable.ts';
 import { holdsState, QUESTIONS } from '../../core/check/state.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { describe } from '../../core/look/look.ts';
@@ -35,6 +36,7 @@ export const get = command({
     if (target.kind === 'point') throw badArgs('A point has nothing to read.', 'Give an element or a region.');
     const followed = follow(op.vision, target, baseline.now);
     if (followed.kind !== 'present') throw followed.refusal;
+    requireCurrent(followed.seen, followed.item);
     const [item] = publishItems(record(context, followed.seen), [followed.item]) as [ItemData];
     return { ...item, score: target.item.score, text: item.value ?? item.name, property: args.property };
   },
@@ -60,6 +62,7 @@ export const is = command({
     const followed = follow(op.vision, target, baseline.now);
     if (followed.kind === 'gone' && state === 'visible') return { state, result: false };
     if (followed.kind !== 'present') throw followed.refusal;
+    requireCurrent(followed.seen, followed.item);
     const result = holdsState(followed.item, state);
     if (result !== undefined) return { state, result, score: target.item.score };
     throw new TapsightError('NOT_SUPPORTED', `Pixels do not say whether ${describe(followed.item)} is ${state}.`, {

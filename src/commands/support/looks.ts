@@ -1,6 +1,8 @@
 // Taking looks and handing them to the caller.
+
 import { resolve } from 'node:path';
 import type { Window } from '../../core/adapter.ts';
+import { requireUncrashed } from '../../core/check/readable.ts';
 import type { Item, Look, LookOptions, Observation } from '../../core/look/look.ts';
 import { type Known, observe, requirePicture } from '../../core/look/observe.ts';
 import { frameOf, type LookData, marksOf, publishHeader, publishItems } from '../../core/look/published.ts';
@@ -66,6 +68,7 @@ export async function observeScene(
   options: LookOptions,
   known: Known = {},
 ): Promise<Observation> {
+  requireUncrashed(window);
   const seen = await observe(op, window, options, known);
   const blocker = blockerOf(window, windows);
   const note = blocker && `blocked by the dialog ${JSON.stringify(blocker.title)}: --window-id ${blocker.id}`;

@@ -2,6 +2,7 @@
 
 import { confine, recipientOf } from '../../core/act/confine.ts';
 import { Refusal, type Target } from '../../core/act/target.ts';
+import { requireUncrashed } from '../../core/check/readable.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import { type Item, isElement, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
 import { itemOf, parseRef, pointOf } from '../../core/look/ref.ts';
@@ -48,7 +49,9 @@ async function stageOf(
   { session, witness }: Context,
   { op, window, windows }: Scene,
   options: LookOptions,
+  { mayHaveCrashed = false } = {},
 ): Promise<Stage> {
+  if (!mayHaveCrashed) requireUncrashed(window);
   const last = await session.looks.latest(window);
   const known = { items: session.looks.lastItems(window) ?? [], picture: last?.picture, slowTree: last?.slowTree };
   const baseline = await takeBaseline(op, window, windows, options, known);
@@ -58,6 +61,10 @@ async function stageOf(
 
 export const stageWindow = async (context: Context, args: SurfaceArgs & SeeingArgs): Promise<Stage> =>
   stageOf(context, await findWindow(context, args), lookOptions(context, args));
+
+/** For a command that also works on a tab that has crashed. */
+export const stageAnyWindow = async (context: Context, args: SurfaceArgs & SeeingArgs): Promise<Stage> =>
+  stageOf(context, await findWindow(context, args), lookOptions(context, args), { mayHaveCrashed: true });
 
 function targetAt(seen: Observation, item: Item): Target {
   if (isElement(item)) return { kind: 'element', seen, item };

@@ -17,7 +17,12 @@ export const isApp = (window: Window, name: string): boolean =>
 export const isSameWindow = (a: Window, b: Window): boolean =>
   a.device === b.device && a.id === b.id && a.pid === b.pid;
 
-export const isSameApp = (a: Window, b: Window): boolean => (a.pid === undefined ? a.app === b.app : a.pid === b.pid);
+export const isSameProcess = (a: Window, b: Window): boolean =>
+  a.pid === undefined ? a.app === b.app : a.pid === b.pid;
+
+/** In a browser, a tab and its popups are one app. Another tab is another app, although it shares their process. */
+export const isSameApp = (a: Window, b: Window): boolean =>
+  isSameProcess(a, b) && (a.group === undefined || b.group === undefined || a.group === b.group);
 
 /** The modal dialog that keeps a person from using this window. */
 export function blockerOf(window: Window, windows: readonly Window[]): Window | undefined {
