@@ -11,7 +11,7 @@ const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-de
 const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
 const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'python3-tk', 'fonts-nanum'];
 const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
-const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'libreoffice-calc', 'libreoffice-gtk3'];
+const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'python3-tk', 'libreoffice-calc', 'libreoffice-gtk3'];
 const COMPOSITORS = ['sway', 'xwayland', 'mutter', 'pipewire', 'wireplumber', 'xdg-desktop-portal-gnome'];
 const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', 'git'];
 
@@ -21,7 +21,16 @@ const PACKAGES = {
   test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
   android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
-  wayland: [...DEMO, ...FIXTURES, ...COMPOSITORS, 'gir1.2-gtk-4.0', 'python3-pyqt5', 'qtwayland5', 'x11-xserver-utils'],
+  wayland: [
+    ...DEMO,
+    ...FIXTURES,
+    ...COMPOSITORS,
+    'gir1.2-gtk-4.0',
+    'python3-pyqt5',
+    'python3-tk',
+    'qtwayland5',
+    'x11-xserver-utils',
+  ],
   // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
   windows: [...DESKTOP, 'gcc'],
   bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],

@@ -1,6 +1,7 @@
 // The Linux desktop: X11 or Wayland for windows, pixels and input, and AT-SPI for the tree.
 import type { Adapter, Check, DeviceRequest, Driver, Env } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
+import { includingPopups } from '../desktop/popups.ts';
 import { Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
 import { check, type DisplayServer } from './display.ts';
@@ -72,7 +73,7 @@ async function connect(env: Env, desktop: VirtualDesktop | undefined, lastingFol
   // An app belongs on this session's display, whichever one its launcher has.
   const appEnv = desktop?.env ?? display.env;
 
-  return {
+  const adapter: Adapter = {
     device: 'desktop',
     env: appEnv,
     ...display.parts,
@@ -89,6 +90,7 @@ async function connect(env: Env, desktop: VirtualDesktop | undefined, lastingFol
       await desktop?.stop();
     },
   };
+  return includingPopups(adapter, display.popups);
 }
 
 async function checkAccessibility(registry: Registry): Promise<Check> {

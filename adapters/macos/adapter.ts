@@ -2,10 +2,11 @@
 import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
 import { clipboardIn } from '../desktop/clipboard.ts';
 import { Helper } from '../desktop/helper.ts';
+import { includingPopups } from '../desktop/popups.ts';
 import { requireRealDesktop } from '../desktop/real-desktop.ts';
 import { Xa11yTree } from '../xa11y/tree.ts';
 import type { Blocking } from './blocking.ts';
-import { createCapture } from './capture.ts';
+import { createCapture, createPopups } from './capture.ts';
 import { MacInput } from './input.ts';
 import { checkPermission, lacks } from './permissions.ts';
 import { apps } from './processes.ts';
@@ -38,7 +39,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
       return { hasMenuBar: true };
     },
   });
-  return {
+  const adapter: Adapter = {
     device: 'desktop',
     env: {},
     windows,
@@ -61,6 +62,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
       tree.close();
     },
   };
+  return includingPopups(adapter, createPopups(helper, windows));
 }
 
 function checkDisplay(): Check {

@@ -5,18 +5,21 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { windowClosed } from '../../src/core/act/focus.ts';
-import type { Capture } from '../../src/core/adapter.ts';
-import { intersect, type Rect, type Size, sameSize, scaleRect } from '../../src/core/geometry.ts';
+import type { Capture, Window } from '../../src/core/adapter.ts';
+import { intersect, type Rect, type Size, sameSize, scaleRect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { FrameComposer } from '../desktop/frame.ts';
 import type { Helper } from '../desktop/helper.ts';
 import { blankPicture, framed } from '../desktop/pictures.ts';
+import type { Popup, Popups } from '../desktop/popups.ts';
 import type { Blocking } from './blocking.ts';
 import { above, screenOf } from './stack.ts';
 import type { MacWindows } from './windows.ts';
 
 /** In points, below the front window. */
 const SHADOW = 72;
+/** kCGPopUpMenuWindowLevel. */
+const MENU_LEVEL = 101;
 /** The first capture starts ScreenCaptureKit. */
 const CAPTURE_MS = 8000;
 
@@ -75,5 +78,21 @@ export function createCapture(
         { screen: readScreen, own: [() => readWindow(window.id, size, folder)] },
       );
     },
+  };
+}
+
+/** Only menus. An app's other floating surfaces include its icon in the menu bar, which is no part of a window. */
+export function createPopups(helper: Pick<Helper<Blocking>, 'call'>, windows: Pick<MacWindows, 'survey'>): Popups {
+  return async () => {
+    const { onScreen, screens } = await windows.survey();
+    const menus = onScreen.filter(({ level }) => level === MENU_LEVEL).reverse();
+    return menus.flatMap((menu): Popup[] => {
+      const screen = screenOf(menu.place, screens);
+      const place = screen && intersect(menu.place, screen);
+      if (!place) return [];
+      const read = ({ pixelRatio }: Window): Promise<Picture | undefined> =>
+        helper.call(CAPTURE_MS, 'readScreen', place, scaleRect(whole(place), pixelRatio)).catch(() => undefined);
+      return [{ place, isMenu: true, belongsTo: ({ pid }) => pid === menu.pid, read }];
+    });
   };
 }

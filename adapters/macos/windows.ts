@@ -23,6 +23,7 @@ export class MacWindows implements Windows, WindowManager {
   /** The latest first. */
   #inUse: number[] = [];
   #shunUntil = 0;
+  #surveying: Promise<Survey> | undefined;
 
   constructor(helper: Helper<Blocking>) {
     this.#helper = helper;
@@ -33,7 +34,13 @@ export class MacWindows implements Windows, WindowManager {
     if (pid !== undefined) this.#inUse = [...new Set([pid, ...this.#inUse])].slice(0, MAX_APPS_IN_USE);
   }
 
-  async survey(): Promise<Survey> {
+  /** Callers that ask at the same time share one. */
+  survey(): Promise<Survey> {
+    this.#surveying ??= this.#survey().finally(() => (this.#surveying = undefined));
+    return this.#surveying;
+  }
+
+  async #survey(): Promise<Survey> {
     if (mayControl() && performance.now() > this.#shunUntil) {
       const full = await this.#helper.call(SURVEY_MS, 'survey', this.#inUse).catch(() => undefined);
       if (full) return full;

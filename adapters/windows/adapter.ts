@@ -3,11 +3,12 @@ import { fileURLToPath } from 'node:url';
 import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
 import { clipboardIn } from '../desktop/clipboard.ts';
 import { Helper } from '../desktop/helper.ts';
+import { includingPopups } from '../desktop/popups.ts';
 import { requireRealDesktop } from '../desktop/real-desktop.ts';
 import { Xa11yTree } from '../xa11y/tree.ts';
 import { hasDesktop, isElevated, RUN_ELEVATED, UNLOCK } from './access.ts';
 import type { Blocking } from './blocking.ts';
-import { createCapture } from './capture.ts';
+import { createCapture, popups } from './capture.ts';
 import { dialect } from './dialect.ts';
 import { Win32Keyboard } from './keyboard.ts';
 import { listMonitors, useRealPixels } from './monitors.ts';
@@ -36,7 +37,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
   const helper = new Helper<Blocking>(new URL('./blocking.js', import.meta.url), request.env);
   const tree = new Xa11yTree(request.env, dialect);
   const windows = new Win32Windows();
-  return {
+  const adapter: Adapter = {
     device: 'desktop',
     env: {},
     windows,
@@ -61,6 +62,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
       tree.close();
     },
   };
+  return includingPopups(adapter, popups);
 }
 
 function checkDesktop(): Check {

@@ -12,7 +12,7 @@ const MAX_CLASS_NAME = 257;
 const FURNITURE = new Set(['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTrayWnd', 'Ghost']);
 const TOOLTIP = /tooltip/i;
 /** Classic menus, and a combobox's list. */
-const POPUP_CLASSES = new Set(['#32768', 'ComboLBox']);
+export const POPUP_CLASSES = new Set(['#32768', 'ComboLBox']);
 
 export interface Layer {
   readonly handle: Handle;

@@ -18,6 +18,8 @@ export interface Window extends Placement {
   readonly title: string;
   /** The frame, in pixels. */
   readonly size: Size;
+  /** Where the client area lies in the frame, while the frame has grown to hold a popup that reaches past it. */
+  readonly client?: Rect | undefined;
   /** In degrees. */
   readonly rotation: number;
   readonly focused: boolean;

@@ -8,7 +8,7 @@ import { X11Clipboard } from '../x11/clipboard.ts';
 import type { Connection } from '../x11/connection.ts';
 import { pingFocused } from '../x11/ping.ts';
 import { popupsOf } from '../x11/stack.ts';
-import { createCapture } from './capture.ts';
+import { createCapture, createPopups } from './capture.ts';
 import { Compositor } from './protocol/connection.ts';
 import { remoteScreen } from './remote/screen.ts';
 import { pointerOf, type Screen } from './screen.ts';
@@ -81,6 +81,7 @@ function assemble(
       },
     },
     surfaces,
+    popups: createPopups(screen, xwayland),
     env: { WAYLAND_DISPLAY, XDG_RUNTIME_DIR, DISPLAY: x?.display, XAUTHORITY },
     launched: (pid) => desktop.launched?.(pid),
     diagnose: async () => checks,

@@ -6,17 +6,29 @@ import { area, intersect, type Rect, shareInside } from '../../../src/core/geome
 import { createQueue, sleep } from '../../../src/core/time.ts';
 import type { Picture } from '../../../src/core/vision.ts';
 import { fromBgrx } from '../../desktop/pictures.ts';
+import type { Popup, Popups } from '../../desktop/popups.ts';
 import { createMemoryFile } from '../libc.ts';
 import { type Connection, ifGone, XError } from './connection.ts';
 import { X } from './requests.ts';
-import { geometryOf, hasType, haveSameClient, type Layer, layers, topLevelOf } from './stack.ts';
-import { shadowOf } from './windows.ts';
+import {
+  ALPHA_DEPTH,
+  geometryOf,
+  hasType,
+  haveSameClient,
+  isPassing,
+  type Layer,
+  layers,
+  topLevelOf,
+} from './stack.ts';
+import { surfaceOf } from './windows.ts';
 
 const Z_PIXMAP = 2;
 const ALL_PLANES = 0xffffffff;
 const AUTOMATIC = 0;
 /** After a redirect, the parts that were hidden are right only once the app has drawn them again. */
 const REPAINT_MS = 200;
+
+const MENU_TYPES = ['MENU', 'DROPDOWN_MENU', 'POPUP_MENU', 'COMBO'];
 
 interface Segment {
   readonly id: number;
@@ -74,26 +86,39 @@ export class X11Capture implements Capture {
     this.#segment = undefined;
   }
 
+  /** The open popups of every app, bottom first. */
+  popups: Popups = async () => {
+    const x = this.#x;
+    const open = (await layers(x)).filter(({ isPopup }) => isPopup);
+    const screen = open.length > 0 ? await geometryOf(x, x.root) : undefined;
+    const describe = async (layer: Layer): Promise<Popup[]> => {
+      const place = screen && intersect(layer.place, screen);
+      if (!place) return [];
+      const [isMenu, passes] = await Promise.all([hasType(x, layer.id, ...MENU_TYPES), isPassing(x, layer.id)]);
+      const belongsTo = ({ id }: Window): boolean => haveSameClient(x, layer.id, Number(id));
+      const read = (): Promise<Picture | undefined> =>
+        this.#oneAtATime(() => this.#readAlone(layer, place)).catch(ifGone);
+      return passes ? [] : [{ place, isMenu, belongsTo, read }];
+    };
+    return (await Promise.all(open.map(describe))).flat();
+  };
+
+  async #readAlone(layer: Layer, place: Rect): Promise<Picture> {
+    const pixels = { place, data: new Uint32Array(area(place)), hasAlpha: false };
+    paint(pixels, await this.#read(layer.id, layer.place, place));
+    return fromBgrx(new Int32Array(pixels.data.buffer), place);
+  }
+
   async #grab(id: number): Promise<Picture> {
     const x = this.#x;
-    const [outer, shadow, screen, stack, top] = await Promise.all([
-      geometryOf(x, id),
-      shadowOf(x, id),
-      geometryOf(x, x.root),
-      layers(x),
-      topLevelOf(x, id),
-    ]);
-    const place = {
-      x: outer.x + shadow.left,
-      y: outer.y + shadow.top,
-      width: Math.max(1, outer.width - shadow.left - shadow.right),
-      height: Math.max(1, outer.height - shadow.top - shadow.bottom),
-    };
+    const [screen, stack, managed] = await Promise.all([geometryOf(x, x.root), layers(x), topLevelOf(x, id)]);
+    const { drawable, outer, place, isFullScreen } = await surfaceOf(x, id, stack);
+    const top = isFullScreen ? drawable : managed;
     const above = stack
       .slice(stack.findIndex((layer) => layer.id === top) + 1)
       .filter((layer) => intersect(layer.place, place));
     const isExposed = above.length === 0 && shareInside(place, screen) === 1;
-    const frame = isExposed ? await this.#read(id, outer, place) : await this.#readHidden(id, outer, place);
+    const frame = isExposed ? await this.#read(drawable, outer, place) : await this.#readHidden(drawable, outer, place);
     for (const layer of above) {
       const popup = await this.#readOwnPopup(id, layer, intersect(place, screen)).catch(ifGone);
       if (popup) paint(frame, popup);
@@ -138,14 +163,14 @@ export class X11Capture implements Capture {
       ? await this.#x.call(X.shmGetImage, drawable, x, y, width, height, ALL_PLANES, Z_PIXMAP, segment.id, 0)
       : await this.#x.call(X.getImage, Z_PIXMAP, drawable, x, y, width, height, ALL_PLANES);
     const depth = reply.readUInt8(1);
-    if (depth !== 24 && depth !== 32) {
+    if (depth !== 24 && depth !== ALPHA_DEPTH) {
       throw new TapsightError('NOT_SUPPORTED', `The window has ${depth} bits of colour, and capture needs 24.`, {
         hint: 'Run the X server at depth 24, as in `Xvfb -screen 0 1920x1080x24`.',
       });
     }
     if (segment) readSync(segment.fd, data, 0, data.byteLength, 0);
     else reply.copy(new Uint8Array(data.buffer), 0, 32);
-    return { place, data, hasAlpha: depth === 32 };
+    return { place, data, hasAlpha: depth === ALPHA_DEPTH };
   }
 
   async #segmentOf(size: number): Promise<Segment | undefined> {

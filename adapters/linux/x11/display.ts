@@ -55,6 +55,7 @@ export function x11Display(x: Connection, { DISPLAY, XAUTHORITY }: Env, registry
       catchUp: (timeout) => pingFocused(x, timeout),
     },
     surfaces: async (window) => ({ kind: 'x11', popups: () => popupsOf(x, window) }),
+    popups: capture.popups,
     // A toolkit would prefer a compositor, where its window is out of sight.
     env: { DISPLAY, XAUTHORITY, WAYLAND_DISPLAY: undefined },
     diagnose: () => diagnose(x, windows),

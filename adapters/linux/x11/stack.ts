@@ -1,11 +1,12 @@
 // The windows directly under the root, in the order in which the server draws them.
-import type { Window } from '../../../src/core/adapter.ts';
-import type { Rect } from '../../../src/core/geometry.ts';
+import type { Display, Window } from '../../../src/core/adapter.ts';
+import { type Rect, shareInside } from '../../../src/core/geometry.ts';
 import { type Connection, ifGone } from './connection.ts';
 import { wordsOf, X } from './requests.ts';
 
 const VIEWABLE = 2;
 const INPUT_ONLY = 2;
+export const ALPHA_DEPTH = 32;
 
 export interface Layer {
   readonly id: number;
@@ -64,4 +65,39 @@ export async function hasType(x: Connection, id: number, ...types: readonly stri
     ...types.map((type) => x.atom(`_NET_WM_WINDOW_TYPE_${type}`)),
   ]);
   return wanted.some((type) => own?.includes(type));
+}
+
+/** These pass by, take no clicks, and are no part of a window's content. */
+export const isPassing = (x: Connection, id: number): Promise<boolean> =>
+  hasType(x, id, 'TOOLTIP', 'NOTIFICATION', 'DND');
+
+/**
+ * SDL 1.2 and other old libraries go full screen in a window that bypasses the window manager, and leave their managed
+ * window behind it, empty. This gives the window that shows the content in that case.
+ */
+export async function fullScreenOf(x: Connection, id: number, stack: readonly Layer[]): Promise<Layer | undefined> {
+  const own = stack.filter((layer) => layer.isPopup && haveSameClient(x, layer.id, id));
+  if (own.length === 0) return undefined;
+  const monitors = await monitorsOf(x);
+  const filling = own.find(({ place }) => monitors.some((monitor) => shareInside(monitor, place) === 1));
+  // A translucent one is a veil over the window, as for picking a colour.
+  const isOpaque = filling && (await x.call(X.getGeometry, filling.id).catch(ifGone))?.readUInt8(1) !== ALPHA_DEPTH;
+  return isOpaque ? filling : undefined;
+}
+
+export async function monitorsOf(x: Connection): Promise<Display[]> {
+  const reply = x.has('RANDR') ? await x.call(X.getMonitors, x.root, 1).catch(ifGone) : undefined;
+  const monitors: Display[] = [];
+  for (let at = 32; reply && at < reply.length; at += 24 + 4 * reply.readUInt16LE(at + 6)) {
+    const name = await x.call(X.getAtomName, reply.readUInt32LE(at));
+    monitors.push({
+      name: name.toString('utf8', 32, 32 + name.readUInt16LE(8)),
+      primary: reply.readUInt8(at + 4) !== 0 || reply.readUInt32LE(12) === 1,
+      x: reply.readInt16LE(at + 8),
+      y: reply.readInt16LE(at + 10),
+      width: reply.readUInt16LE(at + 12),
+      height: reply.readUInt16LE(at + 14),
+    });
+  }
+  return monitors.length > 0 ? monitors : [{ name: x.display, primary: true, ...(await geometryOf(x, x.root)) }];
 }

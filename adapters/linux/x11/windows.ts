@@ -1,11 +1,21 @@
 // Listing and managing windows by EWMH, and without a window manager where there is none.
 import type { Display, Window, WindowChange, WindowManager, Windows } from '../../../src/core/adapter.ts';
 import { TapsightError } from '../../../src/core/errors.ts';
-import { contains, type ScreenPoint } from '../../../src/core/geometry.ts';
+import { contains, type Rect, type ScreenPoint } from '../../../src/core/geometry.ts';
 import { namesOfApp, processNames } from '../processes.ts';
 import { type Connection, ifGone } from './connection.ts';
 import { words, X } from './requests.ts';
-import { geometryOf, hasType, haveSameClient, isViewable, layers, topLevelOf } from './stack.ts';
+import {
+  fullScreenOf,
+  geometryOf,
+  hasType,
+  haveSameClient,
+  isViewable,
+  type Layer,
+  layers,
+  monitorsOf,
+  topLevelOf,
+} from './stack.ts';
 
 /** EWMH's mark for a request made on the user's behalf, which focus-stealing prevention lets through. */
 const FROM_PAGER = 2;
@@ -16,10 +26,7 @@ const LOCAL_CLIENT_PID = 2;
 const CONFIGURE = { position: 0b11, size: 0b1100, stacking: 1 << 6 };
 
 /** The shadow that a client-decorated window draws inside its own X window. It is not part of the frame. */
-export async function shadowOf(
-  x: Connection,
-  id: number,
-): Promise<Record<'left' | 'right' | 'top' | 'bottom', number>> {
+async function shadowOf(x: Connection, id: number): Promise<Record<'left' | 'right' | 'top' | 'bottom', number>> {
   const [left = 0, right = 0, top = 0, bottom = 0] = await x.numbers(id, '_GTK_FRAME_EXTENTS');
   return { left, right, top, bottom };
 }
@@ -31,6 +38,28 @@ export async function pidOf(x: Connection, id: number): Promise<number | undefin
     x.numbers(id, '_NET_WM_PID'),
   ]);
   return (reply && reply.length >= 48 && reply.readUInt32LE(44)) || claimed;
+}
+
+/** Where a window's content is drawn. */
+export interface Surface {
+  readonly drawable: number;
+  /** The drawable's place on the screen. */
+  readonly outer: Rect;
+  /** The client area's place on the screen. */
+  readonly place: Rect;
+  readonly isFullScreen: boolean;
+}
+
+export async function surfaceOf(x: Connection, id: number, stack: readonly Layer[]): Promise<Surface> {
+  const [outer, shadow, full] = await Promise.all([geometryOf(x, id), shadowOf(x, id), fullScreenOf(x, id, stack)]);
+  if (full) return { drawable: full.id, outer: full.place, place: full.place, isFullScreen: true };
+  const place = {
+    x: outer.x + shadow.left,
+    y: outer.y + shadow.top,
+    width: Math.max(1, outer.width - shadow.left - shadow.right),
+    height: Math.max(1, outer.height - shadow.top - shadow.bottom),
+  };
+  return { drawable: id, outer, place, isFullScreen: false };
 }
 
 export class X11Windows implements Windows, WindowManager {
@@ -53,26 +82,28 @@ export class X11Windows implements Windows, WindowManager {
 
   async list(): Promise<Window[]> {
     const x = this.#x;
-    const [managed, stacked, [active], focus] = await Promise.all([
+    const [managed, stacked, [active], focus, stack] = await Promise.all([
       this.isManaged(),
       x.numbers(x.root, '_NET_CLIENT_LIST_STACKING'),
       x.numbers(x.root, '_NET_ACTIVE_WINDOW'),
       x.call(X.getInputFocus),
+      layers(x),
     ]);
-    const ids = managed ? stacked : (await layers(x)).filter((layer) => !layer.isPopup).map((layer) => layer.id);
+    const ids = managed ? stacked : stack.filter((layer) => !layer.isPopup).map((layer) => layer.id);
     const focused = managed ? active : await topLevelOf(x, focus.readUInt32LE(8)).catch(ifGone);
-    const windows = await Promise.all(ids.reverse().map((id) => this.#describe(id, id === focused).catch(ifGone)));
+    const windows = await Promise.all(
+      ids.reverse().map((id) => this.#describe(id, id === focused, stack).catch(ifGone)),
+    );
     return windows.filter((window) => window !== undefined);
   }
 
-  async #describe(id: number, focused: boolean): Promise<Window | undefined> {
+  async #describe(id: number, focused: boolean, stack: readonly Layer[]): Promise<Window | undefined> {
     const x = this.#x;
     const stateNames = ['_NET_WM_STATE_MODAL', '_NET_WM_STATE_MAXIMIZED_VERT'];
-    const [isFurniture, place, shadow, viewable, title, classes, pid, [owner], states, [modal, maximized]] =
+    const [isFurniture, { place, isFullScreen }, viewable, title, classes, pid, [owner], states, [modal, maximized]] =
       await Promise.all([
         hasType(x, id, 'DESKTOP', 'DOCK', 'NOTIFICATION', 'SPLASH'),
-        geometryOf(x, id),
-        shadowOf(x, id),
+        surfaceOf(x, id, stack),
         isViewable(x, id),
         this.#titleOf(id),
         x.property(id, 'WM_CLASS'),
@@ -90,15 +121,12 @@ export class X11Windows implements Windows, WindowManager {
       pid,
       ...namesOfApp([...names, instance, className]),
       title,
-      origin: { screenX: place.x + shadow.left, screenY: place.y + shadow.top },
+      origin: { screenX: place.x, screenY: place.y },
       pixelRatio: 1,
-      size: {
-        width: Math.max(1, place.width - shadow.left - shadow.right),
-        height: Math.max(1, place.height - shadow.top - shadow.bottom),
-      },
+      size: { width: place.width, height: place.height },
       rotation: 0,
       focused,
-      minimized: !viewable,
+      minimized: !viewable && !isFullScreen,
       maximized: states.includes(maximized ?? -1),
       modal: states.includes(modal ?? -1),
       owner: owner && owner !== x.root ? String(owner) : undefined,
@@ -170,21 +198,5 @@ export class X11Windows implements Windows, WindowManager {
     await this.#x.message(id, '_NET_WM_STATE', [Number(on), ...states, FROM_PAGER]);
   }
 
-  async displays(): Promise<Display[]> {
-    const x = this.#x;
-    const reply = x.has('RANDR') ? await x.call(X.getMonitors, x.root, 1).catch(ifGone) : undefined;
-    const monitors: Display[] = [];
-    for (let at = 32; reply && at < reply.length; at += 24 + 4 * reply.readUInt16LE(at + 6)) {
-      const name = await x.call(X.getAtomName, reply.readUInt32LE(at));
-      monitors.push({
-        name: name.toString('utf8', 32, 32 + name.readUInt16LE(8)),
-        primary: reply.readUInt8(at + 4) !== 0 || reply.readUInt32LE(12) === 1,
-        x: reply.readInt16LE(at + 8),
-        y: reply.readInt16LE(at + 10),
-        width: reply.readUInt16LE(at + 12),
-        height: reply.readUInt16LE(at + 14),
-      });
-    }
-    return monitors.length > 0 ? monitors : [{ name: x.display, primary: true, ...(await geometryOf(x, x.root)) }];
-  }
+  displays = (): Promise<Display[]> => monitorsOf(this.#x);
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { letAppSee } from '../../core/act/frames.ts';
 import { reidentify } from '../../core/act/identity.ts';
 import { stepsAlong } from '../../core/act/path.ts';
+import { requireInFrame } from '../../core/act/reframe-target.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
 import { type Adapter, need, type Stroke } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
@@ -58,7 +59,8 @@ const onScreen = (aimed: Aimed): ScreenPoint => toScreen(aimed.baseline.now.wind
 async function aimFrom(start: Aimed, where: string, context: Context): Promise<Aimed> {
   if (isMeantAsRef(where)) {
     const { look, target } = await targetOfRef(context, where);
-    return isSameWindow(look.window, start.baseline.now.window) ? { ...start, target } : aim(context, { ref: where });
+    if (!isSameWindow(look.window, start.baseline.now.window)) return aim(context, { ref: where });
+    return { ...start, target: requireInFrame(target, start.baseline.now) };
   }
   const target = await pickOne(context, start.baseline.now, { text: where }, isInteractive);
   if (target instanceof Refusal) throw target;

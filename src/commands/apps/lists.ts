@@ -1,7 +1,9 @@
 // What is open, and on what.
+
 import { z } from 'zod';
 import { need, type Window } from '../../core/adapter.ts';
 import type { Rect } from '../../core/geometry.ts';
+import { withoutPopups } from '../../core/look/reframe.ts';
 import { filterWindows, isApp, isSameProcess } from '../../core/look/window-choice.ts';
 import { allowsName, allowsWindow } from '../../core/policy.ts';
 import { type Context, command } from '../command.ts';
@@ -13,12 +15,13 @@ const FLAGS = ['focused', 'minimized', 'maximized', 'modal', 'unplaced'] as cons
 
 export interface WindowData
   extends Pick<Window, 'id' | 'app' | 'pid' | 'title' | 'url' | 'owner' | (typeof FLAGS)[number]> {
-  /** The frame's place on the screen. */
+  /** The client area's place on the screen. */
   readonly bounds: Rect;
 }
 
 export function publishWindow(window: Window): WindowData {
-  const { id, app, pid, title, url, origin, size, focused, minimized, maximized, modal, unplaced, owner } = window;
+  const { id, app, pid, title, url, origin, size, focused, minimized, maximized, modal, unplaced, owner } =
+    withoutPopups(window);
   const bounds = { x: origin.screenX, y: origin.screenY, ...size };
   return { id, app, pid, title, url, bounds, focused, minimized, maximized, modal, unplaced, owner };
 }

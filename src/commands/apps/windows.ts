@@ -1,9 +1,11 @@
 // Commands that arrange a window, each judged by listing it again.
+
 import { z } from 'zod';
 import { focusWindow, relist } from '../../core/act/focus.ts';
 import { need, type Window, type WindowChange } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { sameSize } from '../../core/geometry.ts';
+import { withoutPopups } from '../../core/look/reframe.ts';
 import { poll } from '../../core/time.ts';
 import { type Command, type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
@@ -39,7 +41,7 @@ async function arrange(
 const request =
   (change: WindowChange, isDone: (now: Window, before: Window) => boolean): Arrange =>
   async ({ op, baseline }) => {
-    const before = baseline.now.window;
+    const before = withoutPopups(baseline.now.window);
     await need(op.adapter, 'windowManager').request(before, change);
     const now = await poll(
       () => relist(op, before),

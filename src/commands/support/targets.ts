@@ -1,6 +1,7 @@
 // From a ref or a selector to a target, with a fresh baseline of its window.
 
 import { confine, recipientOf } from '../../core/act/confine.ts';
+import { requireInFrame } from '../../core/act/reframe-target.ts';
 import { Refusal, type Target } from '../../core/act/target.ts';
 import { requireUncrashed } from '../../core/check/readable.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
@@ -154,7 +155,8 @@ export async function aim(
     if (isSelector(args)) throw badArgs('Both a ref and a selector were given.', 'Give one or the other.');
     const { look, target } = await targetOfRef(context, args.ref);
     const scene = await sceneOfLook(context, look, target, args);
-    return { ...(await stageOf(context, scene, lookOptions(context, args, look.options))), target };
+    const stage = await stageOf(context, scene, lookOptions(context, args, look.options));
+    return { ...stage, target: requireInFrame(target, stage.baseline.now) };
   }
   if (!isSelector(args))
     throw badArgs('No target was given.', 'Give a ref such as @k3f9x2:e7, or a selector such as --text Save.');

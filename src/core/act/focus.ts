@@ -1,5 +1,6 @@
 import type { Window } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
+import { framedLike } from '../look/reframe.ts';
 import { isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
@@ -13,10 +14,10 @@ export const windowClosed = (window: Window): TapsightError =>
     hint: 'See what is open with `list-windows`.',
   });
 
-/** The window as it is now. */
+/** The window as it is now. A popup that has opened or closed since does not change its frame, so points stay valid. */
 export async function relist(op: Operation, window: Window): Promise<Window> {
   const now = (await op.adapter.windows.list()).find((other) => isSameWindow(other, window));
-  if (now) return now;
+  if (now) return framedLike(now, window);
   throw windowClosed(window);
 }
 

@@ -1,5 +1,6 @@
 // What has become of an item, for a caller that reads it and does not press it. A new caption is no error here.
 import { hintsFor } from '../act/guard.ts';
+import { targetInFrame } from '../act/reframe-target.ts';
 import { type ElementTarget, type PixelTarget, Refusal } from '../act/target.ts';
 import { isUnchanged } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
@@ -40,7 +41,9 @@ function followElement(target: ElementTarget, fresh: Observation): Followed {
 
 export function follow(vision: Vision, target: ItemTarget, fresh: Observation): Followed {
   if (target.kind === 'element') return followElement(target, fresh);
-  const { item, seen } = target;
+  const moved = targetInFrame(target, fresh);
+  if (!moved) return lost(target, fresh, undefined);
+  const { item, seen } = moved;
   const [before, after] = [seen.picture, fresh.picture];
   if (!before || !after || !sameSize(before, after)) return lost(target, fresh, 'the window has changed its size');
   const fate = fateOf(item, seen, fresh);

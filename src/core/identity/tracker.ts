@@ -1,6 +1,8 @@
 // The numbers of items. In one window, a number stays with its item and is given to no other while it is remembered.
 import type { Window } from '../adapter.ts';
+import type { Point } from '../geometry.ts';
 import { type Item, isBlank, type Observation } from '../look/look.ts';
+import { clientAreaOf, shifted } from '../look/reframe.ts';
 import { type Features, featuresOf, type Listing } from './features.ts';
 import { match } from './match.ts';
 import { isSamePlace } from './place.ts';
@@ -46,8 +48,10 @@ class Roster {
   #lastTold: ReadonlySet<number> = new Set();
   #lists = 0;
 
-  number(listing: Listing): Item[] {
-    const features = featuresOf(listing);
+  /** Places are kept from the `corner` of the client area, since a popup may move the frame's. */
+  number(listing: Listing, corner: Point): Item[] {
+    const back = { x: -corner.x, y: -corner.y };
+    const features = featuresOf(listing).map((own) => ({ ...own, bounds: own.bounds && shifted(own.bounds, back) }));
     const pairs = match(this.#entries.values(), features);
     // A look at the tree alone says nothing about regions, and a look at the pixels nothing about elements.
     const sources = new Set(features.map(sourceOf));
@@ -102,7 +106,7 @@ export class Tracker {
 
   /** The items with their lasting numbers. Those that they come with only link them to their parents. */
   number(window: Window, listing: Listing): Item[] {
-    return this.#rosterOf(window).number(listing);
+    return this.#rosterOf(window).number(listing, clientAreaOf(window));
   }
 
   /** Call this for items whose numbers the caller may learn. Other numbers are soon given out again. */

@@ -6,10 +6,12 @@ import { sameSize } from '../geometry.ts';
 import { agreeOnTree } from '../look/kept-tree.ts';
 import { type Item, isRegion, type Observation } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
+import { reframed } from '../look/reframe.ts';
 import { isSameApp, isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
 import type { Picture } from '../vision.ts';
+import { changesAcrossFrames } from './across-frames.ts';
 import { type Baseline, MOTION_SAMPLE_MS } from './baseline.ts';
 import { type Changes, findChanges, reactionOf } from './changes.ts';
 
@@ -110,7 +112,8 @@ async function sample(op: Operation, baseline: Baseline, options: SettleOptions,
   const later = usesPixels ? await op.adapter.capture.grab(window) : undefined;
   const lastLook = { ...after, items: known, picture: undefined };
   const from = outcome === 'same' ? baseline : { ...baseline, now: lastLook, earlier: undefined };
-  const changes = findChanges(op.vision, from, after, { previous: previous?.after.picture, later });
+  const pictures = { previous: previous && reframed(previous.after, after.window).picture, later };
+  const changes = changesAcrossFrames(from, after.window, (start) => findChanges(op.vision, start, after, pictures));
   return { after, outcome, changes, isSteady: isSteady(op, changes, after.picture, later) };
 }
 

@@ -2,11 +2,10 @@
 // each monitor as a window for all the rest. Their order is unknown, but for the focused one being on top.
 import type { Window, WindowChange } from '../../../../src/core/adapter.ts';
 import { TapsightError } from '../../../../src/core/errors.ts';
-import { contains, type ScreenPoint, sameSize, scaleRect, union, whole } from '../../../../src/core/geometry.ts';
+import { contains, type ScreenPoint, sameSize, scaleRect, whole } from '../../../../src/core/geometry.ts';
 import { createQueue, poll } from '../../../../src/core/time.ts';
 import type { Source } from '../../../desktop/frame.ts';
 import { namesOfApp, processNames } from '../../processes.ts';
-import { geometryOf } from '../../x11/stack.ts';
 import type { Monitor, Screen } from '../screen.ts';
 import type { Xwayland } from '../xwayland.ts';
 import type { AccessibleWindows } from './accessible.ts';
@@ -132,12 +131,8 @@ export class GatheredDesktop implements Desktop {
     return isScreen(window) || (await this.list()).some(({ id, focused }) => focused && id === window.id);
   }
 
-  /** More than 1 where X apps are left to scale themselves. */
   async #pixelsOfXPerUnit(monitors: readonly Monitor[]): Promise<number> {
-    const x = this.#xwayland?.x;
-    const [first, ...others] = monitors;
-    if (!x || !first || monitors.every(({ pixelRatio }) => pixelRatio === 1)) return 1;
-    return (await geometryOf(x, x.root)).width / others.reduce(union, first).width;
+    return (await this.#xwayland?.pixelsPerUnit(monitors)) ?? 1;
   }
 
   async #describe(
