@@ -46,8 +46,11 @@ const isSign = (line: Line): boolean =>
   line.text === '' ? line.score >= SURE_LINE : line.score >= LIKELY_SIGN && lettersOf(line) <= 1;
 
 function regionOf({ kind, bounds, score }: Box, lines: readonly Line[]): Region {
-  const text = inReadingOrder(lines).map((line) => line.text);
-  const region = { kind, text: text.join(' '), bounds, score: Math.round(score * 100) / 100 };
+  const ordered = inReadingOrder(lines);
+  const text = ordered.map((line) => line.text);
+  const otherReadings = ordered.flatMap(({ others = [] }, at) => others.map((other) => text.with(at, other).join(' ')));
+  const plain = { kind, text: text.join(' '), bounds, score: Math.round(score * 100) / 100 };
+  const region = otherReadings.length > 0 ? { ...plain, otherReadings } : plain;
   return lines.some((line) => line.certainty < DOUBTFUL_BELOW) ? { ...region, doubtful: true } : region;
 }
 

@@ -80,7 +80,17 @@ const withoutSecrets = (message: string): string =>
     .replace(/(got \d+):.*/s, '$1.')
     .replace(/\n/g, ' ');
 
-export function parseCommandLine(commands: readonly Syntax[], argv: readonly string[]): CommandLine {
+/** `--text Saved --contains` is as natural as `--contains Saved`, and so is the same with `--regex`. */
+function withTextMode(argv: readonly string[]): readonly string[] {
+  const options = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined);
+  const hasNoValue = (at: number): boolean => /^(?:--[a-z][a-z-]*)?$/.test(options[at + 1] ?? '');
+  const mode = options.findIndex((word, at) => /^--(?:contains|regex)$/.test(word) && hasNoValue(at));
+  const text = options.indexOf('--text');
+  return mode < 0 || text < 0 || text === mode - 1 ? argv : argv.with(text, argv[mode] ?? '').toSpliced(mode, 1);
+}
+
+export function parseCommandLine(commands: readonly Syntax[], words: readonly string[]): CommandLine {
+  const argv = withTextMode(words);
   let output = '';
   let call: Call = { command: '', args: {} };
   const write = (text: string): void => {

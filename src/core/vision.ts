@@ -16,6 +16,8 @@ export interface Region {
   readonly score: number;
   /** Present when the text may be misread. */
   readonly doubtful?: true;
+  /** What else the recogniser found that the text may be, likeliest first. */
+  readonly otherReadings?: readonly string[];
 }
 
 export interface DetectOptions {

@@ -17,7 +17,7 @@ export class Locator {
     this.#timeout = timeout;
   }
 
-  /** The match that is nearest to this text, on its own line before any other. */
+  /** The match that belongs to this label, row or heading. */
   near(text: string): Locator {
     return new Locator(this.#commands, { ...this.#selector, near: text }, this.#timeout);
   }
@@ -72,7 +72,7 @@ export class Locator {
 
   /** Every match, without waiting. */
   async all(): Promise<readonly ItemData[]> {
-    return (await this.#commands.find({ ...this.#selector, maxItems: 20_000 })).items;
+    return (await this.#commands.find({ ...this.#selector, whole: true, maxItems: 20_000 })).items;
   }
 
   /** Waits until it is there, is gone, or has a value or a state. Throws `EXPECTATION_FAILED`, also for an unknown. */

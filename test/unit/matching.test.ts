@@ -1,40 +1,8 @@
-import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { cluesOf } from '../../src/core/act/context.ts';
 import { judgeWrite } from '../../src/core/act/written.ts';
-import { matches, plainest } from '../../src/core/look/selector.ts';
-import { grade } from '../../src/core/look/text-match.ts';
 import { chooseWindow } from '../../src/core/look/window-choice.ts';
-import { isInteractive } from '../../src/core/vocabulary.ts';
-import { box, region, SEEDED, windowOf } from './support.ts';
-
-describe('text read by OCR', () => {
-  test.each([
-    ['New Game', 'NewGame', 'loose'],
-    ['Settings', 'Setlings', 'slip'],
-    ['환경 설정', '환경 설징', 'slip'],
-    ['Load', 'Lead', undefined],
-    ['Lock all', 'Unlock all', 'part'],
-    ['Unlock all', 'Lock all', undefined],
-    ['Level 1', 'Level 12', undefined],
-    ['Level 10', 'Level 1O', undefined],
-    ['Buy 1.5', 'Buy 15', undefined],
-  ])('%s against %s is %s', (query, text, expected) => expect(grade(query, text, true)).toBe(expected));
-
-  test('is never forgiven a digit', () =>
-    fc.assert(
-      fc.property(
-        fc.nat(9999),
-        fc.nat(9999),
-        (wanted, read) =>
-          (grade(`Continue from stage ${wanted}`, `Continue frorn stage ${read}`, true) !== undefined) ===
-          (wanted === read),
-      ),
-      SEEDED,
-    ));
-
-  test('is forgiven what a tree is not', () => expect(grade('Settings', 'Setlings', false)).toBeUndefined());
-});
+import { box, region, windowOf } from './support.ts';
 
 const LIST = [
   region(1, 'text', 'Alice', box(20, 100, 80, 20)),
@@ -44,15 +12,6 @@ const LIST = [
   region(5, 'control', 'Delete all', box(20, 300, 120, 30)),
   region(6, 'text', 'Time 0:42', box(700, 150, 90, 20)),
 ];
-
-test('a selector takes a whole caption before a part, and a neighbour on its own line', () => {
-  const pick = (selector: object) =>
-    plainest(matches(LIST, selector), selector, isInteractive).map(({ number }) => number);
-  expect(pick({ text: 'delete' })).toEqual([2, 4]);
-  expect(pick({ text: 'Delete', near: 'Bruno' })).toEqual([4]);
-  expect(pick({ text: 'Delete', nth: 3 })).toEqual([5]);
-  expect(pick({ text: 'Alice', role: 'button' })).toEqual([]);
-});
 
 test("a button's context is its row or its question, and not a clock that is level with it", () => {
   const context = (items: typeof LIST, index: number) =>

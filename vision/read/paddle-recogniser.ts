@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { openNetwork, unavailable } from '../onnx.ts';
 import { planes } from '../pixels.ts';
+import { otherReadingsOf, PLAUSIBLE_ODDS, type Rival } from './other-readings.ts';
 import { framed, highest, type Reading, type Recogniser, WORDED } from './recogniser.ts';
 
 const HEIGHT = 48;
@@ -33,6 +34,7 @@ async function readDictionary(file: string): Promise<string[]> {
 interface Letter {
   readonly character: string;
   readonly probability: number;
+  readonly rivals: readonly Rival[];
 }
 
 function readingOf(letters: readonly Letter[]): Reading {
@@ -43,7 +45,23 @@ function readingOf(letters: readonly Letter[]): Reading {
     text: text.replace(/\s+/g, ' ').trim(),
     certainty: Math.min(1, ...probabilities),
     confidence: probabilities.reduce((sum, probability) => sum + probability, 0) / Math.max(1, probabilities.length),
+    others: otherReadingsOf(
+      letters.map(({ character, rivals }) => ({ text: character, rivals })),
+      '',
+    ),
   };
+}
+
+/** The other classes of one frame that are plausible. The blank is a rival with no text. */
+function rivalsIn(frame: Float32Array, best: number, characters: readonly string[]): Rival[] {
+  const top = frame[best] ?? 1;
+  if (best === 0 || 1 - top < PLAUSIBLE_ODDS * top) return [];
+  return [...frame.entries()]
+    .filter(([index, probability]) => index !== best && probability >= PLAUSIBLE_ODDS * top)
+    .map(([index, probability]) => ({
+      text: index === 0 ? '' : (characters[index - 1] ?? ' '),
+      odds: probability / top,
+    }));
 }
 
 /** Greedy CTC: a run of frames with one class is one letter. */
@@ -52,8 +70,9 @@ function lettersOf(probabilities: Float32Array, classes: number, characters: rea
   let previous = 0;
   for (let start = 0; start < probabilities.length; start += classes) {
     const best = highest(probabilities, start, classes);
+    const rivals = rivalsIn(probabilities.subarray(start, start + classes), best, characters);
     // The blank comes before the dictionary, and the space after it.
-    const letter = { character: characters[best - 1] ?? ' ', probability: probabilities[start + best] ?? 0 };
+    const letter = { character: characters[best - 1] ?? ' ', probability: probabilities[start + best] ?? 0, rivals };
     const same = best !== 0 && best === previous ? letters.pop() : undefined;
     if (best !== 0) letters.push(same && same.probability > letter.probability ? same : letter);
     previous = best;

@@ -7,6 +7,8 @@ export interface Reading {
   readonly certainty: number;
   /** The same for a typical letter. */
   readonly confidence: number;
+  /** What else the line may say, likeliest first. */
+  readonly others?: readonly string[];
 }
 
 export interface Recogniser {

@@ -1,5 +1,6 @@
 // From each frame's chances to the likeliest text: CTC prefix beam search, with case set aside until the end.
 import type { Lexicon } from './lexicon.ts';
+import { otherReadingsOf, type Piece, PLAUSIBLE_ODDS } from './other-readings.ts';
 import { type Reading, WORDED } from './recogniser.ts';
 
 export interface Choice {
@@ -94,13 +95,16 @@ function withCase(word: string, letters: readonly Choice[]): string {
   return [...word].map((letter, index) => (best.isCapital(index) ? letter.toUpperCase() : letter)).join('');
 }
 
+const written = ({ text, letters }: Spelling): string =>
+  text.replace(/[a-zà-öø-ü]+/g, (word, at: number) => withCase(word, letters.slice(at, at + word.length)));
+
 const sumOf = (spellings: readonly Spelling[], measure: (spelling: Spelling) => number): number =>
   spellings.reduce((sum, spelling) => sum + measure(spelling), 0);
 
 const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 
 /** The text, and the chance that its letters and digits are right: by the pixels alone, and with the word lists. */
-function search(frames: readonly Frame[], lexicon: Lexicon): { text: string; chance: number; certainty: number } {
+function search(frames: readonly Frame[], lexicon: Lexicon): Piece & { chance: number; certainty: number } {
   const empty = { text: '', word: '', cost: 0, prior: 1, letters: [], bestGain: 0, afterBlank: 1, afterLetter: 0 };
   const beam = frames.reduce<Spelling[]>((spellings, frame) => advance(spellings, frame, lexicon), [empty]);
   const costOf = ({ text, cost, word }: Spelling): number => (bare(text) ? cost + lexicon.cost(word) : cost + NO_WORD);
@@ -109,9 +113,10 @@ function search(frames: readonly Frame[], lexicon: Lexicon): { text: string; cha
   const alike = beam.filter(({ text }) => bare(text) === bare(best.text));
   const chance = sumOf(alike, chanceOf);
   return {
-    text: best.text.replace(/[a-zà-öø-ü]+/g, (word, at: number) =>
-      withCase(word, best.letters.slice(at, at + word.length)),
-    ),
+    text: written(best),
+    rivals: beam
+      .filter((other) => other !== best && chanceOf(other) >= PLAUSIBLE_ODDS * chanceOf(best))
+      .map((other) => ({ text: written(other), odds: chanceOf(other) / chanceOf(best) })),
     chance,
     certainty: Math.min(sumOf(alike, worth) / sumOf(beam, worth), MOST_HELP * chance),
   };
@@ -133,5 +138,6 @@ export function spell(frames: readonly Frame[], lexicon: Lexicon): Reading {
     text: text.replace(/ +/g, ' ').trim(),
     certainty: Math.min(1, ...words.map(({ certainty }) => certainty)),
     confidence: Math.exp(-surprise / Math.max(1, bare(text).length)),
+    others: otherReadingsOf(words, ' '),
   };
 }

@@ -3,7 +3,7 @@ import { requireUsable } from '../../core/act/identity.ts';
 import { Refusal } from '../../core/act/target.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
 import { matches, plainest } from '../../core/look/selector.ts';
-import { grade } from '../../core/look/text-match.ts';
+import { isSameCaption } from '../../core/select/caption.ts';
 import { has, oneOf } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import type { Sent } from '../support/acting.ts';
@@ -83,7 +83,7 @@ async function chooseInCombobox(
   route: Route,
 ): Promise<Sent> {
   const summary = `selected ${JSON.stringify(name)} in ${describe(combo)}`;
-  const holds = (wanted: string) => (item: Item) => grade(wanted, item.value ?? '', false) === 'exact';
+  const holds = (wanted: string) => (item: Item) => isSameCaption(wanted, item.value ?? '');
   if (holds(name)(combo))
     return { via: 'accessibility', summary: `already ${summary}`, needless: true, value: combo.value };
   const seen = aimed.baseline.now;

@@ -7,7 +7,8 @@ import { watchStillness } from '../../core/check/stillness.ts';
 import { hasCode } from '../../core/errors.ts';
 import { describe, type Item, isRegion, type Observation } from '../../core/look/look.ts';
 import { describeSelector, matches, plainest } from '../../core/look/selector.ts';
-import { grade } from '../../core/look/text-match.ts';
+import { readsAs } from '../../core/select/hits.ts';
+import { explainMiss, type NearCaption } from '../../core/select/miss.ts';
 import type { Context } from '../command.ts';
 import { createWatcher, findWindow, lookOptions, select } from '../support/looks.ts';
 import { aiming, badArgs, flag, type Parsed, path, phrase, seeing, surface } from '../support/options.ts';
@@ -39,6 +40,7 @@ export interface Finding {
   readonly seen?: Observation | undefined;
   /** The items of `seen` that it is about. */
   readonly items?: readonly Item[] | undefined;
+  readonly nearest?: readonly NearCaption[];
   readonly lines?: readonly string[];
   readonly caveat?: string | undefined;
   /** It holds so far, and needs only a few more looks to be sure. */
@@ -48,13 +50,13 @@ export interface Finding {
 export type Probe = () => Promise<Finding>;
 
 /** Whether an item has the value and state that were asked for. */
-function examine(item: Item, { value, state }: Conditions): Pick<Finding, 'verdict' | 'says'> {
+function examine(item: Item, around: readonly Item[], { value, state }: Conditions): Pick<Finding, 'verdict' | 'says'> {
   const name = describe(item);
   if (value !== undefined) {
     if (item.states.includes('password'))
       return { verdict: 'unknown', says: `${name} is a password, which is never read` };
     const own = item.value ?? item.name;
-    const isEqual = own === value || (isRegion(item) && ['exact', 'loose'].includes(grade(value, own, true) ?? ''));
+    const isEqual = isRegion(item) ? readsAs(around, item, value) : own === value;
     if (!isEqual) return { verdict: 'unmet', says: `${name} holds ${JSON.stringify(own.slice(0, 200))}` };
   }
   const holds = state === undefined || holdsState(item, state);
@@ -69,16 +71,17 @@ function examine(item: Item, { value, state }: Conditions): Pick<Finding, 'verdi
 function selectorProbe(context: Context, args: Conditions): Probe {
   const wanted = describeSelector(args);
   const observe = createWatcher();
+  const strictness = args.gone ? 'loose' : 'whole';
   let looksWithout = 0;
   return async () => {
     const scene = await findWindow(context, args);
-    const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args);
+    const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args, strictness);
     if (found.length > 0) {
       looksWithout = 0;
       const items = plainest(found, args, (item) => item.role !== 'text');
       if (args.gone) return { verdict: 'unmet', says: `${items.map(describe)[0]} is still there`, seen, items };
       const shown = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
-      if (shown && args.value === undefined) return { ...examine(shown, args), seen, items };
+      if (shown && args.value === undefined) return { ...examine(shown, seen.items, args), seen, items };
       if (items.length > 1 && (args.value !== undefined || args.state !== undefined)) {
         return {
           verdict: 'unknown',
@@ -87,14 +90,15 @@ function selectorProbe(context: Context, args: Conditions): Probe {
           items,
         };
       }
-      return { ...examine(items[0] as Item, args), seen, items };
+      return { ...examine(items[0] as Item, seen.items, args), seen, items };
     }
     if (!args.gone) {
-      const says = `nothing matches ${wanted}${missOf(seen)}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
-      return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen };
+      const { why, nearest } = explainMiss(seen.items, args);
+      const says = `nothing matches ${wanted}${why}${missOf(seen)}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
+      return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen, nearest };
     }
     const hadMatch = ({ items }: Pick<Observation, 'items'>): boolean =>
-      args.image === undefined && matches(items, args).length > 0;
+      args.image === undefined && matches(items, args, { strictness }).length > 0;
     const absence = judgeAbsence(
       scene.op.vision,
       args,
@@ -129,7 +133,7 @@ function judgeRef(followed: Followed, target: ItemTarget, args: Conditions): Fin
     return { verdict, says: message.replace(/\.$/, ''), seen: fresh, items: verdict === 'met' ? [] : undefined };
   }
   const { item, seen, isReplaced } = followed;
-  if (!args.gone) return { ...examine(item, args), seen, items: [item] };
+  if (!args.gone) return { ...examine(item, [item], args), seen, items: [item] };
   const says = `${describe(target.item)} is ${isReplaced ? 'gone' : 'still there'}`;
   return { verdict: isReplaced ? 'met' : 'unmet', says, seen, items: [item] };
 }
@@ -190,7 +194,7 @@ export async function probesFor(context: Context, args: Conditions): Promise<Pro
   if (!isAimed(args) && (gone || asksOfTarget)) {
     throw badArgs('--gone, --value and --state need a target.', 'Give a ref, or a selector such as --text Saving.');
   }
-  if (gone && asksOfTarget) throw badArgs('What is gone has no value or state.', 'Give --gone alone.');
+  if (gone && asksOfTarget) throw badArgs('--gone cannot be combined with --value or --state.', 'Give --gone alone.');
   const probes = [
     isAimed(args) && patient(ref === undefined ? selectorProbe(context, args) : await refProbe(context, ref, args)),
     stable && patient(stableProbe(context, args)),

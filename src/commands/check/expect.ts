@@ -39,7 +39,7 @@ async function runAll(probes: readonly Probe[]): Promise<Finding[]> {
 
 function failure(
   code: 'TIMEOUT' | 'EXPECTATION_FAILED',
-  { verdict, says, seen, items, lines }: Finding,
+  { verdict, says, seen, items, nearest, lines }: Finding,
   waitedMs: number,
 ): TapsightError {
   const message = `After ${waitedMs} ms${verdict === 'unknown' ? ' it is unknown:' : ','} ${says}.`;
@@ -48,7 +48,7 @@ function failure(
     details: { reason: verdict, waitedMs, lines },
   };
   return seen
-    ? new Refusal(code, message, { ...more, fresh: seen, only: items })
+    ? new Refusal(code, message, { ...more, fresh: seen, only: items, nearest })
     : new TapsightError(code, message, more);
 }
 

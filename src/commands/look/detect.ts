@@ -30,7 +30,8 @@ export const detect = command({
     const { cwd } = context.client;
     const picture = await vision.load(resolve(cwd, args.image));
     const { lang, detector } = lookOptions(context, args);
-    const regions = await vision.detect(picture, { lang, detector });
+    const found = await vision.detect(picture, { lang, detector });
+    const regions = found.map(({ otherReadings: _unpublished, ...region }) => region);
     const image = args.marks && resolve(cwd, args.marks);
     const marks = regions.map(({ bounds, kind }, index) => ({ number: index + 1, bounds, kind }));
     if (image) await vision.save(picture, image, { marks });

@@ -8,7 +8,7 @@ import { show } from '../../core/look/view.ts';
 import { type Context, command } from '../command.ts';
 import { renderLook } from '../render/look.ts';
 import { findWindow, lookOptions, observeScene, present, record, select, writeImage } from '../support/looks.ts';
-import { badArgs, count, flag, type Parsed, path, seeing, selector, surface } from '../support/options.ts';
+import { badArgs, count, flag, type Parsed, path, phrase, seeing, selector, surface } from '../support/options.ts';
 import { sceneOfLook, targetOfRef } from '../support/targets.ts';
 import { missOf } from '../support/templates.ts';
 
@@ -80,12 +80,21 @@ export const find = command({
   summary: 'Take a look and list only the items that match a selector, off-screen ones included',
   example: 'find --role button --text Save',
   effect: 'reads',
-  args: z.strictObject({ ...selector, maxItems, ...surface, ...seeing }),
+  args: z.strictObject({
+    ...selector,
+    text: phrase('Search captions and values for this, also inside words'),
+    whole: flag('Match --text as actions and checks do'),
+    maxItems,
+    ...surface,
+    ...seeing,
+  }),
   positionals: ['text'],
   async run(args, context) {
-    if (!isSelector(args)) throw badArgs('Nothing to find was given.', 'Give --text, --role, --near or --image.');
+    if (!isSelector(args))
+      throw badArgs('Nothing to find was given.', 'Give --text, --contains, --regex, --role, --near or --image.');
     const scene = await findWindow(context, args);
-    const { seen, found } = await select(context, await observeScene(scene, lookOptions(context, args)), args);
+    const observed = await observeScene(scene, lookOptions(context, args));
+    const { seen, found } = await select(context, observed, args, args.whole ? 'whole' : 'search');
     const unread = seen.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
     const notes = [
       ...seen.notes,

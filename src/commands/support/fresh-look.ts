@@ -11,8 +11,11 @@ export async function withFreshLook(error: TapsightError, context: Context): Pro
   const look = record(context, error.fresh);
   const newRef = error.found && refOf(look, error.found);
   const data = await present(context, look, { only: error.only }).catch(() => undefined);
+  const nearest = error.nearest.map(({ item, text, option }) => ({ ref: refOf(look, item), text, option }));
+  const named = nearest.map(({ ref, text, option }) => `${ref} ${JSON.stringify(text)}${option ? ` (${option})` : ''}`);
   return error.with({
-    details: { look: data, newRef },
+    details: { look: data, newRef, ...(nearest.length > 0 && { nearest }) },
+    ...(nearest.length > 0 && { hint: `Nearest: ${named.join(', ')}.` }),
     ...(newRef && { hint: `It seems to be ${newRef} now. Check the fresh look, then use that.` }),
   });
 }

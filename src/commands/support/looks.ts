@@ -11,6 +11,7 @@ import { show, type View } from '../../core/look/view.ts';
 import { blockerOf, chooseWindow, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { requireWindow } from '../../core/policy.ts';
+import type { Strictness } from '../../core/select/hits.ts';
 import type { Context } from '../command.ts';
 import { badArgs, type Parsed, type seeing, type surface } from './options.ts';
 import { searchImage } from './templates.ts';
@@ -116,11 +117,13 @@ export async function select(
   context: Context,
   seen: Observation,
   selector: Selector,
+  strictness: Strictness = 'whole',
 ): Promise<{ seen: Observation; found: Item[] }> {
   if (selector.image === undefined) {
     if (selector.threshold !== undefined) throw badArgs('--threshold needs --image.', 'Give both, or neither.');
-    return { seen, found: matches(seen.items, selector) };
+    return { seen, found: matches(seen.items, selector, { strictness }) };
   }
   const searched = await searchImage(context, seen, selector.image, selector.threshold);
-  return { seen: searched.seen, found: matches(searched.seen.items, selector, searched.candidates) };
+  const { candidates } = searched;
+  return { seen: searched.seen, found: matches(searched.seen.items, selector, { strictness, candidates }) };
 }

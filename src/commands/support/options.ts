@@ -57,9 +57,11 @@ export const seeing = {
 };
 
 export const selector = {
-  text: phrase('Select by caption or value'),
+  text: phrase('Select by a whole caption or value'),
+  contains: phrase('Select by whole words inside a caption or value'),
+  regex: phrase('Select by a pattern. It ignores case unless it has a capital'),
   role: z.enum(ROLES).optional().describe('Select by role'),
-  near: phrase('Select the match nearest to this text'),
+  near: phrase('Select the match that belongs to this label or row'),
   image: path('Select by a template image'),
   threshold: z
     .number()

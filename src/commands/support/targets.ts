@@ -5,12 +5,21 @@ import { requireInFrame } from '../../core/act/reframe-target.ts';
 import { Refusal, type Target } from '../../core/act/target.ts';
 import { requireUncrashed } from '../../core/check/readable.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
-import { type Item, isElement, isRegion, type Look, type LookOptions, type Observation } from '../../core/look/look.ts';
+import {
+  describe,
+  type Item,
+  isElement,
+  isRegion,
+  type Look,
+  type LookOptions,
+  type Observation,
+} from '../../core/look/look.ts';
 import { itemOf, parseRef, pointOf } from '../../core/look/ref.ts';
-import { isSelector, isWholeMatch, noSingleMatch, plainest, type Selector } from '../../core/look/selector.ts';
+import { describeSelector, isSelector, plainest, type Selector } from '../../core/look/selector.ts';
 import { filterWindows, isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { type Baseline, takeBaseline } from '../../core/report/baseline.ts';
+import { explainMiss } from '../../core/select/miss.ts';
 import { poll } from '../../core/time.ts';
 import { has, isInteractive } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
@@ -27,8 +36,6 @@ import { type aiming, badArgs, type Parsed } from './options.ts';
 import { missOf } from './templates.ts';
 
 const SELECTOR_INTERVAL_MS = 100;
-/** A selector that waits for "Save" gives it this long to appear before it settles for "Save As". */
-const PART_GRACE_MS = 1500;
 
 export type AimArgs = Parsed<typeof aiming> & SurfaceArgs & SeeingArgs;
 
@@ -139,10 +146,24 @@ export async function pickOne(
   const { seen, found } = await select(context, observation, selector);
   const best = plainest(found, selector, suits);
   if (best[0] && best.length === 1) return context.witness.picked(targetAt(seen, best[0]));
-  const { code, message, hint } = noSingleMatch(best, selector);
+  const wanted = describeSelector(selector);
   const details = { reason: seen.unknown ? 'incomplete' : best.length > 0 ? 'several' : 'none', matches: best.length };
-  const said = message.replace(/\.$/, () => `${missOf(seen)}.`);
-  return new Refusal(code, said, { hint, details, fresh: seen, only: best.length > 0 ? best : undefined });
+  if (best.length > 0) {
+    const examples = best.slice(0, 3).map(describe).join(', ');
+    return new Refusal('AMBIGUOUS_TARGET', `${best.length} items match ${wanted}: ${examples}.`, {
+      hint: 'Use the ref of one, or narrow it with --role, --near or --nth.',
+      details,
+      fresh: seen,
+      only: best,
+    });
+  }
+  const { why, nearest } = explainMiss(seen.items, selector);
+  return new Refusal('ELEMENT_NOT_FOUND', `Nothing matches ${wanted}${why}${missOf(seen)}.`, {
+    hint: 'Pick a ref from the fresh look, or wait for the target with --timeout.',
+    details,
+    fresh: seen,
+    nearest,
+  });
 }
 
 /** `suits` picks the control over its label where a selector fits both. */
@@ -166,14 +187,9 @@ export async function aim(
     const target = await pickOne(context, stage.baseline.now, args, suits);
     return target instanceof Refusal ? target : { ...stage, target };
   };
-  let partSince: number | undefined;
   function isFinal(result: Aimed | TapsightError): boolean {
     if (result instanceof TapsightError) return result.code === 'AMBIGUOUS_TARGET';
-    const { target } = result;
-    if (target.kind === 'point') return true;
-    if (has(target.item, 'disabled')) return false;
-    partSince ??= performance.now();
-    return isWholeMatch(target.item, args) || performance.now() - partSince > PART_GRACE_MS;
+    return result.target.kind === 'point' || !has(result.target.item, 'disabled');
   }
   const patience = { timeout: args.timeout ?? 0, interval: SELECTOR_INTERVAL_MS, signal: context.client.signal };
   const result = await poll(() => attempt().catch(ifNoWindow), isFinal, patience);

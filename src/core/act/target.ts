@@ -1,6 +1,7 @@
 import { type ErrorCode, type Failure, TapsightError } from '../errors.ts';
 import type { Point } from '../geometry.ts';
 import { describe, type ElementItem, type Item, type Observation, type RegionItem } from '../look/look.ts';
+import type { NearCaption } from '../select/miss.ts';
 
 /** What an action aims at, with the observation in which the caller chose it. */
 export type Target = ElementTarget | PixelTarget;
@@ -25,6 +26,8 @@ export class Refusal extends TapsightError {
   readonly found: Item | undefined;
   /** The items of `fresh` that matter, if not all do. */
   readonly only: readonly Item[] | undefined;
+  /** The captions in `fresh` that came nearest to a selector that matched none. */
+  readonly nearest: readonly NearCaption[];
 
   constructor(
     code: ErrorCode,
@@ -33,11 +36,13 @@ export class Refusal extends TapsightError {
       fresh: Observation;
       found?: Item | undefined;
       only?: readonly Item[] | undefined;
+      nearest?: readonly NearCaption[] | undefined;
     },
   ) {
     super(code, message, more);
     this.fresh = more.fresh;
     this.found = more.found;
     this.only = more.only;
+    this.nearest = more.nearest ?? [];
   }
 }

@@ -1,9 +1,9 @@
 // Whether a selector's failure to match shows that nothing matches.
 import { hintsFor } from '../act/guard.ts';
 import { isUnchanged } from '../comparison.ts';
-import { sameSize } from '../geometry.ts';
-import { Family, type Item, isRegion, type Observation, scaleOf } from '../look/look.ts';
-import { matches, type Selector } from '../look/selector.ts';
+import { intersect, sameSize } from '../geometry.ts';
+import { Family, type Item, isRegion, type Observation, type RegionItem, scaleOf } from '../look/look.ts';
+import { anchorsOf, matches, type Selector } from '../look/selector.ts';
 import { describeMiss, isCloseMiss } from '../look/template.ts';
 import { isNearMiss } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
@@ -14,7 +14,7 @@ const FRAMES_TO_AGREE = 3;
 
 export type Absence =
   /** It counts once this many looks in a row say so. */
-  | { readonly kind: 'absent'; readonly looks: number; readonly caveat?: string }
+  | { readonly kind: 'absent'; readonly looks: number; readonly caveat?: string | undefined }
   | { readonly kind: 'present' | 'unknown'; readonly why: string };
 
 const couldBeInRow = ({ role }: Selector): boolean => !role || isRow({ role }) || !isContainer({ role });
@@ -30,7 +30,7 @@ export function judgeAbsence(
   if (now.templateMiss && isCloseMiss(now.templateMiss)) {
     return { kind: 'unknown', why: describeMiss(now.templateMiss, scaleOf(now)) };
   }
-  const sighted = earlier ? matches(earlier.items, selector) : [];
+  const sighted = earlier ? matches(earlier.items, selector, { strictness: 'loose' }) : [];
   const unread = now.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
   const wasOutsideLists =
     sighted.length > 0 && !sighted.some((item) => item.role === 'cell' || isRow(item) || isInLongList(item, earlier));
@@ -39,22 +39,27 @@ export function judgeAbsence(
   }
   if (now.silent.length === 0 && selector.image === undefined) return { kind: 'absent', looks: 1 };
 
+  const text = selector.text ?? selector.contains;
+  const doubts = now.items.filter((item) => text !== undefined && has(item, 'doubtful') && isNearMiss(text, item.name));
   const [before, after] = [earlier?.picture, now.picture];
-  if (earlier && before && after && sameSize(before, after) && sighted.length > 0) {
-    const stillShows = sighted
-      .filter(isRegion)
-      .some(({ bounds, name }) => isUnchanged(vision.compare(before, after, bounds, hintsFor(name, earlier, now))));
-    return stillShows
-      ? { kind: 'present', why: 'it was not read this time, but its pixels have not changed' }
-      : { kind: 'absent', looks: FRAMES_TO_AGREE };
+  if (!earlier || !before || !after || !sameSize(before, after) || sighted.length === 0) {
+    return doubted(doubts, text && 'the text was never seen, so its absence rests on OCR');
   }
-  const { text } = selector;
-  if (text === undefined) return { kind: 'absent', looks: FRAMES_TO_AGREE };
-  const doubt = now.items.find((item) => has(item, 'doubtful') && isNearMiss(text, item.name));
-  return doubt
-    ? { kind: 'unknown', why: `the doubtful reading ${JSON.stringify(doubt.name)} may be it` }
-    : { kind: 'absent', looks: FRAMES_TO_AGREE, caveat: 'the text was never seen, so its absence rests on OCR' };
+  const isAsBefore = ({ bounds, name }: RegionItem): boolean =>
+    isUnchanged(vision.compare(before, after, bounds, hintsFor(name, earlier, now)));
+  // When a row goes, the next row's button takes its place and looks the same.
+  const anchors = selector.near === undefined ? [] : anchorsOf(earlier.items, selector.near, 'loose').filter(isRegion);
+  const places = sighted.filter(isRegion);
+  if (places.some(isAsBefore) && (anchors.length === 0 || anchors.some(isAsBefore))) {
+    return { kind: 'present', why: 'it was not read this time, but its pixels have not changed' };
+  }
+  return doubted(doubts.filter(({ bounds }) => bounds && places.some((place) => intersect(place.bounds, bounds))));
 }
+
+const doubted = ([doubt]: readonly Item[], caveat?: string): Absence =>
+  doubt
+    ? { kind: 'unknown', why: `the doubtful reading ${JSON.stringify(doubt.name)} may be it` }
+    : { kind: 'absent', looks: FRAMES_TO_AGREE, caveat };
 
 function isInLongList(item: Item, seen: Observation | undefined): boolean {
   return new Family(seen?.items ?? []).ancestors(item).some((ancestor) => ancestor.unread);

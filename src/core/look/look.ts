@@ -22,6 +22,8 @@ export interface Item {
   readonly visible: Rect | undefined;
   /** How many of its rows were not read. */
   readonly unread?: number | undefined;
+  /** What else a region's name may be, as far as the recogniser can tell. */
+  readonly otherReadings?: readonly string[] | undefined;
   /** How well it fits the template that selected it, from 0 to 1. */
   readonly score?: number | undefined;
   /** As an element's. */

@@ -34,6 +34,7 @@ export function merge(elements: readonly Item[], regions: readonly Region[]): It
         states: region.doubtful ? ['doubtful'] : [],
         bounds: region.bounds,
         visible: region.bounds,
+        ...(region.otherReadings && { otherReadings: region.otherReadings }),
       }),
     );
   const under = (number: number | undefined): Item[] => found.filter((item) => item.parent === number);

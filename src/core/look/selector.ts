@@ -1,13 +1,19 @@
-import { TapsightError } from '../errors.ts';
-import { gap, onOneLine, type Rect } from '../geometry.ts';
+// From a selector to the items that it means.
+import { Labels } from '../layout/labels.ts';
+import { isSameCaption, withoutCase } from '../select/caption.ts';
+import { type Hits, hitsOf, type Strictness } from '../select/hits.ts';
 import { isInteractive, type Role } from '../vocabulary.ts';
-import { describe, Family, type Item, isRegion } from './look.ts';
-import { GRADES, grade } from './text-match.ts';
+import { Family, type Item, isRegion } from './look.ts';
 
 export interface Selector {
+  /** A whole caption or value. */
   readonly text?: string | undefined;
+  /** Whole words inside one. */
+  readonly contains?: string | undefined;
+  /** A pattern that is found in one. */
+  readonly regex?: string | undefined;
   readonly role?: Role | undefined;
-  /** The text of a neighbour. */
+  /** The caption of the label, row or heading that the item belongs to. */
   readonly near?: string | undefined;
   /** The path of a template. */
   readonly image?: string | undefined;
@@ -17,95 +23,111 @@ export interface Selector {
   readonly nth?: number | undefined;
 }
 
-export const isSelector = ({ text, role, near, image }: Selector): boolean =>
-  [text, role, near, image].some((part) => part !== undefined);
+export const isSelector = ({ text, contains, regex, role, near, image }: Selector): boolean =>
+  [text, contains, regex, role, near, image].some((part) => part !== undefined);
 
-export function describeSelector({ text, role, near, image, nth }: Selector): string {
-  const parts = [role, text && JSON.stringify(text), image && `like ${image}`, near && `near ${JSON.stringify(near)}`];
-  return [...parts, nth && `number ${nth}`].filter(Boolean).join(' ');
+export function describeSelector({ text, contains, regex, role, near, image, nth }: Selector): string {
+  return [
+    role,
+    text && JSON.stringify(text),
+    contains && `containing ${JSON.stringify(contains)}`,
+    regex && `/${regex}/`,
+    image && `like ${image}`,
+    near && `near ${JSON.stringify(near)}`,
+    nth && `number ${nth}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-/** Lower is better; undefined is no match. */
-function rank(item: Item, text: string | undefined): number | undefined {
-  if (text === undefined) return 0;
-  const grades = [item.name, item.value ?? ''].flatMap((own) => grade(text, own, isRegion(item)) ?? []);
-  return grades.length > 0 ? Math.min(...grades.map((found) => GRADES.indexOf(found))) : undefined;
-}
-
-/** The members with the lowest cost. */
-function cheapest(items: readonly Item[], cost: (item: Item) => number): Item[] {
-  const costs = items.map(cost);
-  const lowest = costs.reduce((a, b) => Math.min(a, b), Infinity);
-  return items.filter((_, index) => costs[index] === lowest);
-}
-
-const bestByText = (items: readonly Item[], text: string | undefined): Item[] =>
-  cheapest(items, (item) => rank(item, text) ?? Infinity);
-
-/** A label belongs to its own line before any other, however wide that line is. */
-const remoteness = (a: Rect, b: Rect): number => Math.round(gap(a, b)) + (onOneLine(a, b) ? 0 : 10_000);
-
-function nearest(items: readonly Item[], candidates: readonly Item[], selector: Selector, near: string): Item[] {
-  const family = new Family(items);
-  const order = new Map(items.map((item, index) => [item, index]));
-  const anchors = bestByText(
-    items.filter((item) => rank(item, near) !== undefined),
-    near,
-  );
-  const aimless = selector.text === undefined && selector.role === undefined && selector.image === undefined;
-  const eligible = aimless ? candidates.filter((item) => isInteractive(item) && !anchors.includes(item)) : candidates;
-  const chosen = new Set(
-    anchors.flatMap((anchor) => {
-      const others = aimless ? eligible.filter((item) => !family.ancestors(anchor).includes(item)) : eligible;
-      // An anchor that is scrolled away may have no place. A label comes before its control, so the next item is taken.
-      const stepsTo = (item: Item): number => (order.get(item) ?? 0) - (order.get(anchor) ?? 0);
-      const cost = (item: Item): number => {
-        if (anchor.bounds) return item.bounds ? remoteness(anchor.bounds, item.bounds) : Infinity;
-        return stepsTo(item) >= 0 && !item.bounds ? stepsTo(item) : Infinity;
-      };
-      return cheapest(others, cost).filter((item) => cost(item) < Infinity);
-    }),
-  );
-  return candidates.filter((item) => chosen.has(item));
+export interface MatchOptions {
+  /** The default is `whole`. */
+  readonly strictness?: Strictness | undefined;
+  /** Only these can match: the places where a template was found. */
+  readonly candidates?: readonly Item[] | undefined;
 }
 
 /** A region has no true role, so a detected control answers to the roles that it could be. */
-const fitsRole = (item: Item, role: Role | undefined): boolean =>
+export const fitsRole = (item: Item, role: Role | undefined): boolean =>
   role === undefined || item.role === role || (item.role === 'control' && role === 'button');
 
-/** Every item that the selector fits, in reading order. With `image`, `candidates` are the template's matches. */
-export function matches(items: readonly Item[], selector: Selector, candidates: readonly Item[] = items): Item[] {
-  let found = candidates.filter((item) => fitsRole(item, selector.role) && rank(item, selector.text) !== undefined);
-  // A slip is only a guess at what was meant, so any true match outranks it altogether.
-  const sure = found.filter((item) => rank(item, selector.text) !== GRADES.indexOf('slip'));
-  if (sure.length > 0) found = sure;
-  if (selector.near !== undefined) found = nearest(items, bestByText(found, selector.text), selector, selector.near);
-  return selector.nth === undefined ? found : found.slice(selector.nth - 1, selector.nth);
+/** A forgiven reading is only a guess at what is shown, so it counts only where nothing reads as was asked. */
+function surest(items: readonly Item[], hits: Hits | undefined): Item[] {
+  const sure = items.filter((item) => hits?.get(item) !== 'forgiven');
+  return sure.length > 0 ? sure : [...items];
 }
 
-export const isWholeMatch = (item: Item, { text }: Selector): boolean =>
-  (rank(item, text) ?? Infinity) <= GRADES.indexOf('loose');
+/** One line of a wrapped question can be an anchor too: an anchor points at a place, and claims nothing. */
+export function anchorsOf(items: readonly Item[], near: string, strictness: Strictness): Item[] {
+  const hits = hitsOf(items, { text: near }, 'whole');
+  const whole = surest(
+    items.filter((item) => hits?.has(item) || (isRegion(item) && isSameCaption(item.name, near))),
+    hits,
+  );
+  if (whole.length > 0 || strictness === 'whole') return whole;
+  return [...(hitsOf(items, { text: near }, strictness)?.keys() ?? [])];
+}
+
+function belongingTo(
+  items: readonly Item[],
+  anchors: readonly Item[],
+  found: readonly Item[],
+  selector: Selector,
+): Item[] {
+  const [labels, family] = [new Labels(items), new Family(items)];
+  const isOnlyNear = !isSelector({ ...selector, near: undefined });
+  const controls = isOnlyNear ? found.filter((item) => isInteractive(item) && !anchors.includes(item)) : found;
+  const chosen = new Set(
+    anchors.flatMap((anchor) => {
+      const around = isOnlyNear ? family.ancestors(anchor) : [];
+      return labels.nearestOwn(
+        anchor,
+        controls.filter((item) => !around.includes(item)),
+      );
+    }),
+  );
+  return found.filter((item) => chosen.has(item));
+}
+
+/** A label and its value may be read as one line, as "Score: 120" often is. */
+function labelledInOne(items: readonly Item[], near: string, { text }: Selector): Item[] {
+  if (text === undefined) return [];
+  const label = near.replace(/\s*:$/, '');
+  return [`${label}: ${text}`, `${label} ${text}`].flatMap((both) => [
+    ...(hitsOf(items, { text: both }, 'whole')?.keys() ?? []),
+  ]);
+}
+
+/** Every item that the selector fits, in reading order. */
+export function matches(items: readonly Item[], selector: Selector, options: MatchOptions = {}): Item[] {
+  const { strictness = 'whole', candidates = items } = options;
+  const { role, near, nth } = selector;
+  const hits = hitsOf(items, selector, strictness);
+  const fitting = candidates.filter((item) => fitsRole(item, role));
+  let found = fitting.filter((item) => !hits || hits.has(item));
+  if (near !== undefined) {
+    found = belongingTo(items, anchorsOf(items, near, strictness), found, selector);
+    if (found.length === 0) found = labelledInOne(items, near, selector).filter((item) => fitting.includes(item));
+  }
+  found = surest(found, hits);
+  return nth === undefined ? found : found.slice(nth - 1, nth);
+}
+
+/** The members that pass the test, or all of them if none does. */
+function preferring(items: readonly Item[], test: (item: Item) => boolean): Item[] {
+  const passing = items.filter(test);
+  return passing.length > 0 ? passing : [...items];
+}
 
 /**
- * Narrows matches to those that the caller most plainly meant: a whole caption before a part of one, and an item that
- * the command `suits` before its label, and the same capitals before others.
+ * Narrows matches to those that the caller most plainly meant: an item that the command `suits` before its label, and
+ * then the same spelling before another.
  */
-export function plainest(found: readonly Item[], selector: Selector, suits: (item: Item) => boolean): Item[] {
-  const whole = cheapest(found, (item) => Number(!isWholeMatch(item, selector)));
-  const suited = cheapest(whole, (item) => Number(!suits(item)));
-  // OCR is too unsure of capitals for them to choose between regions.
-  return cheapest(bestByText(suited, selector.text), (item) => Number(!isRegion(item) && item.name !== selector.text));
-}
-
-export function noSingleMatch(found: readonly Item[], selector: Selector): TapsightError {
-  const wanted = describeSelector(selector);
-  if (found.length === 0) {
-    return new TapsightError('ELEMENT_NOT_FOUND', `Nothing matches ${wanted}.`, {
-      hint: 'Pick a ref from the fresh look, or wait for the target with --timeout.',
-    });
-  }
-  const examples = found.slice(0, 3).map(describe).join(', ');
-  return new TapsightError('AMBIGUOUS_TARGET', `${found.length} items match ${wanted}: ${examples}.`, {
-    hint: 'Use the ref of one, or narrow it with --role, --near or --nth.',
-  });
+export function plainest(found: readonly Item[], { text }: Selector, suits: (item: Item) => boolean): Item[] {
+  const suited = preferring(found, suits);
+  if (text === undefined) return suited;
+  const says = (item: Item): boolean => [item.name, item.value ?? ''].map(withoutCase).includes(withoutCase(text));
+  // OCR is too unsure of capitals and spaces for them to choose between regions.
+  const spelled = preferring(suited, (item) => isRegion(item) || says(item));
+  return preferring(spelled, (item) => isRegion(item) || item.name === text);
 }

@@ -1,8 +1,4 @@
-// How well a caption answers to what the caller asked for.
-
-/** Best first. `slip` is a match only if OCR misread a letter. */
-export const GRADES = ['exact', 'loose', 'part', 'slip'] as const;
-export type Grade = (typeof GRADES)[number];
+// Loose comparisons of texts, for searches and for two readings of one caption. No action or check passes on these.
 
 const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 
@@ -67,15 +63,20 @@ export function isNearMiss(query: string, text: string): boolean {
   return wanted.length >= 3 && distance(wanted, strokesOf(text), true) <= Math.floor(wanted.length / 3);
 }
 
-export function grade(query: string, text: string, fromOcr: boolean): Grade | undefined {
+/** From 0 for nothing in common to 1 for the same letters and digits. */
+export function likeness(a: string, b: string): number {
+  const [first, second] = [strokesOf(a), strokesOf(b)];
+  return 1 - distance(first, second, false) / Math.max(1, first.length, second.length);
+}
+
+/** Whether the query stands anywhere in the text, even inside a word. Numbers must be whole. */
+export function occursIn(query: string, text: string, fromOcr: boolean): boolean {
   const [wanted, found] = [fold(query), fold(text)];
-  if (!wanted || !found) return undefined;
-  if (wanted === found) return 'exact';
+  if (!wanted || !found) return false;
+  if (holds(found, wanted)) return holdsNumbers(text, query);
   const [bareWanted, bareFound] = [squash(query), squash(text)];
-  const isWords = bareWanted !== '' && (fromOcr || !/[+#]/.test(wanted + found));
-  if (isWords && bareWanted === bareFound && sameNumbers(query, text)) return 'loose';
-  if (holds(found, wanted) && holdsNumbers(text, query)) return 'part';
-  if (!fromOcr || !bareWanted) return undefined;
-  if (holds(bareFound, bareWanted) && holdsNumbers(text, query)) return 'part';
-  return isSlip(query, text) ? 'slip' : undefined;
+  if (!bareWanted) return false;
+  if (fromOcr) return holds(bareFound, bareWanted) && holdsNumbers(text, query);
+  // "C++" and "C#" are not "C".
+  return bareWanted === bareFound && !/[+#]/.test(wanted + found) && sameNumbers(query, text);
 }

@@ -20,15 +20,17 @@ export const milliseconds = number(duration('').unwrap());
 const selector = z
   .strictObject({
     role: z.enum(ROLES).optional(),
-    text: words.optional().describe('A caption or a value'),
-    near: words.optional().describe('The text of a neighbour'),
+    text: words.optional().describe('A whole caption or value'),
+    contains: words.optional().describe('Whole words inside one'),
+    regex: words.optional().describe('A pattern that is found in one'),
+    near: words.optional().describe('The label or row that it belongs to'),
     image: words.optional().describe('A crop, by its path from the flow'),
     threshold: number(z.number().min(LOWEST_THRESHOLD).max(1)).optional().describe('The lowest score of the crop'),
     nth: number(z.int().min(1)).optional().describe('Which match, from 1'),
   })
   // It aborts, so that a point with a fault is judged as a point, and not as a selector with unknown keys.
   .refine(isSelector, {
-    error: 'needs text, role, near or image',
+    error: 'needs text, contains, regex, role, near or image',
     abort: true,
     when: ({ value }) => value instanceof Object,
   })

@@ -14,8 +14,10 @@ import { cut, nameOf } from '../../trace/pictures.ts';
 import type { Secrets } from '../../trace/secrets.ts';
 import type { Named, Place } from '../file/vocabulary.ts';
 
-/** A longer name is content, and its start is enough to find it. */
+/** A longer name is content, and its first words are enough to find it. */
 const MAX_CAPTION = 80;
+/** An anchor is matched whole, and a longer one would not be pleasant to read in a flow. */
+const MAX_ANCHOR = 200;
 /** Each one that is tried costs a pass over the look. */
 const MAX_NEIGHBOURS = 8;
 /** What is further from a point than this seldom moves with it when the window is resized. */
@@ -29,7 +31,14 @@ const POSITIONAL = ['slider', 'scrollbar'];
 
 export class Inexpressible extends Error {}
 
-const captionOf = ({ name }: Item): string => name.trim().split('\n')[0]?.slice(0, MAX_CAPTION) ?? '';
+const captionOf = ({ name }: Item): string => name.trim().replace(/\s+/g, ' ');
+
+/** The whole caption, or some of its words where it is long or is one line of a paragraph. */
+export function wordsFor({ items }: Pick<Observation, 'items'>, item: Item): Selector {
+  const text = captionOf(item);
+  if (text.length > MAX_CAPTION) return { contains: text.slice(0, MAX_CAPTION + 1).replace(/ \S*$/, '') };
+  return matches(items, { text }).includes(item) ? { text } : { contains: text };
+}
 
 /** OCR makes a letter or two out of many an icon, and a few more where it is in doubt, but never a whole word. */
 const isCaption = (text: string, isDoubtful: boolean): boolean =>
@@ -51,7 +60,7 @@ export const isLandmark = (item: Item): boolean =>
 
 /** Commands differ in which items they favour, so the selector must mean `item` whether or not controls are. */
 function singlesOut({ items }: Observation, selector: Selector, item: Item, candidates = items): boolean {
-  const found = matches(items, selector, candidates);
+  const found = matches(items, selector, { candidates });
   return [() => true, isInteractive].every((suits) => {
     const best = plainest(found, selector, suits);
     return best.length === 1 && best[0] === item;
@@ -91,7 +100,7 @@ export class Namer {
   selector(seen: Observation, item: Item): Selector {
     const text = this.#secrets.showIn(item.name) ? '' : captionOf(item);
     if (isRegion(item) && !isCaption(text, has(item, 'doubtful'))) return this.#icon(seen, item);
-    const own: Selector = { ...(isElement(item) && { role: item.role }), ...(text && { text }) };
+    const own: Selector = { ...(isElement(item) && { role: item.role }), ...(text && wordsFor(seen, item)) };
     const plain = isRegion(item) ? [own, { role: item.role, ...own }] : [own];
     return this.#narrowed(seen, item, plain, seen.items);
   }
@@ -108,7 +117,7 @@ export class Namer {
       [...beside(clues.filter(({ name }) => asks(name))), ...plain].find(fits) ??
       beside([...clues, ...neighbours()]).find(fits);
     if (found) return found;
-    const nth = matches(seen.items, own, candidates).indexOf(item) + 1;
+    const nth = matches(seen.items, own, { candidates }).indexOf(item) + 1;
     if (nth === 0) throw new Inexpressible('no selector finds its target');
     this.caveats.push('only its position tells its target from others like it');
     return { ...own, nth };
@@ -142,7 +151,12 @@ export class Namer {
   }
 
   #isSayable(item: Item): boolean {
-    return captionOf(item) !== '' && !has(item, 'doubtful') && !this.#secrets.showIn(item.name);
+    return (
+      item.name.trim() !== '' &&
+      item.name.length <= MAX_ANCHOR &&
+      !has(item, 'doubtful') &&
+      !this.#secrets.showIn(item.name)
+    );
   }
 
   /** Those on its line first, then the nearest. With no place of its own, the items just before it. */
@@ -167,6 +181,8 @@ export class Namer {
       .filter((item) => isLandmark(item) && !isContainer(item) && this.#isSayable(item))
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MAX_NEIGHBOURS)
-      .filter((item) => singlesOut(seen, { text: captionOf(item), ...(isElement(item) && { role: item.role }) }, item));
+      .filter((item) =>
+        singlesOut(seen, { ...wordsFor(seen, item), ...(isElement(item) && { role: item.role }) }, item),
+      );
   }
 }

@@ -3,7 +3,7 @@ import type { CloseData } from '../../commands/apps/launch.ts';
 import type { ActionData } from '../../commands/support/acting.ts';
 import { kebab } from '../../commands/support/check-call.ts';
 import { numbersOf } from '../../commands/support/options.ts';
-import { type Item, isElement, labelOf, scaleOf } from '../../core/look/look.ts';
+import { type Item, isElement, labelOf, type Observation, scaleOf } from '../../core/look/look.ts';
 import { isSelector, matches, type Selector } from '../../core/look/selector.ts';
 import type { Vision } from '../../core/operation.ts';
 import type { Picture } from '../../core/vision.ts';
@@ -13,7 +13,7 @@ import type { Entry, Recipe } from '../../trace/entry.ts';
 import type { Secrets } from '../../trace/secrets.ts';
 import type { Witness } from '../../trace/witness.ts';
 import { NOT_OPTIONS, type Place, SELECTOR_KEYS, STEP_COMMANDS } from '../file/vocabulary.ts';
-import { Inexpressible, isLandmark, Namer, shortest } from './places.ts';
+import { Inexpressible, isLandmark, Namer, shortest, wordsFor } from './places.ts';
 
 /** `flow save` passes over those that only repeat what was typed. */
 const MAX_EXPECTATIONS = 3;
@@ -65,6 +65,9 @@ function seeingOf({ before }: Witness): Recipe['step'] {
   return { ...(mode !== 'auto' && { mode }), ...(lang && { lang }), ...(detector && { detector }) };
 }
 
+const shows = ({ items }: Observation, text: string): boolean =>
+  matches(items, { text }, { strictness: 'loose' }).length > 0;
+
 /** What the action brought about: words that were not there before, or else that its target has gone. */
 function expectationsOf(witness: Witness, { changes }: Partial<ActionData>, secrets: Secrets): Recipe['expectations'] {
   const { before, after, command, call, targets } = witness;
@@ -78,10 +81,11 @@ function expectationsOf(witness: Witness, { changes }: Partial<ActionData>, secr
     .filter((item) => labels.has(labelOf(item)) && isLandmark(item) && !secrets.showIn(item.name))
     .sort((a, b) => tells(b) - tells(a))
     .slice(0, 4 * MAX_EXPECTATIONS)
-    .filter(({ name }) => matches(before.items, { text: name }).length === 0);
-  if (news.length > 0) return news.slice(0, MAX_EXPECTATIONS).map(({ name }) => ({ expect: name }));
+    .filter(({ name }) => !shows(before, name));
+  if (news.length > 0)
+    return news.slice(0, MAX_EXPECTATIONS).map((item) => ({ expect: shortest(wordsFor(after, item)) }));
   const item = targets[0]?.kind === 'point' ? undefined : targets[0]?.item;
-  const isGone = item && isLandmark(item) && changes.complete && matches(after.items, { text: item.name }).length === 0;
+  const isGone = item && isLandmark(item) && changes.complete && !shows(after, item.name);
   return isGone && !secrets.showIn(item.name) ? [{ expect: item.name, gone: true }] : [];
 }
 

@@ -94,11 +94,16 @@ class Draft {
     }
     if (typeof step.value === 'string' && squash(step.value)) this.#typed.push(squash(step.value));
     // An echo of what was typed would fail as soon as something else is.
-    const check = expectations.find(({ expect }) => !this.#typed.some((text) => squash(String(expect)).includes(text)));
+    const check = expectations.find(
+      ({ expect }) => !this.#typed.some((text) => squash(wordsIn(expect)).includes(text)),
+    );
     this.steps.push({ ...filled, ...surface });
     if (check) this.steps.push({ ...mapTexts(check, literally), ...surface });
   }
 }
+
+const wordsIn = (expected: unknown): string =>
+  expected instanceof Object ? Object.values(expected).join(' ') : String(expected);
 
 /** A serial number or a debugging address is of one machine, so only the kind of device is kept. */
 const deviceOf = ({ window, args }: Entry): string | undefined =>

@@ -1,0 +1,81 @@
+// Why a selector matched nothing, and which captions came nearest.
+import { Labels } from '../layout/labels.ts';
+import { describe, type Item, isRegion } from '../look/look.ts';
+import { anchorsOf, fitsRole, matches, type Selector } from '../look/selector.ts';
+import { likeness, occursIn } from '../look/text-match.ts';
+import { has } from '../vocabulary.ts';
+import { isSameCaption, tidy, wholeWordsTest } from './caption.ts';
+import { textsOf } from './texts.ts';
+
+export interface NearCaption {
+  readonly item: Item;
+  readonly text: string;
+  /** What to write to match it. Missing where the text cannot be quoted safely for every shell. */
+  readonly option: string | undefined;
+}
+
+export interface Miss {
+  /** What to add to "nothing matches …". It starts with a colon, or is empty. */
+  readonly why: string;
+  readonly nearest: readonly NearCaption[];
+}
+
+const MOST_NAMED = 3;
+/** Captions that share less than this with the query are no help. */
+const LEAST_LIKENESS = 0.5;
+/** A longer text is shown cut, and is compared only by whether it holds the query. */
+const LONGEST_SHOWN = 120;
+
+/** The caller may paste this into a shell, where text from the screen must stay text. */
+function optionFor(name: string, text: string): string | undefined {
+  if (text.length > LONGEST_SHOWN) return undefined;
+  if (/^[\p{L}\p{N}\p{M} .,:;?+=/'()#@*<>[\]_-]*$/u.test(text)) return `--${name} "${text}"`;
+  return /['‚‛\p{C}]/u.test(text) ? undefined : `--${name} '${text}'`;
+}
+
+function nearestCaptions(items: readonly Item[], query: string, { role }: Selector, name: string): NearCaption[] {
+  const hasWords = wholeWordsTest(query);
+  const rated = textsOf(items).whole.flatMap(({ items: [item], text: raw }) => {
+    const text = tidy(raw);
+    const isPart = occursIn(query, text, isRegion(item));
+    const isComparable = text.length <= Math.min(LONGEST_SHOWN, 3 * query.length);
+    const score = Number(isPart) + (isComparable ? likeness(query, text) : 0) - Number(has(item, 'offscreen')) / 100;
+    const holdsPart = text.length > 1 && occursIn(text, query, isRegion(item));
+    return score >= LEAST_LIKENESS || holdsPart ? [{ item, text, score }] : [];
+  });
+  const best = rated.sort((a, b) => b.score - a.score).slice(0, 10 * MOST_NAMED);
+  return best
+    .filter((each, index) => best.findIndex(({ item, text }) => item === each.item || text === each.text) === index)
+    .slice(0, MOST_NAMED)
+    .map(({ item, text }) => {
+      const isPart = name !== 'near' && hasWords(text) && !isSameCaption(text, query);
+      const byText = isPart ? optionFor('contains', query) : optionFor(name === 'near' ? name : 'text', text);
+      const byRole = name === 'near' || fitsRole(item, role) ? '' : ` --role ${item.role}`;
+      const shown = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
+      return { item, text: shown, option: byText && byText + byRole };
+    });
+}
+
+function whyNotNear(items: readonly Item[], near: string, elsewhere: readonly Item[]): Miss {
+  const [anchor] = anchorsOf(items, near, 'whole');
+  if (!anchor) {
+    return { why: `: no caption is ${JSON.stringify(near)}`, nearest: nearestCaptions(items, near, {}, 'near') };
+  }
+  const labels = new Labels(items);
+  const [closest] = labels.nearest(anchor, elsewhere);
+  const ownership = closest && labels.ownership(anchor, closest.item);
+  if (!closest || ownership?.kind !== 'other') return { why: '', nearest: [] };
+  const owner = ownership.label ? `goes with ${describe(ownership.label)}` : 'does not belong to it';
+  return { why: `: ${describe(closest.item)} ${owner}`, nearest: [] };
+}
+
+export function explainMiss(items: readonly Item[], selector: Selector): Miss {
+  const { text, contains, near, nth, image } = selector;
+  if (image !== undefined) return { why: '', nearest: [] };
+  const count = nth === undefined ? 0 : matches(items, { ...selector, nth: undefined }).length;
+  if (count > 0) return { why: `: only ${count} ${count === 1 ? 'item matches' : 'items match'}`, nearest: [] };
+  const elsewhere = near === undefined ? [] : matches(items, { ...selector, near: undefined, nth: undefined });
+  if (near !== undefined && elsewhere.length > 0) return whyNotNear(items, near, elsewhere);
+  const query = text ?? contains;
+  return { why: '', nearest: query === undefined ? [] : nearestCaptions(items, query, selector, 'text') };
+}
