@@ -6,13 +6,15 @@ import { Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
 import { check, type DisplayServer } from './display.ts';
 import { DesktopNotifications } from './notifications.ts';
-import { createApps } from './processes.ts';
+import { createApps, isStopped } from './processes.ts';
 import { VirtualDesktop, virtualDesktopFix } from './virtual-desktop.ts';
 import type { WaylandRequest } from './wayland/display.ts';
 import { Connection } from './x11/connection.ts';
 import { x11Display } from './x11/display.ts';
 import { X11Windows } from './x11/windows.ts';
 
+/** How long one question waits for an app. The core asks again for as long as it has patience. */
+const ANSWER_MS = 1000;
 const VIRTUAL_HINT = 'get a private desktop with `tapsight session start --virtual`';
 
 export const linuxDesktop: Driver = {
@@ -83,6 +85,13 @@ async function connect(env: Env, desktop: VirtualDesktop | undefined, lastingFol
       desktop?.adopt(pid);
       display.launched?.(pid);
     }),
+    isStopped: async ({ pid }) => pid !== undefined && isStopped(pid),
+    async responds(window) {
+      const byPing = await display.ping(window, ANSWER_MS);
+      if (byPing !== undefined) return byPing;
+      if (window.pid !== undefined && isStopped(window.pid)) return false;
+      return (await registry.appOf(window.pid).catch(() => undefined))?.answers(ANSWER_MS);
+    },
     diagnose: async () => [...(await display.diagnose()), await checkAccessibility(registry)],
     isAlive: () => display.isAlive() && (desktop?.isAlive() ?? true),
     async close() {

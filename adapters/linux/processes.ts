@@ -57,6 +57,9 @@ function statusOf(pid: number): { state: string; parent: number; session: number
 
 export const isAlive = (pid: number): boolean => !['Z', 'X', undefined].includes(statusOf(pid)?.state);
 
+/** By a signal, or by a debugger at a breakpoint. */
+export const isStopped = (pid: number): boolean => ['T', 't'].includes(statusOf(pid)?.state ?? '');
+
 function descendsFrom(pid: number, ancestor: number): boolean {
   const status = statusOf(pid);
   return (

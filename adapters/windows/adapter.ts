@@ -48,6 +48,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     keyboard: new Win32Keyboard(),
     clipboard: clipboardIn(helper),
     apps,
+    isStopped: async ({ id }) => IsHungAppWindow(Number(id)) !== 0,
     async responds({ id }) {
       const handle = Number(id);
       if (IsHungAppWindow(handle)) return false;

@@ -352,7 +352,9 @@ export interface Adapter extends Partial<Capabilities> {
   takeIncidents?(): Incident[];
   /** Those whose state has changed since the last call. Asks nothing of the device. */
   takeDownloads?(): Download[];
-  /** Whether a window's app still handles its events. Undefined where the system cannot tell. */
+  /** Whether the system knows, without asking the app, that it handles no events: it is suspended or marked as hung. */
+  isStopped?(window: Window): Promise<boolean>;
+  /** Whether a window's app handles its events, after a wait of about a second at most. Undefined where none can tell. */
   responds?(window: Window): Promise<boolean | undefined>;
   diagnose(): Promise<Check[]>;
   /** False once the connection is lost; the session then opens a new adapter. */

@@ -53,6 +53,14 @@ export class App {
     }
   }
 
+  /** Toolkits serve the tree from their main loop, so an answer shows that the loop runs. */
+  answers(timeout: number): Promise<boolean | undefined> {
+    return this.#probe(timeout).then(
+      () => true,
+      (error: unknown) => (error instanceof BusSilence && error.timedOut ? false : undefined),
+    );
+  }
+
   /** GTK 3 with no socket of its own has one connection, so a handler that waits for a dialog blocks every call. */
   blocksOnDialogs = (): Promise<boolean> =>
     this.use(async ({ bus }, { name, major }) => name === 'gtk' && major < 4 && bus === this.#shared);
@@ -71,8 +79,8 @@ export class App {
     this.#direct = undefined;
   }
 
-  #probe(): Promise<string> {
-    return this.#shared.get({ destination: this.#destination, path: ROOT }, 'org.a11y.atspi.Accessible.Name', PROBE_MS);
+  #probe(timeout = PROBE_MS): Promise<string> {
+    return this.#shared.get({ destination: this.#destination, path: ROOT }, 'org.a11y.atspi.Accessible.Name', timeout);
   }
 
   /** GTK 3 offers a socket of its own, which saves the daemon's two hops. In a sandbox it may be out of our reach. */

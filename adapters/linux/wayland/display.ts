@@ -6,7 +6,7 @@ import type { Surfaces } from '../atspi/tree.ts';
 import { check, type DisplayServer } from '../display.ts';
 import { X11Clipboard } from '../x11/clipboard.ts';
 import type { Connection } from '../x11/connection.ts';
-import { pingFocused } from '../x11/ping.ts';
+import { answersPing, pingFocused } from '../x11/ping.ts';
 import { popupsOf } from '../x11/stack.ts';
 import { createCapture, createPopups } from './capture.ts';
 import { Compositor } from './protocol/connection.ts';
@@ -81,6 +81,8 @@ function assemble(
       },
     },
     surfaces,
+    // A compositor pings its native windows, and tells nobody the result.
+    ping: async (window, timeout) => (x && !isNative(window) ? answersPing(x, window, timeout) : undefined),
     popups: createPopups(screen, xwayland),
     env: { WAYLAND_DISPLAY, XDG_RUNTIME_DIR, DISPLAY: x?.display, XAUTHORITY },
     launched: (pid) => desktop.launched?.(pid),

@@ -6,7 +6,7 @@ import { X11Capture } from './capture.ts';
 import { X11Clipboard } from './clipboard.ts';
 import type { Connection } from './connection.ts';
 import { X11Keyboard } from './keyboard.ts';
-import { pingFocused } from './ping.ts';
+import { answersPing, pingFocused } from './ping.ts';
 import { createPointer } from './pointer.ts';
 import { createInputGate } from './receiver.ts';
 import { popupsOf } from './stack.ts';
@@ -56,6 +56,7 @@ export function x11Display(x: Connection, { DISPLAY, XAUTHORITY }: Env, registry
     },
     surfaces: async (window) => ({ kind: 'x11', popups: () => popupsOf(x, window) }),
     popups: capture.popups,
+    ping: (window, timeout) => answersPing(x, window, timeout),
     // A toolkit would prefer a compositor, where its window is out of sight.
     env: { DISPLAY, XAUTHORITY, WAYLAND_DISPLAY: undefined },
     diagnose: () => diagnose(x, windows),

@@ -15,6 +15,7 @@ import { aiming, badArgs, flag, type Parsed, path, phrase, seeing, surface } fro
 import { ifNoWindow, isAimed, sceneOfLook, targetOfRef } from '../support/targets.ts';
 import { missOf } from '../support/templates.ts';
 import { readLogs } from './logs.ts';
+import { whileLive } from './while-live.ts';
 
 /** How much of a log a failure shows. */
 const LOG_TAIL = 10;
@@ -200,5 +201,5 @@ export async function probesFor(context: Context, args: Conditions): Promise<Pro
     stable && patient(stableProbe(context, args)),
     log !== undefined && logProbe(context, log, args),
   ];
-  return probes.filter((probe) => typeof probe === 'function');
+  return probes.filter((probe) => typeof probe === 'function').map((probe) => whileLive(context, args, probe));
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../core/act/target.ts';
 import { isOutdated, PAUSED } from '../../core/check/readable.ts';
+import { requireResponsive } from '../../core/check/responsive.ts';
 import { TapsightError } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
 import { poll, sleep } from '../../core/time.ts';
@@ -75,6 +76,7 @@ async function check(
   }
   const waitedMs = Math.round(performance.now() - start);
   const unmet = findings.find((finding) => !isMet(finding));
+  if (unmet?.seen) await requireResponsive(await context.open(unmet.seen.window.device), unmet.seen);
   if (unmet) throw failure(code, unmet, waitedMs);
 
   const { seen, items } = findings.find((finding) => finding.seen) ?? {};

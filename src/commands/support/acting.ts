@@ -1,5 +1,6 @@
 // The second half of every action: deliver, settle, read back, report.
 
+import { isFrozenApp, reportUnlessFrozen } from '../../core/check/responsive.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
 import { type Rect, scaleRect } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
@@ -108,9 +109,12 @@ export async function act(
         least: sent.twofold ? QUIET_MS : 0,
         lastItemsOf: session.looks.lastItems,
       };
-      report = await settle(stage.op, stage.baseline, options);
+      const watch = (): Promise<Report> => settle(stage.op, stage.baseline, options);
+      const doubt = { patience: options.limit, isDue: options.patience > 0 };
+      report = await (sent.via === 'system' ? watch() : reportUnlessFrozen(stage.op, watch, doubt));
       changes = await publishChanges(context, stage, report);
     } catch (error) {
+      if (isFrozenApp(error)) throw error;
       warnings.push(`no change report: ${messageOf(error)}`);
     }
   }

@@ -2,6 +2,7 @@
 import { arrive } from '../../core/act/arrive.ts';
 import { type Cleared, clear, type Strictness } from '../../core/act/clear.ts';
 import { type Adapter, type Button, lengthOf, need, type Stroke } from '../../core/adapter.ts';
+import { requireRunning } from '../../core/check/responsive.ts';
 import { contains, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
@@ -19,8 +20,13 @@ const MAX_STROKE_MS = 5000;
 
 export type Pointed = Pick<Sent, 'via' | 'warnings' | 'guard' | 'tidy'>;
 
-export function clearTarget(context: Context, { op, baseline, target }: Aimed, how: Strictness): Promise<Cleared> {
+export async function clearTarget(
+  context: Context,
+  { op, baseline, target }: Aimed,
+  how: Strictness,
+): Promise<Cleared> {
   requirePointer(context.session.settings.policy);
+  await requireRunning(op, baseline.now.window);
   return clear(op, target, baseline, how);
 }
 

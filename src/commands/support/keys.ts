@@ -2,6 +2,7 @@
 import { focusWindow } from '../../core/act/focus.ts';
 import { requireUnblocked } from '../../core/act/identity.ts';
 import { need } from '../../core/adapter.ts';
+import { requireRunning } from '../../core/check/responsive.ts';
 import type { Context } from '../command.ts';
 import { PRESS_MS } from './gestures.ts';
 import { holdFor } from './holding.ts';
@@ -13,6 +14,7 @@ export const TYPING_DELAY_MS = 12;
 export async function takeKeyboard({ op, baseline }: Stage): Promise<void> {
   need(op.adapter, 'keyboard');
   requireUnblocked(baseline.now.window, baseline.windows);
+  await requireRunning(op, baseline.now.window);
   await focusWindow(op, baseline.now.window, 'must');
 }
 
