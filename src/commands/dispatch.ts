@@ -5,6 +5,7 @@ import { TapsightError } from '../core/errors.ts';
 import { Frames } from '../core/frames/frames.ts';
 import { allowsName, denied, Ledger, supervise } from '../core/policy.ts';
 import { cancelled } from '../core/time.ts';
+import { blamingExit } from '../engine/app-end.ts';
 import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
@@ -45,7 +46,7 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
     witness,
     commands: COMMANDS,
     async open(named) {
-      const device = named ?? session.current?.device ?? 'desktop';
+      const device = named ?? session.apps.device ?? 'desktop';
       const opened = await session.adapter(device, client.env);
       used.add(opened);
       const adapter = supervise(opened, session.settings.policy, ledger);
@@ -61,7 +62,7 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
     name = command.name;
     return withNews(succeeded(command, withheld(await run(command, args, context), witness)));
   } catch (thrown) {
-    const error = await withFreshLook(TapsightError.from(thrown), context);
+    const error = await withFreshLook(await blamingExit(context, TapsightError.from(thrown)), context);
     if (error.code === 'INTERNAL') console.error(error.cause ?? error);
     const told = error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error;
     return withNews(failed(name, TapsightError.of(withheld(told.toJSON(), witness))));

@@ -1,16 +1,7 @@
 // What a resident process keeps between commands.
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import type {
-  Adapter,
-  DeviceEntry,
-  DeviceRequest,
-  Download,
-  Driver,
-  Env,
-  LaunchedApp,
-  Window,
-} from '../core/adapter.ts';
+import type { Adapter, DeviceEntry, DeviceRequest, Download, Driver, Env } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import { Tracker } from '../core/identity/tracker.ts';
 import type { ModelStore } from '../core/model-store.ts';
@@ -18,6 +9,7 @@ import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
 import { Trace } from '../trace/trace.ts';
 import type { Address } from './address.ts';
+import { CurrentApps, type Launch } from './current-app.ts';
 import { discard, makePrivateFolder } from './files.ts';
 import { HeldInput, heldFileIn } from './held-input.ts';
 import { Logs } from './logs.ts';
@@ -34,23 +26,6 @@ export interface Platform {
   readonly drivers: Readonly<Record<string, () => Promise<Driver>>>;
 }
 
-export interface Launch {
-  readonly app: LaunchedApp;
-  readonly program: string;
-  /** Its first window, once it has shown one. */
-  window?: Window;
-  /** The app's own output, then any log file that was named for it. */
-  readonly logFiles: readonly [string, ...string[]];
-}
-
-/** The app that a command goes to when it names none. */
-export type CurrentApp = { readonly device: string } & (
-  | { readonly kind: 'seen'; readonly window: Window }
-  /** It was launched, and no window of it has been seen yet. */
-  | { readonly kind: 'starting'; readonly launch: Launch; readonly windowsBefore: readonly Window[] }
-  | { readonly kind: 'failed'; readonly program: string }
-);
-
 export class Session {
   readonly address: Address;
   readonly platform: Platform;
@@ -62,7 +37,7 @@ export class Session {
   readonly oneActionAtATime = createQueue();
   readonly events = new EventEmitter<{ closed: [] }>();
   readonly tracker = new Tracker();
-  current: CurrentApp | undefined;
+  readonly apps = new CurrentApps();
   readonly #scratch: string;
   readonly #adapters = new Map<string, Adapter>();
   readonly #oneOpeningAtATime = createQueue();
@@ -95,15 +70,6 @@ export class Session {
   /** How long the session may go without a command. A virtual desktop's apps end with it, so it is given longer. */
   get idleMinutes(): number {
     return this.#settings?.idleMinutes ?? (this.#settings?.virtual ? 120 : 30);
-  }
-
-  /** The window of the last look or action, unless a launch has come since. */
-  get last(): Window | undefined {
-    return this.current?.kind === 'seen' ? this.current.window : undefined;
-  }
-
-  set last(window: Window) {
-    this.current = { kind: 'seen', device: window.device, window };
   }
 
   /** The devices that are connected now. */
@@ -224,7 +190,7 @@ export class Session {
       this.#acceptsDevices = !forGood;
       await Promise.allSettled([...this.#adapters.values()].map((adapter) => this.#closeAdapter(adapter)));
       this.#adapters.clear();
-      this.current = undefined;
+      this.apps.clear();
     });
   }
 }

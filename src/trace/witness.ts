@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Syntax } from '../commands/command.ts';
 import type { Target } from '../core/act/target.ts';
+import type { Window } from '../core/adapter.ts';
 import type { Look, Observation } from '../core/look/look.ts';
 import { isSameWindow } from '../core/look/window-choice.ts';
 import type { Call } from '../session/wire.ts';
@@ -17,6 +18,8 @@ export class Witness {
   readonly refs = new Map<string, Target>();
   /** What selectors and captions were found to mean. */
   readonly picks: Target[] = [];
+  /** The window that the command went to. */
+  window: Window | undefined;
   /** The window just before the action. */
   before: Observation | undefined;
   /** The last look that the command gave: its result, its change report or the fresh look of its refusal. */

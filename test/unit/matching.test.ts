@@ -36,13 +36,13 @@ test.each([
   expect(judgeWrite({ text, replaces: true, before: 'old' }, value)).toBe(verdict);
 });
 
-test('with no window named, the last one is taken, or its modal dialog, or else the focused one', () => {
+test('a window is chosen by its focus, its app or its title, and a modal dialog stands in for it', () => {
   const [main, other] = [windowOf(), windowOf({ id: '2', pid: 20, app: 'other', appNames: ['Other'], focused: true })];
   const dialog = windowOf({ id: '3', modal: true, owner: '1' });
   expect(chooseWindow([other, main], {})).toBe(other);
-  expect(chooseWindow([other, main], {}, main)).toBe(main);
-  expect(chooseWindow([other, dialog, main], {}, main)).toBe(dialog);
-  expect(chooseWindow([other, main], { app: 'OTHER' }, main)).toBe(other);
+  expect(chooseWindow([other, { ...main, title: 'Notes' }], { app: 'notes' }).id).toBe(main.id);
+  expect(chooseWindow([other, dialog, main], { app: 'app' })).toBe(dialog);
+  expect(chooseWindow([other, main], { app: 'OTHER' })).toBe(other);
 });
 
 test("a dialog's heading and price are context for its OK, and the scene around it is not", () => {

@@ -6,7 +6,7 @@ import { letAppSee } from '../../core/act/frames.ts';
 import { keyName, parseChords } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
 import { need } from '../../core/adapter.ts';
-import { TapsightError } from '../../core/errors.ts';
+import { hasCode, TapsightError } from '../../core/errors.ts';
 import { contains, whole } from '../../core/geometry.ts';
 import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
@@ -17,7 +17,7 @@ import { type ActionData, act, type Sent } from '../support/acting.ts';
 import { atTarget, PRESS_MS } from '../support/gestures.ts';
 import { pressChord, takeKeyboard } from '../support/keys.ts';
 import { badArgs, count, duration, numbersOf, type Parsed, pair, targeted, untargeted } from '../support/options.ts';
-import { aim, ifNoWindow, isAimed, type Stage, stageWindow } from '../support/targets.ts';
+import { aim, isAimed, type Stage, stageWindow } from '../support/targets.ts';
 
 /** Longer than an agent's turn, and short enough that a key that it forgot is no lasting harm. */
 const LEASE_MS = 30_000;
@@ -99,6 +99,11 @@ export const keyDown = command({
   render: renderAction,
 });
 
+function ifWindowless(error: unknown): TapsightError {
+  if (hasCode(error, 'APP_EXITED', 'APP_NOT_FOUND', 'WINDOW_NOT_FOUND')) return error;
+  throw error;
+}
+
 /** Letting go must work even when the window has closed meanwhile, and must not wait for a look. */
 async function letGo(
   context: Context,
@@ -106,7 +111,7 @@ async function letGo(
   inputs: readonly Holdable[],
   sent: Sent,
 ): Promise<ActionData> {
-  const stage = args.report ? await stageWindow(context, args).catch(ifNoWindow) : undefined;
+  const stage = args.report ? await stageWindow(context, args).catch(ifWindowless) : undefined;
   const deliver = async (): Promise<Sent> => {
     const { adapter } = await context.open(args.device);
     for (const input of inputs) await context.session.held.up(adapter, input);

@@ -20,7 +20,7 @@ export interface AndroidData {
 const isPhone = (device: string | undefined): device is string => /^android(:|$)/.test(device ?? '');
 
 function phoneOf({ session }: Context, named: string | undefined): string {
-  if (named === undefined) return isPhone(session.last?.device) ? session.last.device : 'android';
+  if (named === undefined) return isPhone(session.apps.device) ? session.apps.device : 'android';
   if (isPhone(named)) return named;
   throw badArgs(`${JSON.stringify(named)} is no Android device.`, 'Give --device android:SERIAL.');
 }

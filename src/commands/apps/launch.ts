@@ -9,11 +9,12 @@ import { frontOf, isSameApp, isSameProcess, isSameWindow } from '../../core/look
 import type { Operation } from '../../core/operation.ts';
 import { allowsName, denied } from '../../core/policy.ts';
 import { poll } from '../../core/time.ts';
-import type { Launch } from '../../session/session.ts';
+import { findWindow } from '../../engine/find-window.ts';
+import type { Launch } from '../../session/current-app.ts';
 import { type Context, command } from '../command.ts';
 import { renderLook } from '../render/look.ts';
 import { fields, inert, lines } from '../render/text.ts';
-import { findWindow, lookOptions, observeScene, present, record, type SurfaceArgs } from '../support/looks.ts';
+import { lookOptions, observeScene, present, record, type SurfaceArgs } from '../support/looks.ts';
 import { badArgs, device, duration, flag, type Parsed, path, seeing, surface } from '../support/options.ts';
 import { awaitFirstLook } from './first-look.ts';
 
@@ -42,19 +43,31 @@ async function start(
   run: (op: Operation, logFile: string) => Promise<LaunchedApp>,
 ): Promise<LaunchData> {
   const { session, client, ledger } = context;
-  const op = await context.open(args.device);
-  const before = await op.adapter.windows.list();
+  const op = await context.open(args.device).catch((error: unknown) => {
+    if (args.device !== undefined) session.apps.set(args.device, { kind: 'failed' });
+    throw error;
+  });
+  const { device } = op.adapter;
+  // Until this succeeds, a command that names no app must not reach the one before.
+  session.apps.set(device, { kind: 'failed' });
+  const windowsBefore = await op.adapter.windows.list();
   const own = args.logFile === undefined ? [] : [resolve(client.cwd, args.logFile)];
   const logFiles: Launch['logFiles'] = [session.newLogFile(), ...own];
   for (const file of logFiles) session.logs.watch(file);
   session.logs.mark();
-  const launch: Launch = { app: await ledger.record(() => run(op, logFiles[0])), program, logFiles };
+  const launch: Launch = {
+    app: await ledger.record(() => run(op, logFiles[0])),
+    device,
+    program,
+    windowsBefore,
+    logFiles,
+  };
   session.addLaunch(launch);
+  session.apps.set(device, { kind: 'starting', launch });
   const { pid } = launch.app;
   if (!args.wait) return { pid, delivery: 'delivered_unverified' };
   const seen = await awaitFirstLook(context, op, {
     launch,
-    before,
     options: lookOptions(context, args),
     timeout: args.timeout ?? LAUNCH_MS,
   });
@@ -131,7 +144,7 @@ export interface CloseData {
 
 /** A phone's app has no window while another is in front. Throws `missing` unless it runs there. */
 async function closeInBackground(context: Context, args: SurfaceArgs, missing: unknown): Promise<CloseData> {
-  if (!hasCode(missing, 'APP_NOT_FOUND')) throw missing;
+  if (!hasCode(missing, 'APP_NOT_FOUND', 'APP_EXITED')) throw missing;
   const { apps } = (await context.open(args.device)).adapter;
   const { name, pid } =
     (await apps?.installed?.())?.find((app) => app.name.toLowerCase() === args.app?.toLowerCase()) ?? {};
@@ -157,7 +170,8 @@ export const closeApp = command({
   async run(args, context): Promise<CloseData> {
     const found = await findWindow(context, args).catch((error: unknown) => closeInBackground(context, args, error));
     if ('delivery' in found) return found;
-    const { op, window, windows: before } = found;
+    const { op, windows: before } = found;
+    const window = found.hides ?? found.window;
     const { adapter, signal } = op;
     const { pid, app } = window;
     // The other tabs of an attached browser are the user's work.

@@ -1,19 +1,22 @@
 // What `wait` and `expect` can wait for. Each condition is a probe that is called until it is met.
 import { z } from 'zod';
-import { judgeAbsence } from '../../core/check/absence.ts';
 import { type Followed, follow, type ItemTarget } from '../../core/check/follow.ts';
 import { holdsState, QUESTIONS } from '../../core/check/state.ts';
 import { watchStillness } from '../../core/check/stillness.ts';
 import { hasCode } from '../../core/errors.ts';
 import { describe, type Item, isRegion, type Observation } from '../../core/look/look.ts';
-import { describeSelector, matches, plainest } from '../../core/look/selector.ts';
+import { describeSelector, plainest } from '../../core/look/selector.ts';
+import { namesWindow } from '../../core/look/window-choice.ts';
 import { readsAs } from '../../core/select/hits.ts';
 import { explainMiss, type NearCaption } from '../../core/select/miss.ts';
+import { appExited, exitOf, requireRunning } from '../../engine/app-end.ts';
+import { findWindow, ifNoWindow } from '../../engine/find-window.ts';
 import type { Context } from '../command.ts';
-import { createWatcher, findWindow, lookOptions, select } from '../support/looks.ts';
+import { createWatcher, lookOptions, select } from '../support/looks.ts';
 import { aiming, badArgs, flag, type Parsed, path, phrase, seeing, surface } from '../support/options.ts';
-import { ifNoWindow, isAimed, sceneOfLook, targetOfRef } from '../support/targets.ts';
+import { isAimed, sceneOfLook, targetOfRef } from '../support/targets.ts';
 import { missOf } from '../support/templates.ts';
+import { goneProbe } from './gone.ts';
 import { readLogs } from './logs.ts';
 import { whileLive } from './while-live.ts';
 
@@ -72,57 +75,23 @@ function examine(item: Item, around: readonly Item[], { value, state }: Conditio
 function selectorProbe(context: Context, args: Conditions): Probe {
   const wanted = describeSelector(args);
   const observe = createWatcher();
-  const strictness = args.gone ? 'loose' : 'whole';
-  let looksWithout = 0;
   return async () => {
     const scene = await findWindow(context, args);
-    const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args, strictness);
-    if (found.length > 0) {
-      looksWithout = 0;
-      const items = plainest(found, args, (item) => item.role !== 'text');
-      if (args.gone) return { verdict: 'unmet', says: `${items.map(describe)[0]} is still there`, seen, items };
-      const shown = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
-      if (shown && args.value === undefined) return { ...examine(shown, seen.items, args), seen, items };
-      if (items.length > 1 && (args.value !== undefined || args.state !== undefined)) {
-        return {
-          verdict: 'unknown',
-          says: `${items.length} items match ${wanted}; narrow it with --role, --near or --nth`,
-          seen,
-          items,
-        };
-      }
-      return { ...examine(items[0] as Item, seen.items, args), seen, items };
-    }
-    if (!args.gone) {
+    const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args);
+    const items = plainest(found, args, (item) => item.role !== 'text');
+    const [first] = items;
+    if (!first) {
       const { why, nearest } = explainMiss(seen.items, args);
       const says = `nothing matches ${wanted}${why}${missOf(seen)}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
       return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen, nearest };
     }
-    const hadMatch = ({ items }: Pick<Observation, 'items'>): boolean =>
-      args.image === undefined && matches(items, args, { strictness }).length > 0;
-    const absence = judgeAbsence(
-      scene.op.vision,
-      args,
-      seen,
-      await context.session.looks.latest(scene.window, hadMatch),
-    );
-    looksWithout = absence.kind === 'absent' ? looksWithout + 1 : 0;
-    if (absence.kind !== 'absent') {
-      return {
-        verdict: absence.kind === 'unknown' ? 'unknown' : 'unmet',
-        says: `${wanted} may be there: ${absence.why}`,
-        seen,
-      };
+    const shown = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
+    if (shown && args.value === undefined) return { ...examine(shown, seen.items, args), seen, items };
+    if (items.length > 1 && (args.value !== undefined || args.state !== undefined)) {
+      const says = `${items.length} items match ${wanted}; narrow it with --role, --near or --nth`;
+      return { verdict: 'unknown', says, seen, items };
     }
-    const isSure = looksWithout >= absence.looks;
-    return {
-      verdict: isSure ? 'met' : 'unknown',
-      says: `${wanted} is gone`,
-      seen,
-      items: [],
-      caveat: absence.caveat,
-      isConfirming: !isSure,
-    };
+    return { ...examine(first, seen.items, args), seen, items };
   };
 }
 
@@ -147,9 +116,12 @@ async function refProbe(context: Context, ref: string, args: Conditions): Promis
     try {
       const scene = await sceneOfLook(context, look, target, args);
       const seen = await observe(scene, lookOptions(context, args, look.options));
-      return judgeRef(follow(scene.op.vision, target, seen), target, args);
+      const finding = judgeRef(follow(scene.op.vision, target, seen), target, args);
+      if (args.gone && finding.verdict === 'met') await requireRunning(context.session, scene.op, seen.window);
+      return finding;
     } catch (error) {
       if (!args.gone || !hasCode(error, 'STALE_REF', 'STALE_FRAME')) throw error;
+      await requireRunning(context.session, await context.open(look.window.device), look.window);
       return { verdict: 'met', says: `${describe(target.item)} is gone, with its window` };
     }
   };
@@ -174,10 +146,15 @@ function stableProbe(context: Context, args: Conditions): Probe {
 
 function logProbe(context: Context, text: string, args: Conditions): Probe {
   return async () => {
+    // The end is looked for first, so that a line from just before it is still read.
+    const { window } = context.session.apps;
+    const isOwnLog = window !== undefined && args.logFile === undefined && !namesWindow(args) && !args.device;
+    const hasEnded = isOwnLog && exitOf(context.session, window) !== undefined;
     const { lines, since, complete } = await readLogs(context, args, { mayBeMissing: true });
     const found = lines.filter((line) => line.includes(text));
     const says = `${found.length > 0 ? 'a' : 'no'} line with ${JSON.stringify(text)} was logged since the ${since}`;
     if (found.length > 0) return { verdict: 'met', says, lines: found.slice(0, LOG_TAIL) };
+    if (hasEnded) throw await appExited(context.session, window);
     return { verdict: complete ? 'unmet' : 'unknown', says, lines: lines.slice(-LOG_TAIL) };
   };
 }
@@ -196,8 +173,9 @@ export async function probesFor(context: Context, args: Conditions): Promise<Pro
     throw badArgs('--gone, --value and --state need a target.', 'Give a ref, or a selector such as --text Saving.');
   }
   if (gone && asksOfTarget) throw badArgs('--gone cannot be combined with --value or --state.', 'Give --gone alone.');
+  const bySelector = gone ? goneProbe : selectorProbe;
   const probes = [
-    isAimed(args) && patient(ref === undefined ? selectorProbe(context, args) : await refProbe(context, ref, args)),
+    isAimed(args) && patient(ref === undefined ? bySelector(context, args) : await refProbe(context, ref, args)),
     stable && patient(stableProbe(context, args)),
     log !== undefined && logProbe(context, log, args),
   ];

@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
 import { filterWindows, namesWindow } from '../../core/look/window-choice.ts';
 import { allowsName, allowsWindow, denied } from '../../core/policy.ts';
+import type { Launch } from '../../session/current-app.ts';
 import type { LogText } from '../../session/logs.ts';
-import type { Launch, Session } from '../../session/session.ts';
+import type { Session } from '../../session/session.ts';
 import { type Context, command } from '../command.ts';
 import { counted, inert, lines } from '../render/text.ts';
 import type { SurfaceArgs } from '../support/looks.ts';
@@ -17,7 +18,8 @@ type Source = SurfaceArgs & { readonly logFile?: string | undefined };
 
 /** An app that has exited has no window left, and its log matters most, so launches are also known by program and pid. */
 async function launchOf(context: Context, args: SurfaceArgs): Promise<Launch | undefined> {
-  const { launches, last } = context.session;
+  const { launches } = context.session;
+  const last = context.session.apps.window;
   const owner = (pid: number | undefined): Launch | undefined =>
     pid === undefined ? undefined : launches.find(({ app }) => app.owns(pid));
   if (!namesWindow(args)) return last ? (owner(last.pid) ?? launches.find(({ app }) => app.exit())) : launches[0];
@@ -33,7 +35,7 @@ const allowsLaunch = ({ settings: { policy } }: Session, { program, window }: La
 
 async function filesOf(context: Context, args: Source): Promise<readonly string[]> {
   if (args.logFile !== undefined) return [resolve(context.client.cwd, args.logFile)];
-  const device = args.device ?? context.session.last?.device;
+  const device = args.device ?? context.session.apps.device;
   const own =
     device && (context.session.logOf(device) ?? (args.device && (await context.open(device)).adapter.logFile));
   if (own) return [own];

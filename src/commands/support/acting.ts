@@ -1,5 +1,6 @@
 // The second half of every action: deliver, settle, read back, report.
 
+import type { Window } from '../../core/adapter.ts';
 import { isFrozenApp, reportUnlessFrozen } from '../../core/check/responsive.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
 import { type Rect, scaleRect } from '../../core/geometry.ts';
@@ -15,9 +16,11 @@ import {
 } from '../../core/look/look.ts';
 import { type ItemData, type LookHeader, publishHeader, publishItems } from '../../core/look/published.ts';
 import { withinBudget } from '../../core/look/view.ts';
+import { isSameProcess } from '../../core/look/window-choice.ts';
 import type { Changed } from '../../core/report/changes.ts';
 import { DEFAULT_SETTLE_MS, type Report, settle } from '../../core/report/settle.ts';
 import { has } from '../../core/vocabulary.ts';
+import { CLEAN_EXIT, endOf, exitOf } from '../../engine/app-end.ts';
 import type { Context } from '../command.ts';
 import { record, writeImage } from './looks.ts';
 import type { Parsed, reporting } from './options.ts';
@@ -92,7 +95,7 @@ export async function act(
   deliver: () => Promise<Sent>,
 ): Promise<ActionData> {
   const { session } = context;
-  session.last = stage.baseline.now.window;
+  session.apps.saw(stage.baseline.now.window);
   session.logs.mark();
   session.tracker.keep(stage.baseline.now);
   let sent = await deliver();
@@ -113,6 +116,7 @@ export async function act(
       const doubt = { patience: options.limit, isDue: options.patience > 0 };
       report = await (sent.via === 'system' ? watch() : reportUnlessFrozen(stage.op, watch, doubt));
       changes = await publishChanges(context, stage, report);
+      await keepOrFollow(context, stage, report.after.window);
     } catch (error) {
       if (isFrozenApp(error)) throw error;
       warnings.push(`no change report: ${messageOf(error)}`);
@@ -132,6 +136,18 @@ export async function act(
   const score = picked?.kind === 'point' ? undefined : picked?.item.score;
   warnings.unshift(...(sent.warnings ?? []));
   return { delivery, via, summary, value, field, warnings, guard, score, changes };
+}
+
+/**
+ * The session follows an action into another app's window, such as a file chooser. It stays with an app that has
+ * crashed, since what opens then is a crash reporter or a phone's home screen.
+ */
+async function keepOrFollow({ session }: Context, { op, baseline }: Stage, after: Window): Promise<void> {
+  const before = baseline.now.window;
+  if (isSameProcess(before, after)) return;
+  const hasCrashed = (await endOf(session, op, before)) !== undefined && exitOf(session, before) !== CLEAN_EXIT;
+  if (hasCrashed && !before.modal) session.apps.saw(before);
+  else if (!hasCrashed) session.apps.saw(after, before);
 }
 
 async function publishChanges(context: Context, { baseline, lastLookId }: Stage, report: Report): Promise<ChangesData> {
@@ -154,10 +170,7 @@ async function publishChanges(context: Context, { baseline, lastLookId }: Stage,
 
   const changed = changes.changed.filter(({ item }) => shown.has(item));
   const leftOut = news.length - shown.size + Math.max(0, changes.disappeared.length - MAX_DISAPPEARED);
-  const exit =
-    outcome === 'exited'
-      ? context.session.launches.find(({ app }) => app.pid === after.window.pid)?.app.exit()
-      : undefined;
+  const exit = outcome === 'exited' ? exitOf(context.session, after.window) : undefined;
   return {
     ...header,
     complete: header.complete && leftOut === 0,

@@ -1,38 +1,21 @@
 // Taking looks and handing them to the caller.
 
 import { resolve } from 'node:path';
-import type { Window } from '../../core/adapter.ts';
 import { requireUncrashed } from '../../core/check/readable.ts';
 import type { Item, Look, LookOptions, Observation } from '../../core/look/look.ts';
 import { type Known, observe, requirePicture } from '../../core/look/observe.ts';
 import { frameOf, type LookData, marksOf, publishHeader, publishItems } from '../../core/look/published.ts';
 import { matches, type Selector } from '../../core/look/selector.ts';
 import { show, type View } from '../../core/look/view.ts';
-import { blockerOf, chooseWindow, isSameWindow } from '../../core/look/window-choice.ts';
-import type { Operation } from '../../core/operation.ts';
-import { requireWindow } from '../../core/policy.ts';
+import { blockerOf, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Strictness } from '../../core/select/hits.ts';
+import type { Scene } from '../../engine/find-window.ts';
 import type { Context } from '../command.ts';
 import { badArgs, type Parsed, type seeing, type surface } from './options.ts';
 import { searchImage } from './templates.ts';
 
 export type SurfaceArgs = Parsed<typeof surface>;
 export type SeeingArgs = Parsed<typeof seeing>;
-
-/** A window, with all that is open beside it. */
-export interface Scene {
-  readonly op: Operation;
-  readonly window: Window;
-  readonly windows: readonly Window[];
-}
-
-export async function findWindow(context: Context, args: SurfaceArgs): Promise<Scene> {
-  const { session } = context;
-  const op = await context.open(args.device);
-  const windows = await op.adapter.windows.list();
-  const last = session.last?.device === op.adapter.device ? session.last : undefined;
-  return { op, windows, window: requireWindow(session.settings.policy, chooseWindow(windows, args, last)) };
-}
 
 /** The options that work on the picture itself. */
 interface PictureArgs {
@@ -89,7 +72,7 @@ export function createWatcher(): (scene: Scene, options: LookOptions) => Promise
 
 /** Makes an observation a look that refs can name, and its window the session's last. */
 export function record({ session, witness }: Context, observation: Observation): Look {
-  session.last = observation.window;
+  session.apps.saw(observation.window);
   session.tracker.keep(observation);
   witness.after = session.looks.add(observation);
   return witness.after;

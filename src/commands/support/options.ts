@@ -34,7 +34,7 @@ export const device = {
 
 export const surface = {
   ...device,
-  app: phrase('App name'),
+  app: phrase('App name, or window title'),
   pid: count(2 ** 31, 'Process id'),
   windowId: z.coerce
     .string<string | number>()

@@ -3,6 +3,7 @@
 import { confine, recipientOf } from '../../core/act/confine.ts';
 import { requireInFrame } from '../../core/act/reframe-target.ts';
 import { Refusal, type Target } from '../../core/act/target.ts';
+import type { Window } from '../../core/adapter.ts';
 import { requireUncrashed } from '../../core/check/readable.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import {
@@ -16,22 +17,16 @@ import {
 } from '../../core/look/look.ts';
 import { itemOf, parseRef, pointOf } from '../../core/look/ref.ts';
 import { describeSelector, isSelector, plainest, type Selector } from '../../core/look/selector.ts';
-import { filterWindows, isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
+import { filterWindows, isSameApp, isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { type Baseline, takeBaseline } from '../../core/report/baseline.ts';
 import { explainMiss } from '../../core/select/miss.ts';
 import { poll } from '../../core/time.ts';
 import { has, isInteractive } from '../../core/vocabulary.ts';
+import { appExited, hasEnded } from '../../engine/app-end.ts';
+import { findWindow, ifNoWindow, type Scene } from '../../engine/find-window.ts';
 import type { Context } from '../command.ts';
-import {
-  findWindow,
-  lookOptions,
-  observeScene,
-  type Scene,
-  type SeeingArgs,
-  type SurfaceArgs,
-  select,
-} from './looks.ts';
+import { lookOptions, observeScene, type SeeingArgs, type SurfaceArgs, select } from './looks.ts';
 import { type aiming, badArgs, type Parsed } from './options.ts';
 import { missOf } from './templates.ts';
 
@@ -105,35 +100,29 @@ export async function sceneOfLook(context: Context, look: Look, target: Target, 
       'A ref remembers its window, so name none.',
     );
   }
+  context.witness.window = window;
   if (window) return { op, window, windows };
 
   const code = target.kind === 'element' ? 'STALE_REF' : 'STALE_FRAME';
   const message = `The window of look ${look.id} has closed. Nothing was sent.`;
   const details = { check: 'identity', reason: 'window-closed' };
-  const heir =
-    windows.find((other) => other.pid === look.window.pid) ?? windows.find((other) => other.app === look.window.app);
-  if (heir) {
-    const fresh = await observeScene({ op, window: heir, windows }, lookOptions(context, {}, look.options));
+  const { session } = context;
+  const isOtherRun = (other: Window): boolean =>
+    other.app === look.window.app && isSameApp(other, session.apps.window ?? look.window);
+  // The fresh look makes its window the session's, so it must be of this app, or of one that the caller has gone on to.
+  const successor = windows.find((other) => isSameApp(other, look.window)) ?? windows.find(isOtherRun);
+  if (successor) {
+    const fresh = await observeScene({ op, window: successor, windows }, lookOptions(context, {}, look.options));
     throw new Refusal(code, message, {
       hint: 'Choose again from the fresh look, which is of another window.',
       details,
       fresh,
     });
   }
-  const { pid, app } = look.window;
-  if (pid !== undefined && (await op.adapter.apps?.isRunning(pid)) === false) {
-    throw new TapsightError('APP_EXITED', `${app} has exited. Nothing was sent.`, {
-      hint: 'Read `logs`, then `launch` it again.',
-      details,
-    });
+  if (await hasEnded(session, op, look.window)) {
+    throw (await appExited(session, look.window)).with({ details });
   }
   throw new TapsightError(code, message, { hint: 'See what is open with `list-windows`.', details });
-}
-
-/** While waiting, a window that is not there yet is only a reason to try again. */
-export function ifNoWindow(error: unknown): TapsightError {
-  if (hasCode(error, 'APP_NOT_FOUND', 'WINDOW_NOT_FOUND')) return error;
-  throw error;
 }
 
 /** The one item that a selector means, or the refusal that says why there is none. */

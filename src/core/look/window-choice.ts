@@ -1,5 +1,6 @@
 import type { Window } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
+import { isSameCaption } from '../select/caption.ts';
 
 export interface WindowQuery {
   readonly app?: string | undefined;
@@ -38,36 +39,35 @@ export function frontOf(window: Window, windows: readonly Window[]): Window {
   return blocker ? frontOf(blocker, others) : window;
 }
 
+/** `app` is the name of an app, or else a window's whole title. */
 export function filterWindows(windows: readonly Window[], { app, pid, windowId }: WindowQuery): Window[] {
   // Window tools print ids in decimal or in hex.
   const isId = (id: string): boolean => id === windowId || Number(id) === Number(windowId);
+  const isAppName = app !== undefined && windows.some((window) => isApp(window, app));
   return windows.filter(
     (window) =>
-      (app === undefined || isApp(window, app)) &&
+      (app === undefined || (isAppName ? isApp(window, app) : isSameCaption(window.title, app))) &&
       (pid === undefined || window.pid === pid) &&
       (windowId === undefined || isId(window.id)),
   );
 }
 
-/** With no query: the session's `last` window or what is left of its app, and failing that the focused one. */
-export function chooseWindow(windows: readonly Window[], query: WindowQuery, last?: Window): Window {
-  if (!namesWindow(query) && last) {
-    const kept = windows.find((window) => isSameWindow(window, last)) ?? windows.find((w) => isSameApp(w, last));
-    if (kept) return frontOf(kept, windows);
-  }
+/** With no query: the focused one. */
+export function chooseWindow(windows: readonly Window[], query: WindowQuery): Window {
   const fitting = filterWindows(windows, query);
-  if (query.app !== undefined && new Set(fitting.map((window) => window.pid)).size > 1) {
+  const isOne = (a: Window, b: Window): boolean => (isApp(a, query.app ?? '') ? a.pid === b.pid : isSameApp(a, b));
+  if (query.app !== undefined && fitting.some((window) => !isOne(window, fitting[0] ?? window))) {
     const listed = fitting.map(({ pid, title }) => `pid ${pid} ${JSON.stringify(title)}`).join(', ');
-    throw new TapsightError('AMBIGUOUS_TARGET', `Several processes are called "${query.app}": ${listed}.`, {
+    throw new TapsightError('AMBIGUOUS_TARGET', `Several apps are called "${query.app}": ${listed}.`, {
       hint: 'Choose one with --pid or --window-id.',
     });
   }
   const chosen = fitting.find((w) => w.focused) ?? fitting.find((w) => !w.minimized) ?? fitting[0];
   if (chosen) return query.windowId === undefined ? frontOf(chosen, windows) : chosen;
-  throw notFound(windows, query);
+  throw windowNotFound(windows, query);
 }
 
-function notFound(windows: readonly Window[], { app, pid, windowId }: WindowQuery): TapsightError {
+export function windowNotFound(windows: readonly Window[], { app, pid, windowId }: WindowQuery): TapsightError {
   const open = [...new Set(windows.map((window) => window.app))].join(', ');
   const hint = open ? `Open apps: ${open}. \`list-windows\` has the details.` : 'Start an app with `launch`.';
   if (windowId !== undefined) return new TapsightError('WINDOW_NOT_FOUND', `There is no window ${windowId}.`, { hint });
