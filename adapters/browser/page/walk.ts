@@ -34,6 +34,8 @@ import {
 import { isTextField, statesOf, valueIn } from './states.ts';
 
 const MAX_ELEMENTS = 30_000;
+/** More than a screen can show. */
+const MAX_IN_VIEW = 10_000;
 const MAX_TEXT = 20_000;
 /** Text for screen readers alone is kept in a box of one CSS pixel. */
 const SPECK = 1.5;
@@ -84,17 +86,35 @@ export class Walk {
         showsText ??= getComputedStyle(element).visibility === 'visible';
         if (showsText) flow.run.push(child);
       } else if (child instanceof Element) {
-        if (this.targets.size >= MAX_ELEMENTS) {
-          this.cut = `only the page's first ${MAX_ELEMENTS} elements were read`;
-          break;
-        }
+        if (this.#isSkipped(child, scope)) continue;
         const added = this.#visit(child, scope, flow);
         if (added > 1) stretches.push({ element: child, start: flow.nodes.length - added, end: flow.nodes.length });
       }
     }
-    for (const { element: row, start, end } of findRows(stretches, flow.nodes).reverse()) {
-      flow.nodes.splice(start, end - start, this.#container(row, 'row', flow.nodes.slice(start, end), scope));
+    this.#groupRows(findRows(stretches, flow.nodes), flow.nodes, scope);
+  }
+
+  /** Past the limit, only what is in view is read: the rows that were scrolled to, or a dialog at the end of the page. */
+  #isSkipped(element: Element, { clip }: Scope): boolean {
+    if (this.targets.size < MAX_ELEMENTS) return false;
+    const box = boxOf(element, this.#place);
+    const mayShow = partIn(box, clip) || this.#isSpeck(box) || element.matches(':focus-within');
+    if (mayShow && this.targets.size < MAX_ELEMENTS + MAX_IN_VIEW) return false;
+    this.cut = `only the page's first ${MAX_ELEMENTS} elements and those in view were read: scroll to read others`;
+    return true;
+  }
+
+  /** Replaces each row's stretch of `nodes` with one container. */
+  #groupRows(rows: readonly Stretch[], nodes: PageElement[], scope: Scope): void {
+    const first = rows[0]?.start ?? nodes.length;
+    const rest = nodes.splice(first);
+    let next = 0;
+    for (const { element, start, end } of rows) {
+      for (const node of rest.slice(next, start - first)) nodes.push(node);
+      next = end - first;
+      nodes.push(this.#container(element, 'row', rest.slice(start - first, next), scope));
     }
+    for (const node of rest.slice(next)) nodes.push(node);
   }
 
   #endRun(flow: Flow): void {
