@@ -5,7 +5,16 @@ import { area, grow, intersect, type Rect, type Size, shareInside, whole } from 
 import { DEFAULT_THRESHOLD } from '../../src/core/look/template.ts';
 import type { Picture, TemplateMatch, TemplateSearch } from '../../src/core/vision.ts';
 import { crop, halved } from '../pixels.ts';
-import { brightSpots, correlation, type Layer, layerOf, middleCorrelation, patternOf } from './correlation.ts';
+import {
+  brightSpots,
+  correlation,
+  isOpaque,
+  type Layer,
+  layerOf,
+  middleCorrelation,
+  patternOf,
+} from './correlation.ts';
+import { scoreOf } from './score.ts';
 
 /** From a crop of a phone at 3x shown on a desktop, to the reverse. */
 const SCALES = { least: 0.25, most: 4 };
@@ -18,9 +27,12 @@ const FEWEST_SCALED_PIXELS = 14 * 14;
 /** The whole picture is searched at the coarsest level where the pattern keeps this many pixels. */
 const COARSE_PIXELS = 36;
 const LEAST_COARSE_SCORE = 0.6;
-/** Places that are refined for each scale. It is also the most copies of one size that can be found. */
-const MOST_CANDIDATES = 120;
-/** What a candidate may lack of that at a coarser level and still be followed. */
+/**
+ * For each scale, places are refined, best first, until this many in a row have had another shape. A full inventory of
+ * look-alikes must not hide the one true copy. `most` is also the most copies of one size that can be found.
+ */
+const CANDIDATES = { misses: 100, most: 1000 };
+/** What a candidate may lack of the threshold at a coarser level and still be followed. */
 const COARSE_ALLOWANCE = 0.12;
 /** Finer levels than this add time and no accuracy. */
 const FINEST_PIXELS = 96 * 96;
@@ -28,6 +40,8 @@ const FINEST_PIXELS = 96 * 96;
 const LEAST_SPREAD = 2;
 /** A crop has a rim of whatever was behind the control, which may since have changed. A second search goes without it. */
 const RIM_SHARE = 0.12;
+/** Without its rim, a smaller template is a blob that fits any letter. */
+const FEWEST_INNER_PIXELS = 14 * 14;
 /** Two matches that share this much of either are one. */
 const SAME_PLACE = 0.4;
 
@@ -35,8 +49,20 @@ interface Candidate extends TemplateMatch {
   readonly level: number;
 }
 
+const enlarged = ({ x, y, width, height }: Rect, by: number): Rect => ({
+  x: x * by,
+  y: y * by,
+  width: width * by,
+  height: height * by,
+});
+
 class Search {
+  /** Of the candidates that were dropped, the one that fitted best. It gives a miss its score. */
+  closest: Candidate | undefined;
   readonly #template: Picture;
+  readonly #isOpaque: boolean;
+  /** Correlations by level and place. The climbs from neighbouring scales end on the same places. */
+  readonly #tried = new Map<string, number>();
   readonly #layers: Layer[] = [];
   readonly #pictures: Picture[];
   readonly #patterns = new Map<string, ReturnType<typeof patternOf>>();
@@ -44,6 +70,7 @@ class Search {
   constructor(picture: Picture, template: Picture) {
     this.#pictures = [picture];
     this.#template = template;
+    this.#isOpaque = isOpaque(template);
   }
 
   #picture(level: number): Picture {
@@ -60,7 +87,7 @@ class Search {
 
   #pattern(size: Size): ReturnType<typeof patternOf> {
     const key = `${size.width}x${size.height}`;
-    const pattern = this.#patterns.get(key) ?? patternOf(this.#template, size);
+    const pattern = this.#patterns.get(key) ?? patternOf(this.#template, size, this.#isOpaque);
     this.#patterns.set(key, pattern);
     return pattern;
   }
@@ -72,17 +99,16 @@ class Search {
     return { width: side(this.#template.width), height: side(this.#template.height) };
   }
 
-  candidates(scale: number): Candidate[] {
+  #candidates(scale: number): Candidate[] {
     const level = Math.max(0, Math.floor(Math.log2((area(this.#template) * scale ** 2) / COARSE_PIXELS) / 2));
     const size = this.#sized((Math.max(this.#template.width, this.#template.height) * scale) / 2 ** level);
     return brightSpots(this.#layer(level), this.#pattern(size), LEAST_COARSE_SCORE)
-      .slice(0, MOST_CANDIDATES)
+      .slice(0, CANDIDATES.most)
       .map(({ x, y, score }) => ({ bounds: { x, y, ...size }, score, level }));
   }
 
   /** Moves and resizes by a pixel at a time while the score rises. */
   #climb(start: Rect, level: number): Candidate {
-    const tried = new Set<string>();
     let best = { bounds: start, score: -1, level };
     for (let from: Rect | undefined; from !== best.bounds; ) {
       from = best.bounds;
@@ -92,9 +118,9 @@ class Search {
         for (const bounds of moves.flatMap((dx) =>
           moves.map((dy) => ({ x: best.bounds.x + dx, y: best.bounds.y + dy, ...size })),
         )) {
-          const key = `${bounds.x},${bounds.y},${size.width},${size.height}`;
-          const score = tried.has(key) ? -1 : correlation(this.#layer(level), this.#pattern(size), bounds);
-          tried.add(key);
+          const key = `${level},${bounds.x},${bounds.y},${size.width},${size.height}`;
+          const score = this.#tried.get(key) ?? correlation(this.#layer(level), this.#pattern(size), bounds);
+          this.#tried.set(key, score);
           if (score > best.score) best = { bounds, score, level };
         }
       }
@@ -102,19 +128,36 @@ class Search {
     return best;
   }
 
-  refined({ bounds, level }: Candidate, threshold: number): TemplateMatch | undefined {
-    const enlarged = (rect: Rect, by: number): Rect => ({
-      x: rect.x * by,
-      y: rect.y * by,
-      width: rect.width * by,
-      height: rect.height * by,
-    });
+  /** Follows a candidate to the finest level, unless its correlation cannot reach `least`. */
+  refined({ bounds, level }: Candidate, least: number): Candidate | undefined {
     const finer = level > 0 ? this.#climb(enlarged(bounds, 2), level - 1) : this.#climb(bounds, 0);
-    if (finer.score < Math.min(threshold, DEFAULT_THRESHOLD) - COARSE_ALLOWANCE) return undefined;
-    if (finer.level > 0 && area(finer.bounds) < FINEST_PIXELS) return this.refined(finer, threshold);
-    const middle = middleCorrelation(this.#layer(finer.level), this.#pattern(finer.bounds), finer.bounds);
-    const score = Math.min(1, finer.score, middle);
-    return { bounds: enlarged(finer.bounds, 2 ** finer.level), score };
+    const isFinest = finer.level === 0 || area(finer.bounds) >= FINEST_PIXELS;
+    if (finer.score >= least - (isFinest ? 0 : COARSE_ALLOWANCE)) return isFinest ? finer : this.refined(finer, least);
+    const isCloser = finer.score > (this.closest?.score ?? 0) && area(finer.bounds) >= FEWEST_SCALED_PIXELS / 2;
+    if (isCloser) this.closest = finer;
+    return undefined;
+  }
+
+  scored({ bounds, level, score: fit }: Candidate): TemplateMatch {
+    const [layer, pattern, place] = [this.#layer(level), this.#pattern(bounds), enlarged(bounds, 2 ** level)];
+    const shape = Math.min(fit, middleCorrelation(layer, pattern, bounds));
+    return {
+      bounds: place,
+      score: scoreOf(layer, pattern, bounds, shape, Math.min(area(this.#template), area(place))),
+    };
+  }
+
+  /** The places at one scale whose correlation reaches `least`. */
+  at(scale: number, least: number): Candidate[] {
+    const found: Candidate[] = [];
+    let misses = 0;
+    for (const candidate of this.#candidates(scale)) {
+      const match = this.refined(candidate, least);
+      if (match) found.push(match);
+      misses = match ? 0 : misses + 1;
+      if (misses === CANDIDATES.misses) break;
+    }
+    return found;
   }
 }
 
@@ -130,10 +173,11 @@ function check(template: Picture): void {
   }
 }
 
+/** The places that reach the threshold, best first, or else the one best place. */
 async function matchesOf(picture: Picture, template: Picture, threshold: number): Promise<TemplateMatch[]> {
   const search = new Search(picture, template);
   const fewest = Math.min(area(template), FEWEST_SCALED_PIXELS);
-  const found: TemplateMatch[] = [];
+  const found = new Map<string, TemplateMatch>();
   for (
     let step = Math.round(Math.log(SCALES.least) / Math.log(SCALE_STEP));
     SCALE_STEP ** step < SCALES.most * 1.01;
@@ -143,11 +187,19 @@ async function matchesOf(picture: Picture, template: Picture, threshold: number)
     if (template.width * scale > picture.width * SCALE_STEP || template.height * scale > picture.height * SCALE_STEP)
       break;
     if (area(template) * scale ** 2 < fewest) continue;
-    found.push(...search.candidates(scale).flatMap((candidate) => search.refined(candidate, threshold) ?? []));
+    for (const place of search.at(scale, Math.min(threshold, DEFAULT_THRESHOLD))) {
+      const key = JSON.stringify(place);
+      if (!found.has(key)) found.set(key, search.scored(place));
+    }
     await setImmediate();
   }
+  const closest = search.closest && search.refined(search.closest, -1);
+  const ranked = [...found.values(), ...(closest ? [search.scored(closest)] : [])]
+    .filter(({ bounds }) => area(bounds) >= fewest * 0.8)
+    .sort((a, b) => b.score - a.score)
+    .filter(({ score }, index) => score >= threshold || index === 0);
   const matches: TemplateMatch[] = [];
-  for (const match of found.filter(({ bounds }) => area(bounds) >= fewest * 0.8).sort((a, b) => b.score - a.score)) {
+  for (const match of ranked) {
     if (
       matches.every(
         ({ bounds }) =>
@@ -159,26 +211,27 @@ async function matchesOf(picture: Picture, template: Picture, threshold: number)
   return matches;
 }
 
+async function matchesWithoutRim(picture: Picture, template: Picture, threshold: number): Promise<TemplateMatch[]> {
+  const rim = Math.ceil(RIM_SHARE * Math.min(template.width, template.height));
+  const inner = grow(whole(template), -rim);
+  if (Math.min(inner.width, inner.height) < SHORTEST_SIDE || area(inner) < FEWEST_INNER_PIXELS) return [];
+  const middle = crop(template, inner);
+  if (patternOf(middle, inner).greySpread < LEAST_SPREAD) return [];
+  return (await matchesOf(picture, middle, threshold)).map(({ bounds, score }) => ({
+    bounds: intersect(grow(bounds, Math.round((rim * bounds.width) / inner.width)), whole(picture)) ?? bounds,
+    score,
+  }));
+}
+
 export async function locate(
   picture: Picture,
   template: Picture,
   threshold = DEFAULT_THRESHOLD,
 ): Promise<TemplateSearch> {
-  const found = await candidatesOf(picture, template, threshold);
-  return { matches: found.filter(({ score }) => score >= threshold), best: found[0] };
-}
-
-async function candidatesOf(picture: Picture, template: Picture, threshold: number): Promise<TemplateMatch[]> {
   check(template);
-  const matches = await matchesOf(picture, template, threshold);
-  const rim = Math.ceil(RIM_SHARE * Math.min(template.width, template.height));
-  const inner = grow(whole(template), -rim);
-  if ((matches[0]?.score ?? 0) >= threshold || Math.min(inner.width, inner.height) < SHORTEST_SIDE) return matches;
-  const middle = crop(template, inner);
-  if (patternOf(middle, inner).greySpread < LEAST_SPREAD) return matches;
-  const inside = (await matchesOf(picture, middle, threshold)).map(({ bounds, score }) => ({
-    bounds: intersect(grow(bounds, Math.round((rim * bounds.width) / inner.width)), whole(picture)) ?? bounds,
-    score,
-  }));
-  return [...matches, ...inside].sort((a, b) => b.score - a.score);
+  const isMatch = ({ score }: TemplateMatch): boolean => score >= threshold;
+  const found = await matchesOf(picture, template, threshold);
+  if (!found.some(isMatch)) found.push(...(await matchesWithoutRim(picture, template, threshold)));
+  found.sort((a, b) => b.score - a.score);
+  return { matches: found.filter(isMatch), best: found[0] };
 }
