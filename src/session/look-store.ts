@@ -27,6 +27,9 @@ interface Kept extends Size {
 interface Entry {
   readonly look: Omit<Look, 'picture'>;
   readonly kept: Kept | undefined;
+  /** Those of its items that the caller has been shown, in this look or an earlier one. */
+  shown?: readonly Item[];
+  hasHadInput?: boolean;
 }
 
 const pick = (alphabet: string): string => alphabet.charAt(randomInt(alphabet.length));
@@ -73,6 +76,29 @@ export class LookStore {
   /** The newest list of a window's items. A plain screenshot has none. */
   lastItems = (window: Window): readonly Item[] | undefined =>
     this.#at(window).find(({ look }) => look.items.length > 0)?.look.items;
+
+  /** The newest look at a window of which the caller was given a list, with only the items that the caller knows. */
+  lastShown(window: Window): Look | undefined {
+    const entry = this.#at(window).find(({ shown }) => shown);
+    return entry?.shown && { ...entry.look, items: entry.shown, picture: undefined };
+  }
+
+  noteShown(look: Look, listed: readonly Item[]): void {
+    const known = new Map(
+      [...(this.lastShown(look.window)?.items ?? []), ...listed].map((item) => [item.number, item]),
+    );
+    const entry = this.#entries.get(look.id);
+    // An item that has changed unseen is kept as the caller knows it.
+    if (entry) entry.shown = look.items.flatMap(({ number }) => known.get(number) ?? []);
+  }
+
+  /** Records that input follows a look, and returns whether some had followed it already. */
+  noteInput(id: string | undefined): boolean {
+    const entry = this.#entries.get(id ?? '');
+    const hasHadInput = entry?.hasHadInput === true;
+    if (entry) entry.hasHadInput = true;
+    return hasHadInput;
+  }
 
   #at(window: Window): Entry[] {
     return [...this.#entries.values()].filter(({ look }) => isSameWindow(look.window, window)).reverse();

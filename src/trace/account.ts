@@ -29,9 +29,9 @@ function changesOf({ outcome, settled, appeared, changed, disappeared, repainted
     changed: changed
       .slice(0, MAX_LISTED)
       .map((item) =>
-        tell(item) === tell({ ...item, ...item.was })
+        tell(item) === tell({ ...item, ...item.was, ref: item.ref })
           ? tell(item)
-          : `${tell({ ...item, ...item.was })} → ${tell(item)}`,
+          : `${tell({ ...item, ...item.was, ref: item.ref })} → ${tell(item)}`,
       ),
     disappeared: named(disappeared).slice(0, MAX_LISTED).map(tell),
   };

@@ -1,10 +1,7 @@
-import type { ItemData } from '../../core/look/published.ts';
 import type { ActionData, ChangesData } from '../support/acting.ts';
-import { factsOf, labelIn, renderHeader, renderItems } from './look.ts';
-import { fields, inert, lines, quote, words } from './text.ts';
-
-/** Enough to tell which dialog or page went away. */
-const GONE = { items: 12, characters: 40 };
+import { renderListChanges } from './changes.ts';
+import { renderHeader } from './look.ts';
+import { fields, inert, lines, quote } from './text.ts';
 
 const OUTCOMES: Record<ChangesData['outcome'], string | undefined> = {
   same: undefined,
@@ -13,33 +10,10 @@ const OUTCOMES: Record<ChangesData['outcome'], string | undefined> = {
   exited: 'the app exited',
 };
 
-function renderChanged(item: ChangesData['changed'][number]): string {
-  const { was } = item;
-  const lost = was.states.filter((state) => !item.states.includes(state) && state !== 'focused');
-  const gained = item.states.some((state) => !was.states.includes(state));
-  const before = words(
-    was.name !== item.name && quote(was.name),
-    was.value !== item.value && `= ${quote(was.value ?? '')}`,
-    ...lost,
-  );
-  return words(`~ ${labelIn(item.ref)}`, factsOf(item), before ? `(was ${before})` : !gained && '(looks different)');
-}
-
-function renderGone(items: readonly ItemData[]): string | undefined {
-  if (items.length === 0) return undefined;
-  const named = items.filter((item) => item.name).slice(0, GONE.items);
-  const shown = named.length > 0 ? named : items.slice(0, GONE.items);
-  const list = shown.map((item) => `${labelIn(item.ref)} ${item.name ? quote(item.name, GONE.characters) : item.role}`);
-  const more = items.length - shown.length;
-  return `gone: ${list.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
-}
-
 function renderChanges(changes: ChangesData): string {
-  const { appeared, changed, disappeared, repainted, outcome, waitedMs } = changes;
+  const { appeared, changed, repainted, outcome, waitedMs } = changes;
   const body = lines(
-    renderItems(appeared, '+ '),
-    changed.map(renderChanged),
-    renderGone(disappeared),
+    renderListChanges(changes),
     repainted.length > 0 &&
       `redrawn: ${repainted.map(({ x, y, width, height }) => `${x},${y} ${width}x${height}`).join('; ')}`,
   );

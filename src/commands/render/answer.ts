@@ -5,12 +5,15 @@ import type { LookData } from '../../core/look/published.ts';
 import type { Answer } from '../../session/client.ts';
 import type { Printed } from '../../session/wire.ts';
 import type { Command } from '../command.ts';
+import type { ChangesSince } from '../support/fresh-look.ts';
+import { renderChangesSince } from './changes.ts';
 import { renderLook } from './look.ts';
 import { inert, lines } from './text.ts';
 
 /** The parts of an error's details that its text shows too. */
 interface Shown {
   readonly look?: LookData;
+  readonly changes?: ChangesSince;
   /** The end of a log. */
   readonly lines?: readonly string[];
   /** What a batch did before the step that failed. */
@@ -36,7 +39,7 @@ export function failed(command: string, error: TapsightError): Answer {
     CAUTIONS[error.delivery],
     `hint: ${inert(error.hint)}`,
     (shown.lines ?? []).map((line) => `| ${inert(line)}`),
-    shown.look && renderLook(shown.look),
+    shown.look && (shown.changes ? renderChangesSince(shown.look, shown.changes) : renderLook(shown.look)),
   );
   return { envelope: { version: 1, ok: false, command, error: error.toJSON() }, text };
 }

@@ -1,35 +1,23 @@
 // The second half of every action: deliver, settle, read back, report.
-
 import type { Window } from '../../core/adapter.ts';
 import { isFrozenApp, reportUnlessFrozen } from '../../core/check/responsive.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
-import { type Rect, scaleRect } from '../../core/geometry.ts';
+import { type Rect, scaleRect, toFrame } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
-import {
-  type ElementItem,
-  type Item,
-  isRegion,
-  type Look,
-  labelOf,
-  type Observation,
-  scaleOf,
-} from '../../core/look/look.ts';
-import { type ItemData, type LookHeader, publishHeader, publishItems } from '../../core/look/published.ts';
-import { withinBudget } from '../../core/look/view.ts';
+import { type ElementItem, isRegion, type Look, labelOf, type Observation, scaleOf } from '../../core/look/look.ts';
+import { type ItemData, type LookHeader, publishHeader } from '../../core/look/published.ts';
 import { isSameProcess } from '../../core/look/window-choice.ts';
-import type { Changed } from '../../core/report/changes.ts';
+import { type Changed, differs } from '../../core/report/list-changes.ts';
 import { DEFAULT_SETTLE_MS, type Report, settle } from '../../core/report/settle.ts';
-import { has } from '../../core/vocabulary.ts';
 import { CLEAN_EXIT, endOf, exitOf } from '../../engine/app-end.ts';
 import type { Context } from '../command.ts';
-import { record, writeImage } from './looks.ts';
+import { type ListChangesData, leftOutNotes, publishListChanges } from './changes-data.ts';
+import { noteShown, record, writeImage } from './looks.ts';
 import type { Parsed, reporting } from './options.ts';
 import type { Stage } from './targets.ts';
 
-/** A closed dialog's hundred items need no listing. */
-const MAX_DISAPPEARED = 60;
-/** A few of a new list's rows that are out of view show that it goes on. */
-const MAX_OFFSCREEN = 10;
+/** The largest few show where to look in the image. */
+const MAX_REPAINTED = 8;
 /** How long an app gets to show any reaction before the report says that there was none. */
 const QUIET_MS = 700;
 /** Toolkits show a tooltip after 500 to 1,000 ms. */
@@ -37,7 +25,7 @@ const SLOW_QUIET_MS = 1300;
 
 export type Via = 'accessibility' | 'pointer' | 'keyboard' | 'system';
 
-export interface ChangesData extends LookHeader {
+export interface ChangesData extends LookHeader, ListChangesData {
   readonly settled: boolean;
   /** False if all that changed was the focus, or something that ticks by itself. */
   readonly reacted: boolean;
@@ -45,11 +33,7 @@ export interface ChangesData extends LookHeader {
   readonly waitedMs: number;
   /** What became of the window that the action went to. With `opened`, this look is of the new one. */
   readonly outcome: Report['outcome'];
-  readonly appeared: readonly ItemData[];
-  /** Their refs are of the look before. */
-  readonly disappeared: readonly ItemData[];
-  readonly changed: readonly (ItemData & { readonly was: Pick<ItemData, 'name' | 'value' | 'states'> })[];
-  /** Parts of a canvas that were redrawn with no item to show for it. */
+  /** Parts of the window that were redrawn with no item to show for it. */
   readonly repainted: readonly Rect[];
 }
 
@@ -98,6 +82,7 @@ export async function act(
   session.apps.saw(stage.baseline.now.window);
   session.logs.mark();
   session.tracker.keep(stage.baseline.now);
+  const isAfterUnseenInput = session.looks.noteInput(stage.lastLookId);
   let sent = await deliver();
   const warnings: string[] = [];
   let report: Report | undefined;
@@ -105,14 +90,20 @@ export async function act(
   if (args.report) {
     // The action has happened, so a failure to look afterwards must not read as its failure.
     try {
+      const pointer = sent.via === 'pointer' ? await stage.op.adapter.pointer?.position() : undefined;
       await sent.tidy?.();
       const options = {
         limit: args.settle ?? DEFAULT_SETTLE_MS,
         patience: sent.slow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
         least: sent.twofold ? QUIET_MS : 0,
         lastItemsOf: session.looks.lastItems,
+        pointer: pointer && toFrame(stage.baseline.now.window, pointer),
       };
-      const watch = (): Promise<Report> => settle(stage.op, stage.baseline, options);
+      // What an unreported action has changed since the last look did not change by itself.
+      const baseline = isAfterUnseenInput
+        ? { ...stage.baseline, lastSeen: undefined, ticking: undefined }
+        : stage.baseline;
+      const watch = (): Promise<Report> => settle(stage.op, baseline, options);
       const doubt = { patience: options.limit, isDue: options.patience > 0 };
       report = await (sent.via === 'system' ? watch() : reportUnlessFrozen(stage.op, watch, doubt));
       changes = await publishChanges(context, stage, report);
@@ -154,50 +145,27 @@ async function publishChanges(context: Context, { baseline, lastLookId }: Stage,
   const { after, changes, settled, waited, outcome } = report;
   const look = record(context, after);
   const before: Look = { ...baseline.now, id: lastLookId ?? look.id };
-  const news = [...changes.appeared, ...changes.changed.map(({ item }) => item)];
-  const unseen = new Set(news.filter((item) => has(item, 'offscreen')).slice(MAX_OFFSCREEN));
-  const shown = new Set(
-    withinBudget(
-      news.filter((item) => !unseen.has(item)),
-      look.items,
-    ),
-  );
+  const { data, listed, leftOut } = publishListChanges(before, look, changes);
+  noteShown(context, look, listed);
   const needsEyes =
     changes.repainted.length > 0 ||
-    news.some((item) => isRegion(item) && !item.name) ||
+    listed.some((item) => isRegion(item) && !item.name) ||
     changes.changed.some(looksDifferent);
   const header = publishHeader(look, needsEyes && look.picture ? await writeImage(context, look) : undefined);
 
-  const changed = changes.changed.filter(({ item }) => shown.has(item));
-  const leftOut = news.length - shown.size + Math.max(0, changes.disappeared.length - MAX_DISAPPEARED);
   const exit = outcome === 'exited' ? exitOf(context.session, after.window) : undefined;
   return {
     ...header,
     complete: header.complete && leftOut === 0,
-    notes: [
-      ...header.notes,
-      ...(exit ? [`it ended with ${exit}`] : []),
-      ...(leftOut > 0 ? [`${leftOut} more changes left out: use snapshot or find`] : []),
-    ],
+    notes: [...header.notes, ...(exit ? [`it ended with ${exit}`] : []), ...leftOutNotes(leftOut)],
     settled,
     reacted: report.reacted,
     waitedMs: waited,
     outcome,
-    appeared: publishItems(
-      look,
-      changes.appeared.filter((item: Item) => shown.has(item)),
-    ),
-    disappeared: publishItems(before, changes.disappeared.slice(0, MAX_DISAPPEARED)),
-    changed: publishItems(
-      look,
-      changed.map(({ item }) => item),
-    ).map((item, index) => {
-      const { name, value, states } = (changed[index] as Changed).was;
-      return { ...item, was: { name, value, states } };
-    }),
-    repainted: changes.repainted.slice(0, 8).map((patch) => scaleRect(patch, scaleOf(look))),
+    ...data,
+    repainted: changes.repainted.slice(0, MAX_REPAINTED).map((patch) => scaleRect(patch, scaleOf(look))),
   };
 }
 
 /** Its pixels changed and its text did not, as with a tick beside a caption. */
-const looksDifferent = ({ item, was }: Changed): boolean => isRegion(item) && item.name === was.name;
+const looksDifferent = ({ item, was }: Changed): boolean => isRegion(item) && !differs(item, was);

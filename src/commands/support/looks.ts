@@ -88,10 +88,16 @@ export async function writeImage(context: Context, look: Look, { marked = true, 
   return path;
 }
 
+/** Records which items an answer lists. The caller does not read the answers of a flow's steps. */
+export function noteShown({ session, witness }: Context, look: Look, items: readonly Item[]): void {
+  if (!witness.origin) session.looks.noteShown(look, items);
+}
+
 /** A marked image comes with every look that used pixels. */
 export async function present(context: Context, look: Look, view: View = {}): Promise<LookData> {
   const image = look.mode !== 'tree' && look.picture ? await writeImage(context, look) : undefined;
   const { items, leftOut } = show(look.items, view);
+  noteShown(context, look, items);
   return { ...publishHeader(look, image, leftOut), items: publishItems(look, items) };
 }
 

@@ -70,7 +70,7 @@ function fateOfElement(was: ElementItem, seen: Listing, fresh: LaterListing): Fa
 }
 
 /** The region that stands where `was` stood. */
-export function occupantOf(was: Item, items: readonly Item[]): Item | undefined {
+export function occupantOf<T extends Item>(was: Item, items: readonly T[]): T | undefined {
   return items
     .filter((item) => isRegion(item) && sharesPlace(item.bounds, was.bounds))
     .sort((a, b) => overlapOf(b.bounds, was.bounds) - overlapOf(a.bounds, was.bounds))[0];

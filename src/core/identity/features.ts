@@ -5,10 +5,12 @@ import { lettersOf, squash } from '../look/text-match.ts';
 import { has, isInteractive, isRow, type Role } from '../vocabulary.ts';
 import { isSimilarSize } from './place.ts';
 import { rowKey } from './row-key.ts';
-import { type Thumbnail, thumbnailOf } from './thumbnail.ts';
+import { SIMILAR, similarityOf, type Thumbnail, thumbnailOf } from './thumbnail.ts';
 
 /** In heights of the control. A card's title is at most this far above its button. */
 const TITLE_REACH = 6;
+/** Comparing each icon with every other takes some milliseconds for this many. More are a board or a texture. */
+const MAX_ICONS = 200;
 
 /** The part of an observation that items are recognised from. */
 export type Listing = Pick<Observation, 'items'> & Partial<Pick<Observation, 'picture' | 'detached'>>;
@@ -21,7 +23,7 @@ export interface Features {
   readonly text: string;
   /** The part of the text that is no value: "Score" of "Score 12", and "Sound" of "Sound: On". */
   readonly label: string;
-  /** Other items in the list have the same text. */
+  /** Other items in the list have the same text, or the same picture. */
   readonly hasTwins: boolean;
   /** For an item with twins: the labels of its row or card. */
   readonly row: readonly string[];
@@ -99,34 +101,49 @@ export function featuresOf({ items, picture, detached = false }: Listing): Featu
     const key = keys[index];
     return key && isRegion(item) ? { bounds: item.bounds, key } : [];
   });
-  const icons = read.flatMap(({ item, text }) => (isRegion(item) && !text ? item : []));
+  const thumbnails = items.map((item) => (picture && isRegion(item) ? thumbnailOf(picture, item.bounds) : undefined));
+  const icons = read.flatMap(({ item, text }, index) =>
+    isRegion(item) && !text ? { item, thumbnail: thumbnails[index] } : [],
+  );
 
-  function rowOf(item: Item, text: string, label: string): string[] {
-    if (isElement(item)) {
-      const key = isInteractive(item) && item.role !== 'cell' && !isRow(item) ? rowKey(item, family) : '';
-      return lettersOf(key) ? [key] : [];
+  /** The other icons that look like this one. */
+  function twinsOf(item: Item, own: Thumbnail | undefined): Rect[] {
+    const isTwin = ({ item: other, thumbnail }: (typeof icons)[number]): boolean =>
+      other !== item &&
+      isSimilarSize(other.bounds, item.bounds) &&
+      (!own || !thumbnail || similarityOf(own, thumbnail) >= SIMILAR.inPlace);
+    return icons.length > MAX_ICONS ? [] : icons.filter(isTwin).map((icon) => icon.item.bounds);
+  }
+
+  function twinsAndRow(item: Item, index: number, textKey: string): Pick<Features, 'hasTwins' | 'row'> {
+    if (isRegion(item) && !read[index]?.text) {
+      const twins = twinsOf(item, thumbnails[index]);
+      // A list has one such icon in each row. In a grid, a label on the same line belongs to something else.
+      const isInList = twins.length > 0 && !twins.some((twin) => onOneLine(twin, item.bounds));
+      return {
+        hasTwins: twins.length > 0 || icons.length > MAX_ICONS,
+        row: isInList ? labelsAround(item, placed) : [],
+      };
     }
-    if (!isRegion(item)) return [];
-    const isInColumn = (icon: RegionItem): boolean =>
-      icon !== item && inOneColumn(icon.bounds, item.bounds) && isSimilarSize(icon.bounds, item.bounds);
-    return (text ? label : icons.some(isInColumn)) ? labelsAround(item, placed) : [];
+    if (texts.get(textKey) === 1) return { hasTwins: false, row: [] };
+    if (isRegion(item)) return { hasTwins: true, row: read[index]?.label ? labelsAround(item, placed) : [] };
+    const key = isInteractive(item) && item.role !== 'cell' && !isRow(item) ? rowKey(item, family) : '';
+    return { hasTwins: true, row: lettersOf(key) ? [key] : [] };
   }
 
   return read.map(({ item, text, label, textKey }, index) => {
-    const hasTwins = texts.get(textKey) !== 1;
     return {
       handle: item.handle,
       role: item.role,
       bounds: item.bounds,
       text,
       label,
-      hasTwins,
-      row: hasTwins ? rowOf(item, text, label) : [],
+      ...twinsAndRow(item, index, textKey),
       neighbours: [before[index] ?? '', after[index] ?? ''],
       group: family.ancestors(item).find(({ name }) => name)?.name ?? '',
       hasWeakHandle: detached,
       isDoubtful: has(item, 'doubtful'),
-      thumbnail: picture && isRegion(item) ? thumbnailOf(picture, item.bounds) : undefined,
+      thumbnail: thumbnails[index],
     };
   });
 }

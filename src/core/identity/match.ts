@@ -2,10 +2,7 @@
 import { isInteractive, takesText } from '../vocabulary.ts';
 import type { Features } from './features.ts';
 import { isExactPlace, isSamePlace, isSimilarSize, overlapOf, sharesPlace } from './place.ts';
-import { similarityOf } from './thumbnail.ts';
-
-/** Thumbnail similarity. An icon that stays keeps the first over moving scenery. One that moves must prove more. */
-const SIMILAR = { inPlace: 0.75, elsewhere: 0.9 };
+import { SIMILAR, similarityOf } from './thumbnail.ts';
 
 export interface Candidate {
   readonly features: Features;
@@ -79,7 +76,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   movedIcon: {
     key: icon,
     fits: (old, item, isCurrent) =>
-      (isCurrent || sharesRow(old, item)) &&
+      (old.hasTwins || item.hasTwins ? sharesRow(old, item) : isCurrent) &&
       isSimilarSize(old.bounds, item.bounds) &&
       (similarity(old, item) ?? 0) >= SIMILAR.elsewhere,
   },

@@ -12,6 +12,9 @@ const CHANNELS = 3;
 /** Out of 255. Cells that differ less than this from the mean show no shape to compare. */
 const FLAT = 3;
 
+/** An icon that stays keeps the first similarity over moving scenery. One that has moved must prove more. */
+export const SIMILAR = { inPlace: 0.75, elsewhere: 0.9 };
+
 /** RGB cells, each less the mean of its channel, so that a highlight changes little. */
 export type Thumbnail = Int16Array;
 

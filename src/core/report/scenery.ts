@@ -1,4 +1,4 @@
-// What moves by itself. The detector takes some of it for controls, and none of that is the app's reaction.
+// Scenery is whatever moves by itself. The detector takes some of it for controls, which must not count as a reaction.
 
 import { isWordless } from '../act/context.ts';
 import { hintsFor } from '../act/guard.ts';
@@ -14,7 +14,7 @@ const SCENERY_SHARE = 0.3;
 /** A bare icon in front of a busy scene owns over two fifths of the edges in its box. Chance keeps under one fifth. */
 const MIN_STANDING = 0.3;
 /** In pixels: how far scenery may come, from where it was seen to move, while an action is watched. */
-const TRAVEL = 96;
+export const TRAVEL = 96;
 
 /** Captures of one window around an action, oldest first, all of one size. */
 export interface Pictures {
@@ -68,7 +68,7 @@ export class Scenery {
     return touches(grow(place, 16), this.#motion, this.#drift, this.#stillMoving);
   }
 
-  /** A region from before the action was changing already. If it has gone, what has stayed in its place was no part of it. */
+  /** Whether a region from before the action was changing already. For one that is gone, its background is left out. */
   had(item: RegionItem, fate: 'gone' | 'changed'): boolean {
     const { lastSeen, earlier, before, previous, after } = this.#pictures;
     if (earlier && !this.#holds(before, earlier, item)) return true;
@@ -82,7 +82,7 @@ export class Scenery {
     );
   }
 
-  /** A region that is new since the action is changing still, where something was moving before. */
+  /** Whether a new region is scenery: it keeps changing, near a place where something moved before the action. */
   brought(item: RegionItem): boolean {
     const { before, previous, after, later } = this.#pictures;
     if (!touches(grow(item.bounds, TRAVEL), this.#motion, this.#drift)) return false;
@@ -97,8 +97,8 @@ export class Scenery {
   }
 
   /**
-   * A comparison forgives a shift of a pixel or two, which is all that slow scenery makes in a moment. Undefined where
-   * the shapes are too faint to tell, and for a sure caption, which is news even while it moves.
+   * Whether a region's edges move. `compare` cannot tell, since it forgives the pixel or two that slow scenery travels.
+   * Undefined where the shapes are too faint, and for a sure caption, which is reported even while it moves.
    */
   #slides(
     item: RegionItem,

@@ -1,28 +1,23 @@
 // Watching a window after an action, until it has reacted and come to rest.
 import type { Window } from '../adapter.ts';
-import { isUnchanged } from '../comparison.ts';
 import { hasCode } from '../errors.ts';
-import { sameSize } from '../geometry.ts';
-import { agreeOnTree } from '../look/kept-tree.ts';
-import { type Item, isRegion, type Observation } from '../look/look.ts';
-import { observe } from '../look/observe.ts';
-import { reframed } from '../look/reframe.ts';
-import { isSameApp, isSameWindow } from '../look/window-choice.ts';
+import type { Point } from '../geometry.ts';
+import type { Observation } from '../look/look.ts';
+import { isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
-import type { Picture } from '../vision.ts';
-import { changesAcrossFrames } from './across-frames.ts';
-import { type Baseline, MOTION_SAMPLE_MS } from './baseline.ts';
-import { type Changes, findChanges, reactionOf } from './changes.ts';
+import type { Baseline } from './baseline.ts';
+import { Captures } from './captures.ts';
+import { type Changes, reactionOf } from './changes.ts';
+import { ClockWatch } from './clocks.ts';
+import { findRedrawn } from './redrawn.ts';
+import { INTERVAL_MS, type LastItems, type Outcome, type Sample, sample } from './sample.ts';
 
 export const DEFAULT_SETTLE_MS = 3000;
-/** How long a reaction must hold. Less, and the pause between a menu closing and its dialog opening passes for rest. */
+/** How long a reaction must hold. The pause between a menu closing and its dialog opening is shorter. */
 const REST_MS = 120;
-const INTERVAL_MS = 40;
 /** A process outlives its last window by a moment. */
 const EXIT_GRACE_MS = 1000;
-/** Longer than a ripple or a page's slide. */
-const TRANSITION_MS = 1000;
 
 export interface Report {
   readonly after: Observation;
@@ -30,8 +25,7 @@ export interface Report {
   readonly reacted: boolean;
   readonly settled: boolean;
   readonly waited: number;
-  /** What became of the window that the action went to. */
-  readonly outcome: 'same' | 'opened' | 'closed' | 'exited';
+  readonly outcome: Outcome;
 }
 
 export interface SettleOptions {
@@ -40,81 +34,9 @@ export interface SettleOptions {
   readonly patience: number;
   /** How long to watch a window that stays, whatever it shows. */
   readonly least: number;
-  /** The items of the last look at another window, so that a return to it reports only what is new. */
-  readonly lastItemsOf: (window: Window) => readonly Item[] | undefined;
-}
-
-const NOTHING: Changes = { appeared: [], disappeared: [], changed: [], repainted: [], ambient: new Set() };
-
-/** The window to report on: one that the action opened, else the same one, else what is left of the app. */
-function follow(
-  { now, windows: before }: Baseline,
-  windows: readonly Window[],
-): [Window | undefined, Report['outcome']] {
-  const own = now.window;
-  const isNew = (window: Window): boolean => !before.some((old) => isSameWindow(old, window));
-  const opened = windows.find(
-    (window) => isNew(window) && !window.minimized && (isSameApp(window, own) || window.focused),
-  );
-  if (opened) return [opened, 'opened'];
-  const same = windows.find((window) => isSameWindow(window, own));
-  if (same) return [same, 'same'];
-  const rest = windows.filter((window) => isSameApp(window, own));
-  return [rest.find((window) => window.id === own.owner) ?? rest[0], 'closed'];
-}
-
-interface Sample extends Pick<Report, 'after' | 'changes' | 'outcome'> {
-  /** The regions that the report would offer have stopped sliding and fading. */
-  readonly isSteady: boolean;
-}
-
-function windowGone(before: Observation, outcome: Report['outcome']): Sample {
-  const nothing = { items: [], picture: undefined, silent: [], fallback: undefined, unknown: undefined, notes: [] };
-  return {
-    after: { ...before, ...nothing },
-    changes: { ...NOTHING, disappeared: before.items },
-    outcome,
-    isSteady: true,
-  };
-}
-
-function isSteady({ vision }: Operation, { appeared }: Changes, from?: Picture, to?: Picture): boolean {
-  if (!from || !to) return true;
-  const offered = appeared.filter(isRegion).filter((item) => item.name);
-  return (
-    sameSize(from, to) && offered.every(({ bounds }) => isUnchanged(vision.compare(from, to, bounds, { worded: true })))
-  );
-}
-
-/** A capture from after any transition, so that a slow tree is read once and not in every round. */
-async function restingPicture(op: Operation, window: Window, earlier: Observation | undefined): Promise<Picture> {
-  let last = earlier?.picture;
-  const isResting = (picture: Picture): boolean => {
-    const agrees = last !== undefined && agreeOnTree(op.vision, earlier, last, picture);
-    last = picture;
-    return agrees;
-  };
-  const patience = { timeout: TRANSITION_MS, interval: INTERVAL_MS, signal: op.signal };
-  return poll(() => op.adapter.capture.grab(window), isResting, patience);
-}
-
-async function sample(op: Operation, baseline: Baseline, options: SettleOptions, previous?: Sample): Promise<Sample> {
-  const before = baseline.now;
-  const [window, outcome] = follow(baseline, await op.adapter.windows.list());
-  if (!window) return windowGone(before, outcome);
-  const known = outcome === 'same' ? before.items : (options.lastItemsOf(window) ?? []);
-  const earlier = [previous?.after, before].find((seen) => seen && isSameWindow(seen.window, window));
-  const picture = (earlier ?? before).slowTree && (await restingPicture(op, window, earlier));
-  const frameLater = performance.now() + MOTION_SAMPLE_MS;
-  const after = await observe(op, window, before.options, { picture, earlier });
-  const usesPixels = after.picture && after.silent.length > 0;
-  if (usesPixels) await sleep(frameLater - performance.now(), op.signal);
-  const later = usesPixels ? await op.adapter.capture.grab(window) : undefined;
-  const lastLook = { ...after, items: known, picture: undefined };
-  const from = outcome === 'same' ? baseline : { ...baseline, now: lastLook, earlier: undefined };
-  const pictures = { previous: previous && reframed(previous.after, after.window).picture, later };
-  const changes = changesAcrossFrames(from, after.window, (start) => findChanges(op.vision, start, after, pictures));
-  return { after, outcome, changes, isSteady: isSteady(op, changes, after.picture, later) };
+  readonly lastItemsOf: LastItems;
+  /** Where the action left the pointer. Hovering explains a change there. */
+  readonly pointer?: Point | undefined;
 }
 
 async function hasExited(op: Operation, { pid }: Window): Promise<boolean> {
@@ -127,53 +49,78 @@ async function hasExited(op: Operation, { pid }: Window): Promise<boolean> {
   ));
 }
 
-export async function settle(op: Operation, baseline: Baseline, options: SettleOptions): Promise<Report> {
+/** Returns a function that is given each look's reaction, and says whether the app is still changing. */
+function watchForNews(isAnimated: boolean): (reaction: readonly string[]) => boolean {
+  let last = '';
+  const known = new Set<string>();
+  return (reaction) => {
+    // Detection varies over moving scenery, so on an animated screen only a change not seen before counts.
+    const isNews = isAnimated ? reaction.some((fact) => !known.has(fact)) : reaction.join() !== last;
+    last = reaction.join();
+    for (const fact of reaction) known.add(fact);
+    return isNews;
+  };
+}
+
+/** Looks again and again, until the changes hold or the limit is reached. */
+async function watch(
+  op: Operation,
+  baseline: Baseline,
+  options: SettleOptions,
+  captures: Captures,
+): Promise<Omit<Report, 'waited'> & { readonly last: Sample }> {
   const start = performance.now();
+  const clocks = new ClockWatch(baseline.ticking);
+  const isNews = watchForNews(baseline.earlier !== undefined && baseline.now.silent.length > 0);
   let previous: Sample | undefined;
-  let story: readonly string[] = [];
-  const told = new Set<string>();
-  let since = start;
+  let changedAt = start;
   for (;;) {
     await sleep(Math.min(INTERVAL_MS, options.limit), op.signal);
     const takenAt = performance.now();
-    const waited = Math.round(takenAt - start);
+    const waited = takenAt - start;
     let current: Sample;
     try {
-      current = await sample(op, baseline, options, previous);
+      current = await sample(op, baseline, options.lastItemsOf, previous);
     } catch (error) {
       // A window that closes between being listed and being captured is seen as closed next time round.
       if (hasCode(error, 'WINDOW_NOT_FOUND') && waited < options.limit + EXIT_GRACE_MS) continue;
       throw error;
     }
-    const { after, changes, outcome } = current;
+    const { after, outcome } = current;
+    captures.add(after.picture, takenAt);
+    const time = { elapsed: performance.now() - baseline.takenAt, waited, isFirstLook: !previous };
+    const { changes, unsure } = clocks.sift(current.changes, time);
     const reaction = [...(outcome === 'same' ? [] : [`${outcome} ${after.window.id}`]), ...reactionOf(changes)];
-    // Detection wavers over moving scenery, so there only a fact that has not come up before is news.
-    const isNews =
-      baseline.earlier && after.silent.length > 0
-        ? reaction.some((fact) => !told.has(fact))
-        : reaction.join() !== story.join();
-    if (isNews || !current.isSteady) since = takenAt;
-    story = reaction;
-    for (const fact of reaction) told.add(fact);
+    if (isNews(reaction) || !current.isSteady) changedAt = takenAt;
     // One read of a slow tree may use up the limit, and it takes a second round to see that it holds.
-    const isOwedRound = previous === undefined && after.slowTree !== undefined && options.limit > 0;
+    const isOwedRound = !previous && after.slowTree !== undefined && options.limit > 0;
     previous = current;
 
     const reacted = reaction.length > 0;
     const isLoading = after.unknown !== undefined && baseline.now.unknown === undefined && !after.window.minimized;
     const due = Math.max(outcome === 'same' ? options.least : 0, reacted ? 0 : options.patience);
-    const atRest = takenAt - since >= REST_MS && waited >= Math.min(due, options.limit);
-    const settled = atRest && !isLoading;
-    if (!settled && (isOwedRound || performance.now() - start < options.limit)) continue;
-    const isLast = outcome === 'closed' && isSameWindow(after.window, baseline.now.window);
-    const exited = isLast && (await hasExited(op, after.window));
-    return {
-      after,
-      changes,
-      reacted,
-      settled,
-      waited: Math.round(performance.now() - start),
-      outcome: exited ? 'exited' : outcome,
-    };
+    const settled = takenAt - changedAt >= REST_MS && waited >= Math.min(due, options.limit) && !isLoading;
+    const awaitsTick = !reacted && options.patience > 0 && unsure.length > 0;
+    if ((!settled || awaitsTick) && (isOwedRound || performance.now() - start < options.limit)) continue;
+    // With no time left to tell a clock from a reaction, the change is listed and the caller can judge.
+    const changed = awaitsTick ? [...changes.changed, ...unsure] : changes.changed;
+    return { after, outcome, changes: { ...changes, changed }, reacted, settled, last: current };
   }
+}
+
+export async function settle(op: Operation, baseline: Baseline, options: SettleOptions): Promise<Report> {
+  const start = performance.now();
+  const captures = new Captures();
+  const { last, ...report } = await watch(op, baseline, options, captures);
+  const { after, outcome } = report;
+  const watched = !report.reacted && options.patience > 0 && captures.since(baseline);
+  if (watched) {
+    const explained = last.changes.changed.flatMap(({ item, was }) => [item, was]);
+    const repainted = findRedrawn(op.vision, [baseline.now, after], watched, { explained, visited: options.pointer });
+    report.changes = { ...report.changes, repainted };
+    report.reacted = repainted.length > 0;
+  }
+  const isLastWindow = outcome === 'closed' && isSameWindow(after.window, baseline.now.window);
+  const exited = isLastWindow && (await hasExited(op, after.window));
+  return { ...report, waited: Math.round(performance.now() - start), outcome: exited ? 'exited' : outcome };
 }

@@ -1,0 +1,48 @@
+// The difference between two lists of one window, by the items' numbers.
+import { sharesPlace } from '../identity/place.ts';
+import { type Item, isRegion } from '../look/look.ts';
+import { sameNumbers, squash } from '../look/text-match.ts';
+import { has } from '../vocabulary.ts';
+
+export interface Changed {
+  readonly item: Item;
+  /** It has another number if a new caption has taken an old one's place. */
+  readonly was: Item;
+}
+
+export interface ListChanges {
+  readonly appeared: readonly Item[];
+  readonly disappeared: readonly Item[];
+  readonly changed: readonly Changed[];
+}
+
+export const statesOf = (item: Item): string =>
+  item.states.filter((state) => state !== 'focused' && state !== 'offscreen').join();
+
+/** A list gives the position of a region, and not that of an element. */
+export const hasMoved = ({ item, was }: Changed): boolean => isRegion(item) && !sharesPlace(item.bounds, was.bounds);
+
+/** Whether an item's line says something else. OCR varies in case and punctuation, which is no change. */
+export function differs(item: Item, was: Item): boolean {
+  if (!isRegion(item)) return item.name !== was.name || item.value !== was.value || statesOf(item) !== statesOf(was);
+  return squash(item.name) !== squash(was.name) || !sameNumbers(item.name, was.name) || hasMoved({ item, was });
+}
+
+/** Scrolling into and out of view counts as appearing and disappearing. Only a complete list shows what is gone. */
+export function compareLists(old: readonly Item[], now: readonly Item[], isComplete: boolean): ListChanges {
+  const oldByNumber = new Map(old.map((item) => [item.number, item]));
+  const nowByNumber = new Map(now.map((item) => [item.number, item]));
+  const isHiddenIn = (other: Item, item: Item): boolean => has(other, 'offscreen') && !has(item, 'offscreen');
+  const appeared: Item[] = [];
+  const changed: Changed[] = [];
+  for (const item of now) {
+    const was = oldByNumber.get(item.number);
+    if (!was || isHiddenIn(was, item)) appeared.push(item);
+    else if (differs(item, was) || (has(item, 'focused') && !has(was, 'focused'))) changed.push({ item, was });
+  }
+  const disappeared = old.filter((was) => {
+    const item = nowByNumber.get(was.number);
+    return item ? isHiddenIn(item, was) : isComplete;
+  });
+  return { appeared, disappeared, changed };
+}
