@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { contains } from '../../src/core/geometry.ts';
 import { type Data, refIn } from '../rig/cli.ts';
 import { useDesktop } from '../rig/desktop.ts';
 import { Fixture } from '../rig/fixture.ts';
 
 const cli = useDesktop();
 
-/** Every place that a report names. The detector may take the paddle for a control. */
+/** Every place that a report names. The detector may take the paddle or the lamp for a control. */
 const placesIn = ({ repainted, appeared, changed }: Data): Data[] => [
   ...repainted,
   ...[...appeared, ...changed].map((item: Data) => item.bounds),
@@ -31,7 +32,8 @@ describe('in an animated game', () => {
   test('a small lamp, and a time that the key itself has set, are reactions', async () => {
     const game = await Fixture.launch(cli, 'paddle.py');
     const lamp = await cli.ok('press', 'l');
-    expect(lamp.changes).toMatchObject({ reacted: true, repainted: [{ x: 320, y: 24 }] });
+    expect(lamp.changes.reacted).toBe(true);
+    expect(placesIn(lamp.changes).map((place) => contains(place, { x: 323, y: 27 }))).toEqual([true]);
     const alarm = await cli.ok('press', 'a');
     expect(alarm.changes).toMatchObject({ reacted: true, changed: [{ name: 'Alarm 7:31' }] });
     expect(await game.order()).toMatchObject({ lamp: true, alarm: 31 });

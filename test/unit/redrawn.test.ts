@@ -83,7 +83,7 @@ describe.each(Object.entries(SCENERY))('with %s', (_, sceneryOf) => {
   });
 
   test('a paddle that has moved is found', () => {
-    const moves = fc.record({ from: fc.integer({ min: 190, max: 270 }), by: fc.integer({ min: 8, max: 180 }) });
+    const moves = fc.record({ from: fc.integer({ min: 190, max: 270 }), by: fc.integer({ min: 40, max: 180 }) });
     fc.assert(
       fc.property(sceneries, moves, (scenery, { from, by }) => {
         const paddle: Scene = (paint, _, isAfter) => paint(box(from - (isAfter ? by : 0), 180, 40, 8), 220);

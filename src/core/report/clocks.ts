@@ -1,6 +1,7 @@
 // Clocks and countdowns, which change by themselves and stay out of reports.
 import type { Item } from '../look/look.ts';
 import { lettersOf } from '../look/text-match.ts';
+import { has } from '../vocabulary.ts';
 import { type Changed, type ListChanges, statesOf } from './list-changes.ts';
 
 /** `1:05`, `1:05:09.3`, or a number of seconds such as `18s` or `18초`. */
@@ -23,6 +24,12 @@ function stepOf({ item, was }: Changed, pattern: RegExp): number | undefined {
   const isAlone = rest(item) === rest(was) && (item.handle === undefined || statesOf(item) === statesOf(was));
   return isAlone ? Math.abs(secondsOf(now) - secondsOf(before)) : undefined;
 }
+
+/** Scenery that passes behind a clock can spoil a digit. */
+const isMisreadTime = ({ item, was }: Changed): boolean =>
+  [item, was].some((each) => has(each, 'doubtful')) &&
+  [item, was].some(({ name }) => TIME.test(name)) &&
+  differsOnlyInDigits(item.name, was.name);
 
 /** Whether an item shows another time, and is otherwise as it was. */
 export const showsOtherTime = (change: Changed): boolean => stepOf(change, TIME) !== undefined;
@@ -59,6 +66,7 @@ export class ClockWatch {
     const { number, name } = change.item;
     const first = this.#firstChanges.get(number) ?? { name, waited, isPrompt: isFirstLook || waited < PROMPT_MS };
     this.#firstChanges.set(number, first);
+    if (isMisreadTime(change)) return 'tick';
     const [wasTicking, timeStep] = [this.#ticking.has(number), stepOf(change, TIME)];
     const step = timeStep ?? (wasTicking ? stepOf(change, NUMBER) : undefined);
     if (step === undefined) return 'no-tick';

@@ -44,7 +44,10 @@ function runsIn(place: Rect, pictures: readonly Picture[], absent: readonly Pict
       others.every((other) => isSamePixel(data, other.data, at)) &&
       !absent.some((other) => isSamePixel(data, other.data, at));
     if (!others.every((other) => contrasts(other.data, from, other.data, to))) return undefined;
-    return isOwn(from) ? from : isOwn(to) ? to : undefined;
+    if (!isOwn(from)) return isOwn(to) ? to : undefined;
+    // Where both sides have gone, something has covered the edge. In only two pictures, flat scenery seems still too.
+    if (!isOwn(to)) return from;
+    return others.length > 1 ? undefined : from;
   }
 
   const runs: Shape[] = [];

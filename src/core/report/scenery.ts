@@ -73,7 +73,8 @@ export class Scenery {
     const { lastSeen, earlier, before, previous, after } = this.#pictures;
     if (earlier && !this.#holds(before, earlier, item)) return true;
     if (isWordless(item) && covers(item.bounds, this.#motion)) return true;
-    if (!this.#slides(item, before, [earlier, lastSeen], fate === 'gone' ? after : undefined)) return false;
+    const slides = this.#slides(item, before, [earlier, lastSeen], fate === 'gone' ? after : undefined);
+    if (!(slides ?? (isWordless(item) && touches(item.bounds, this.#motion)))) return false;
     // A late reaction to an earlier action has moved since the last look too, but it has come to rest.
     const around = grow(item.bounds, TRAVEL);
     return (
@@ -82,14 +83,17 @@ export class Scenery {
     );
   }
 
-  /** Whether a new region is scenery: it keeps changing, near a place where something moved before the action. */
+  /** Whether a new region is scenery: it keeps changing, on a screen where something moved before the action. */
   brought(item: RegionItem): boolean {
     const { before, previous, after, later } = this.#pictures;
-    if (!touches(grow(item.bounds, TRAVEL), this.#motion, this.#drift)) return false;
-    return (
-      this.#slides(item, after, [later, previous], before) ??
-      (covers(grow(item.bounds, 8), this.#motion, this.#drift) && !this.#holds(after, later ?? after, item))
-    );
+    const slides = (): boolean | undefined => this.#slides(item, after, [later, previous], before);
+    const holds = (): boolean => this.#holds(after, later ?? after, item);
+    // A ball crosses the whole window while an action is watched.
+    if (!touches(grow(item.bounds, TRAVEL), this.#motion, this.#drift)) {
+      return this.isAnimated && isWordless(item) && slides() !== false && !holds();
+    }
+    const isFaintAndMoving = isWordless(item) && touches(item.bounds, this.#stillMoving);
+    return slides() ?? (isFaintAndMoving || (covers(grow(item.bounds, 8), this.#motion, this.#drift) && !holds()));
   }
 
   #holds(from: Picture, to: Picture, { bounds, name }: RegionItem): boolean {
