@@ -52,7 +52,7 @@ const touches = (place: Rect, reach: number, ...differences: (Difference | undef
   differences.some((difference) => difference && difference.share(grow(place, reach)) > 0);
 
 /**
- * The places that were redrawn, largest first. `explained` are the items that change by themselves, and `visited` is
+ * The places that were redrawn, largest first. `explained` are the items whose change is known, and `visited` is
  * where the action took the pointer.
  */
 export function findRedrawn(

@@ -2,7 +2,7 @@
 import type { Window } from '../adapter.ts';
 import { hasCode } from '../errors.ts';
 import type { Point } from '../geometry.ts';
-import type { Observation } from '../look/look.ts';
+import { isRegion, type Observation } from '../look/look.ts';
 import { isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
@@ -113,12 +113,16 @@ export async function settle(op: Operation, baseline: Baseline, options: SettleO
   const captures = new Captures();
   const { last, ...report } = await watch(op, baseline, options, captures);
   const { after, outcome } = report;
-  const watched = !report.reacted && options.patience > 0 && captures.since(baseline);
+  const { appeared, disappeared, changed, repainted } = report.changes;
+  // A wordless region that comes or goes may be scenery, and then does not say what the action did.
+  const isVague = [...appeared, ...disappeared].every((item) => isRegion(item) && !item.name);
+  const isUntold = !report.reacted || (outcome === 'same' && isVague && changed.length + repainted.length === 0);
+  const watched = isUntold && options.patience > 0 && captures.since(baseline);
   if (watched) {
-    const explained = last.changes.changed.flatMap(({ item, was }) => [item, was]);
-    const repainted = findRedrawn(op.vision, [baseline.now, after], watched, { explained, visited: options.pointer });
-    report.changes = { ...report.changes, repainted };
-    report.reacted = repainted.length > 0;
+    const explained = [...appeared, ...disappeared, ...last.changes.changed.flatMap(({ item, was }) => [item, was])];
+    const redrawn = findRedrawn(op.vision, [baseline.now, after], watched, { explained, visited: options.pointer });
+    report.changes = { ...report.changes, repainted: redrawn };
+    report.reacted ||= redrawn.length > 0;
   }
   const isLastWindow = outcome === 'closed' && isSameWindow(after.window, baseline.now.window);
   const exited = isLastWindow && (await hasExited(op, after.window));
