@@ -87,6 +87,19 @@ export function testCommonGround(session: () => Cli): void {
     await expect.poll(() => form.hits()).toEqual(['Export']);
   });
 
+  test("an Xwayland window's menu is read past its edge, and a native app that is stuck is not stable", async () => {
+    const cli = session();
+    const app = await launch(cli, XWAYLAND, 'popups.py');
+    const { changes } = await cli.ok('click', '--text', 'Spells', '--timeout', 30_000);
+    expect(namesOf(changes.appeared)).toEqual(['Fireball', 'Shield', 'Healing', 'Teleport']);
+    await cli.ok('click', '--text', 'Fireball', '--no-report');
+    await expect.poll(() => app.hits()).toEqual(['Fireball']);
+
+    const form = await launch(cli, NATIVE, 'form.py');
+    await form.order({ freeze: 600 });
+    expect((await cli.refused('expect', '--stable', '--mode', 'vision')).code).toBe('APP_UNRESPONSIVE');
+  });
+
   test('a modal dialog is followed, and blocks its parent', async () => {
     const cli = session();
     const form = await launch(cli, NATIVE, 'form.py');

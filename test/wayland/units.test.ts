@@ -4,8 +4,10 @@ import { frameCorner } from '../../adapters/linux/atspi/dialect.ts';
 import { readKeymap } from '../../adapters/linux/wayland/keymap.ts';
 import { decode, encode, HEADER, REQUEST } from '../../adapters/linux/wayland/protocol/messages.ts';
 import { copyInto, crop, upright } from '../../adapters/linux/wayland/raster.ts';
+import { type Mouse, pointerOf } from '../../adapters/linux/wayland/screen.ts';
 import { locate, marksOf, opaquePart } from '../../adapters/linux/wayland/windows/locate.ts';
 import { keysymOf } from '../../adapters/linux/x11/keysyms.ts';
+import type { Point } from '../../src/core/geometry.ts';
 
 const SEEDED = { seed: 7, numRuns: 60 };
 
@@ -97,4 +99,20 @@ test('a keymap gives each layout its own keys, under the keysyms that text has',
   expect(strokes('a')).toMatchObject([{ code: 16, level: 0 }, undefined]);
   expect(strokes('Ф')).toMatchObject([undefined, { code: 30, level: 1, keysym: 0x6e6 }]);
   expect(strokes('\n')).toMatchObject([{ code: 28 }, { code: 28 }]);
+});
+
+test('a press goes where the pointer was aimed, even if a person has moved the mouse since', async () => {
+  const presses: Point[] = [];
+  const at = { x: 0, y: 0 };
+  const mouse: Mouse = {
+    moveTo: async (point) => void Object.assign(at, point),
+    moveBy: async (across, down) => void Object.assign(at, { x: at.x + across, y: at.y + down }),
+    button: async (_, down) => void (down && presses.push({ x: Math.floor(at.x), y: Math.floor(at.y) })),
+    turn: async () => {},
+  };
+  const pointer = pointerOf(mouse);
+  await pointer.move({ screenX: 10, screenY: 20 });
+  await mouse.moveBy(300, 300);
+  await pointer.button('left', true);
+  expect(presses).toEqual([{ x: 10, y: 20 }]);
 });

@@ -52,22 +52,34 @@ export interface Screen {
 const BUTTONS: Record<Button, number> = { left: 0x110, right: 0x111, middle: 0x112 };
 /** Apps round a position down, so one that lost a little on its way would land on the pixel before. */
 const INTO_PIXEL = 0.25;
+/** Xwayland puts a press at 0,0 if the pointer has entered a popup and not moved in it. This stays within the pixel. */
+const NUDGE = 1 / 16;
 
 /** Wayland tells no program where the pointer is, so its position is where it was last sent. */
 export function pointerOf(mouse: Mouse): Pointer {
   let position: ScreenPoint = { screenX: -1, screenY: -1 };
+  let isAimed = false;
+  const moveInto = ({ screenX, screenY }: ScreenPoint, part: number): Promise<void> =>
+    mouse.moveTo({ x: screenX + part, y: screenY + part });
+  /** A person may have moved the mouse since it was aimed. After relative motion, there is no place to go back to. */
+  const aimAgain = async (): Promise<void> => (isAimed ? moveInto(position, INTO_PIXEL + NUDGE) : undefined);
   return {
     position: async () => position,
     async move(to) {
-      await mouse.moveTo({ x: to.screenX + INTO_PIXEL, y: to.screenY + INTO_PIXEL });
-      position = to;
+      await moveInto(to, INTO_PIXEL);
+      [position, isAimed] = [to, true];
     },
     async moveBy(across, down) {
       await mouse.moveBy(across, down);
+      isAimed = false;
       position = { screenX: position.screenX + across, screenY: position.screenY + down };
     },
-    button: (name, down) => mouse.button(BUTTONS[name], down),
+    async button(name, down) {
+      if (down) await aimAgain();
+      await mouse.button(BUTTONS[name], down);
+    },
     async wheel(across, down) {
+      await aimAgain();
       for (const [axis, notches] of [down, across].entries()) {
         for (let left = Math.abs(notches); left > 0; left -= 1) await mouse.turn(axis, Math.sign(notches));
       }
