@@ -153,3 +153,13 @@ test('a frozen app gives pixels and says why, and nothing is known to be absent'
   expect(await form.hits()).toEqual([]);
   expect((await cli.ok('snapshot')).mode).toBe('tree');
 });
+
+test('an option that is disabled or has a double is not chosen, and a far column is not gone', async () => {
+  const form = await launch('traps');
+  expect(await cli.refused('expect', '--text', 'Entry 2-69', '--gone', '--timeout', 0)).toMatchObject({
+    details: { reason: 'unmet' },
+  });
+  expect((await cli.refused('select', '--role', 'combobox', 'Other')).code).toBe('AMBIGUOUS_TARGET');
+  expect((await cli.refused('select', '--role', 'combobox', 'Premium')).details.reason).toBe('disabled');
+  expect(await form.received('choice')).toEqual([]);
+});

@@ -1,6 +1,6 @@
 // One accessible object, with the AT-SPI calls that tapsight makes on it.
 import type { Rect } from '../../../src/core/geometry.ts';
-import { type Bus, ifRefused, type Remote } from '../dbus/bus.ts';
+import { type Bus, ifRefused, ifUndelivered, type Remote } from '../dbus/bus.ts';
 import { type NativeState, nativeRoleOf, nativeStateOf } from './vocabulary.ts';
 
 export const SCREEN = 0;
@@ -25,7 +25,7 @@ export class Accessible implements Remote {
 
   /** `method` is named within org.a11y.atspi, as `Text.GetText`. */
   async call<Value>(method: string, signature?: string, ...body: unknown[]): Promise<Value> {
-    return (await this.bus.call<[Value]>(this, `org.a11y.atspi.${method}`, signature, body))[0];
+    return (await this.bus.call<[Value]>(this, `org.a11y.atspi.${method}`, signature, body).catch(ifUndelivered))[0];
   }
 
   /** Like `call`, with undefined for an object that lacks the interface. */
@@ -34,7 +34,7 @@ export class Accessible implements Remote {
   }
 
   get<Value>(property: string): Promise<Value | undefined> {
-    return this.bus.get<Value>(this, `org.a11y.atspi.${property}`).catch(ifRefused);
+    return this.bus.get<Value>(this, `org.a11y.atspi.${property}`).catch(ifUndelivered).catch(ifRefused);
   }
 
   /** An object that this one refers to, if it is a real one and in the same app. */

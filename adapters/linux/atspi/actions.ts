@@ -3,7 +3,7 @@ import { Variant } from '@jellybrick/dbus-next';
 import type { ElementAction } from '../../../src/core/adapter.ts';
 import { ifRefused } from '../dbus/bus.ts';
 import type { Accessible } from './accessible.ts';
-import { type Deliver, HandlerWaits } from './courier.ts';
+import { type Deliver, TakenWithoutReply } from './courier.ts';
 import type { Toolkit } from './registry.ts';
 
 /** What toolkits call each action, in order of preference. */
@@ -48,11 +48,14 @@ async function select(node: Accessible, { deliver }: Recipient): Promise<boolean
 async function choose(combo: Accessible, text: string, { deliver }: Recipient): Promise<boolean> {
   const list = (await combo.interfaces()).includes('Selection') ? await combo.child(0) : undefined;
   if (!list || (await list.childCount()) > MAX_OPTIONS) return false;
-  const names = await Promise.all((await list.children()).map((option) => option.name()));
-  const index = names.includes(text)
-    ? names.indexOf(text)
-    : names.findIndex((name) => name.toLowerCase() === text.toLowerCase());
-  return index >= 0 && deliver(combo, 'Selection.SelectChild', 'i', index);
+  const options = await list.children();
+  const names = await Promise.all(options.map((option) => option.name()));
+  const fits = (name = ''): boolean =>
+    names.includes(text) ? name === text : name.toLowerCase() === text.toLowerCase();
+  const [option, second] = options.filter((_, index) => fits(names[index]));
+  // GTK would take the first of two alike, and one that is disabled. With the list open, both are refused.
+  if (!option || second || !(await option.state())('sensitive')) return false;
+  return deliver(combo, 'Selection.SelectChild', 'i', options.indexOf(option));
 }
 
 async function replace(node: Accessible, text: string, { deliver }: Recipient): Promise<boolean> {
@@ -124,4 +127,4 @@ async function send(node: Accessible, action: ElementAction, app: Recipient): Pr
 
 /** Once a call has opened a dialog, the action's later calls are left out: they would act behind that dialog. */
 export const perform = (node: Accessible, action: ElementAction, app: Recipient): Promise<boolean> =>
-  send(node, action, app).catch((error: unknown) => error instanceof HandlerWaits || (ifRefused(error) ?? false));
+  send(node, action, app).catch((error: unknown) => error instanceof TakenWithoutReply || (ifRefused(error) ?? false));

@@ -7,7 +7,7 @@
 //   open and silent while the handler may be running.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { setTimeout as pause } from 'node:timers/promises';
-import { Bus, BusSilence } from '../dbus/bus.ts';
+import { Bus, BusSilence, ifUndelivered } from '../dbus/bus.ts';
 import { Accessible } from './accessible.ts';
 
 /** A plain handler has replied by then. */
@@ -17,10 +17,10 @@ const HANDLER_MS = 8000;
 /** How often an app is asked whether the windows that a handler opened are still there. */
 const REVIEW_MS = 2000;
 
-/** The app took the call, and its handler is waiting in an event loop of its own, as a modal dialog's does. */
-export class HandlerWaits extends Error {}
+/** The app took the call and has not replied: its handler waits for a modal dialog, or has ended the app. */
+export class TakenWithoutReply extends Error {}
 
-/** `method` is a full name, or one within org.a11y.atspi. Rejects with `HandlerWaits` where the reply will not come soon. */
+/** `method` is a full name, or one within org.a11y.atspi. Rejects with `TakenWithoutReply` where the reply will not come soon. */
 export type Deliver = (node: Accessible, method: string, signature?: string, ...body: unknown[]) => Promise<boolean>;
 
 /** The reply, unless the app answers later calls first. `root` must be on a connection that the handler cannot block. */
@@ -34,9 +34,11 @@ async function replyTo(call: Promise<unknown[]>, root: Accessible): Promise<bool
       await root.bus.call(root, 'org.a11y.atspi.Accessible.GetRole', '', [], HANDLER_MS);
     }
     if (isAnswered) return reply;
-    throw new HandlerWaits();
+    throw new TakenWithoutReply();
   }
-  return Promise.race([reply, watch()]);
+  return Promise.race([reply, watch()]).catch((error: unknown) => {
+    throw error instanceof BusSilence && !error.timedOut ? new TakenWithoutReply() : error;
+  });
 }
 
 const windowsOf = async (root: Accessible): Promise<string[]> => (await root.children()).map(({ path }) => path);
@@ -80,7 +82,7 @@ export class Courier {
     return async (node, method, signature = '', ...body) => {
       const name = method.startsWith('org.') ? method : `org.a11y.atspi.${method}`;
       const callOn = (bus: Bus): Promise<boolean> =>
-        replyTo(bus.call(node, name, signature, body, HANDLER_MS), this.#root());
+        replyTo(bus.call(node, name, signature, body, HANDLER_MS).catch(ifUndelivered), this.#root());
       if (!address) return callOn(node.bus);
       const own = new Bus(address);
       const [before] = await Promise.all([
@@ -95,7 +97,7 @@ export class Courier {
       try {
         return await callOn(own);
       } catch (error) {
-        mayBeRunning ||= error instanceof HandlerWaits || error instanceof BusSilence;
+        mayBeRunning ||= error instanceof TakenWithoutReply || error instanceof BusSilence;
         throw error;
       } finally {
         if (mayBeRunning) void this.#park(new Parked(own), new Set(before));

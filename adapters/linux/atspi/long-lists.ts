@@ -21,6 +21,7 @@ export interface VisibleTable {
   /** A spreadsheet, whose cells hold text and nothing else. */
   readonly isSheet: boolean;
   readonly unread: number;
+  readonly unreadColumns: number;
 }
 
 const range = (from: number, to: number): number[] =>
@@ -103,7 +104,7 @@ export async function tableInView(
     table.get<number>('Table.NColumns'),
   ]);
   if (rowCount === undefined || !columnCount) return undefined;
-  let [rows, columns] = [range(0, Math.min(rowCount, MANY_CHILDREN)), range(0, Math.min(columnCount, MAX_COLUMNS))];
+  let [rows, columns] = [range(0, Math.min(rowCount, MANY_CHILDREN)), range(0, Math.min(columnCount, MANY_CHILDREN))];
   if (rowCount * columnCount > MANY_CHILDREN) {
     const [first = [0, 0], last] = view
       ? await Promise.all([
@@ -113,12 +114,20 @@ export async function tableInView(
       : [];
     // With no cell in the far corner, the table ends before the view does.
     rows = view ? range(first[0], Math.min(first[0] + MAX_ROWS, last ? last[0] + 1 : rowCount)) : [];
-    if (columnCount > MAX_COLUMNS)
+    // With every row in view, nothing else would say that a part was not read.
+    const isReadWhole = rows.length === rowCount && rowCount * columnCount <= MAX_ROWS * MAX_COLUMNS;
+    if (columnCount > MAX_COLUMNS && !isReadWhole)
       columns = range(first[1], Math.min(first[1] + MAX_COLUMNS, last ? last[1] + 1 : columnCount));
   }
   const [headers = [], ...cells] = await Promise.all([
     present(columns.map((column) => table.follow('Table.GetColumnHeader', 'i', column))),
     ...rows.map((row) => present(columns.map((column) => table.follow('Table.GetAccessibleAt', 'ii', row, column)))),
   ]);
-  return { headers, rows: cells, isSheet: columnCount >= SHEET_COLUMNS, unread: rowCount - rows.length };
+  return {
+    headers,
+    rows: cells,
+    isSheet: columnCount >= SHEET_COLUMNS,
+    unread: rowCount - rows.length,
+    unreadColumns: columnCount - columns.length,
+  };
 }

@@ -31,8 +31,9 @@ function likeness(window: Window, top: TopLevel, toolkit: Toolkit, surface: Surf
     window.title !== '' && top.name !== '' && (top.name.startsWith(window.title) || window.title.startsWith(top.name));
   const sameSize =
     place !== undefined && near(place.width, window.size.width) && near(place.height, window.size.height);
-  if (!sameTitle && !sameSize) return 0;
   const offset = place ? Math.hypot(place.x, place.y) : Infinity;
+  // An app may have a window with no tree, which must not be given that of another window of about its size.
+  if (!sameTitle && !(sameSize && offset <= DECORATION)) return 0;
   return (
     4 * Number(top.name === window.title) +
     2 * Number(sameTitle) +

@@ -159,6 +159,9 @@ export class Walk {
     const isGrid = role === 'table' || role === 'tree';
     const table = isGrid && !keepsOrder ? await tableInView(node, view, coordinates) : undefined;
     if (table) {
+      // Rows that were not read are counted on the table, which says as much.
+      if (table.unreadColumns > 0 && table.unread === 0)
+        this.cut = `${table.unreadColumns} columns of a table were not read`;
       const readRow = async (cells: readonly Accessible[]): Promise<Element[]> =>
         table.isSheet ? Promise.all(cells.map((cell) => this.#readSheetCell(cell))) : readAll(cells, true);
       const [headers, ...rows] = await Promise.all([readAll(table.headers, true), ...table.rows.map(readRow)]);

@@ -23,6 +23,14 @@ export function ifRefused(error: unknown): undefined {
   throw error;
 }
 
+const UNDELIVERED =
+  /^org\.freedesktop\.DBus\.Error\.(NoReply|ServiceUnknown|NameHasNoOwner|Disconnected|LimitsExceeded)$/;
+
+/** For `catch`. The daemon answers with an error for an app that has gone, which must not read as the app's "none". */
+export function ifUndelivered(error: unknown): never {
+  throw error instanceof DBusError && UNDELIVERED.test(error.type) ? new BusSilence(error.message) : error;
+}
+
 export interface Remote {
   readonly destination: string;
   readonly path: string;
