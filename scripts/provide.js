@@ -13,12 +13,13 @@ const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-p
 const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'python3-tk', 'libreoffice-calc', 'libreoffice-gtk3'];
 const COMPOSITORS = ['sway', 'xwayland', 'mutter', 'pipewire', 'wireplumber', 'xdg-desktop-portal-gnome'];
+const INPUT_METHOD = ['ibus', 'ibus-hangul', 'ibus-gtk3'];
 const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', 'git'];
 
 /** @type {Record<string, string[]>} */
 const PACKAGES = {
   demo: DEMO,
-  test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...TOOLS, 'chromium'],
+  test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...INPUT_METHOD, ...TOOLS, 'chromium'],
   android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
   wayland: [

@@ -1,6 +1,7 @@
 // The one place where the outer folders are wired to the ports. Each adapter is loaded only when it is asked for.
 import { join } from 'node:path';
 import { comparer } from '../vision/compare/comparer.ts';
+import { fieldPixels } from '../vision/fields.ts';
 import { imageFiles } from '../vision/image-files.ts';
 import { createModelStore } from '../vision/model-store.ts';
 import { createReader } from '../vision/reader.ts';
@@ -19,7 +20,7 @@ export function compose(home: string): Platform {
   const modelsFolder = join(home, 'models');
   const desktop = DESKTOPS[process.platform];
   return {
-    vision: { ...createReader({ modelsFolder }), ...imageFiles, ...comparer },
+    vision: { ...createReader({ modelsFolder }), ...imageFiles, ...comparer, ...fieldPixels },
     models: createModelStore({ modelsFolder }),
     drivers: {
       ...(desktop && { desktop }),

@@ -10,7 +10,7 @@ import { createOwnDetector } from './detect/own-detector.ts';
 import { createUserDetector } from './detect/user-detector.ts';
 import { createLanguages } from './read/languages.ts';
 import { loneGlyphs } from './read/lone-glyphs.ts';
-import { isBelieved, type Line, regionsOf } from './regions.ts';
+import { DOUBTFUL_BELOW, isBelieved, type Line, regionsOf } from './regions.ts';
 import { locate } from './template/locate.ts';
 
 /** A 4K spreadsheet has about 4,000. More is a texture, and would take minutes to sort out. */
@@ -48,6 +48,10 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
 
   return {
     locate,
+    async readLine(picture, line, lang) {
+      const { text, certainty } = await (await recogniserFor(lang)).read(picture, line);
+      return { text, doubtful: certainty < DOUBTFUL_BELOW };
+    },
     async detect(picture, { areas = [whole(picture)], lang, detector } = {}) {
       const recogniser = await recogniserFor(lang);
       const boxes: Box[] = [];

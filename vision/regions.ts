@@ -8,7 +8,7 @@ import { type Reading, WORDED } from './read/recogniser.ts';
 export interface Line extends Box, Reading {}
 
 /** A reading whose least certain word is below this is marked doubtful. */
-const DOUBTFUL_BELOW = 0.7;
+export const DOUBTFUL_BELOW = 0.7;
 /** The detector's score and the reading's confidence, multiplied. Scenery that passed for text fails on both. */
 const LEAST_BELIEF = 0.3;
 /** One letter is weak evidence: many icons and much scenery look like one. */

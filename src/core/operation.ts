@@ -1,10 +1,11 @@
 import type { Adapter } from './adapter.ts';
 import type { Comparer } from './comparison.ts';
+import type { FieldPixels } from './fields/pixels.ts';
 import type { Frames } from './frames/frames.ts';
 import type { Tracker } from './identity/tracker.ts';
 import type { ImageFiles, Reader } from './vision.ts';
 
-export interface Vision extends Reader, ImageFiles, Comparer {}
+export interface Vision extends Reader, ImageFiles, Comparer, FieldPixels {}
 
 /** What one command works with. */
 export interface Operation {

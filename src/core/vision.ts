@@ -46,6 +46,8 @@ export interface TemplateSearch {
 export interface Reader {
   /** One region for each control or line of text, in reading order. */
   detect(picture: Picture, options?: DetectOptions): Promise<Region[]>;
+  /** Reads one line, given the tight box around its ink. */
+  readLine(picture: Picture, line: Rect, lang?: string): Promise<{ text: string; doubtful: boolean }>;
   /** Every place where the template shows, at any scale. */
   locate(picture: Picture, template: Picture, threshold?: number): Promise<TemplateSearch>;
 }

@@ -102,6 +102,7 @@ test('an option that is not there is named with those that are, and a slider tak
 
 test('focus moves the keys to a field', async () => {
   await cli.ok('focus', field('Code'));
-  await cli.ok('type', 'ab');
+  expect(await cli.ok('type', 'ab')).toMatchObject({ delivery: 'delivered_verified', value: 'ab' });
   expect((await form.received('text')).at(-1)).toMatchObject({ on: 'Code', text: 'ab' });
+  expect(await cli.refused('type', 'cde')).toMatchObject({ code: 'WRITE_IGNORED', details: { value: 'abcd' } });
 });

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { cluesOf } from '../../src/core/act/context.ts';
-import { judgeWrite } from '../../src/core/act/written.ts';
 import { chooseWindow } from '../../src/core/look/window-choice.ts';
 import { box, region, windowOf } from './support.ts';
 
@@ -23,17 +22,6 @@ test("a button's context is its row or its question, and not a clock that is lev
     region(3, 'control', '확인', box(320, 310, 80, 36)),
   ];
   expect(context(dialog, 2)).toEqual(['삭제할까요?']);
-});
-
-test.each([
-  ['5', '5.00', 'reformatted'],
-  ['01012345678', '010-1234-5678', 'reformatted'],
-  ['1.5', '15', 'altered'],
-  ['a@b.c', 'abc', 'altered'],
-  ['new', 'old', 'unchanged'],
-  ['', '', 'taken'],
-])('writing %j and reading %j back is %s', (text, value, verdict) => {
-  expect(judgeWrite({ text, replaces: true, before: 'old' }, value)).toBe(verdict);
 });
 
 test('a window is chosen by its focus, its app or its title, and a modal dialog stands in for it', () => {

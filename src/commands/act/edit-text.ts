@@ -1,26 +1,32 @@
 // Commands that write text, each judged by reading it back.
 import { z } from 'zod';
 import { describeTarget } from '../../core/act/target.ts';
-import { judgeWrite, type Write } from '../../core/act/written.ts';
-import { gap, onOneLine, type Rect } from '../../core/geometry.ts';
+import { isVerified, judgeWrite, type Write } from '../../core/act/written.ts';
+import { hasCode } from '../../core/errors.ts';
+import { fieldLabelled } from '../../core/fields/place.ts';
 import { sameObject } from '../../core/identity/fate.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
-import { squash } from '../../core/look/text-match.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
 import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { counted } from '../render/text.ts';
 import { type ActionData, act, type Sent } from '../support/acting.ts';
-import { notFor, perform, readBack, routing, usable, writeIgnored } from '../support/elements.ts';
+import { NOT_READ_BACK, writeDrawn } from '../support/drawn-writing.ts';
+import { notFor, perform, readBack, rereadUntil, routing, usable, writeIgnored } from '../support/elements.ts';
+import { eraseBlindly, eraseFromEnd, selectAllAndErase } from '../support/erasing.ts';
+import { focusedField, readBackDrawn } from '../support/focused-writing.ts';
 import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../support/keys.ts';
 import { duration, flag, type Parsed, targeted } from '../support/options.ts';
-import { type Aimed, aim, isAimed, stageWindow } from '../support/targets.ts';
-import { enter, erase, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../support/typing.ts';
+import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../support/targets.ts';
+import { enter, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../support/typing.ts';
 import { chooseOption } from './choose.ts';
 
 /** A form may check a field a moment after it changes, and ignore Enter until then, as GTK's file chooser does. */
 const BEFORE_ENTER_MS = 300;
+
+/** A longer value would take too long to erase key by key. */
+const MOST_ERASED = 500;
 
 const editing = { ...routing, ...targeted };
 
@@ -61,11 +67,37 @@ function verdictOn(now: ElementItem | undefined, write: Write, isSecret: boolean
   const shown = isSecret ? {} : { value };
   if (verdict === 'taken') return { verified: true, ...shown };
   if (verdict === 'reformatted') return { verified: true, ...shown, warnings: ['the app reformatted the text'] };
+  if (verdict === 'unsure')
+    return { verified: false, ...shown, warnings: ['the field holds a changed form of the text'] };
   // A formula is written, and its result is read.
   if (now.role === 'cell' && write.text.startsWith('=')) return { verified: verdict === 'altered', ...shown };
   const holds = isSecret ? 'something else' : JSON.stringify(value.slice(0, 200));
   const what = verdict === 'unchanged' ? 'did not take the text: it still holds' : 'changed the text: it holds';
   throw writeIgnored(`${describe(now)} ${what} ${holds}.`, { reason: verdict, ...shown });
+}
+
+/** Reads the field back at once, and again after the app has settled. */
+async function verify(stage: Stage, field: ElementItem, write: Write, args: Writing): Promise<Partial<Sent>> {
+  const isSecret = args.stdin ?? false;
+  const now = await readBack(stage, field, (read) => judgeWrite(write, contentOf(read)) === 'taken');
+  const confirm = (after: Observation): Partial<Sent> => {
+    const later = sameObject(field, after);
+    return later ? verdictOn(later, write, isSecret) : {};
+  };
+  // Enter may well send the text off and empty the field.
+  return { ...verdictOn(now, write, isSecret), ...(!args.enter && { confirm }) };
+}
+
+async function eraseElement(context: Context, aimed: Aimed, field: ElementItem): Promise<void> {
+  // A cell is overwritten by whatever is typed, and Select All would take the whole sheet.
+  if (field.role === 'cell') return pressChord(context, aimed, ['Delete']);
+  const isSent = await selectAllAndErase(context, aimed);
+  if (has(field, 'password')) return isSent ? undefined : eraseBlindly(context, aimed);
+  if (isSent && !contentOf(field)) return;
+  // A field may not know Select All.
+  const now = isSent ? await readBack(aimed, field, (read) => contentOf(read).trim() === '') : field;
+  const left = now ? contentOf(now).trim() : '';
+  if (left !== '' || !isSent) await eraseFromEnd(context, aimed, Math.min(MOST_ERASED, [...left].length));
 }
 
 async function writeElement(
@@ -84,32 +116,23 @@ async function writeElement(
     const { standIn, ...pointed } = await enter(context, aimed, item, args);
     if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];
     sent = { ...pointed, via: 'keyboard' };
-    if (write.replaces) await erase(context, aimed);
+    if (write.replaces) await eraseElement(context, aimed, field);
     else if (!has(item, 'focused') && item.role !== 'cell') await goToEnd(context, aimed);
-    await typeKeys(aimed, write.text, args.delay);
+    await typeKeys(aimed, write.text, args);
     if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
   }
   sent = { ...sent, field };
   if (has(item, 'password')) return { ...sent, ...UNREAD_PASSWORD };
-
-  const isSecret = args.stdin ?? false;
-  const now = await readBack(aimed, field, (read) => judgeWrite(write, contentOf(read)) === 'taken');
-  const confirm = (after: Observation): Partial<Sent> => {
-    const later = sameObject(field, after);
-    return later ? verdictOn(later, write, isSecret) : {};
-  };
-  // Enter may well send the text off and empty the field.
-  return { ...sent, ...verdictOn(now, write, isSecret), ...(!args.enter && { confirm }) };
+  return { ...sent, ...(await verify(aimed, field, write, args)) };
 }
 
-/** OCR may misread, so text that does not show is a warning and no failure. */
-function readAt(place: Rect, text: string, after: Observation): Partial<Sent> {
-  const line = after.items.filter(
-    ({ bounds }) => bounds && onOneLine(bounds, place) && gap(bounds, place) <= place.width + 8 * place.height,
-  );
-  if (squash(text) === '') return {};
-  const shows = squash(line.map((item) => item.name).join('')).includes(squash(text));
-  return shows ? { verified: true } : { verified: false, warnings: ['the text was not read back from the screen'] };
+/** Enter and Tab may send the text off or move the focus, so what the field holds afterwards proves nothing. */
+const staysInField = (text: string): boolean => !/[\t\n]/.test(text);
+
+/** The text has been sent, so a window that closes before it is read back is no failure. */
+function unverifiedIfClosed(error: unknown): Partial<Sent> {
+  if (hasCode(error, 'WINDOW_NOT_FOUND')) return NOT_READ_BACK;
+  throw error;
 }
 
 async function writePixels(
@@ -120,19 +143,69 @@ async function writePixels(
 ): Promise<Omit<Sent, 'summary'>> {
   const { target } = aimed;
   await requireTypable(aimed, write.text);
-  const pointed = await enter(context, aimed, undefined, args);
-  if (write.replaces) await erase(context, aimed);
-  await typeKeys(aimed, write.text, args.delay);
-  const place =
-    target.kind === 'point'
-      ? { x: target.point.x - 150, y: target.point.y - 12, width: 300, height: 24 }
-      : target.item.bounds;
-  const confirm = (after: Observation): Partial<Sent> => (place && !args.enter ? readAt(place, write.text, after) : {});
-  return { ...pointed, via: 'keyboard', confirm };
+  const { pointed, outcome } =
+    target.kind === 'element'
+      ? { pointed: await enter(context, aimed, undefined, args), outcome: undefined }
+      : await writeDrawn(context, { ...aimed, target }, write, args);
+  if (outcome) return { ...pointed, ...withWarnings(pointed, outcome), via: 'keyboard' };
+  // The field's place is not known: the target is a whole canvas, or the click has opened an editor.
+  const isErased = !write.replaces || (target.kind === 'element' && (await selectAllAndErase(context, aimed)));
+  if (!isErased) await eraseBlindly(context, aimed);
+  await typeKeys(aimed, write.text, { delay: args.delay, isDrawn: aimed.baseline.now.silent.length > 0 });
+  const read = staysInField(write.text)
+    ? await readBackDrawn(aimed, write, args).catch(unverifiedIfClosed)
+    : NOT_READ_BACK;
+  return { ...pointed, ...withWarnings(pointed, read), via: 'keyboard' };
+}
+
+const withWarnings = (first: Partial<Sent>, second: Partial<Sent>): Partial<Sent> => ({
+  ...second,
+  warnings: [...(first.warnings ?? []), ...(second.warnings ?? [])],
+});
+
+/** Text can set off a shortcut, or fill a box of a code and move on to the next. A mismatch counts only if the focus has stayed. */
+async function verifyFocused(stage: Stage, field: ElementItem, text: string, args: Writing): Promise<Partial<Sent>> {
+  if (has(field, 'password')) return { field, ...UNREAD_PASSWORD };
+  const write = { text, replaces: false, before: contentOf(field) };
+  const now = await readBack(stage, field, (read) => isVerified(judgeWrite(write, contentOf(read))));
+  const mayBeRetyped = write.before.includes(text) && now && contentOf(now) === write.before;
+  const isJudged =
+    now &&
+    (isVerified(judgeWrite(write, contentOf(now))) || (has(now, 'focused') && staysInField(text) && !mayBeRetyped));
+  return { field, ...verdictOn(isJudged ? now : undefined, write, args.stdin ?? false) };
+}
+
+async function typeAtFocus(context: Context, args: Writing, text: string): Promise<ActionData> {
+  const stage = await stageWindow(context, args);
+  return act(context, args, stage, async () => {
+    await takeKeyboard(stage);
+    const { now } = stage.baseline;
+    // A toolkit marks its focused field only while the window is in front.
+    const seen = now.window.focused || now.mode === 'vision' ? now : await rereadUntil(stage, focusedField);
+    const field = seen && focusedField(seen);
+    const isDrawn = !field && now.silent.length > 0;
+    await typeKeys(stage, text, { delay: args.delay, isDrawn });
+    let outcome: Partial<Sent> = { verified: false };
+    if (field) outcome = await verifyFocused(stage, field, text, args);
+    else if (isDrawn && (args.report || args.enter) && staysInField(text)) {
+      outcome = await readBackDrawn(stage, { text, replaces: false }, args).catch(unverifiedIfClosed);
+    }
+    if (args.enter) await pressChord(context, stage, ['Enter']);
+    const summary = `typed ${counted([...text].length, 'character')}${args.enter ? ', then Enter' : ''}`;
+    return { ...outcome, via: 'keyboard', summary, twofold: args.enter ?? false };
+  });
+}
+
+/** A drawn label takes no text, so a write to one goes to its field. */
+function atField(aimed: Aimed): Aimed {
+  const { op, target } = aimed;
+  const item = target.kind === 'region' && fieldLabelled(op.vision, target);
+  return item ? { ...aimed, target: { ...target, item } } : aimed;
 }
 
 async function write(context: Context, args: Writing, text: string, replaces: boolean): Promise<ActionData> {
-  const aimed = await aim(context, args, isField);
+  const named = await aim(context, args, isField);
+  const aimed = atField(named);
   const { target, baseline } = aimed;
   const item = target.kind === 'element' ? fieldOf(usable(aimed, target), baseline.now) : undefined;
   if (item?.role === 'combobox' && replaces && text !== '' && !has(item, 'editable')) {
@@ -154,7 +227,8 @@ async function write(context: Context, args: Writing, text: string, replaces: bo
       await pressChord(context, aimed, ['Enter']);
     }
     const standIn = sent.field && sent.field !== item && `${sent.field.role} ${JSON.stringify(sent.field.name)}`;
-    const summary = `${verb} ${standIn ? `${standIn}, which took the focus from ` : ''}${describeTarget(target)}`;
+    const label = aimed === named ? '' : `, the field of ${describeTarget(named.target)}`;
+    const summary = `${verb} ${standIn ? `${standIn}, which took the focus from ` : ''}${describeTarget(target)}${label}`;
     return { ...sent, summary: args.enter ? `${summary}, then Enter` : summary, twofold: args.enter ?? false };
   });
 }
@@ -162,24 +236,14 @@ async function write(context: Context, args: Writing, text: string, replaces: bo
 export const type = command({
   name: 'type',
   group: 'Edit',
-  summary: 'Add text to a field and read it back. With no target, type real keys wherever the focus is',
+  summary: 'Add text to a field and read it back. With no target, type real keys into the focused one',
   example: 'type @k3f9x2:e4 "안녕하세요" --enter',
   effect: 'acts',
   args: z.strictObject(writing),
   positionals: ['ref', 'value'],
   async run(args, context) {
     const text = await payloadOf(context, args);
-    if (isAimed(args)) return write(context, args, text, false);
-    const stage = await stageWindow(context, args);
-    return act(context, args, stage, async () => {
-      await takeKeyboard(stage);
-      await typeKeys(stage, text, args.delay);
-      if (args.enter) await pressChord(context, stage, ['Enter']);
-      return {
-        via: 'keyboard',
-        summary: `typed ${counted([...text].length, 'character')}${args.enter ? ', then Enter' : ''}`,
-      };
-    });
+    return isAimed(args) ? write(context, args, text, false) : typeAtFocus(context, args, text);
   },
   render: renderAction,
 });

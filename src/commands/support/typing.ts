@@ -1,17 +1,20 @@
 // Putting text into a field with real keys.
+import { letAppSee, playFrame } from '../../core/act/frames.ts';
 import { need } from '../../core/adapter.ts';
-import { hasCode, TapsightError } from '../../core/errors.ts';
+import { TapsightError } from '../../core/errors.ts';
 import { describe, type ElementItem, isElement, type Observation } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
 import type { Context } from '../command.ts';
 import { entersByClick, perform, type Route, readBack, rereadUntil } from './elements.ts';
 import { clickAt, type Pointed } from './gestures.ts';
-import { pressChord, TYPING_DELAY_MS, takeKeyboard } from './keys.ts';
+import { DRAWN_KEY_MS, pressChord, TYPING_DELAY_MS, takeKeyboard, tryChord } from './keys.ts';
 import { badArgs, type guarding, type Parsed } from './options.ts';
 import type { Aimed, Stage } from './targets.ts';
 
 export const MAX_TEXT = 100_000;
+/** A longer text is meant for an editor or a terminal, and is paced only as far as the app says that it lags. */
+const MAX_GAME_TEXT = 200;
 /** An overlay takes the focus a few frames after the click that opens it. */
 const HANDOVER_MS = 100;
 
@@ -46,9 +49,21 @@ export async function payloadOf(
   return text.replace(/\r\n?/g, '\n');
 }
 
-export async function typeKeys({ op }: Stage, text: string, delay = TYPING_DELAY_MS): Promise<void> {
-  await need(op.adapter, 'keyboard').type(text, { delay, signal: op.signal });
-  await sleep(delay, op.signal);
+export interface Pace {
+  readonly delay?: number | undefined;
+  /** The keys go to something with no tree, which may be a game that takes one key in each frame, or polls. */
+  readonly isDrawn?: boolean | undefined;
+}
+
+export async function typeKeys({ op }: Stage, text: string, { delay = TYPING_DELAY_MS, isDrawn }: Pace): Promise<void> {
+  const { adapter, signal } = op;
+  const forShortText = (): Promise<void> => letAppSee(adapter, DRAWN_KEY_MS, signal);
+  const forLongText = adapter.catchUp && ((): Promise<void> => playFrame(adapter));
+  // A caller who asks for less than the usual pause wants speed.
+  const isPaced = isDrawn && delay >= TYPING_DELAY_MS;
+  const hold = !isPaced ? undefined : text.length <= MAX_GAME_TEXT ? forShortText : forLongText;
+  await need(adapter, 'keyboard').type(text, { delay, signal, hold });
+  await sleep(delay, signal);
 }
 
 export type Entering = Route & Parsed<typeof guarding>;
@@ -103,37 +118,8 @@ export async function enter(
   });
 }
 
-/** Presses a chord, unless the device has no way to. */
-async function tryChord(context: Context, aimed: Aimed, keys: readonly string[]): Promise<boolean> {
-  try {
-    await pressChord(context, aimed, keys);
-    return true;
-  } catch (error) {
-    if (hasCode(error, 'NOT_SUPPORTED')) return false;
-    throw error;
-  }
-}
-
 export async function goToEnd(context: Context, aimed: Aimed): Promise<void> {
   // On a Mac, End only scrolls.
   const chord = aimed.op.adapter.keyboard?.shortcutKey === 'Meta' ? ['Meta', 'ArrowDown'] : ['Control', 'End'];
   if (!(await tryChord(context, aimed, chord))) await pressChord(context, aimed, ['End']);
-}
-
-/** A game's field seldom knows Select All, and would take its A for a move, so what it shows is rubbed out. */
-export async function erase(context: Context, aimed: Aimed): Promise<void> {
-  const { target, op } = aimed;
-  if (target.kind === 'element') {
-    // A cell is overwritten by whatever is typed, and Select All would take the whole sheet.
-    if (target.item.role === 'cell') return pressChord(context, aimed, ['Delete']);
-    const modifier = op.adapter.keyboard?.shortcutKey ?? (process.platform === 'darwin' ? 'Meta' : 'Control');
-    if (await tryChord(context, aimed, [modifier, 'a'])) return pressChord(context, aimed, ['Backspace']);
-  }
-  const UNREAD_CHARACTERS = { spare: 4, unknown: 32 };
-  const shown =
-    target.kind === 'point' ? 0 : [...((target.kind === 'region' ? target.item.name : target.item.value) ?? '')].length;
-  await pressChord(context, aimed, ['End']);
-  for (let left = shown ? shown + UNREAD_CHARACTERS.spare : UNREAD_CHARACTERS.unknown; left > 0; left -= 1) {
-    await pressChord(context, aimed, ['Backspace'], TYPING_DELAY_MS);
-  }
 }

@@ -28,7 +28,7 @@ export function inputStopped(window: Window, what: string, details: { sent?: num
 
 /** Whether `error` means that a press was held back, so that there is nothing to release. */
 export const wasHeldBack = (error: unknown): error is TapsightError =>
-  hasCode(error, 'NOT_ACTIONABLE') && error.details.reason === 'no-focus';
+  hasCode(error, 'NOT_ACTIONABLE') && error.details.reason === 'no-focus' && 'sent' in error.details;
 
 const hasFocus = ({ window, anyWindow }: Recipient, windows: readonly Window[]): boolean =>
   windows.some((other) => other.focused && (anyWindow ? isSameApp(other, window) : isSameWindow(other, window)));

@@ -7,16 +7,15 @@ const MIN_WATCHED_MS = 50;
 /** Long enough for an event loop to have left its queue and begun a frame. */
 const INTO_FRAME_MS = 5;
 
-/**
- * Waits `ms`, and on a slow game until it has read the input and played a whole frame with it. A game that polls misses
- * whatever begins and ends between two frames.
- */
+/** Waits until the focused app has read the input and played a whole frame with it, where that can be told. */
+export async function playFrame(adapter: Adapter): Promise<void> {
+  await adapter.catchUp?.(SLOWEST_FRAME_MS);
+  await sleep(INTO_FRAME_MS);
+  await adapter.catchUp?.(SLOWEST_FRAME_MS);
+}
+
+/** Waits `ms`, and on a slow game for a whole frame. A game that polls misses whatever begins and ends between two. */
 export async function letAppSee(adapter: Adapter, ms: number, signal: AbortSignal): Promise<void> {
-  async function frame(): Promise<void> {
-    await adapter.catchUp?.(SLOWEST_FRAME_MS);
-    await sleep(INTO_FRAME_MS);
-    await adapter.catchUp?.(SLOWEST_FRAME_MS);
-  }
   // A press that was asked to be brief is.
-  await Promise.all([sleep(ms, signal), ms >= MIN_WATCHED_MS && frame()]);
+  await Promise.all([sleep(ms, signal), ms >= MIN_WATCHED_MS && playFrame(adapter)]);
 }

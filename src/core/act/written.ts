@@ -1,5 +1,4 @@
-// Judging a write by what the field holds afterwards.
-import { squash } from '../look/text-match.ts';
+// Judging a write by what the field holds afterwards. Every character counts, signs and decimal points included.
 
 export interface Write {
   readonly text: string;
@@ -8,21 +7,99 @@ export interface Write {
   readonly before: string;
 }
 
-/** `reformatted` is the same content in the app's own layout, such as "5" shown as "5.00" or a number with dashes. */
-export type Verdict = 'taken' | 'reformatted' | 'unchanged' | 'altered';
+/**
+ * - `taken`: the field holds exactly what was meant.
+ * - `reformatted`: the same content in the app's own layout, such as "5" shown as "5.00" or a number with dashes.
+ * - `unsure`: it may or may not be what was meant.
+ * - `unchanged`, `altered`: it is not.
+ */
+export type Verdict = 'taken' | 'reformatted' | 'unsure' | 'unchanged' | 'altered';
 
-const isNumeric = (text: string): boolean => text.trim() !== '' && Number.isFinite(Number(text));
+export const isVerified = (verdict: Verdict): boolean => verdict === 'taken' || verdict === 'reformatted';
 
-function isSameContent(text: string, value: string): boolean {
-  if (isNumeric(text) && isNumeric(value)) return Number(text) === Number(value);
-  const marks = (of: string): number => of.replace(/[\p{L}\p{N}\s]/gu, '').length;
-  // An app may add punctuation. One that drops it has changed "1.5" to "15", or an address to a word.
-  return squash(text) !== '' && squash(text) === squash(value) && marks(value) >= marks(text);
+/** An editor on a page stores some spaces as no-break spaces, and a Windows control ends lines with a return. */
+const normalised = (text: string): string =>
+  text
+    .normalize('NFC')
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\u00a0\u202f]/g, ' ');
+
+const AMOUNT = /^([-+−]?) ?(\p{Sc}?) ?([-+−]?)([\d.,' ]*\d\.?) ?([\p{Sc}%]?)$/u;
+/** With a decimal point, and with a decimal comma. */
+const NOTATIONS = [/^(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+)(?:\.(\d*))?$/, /^(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?$/];
+
+interface Amount {
+  readonly unit: string;
+  /** The signed number in each notation, or undefined where it is not valid. Digits are kept as text, so none is lost. */
+  readonly values: readonly (string | undefined)[];
 }
 
-export function judgeWrite({ text, replaces, before }: Write, value: string): Verdict {
-  if (replaces ? value === text : value.includes(text) && (value !== before || text === '')) return 'taken';
-  if (replaces && isSameContent(text, value)) return 'reformatted';
-  if (value === before) return 'unchanged';
-  return !replaces && isSameContent(before + text, value) ? 'reformatted' : 'altered';
+function amountOf(text: string): Amount | undefined {
+  const [, early = '', currency = '', late = '', digits, suffix = ''] = AMOUNT.exec(text) ?? [];
+  if (digits === undefined) return undefined;
+  const sign = /[-−]/.test(early + late) ? '-' : '';
+  const values = NOTATIONS.map((notation) => {
+    const [, whole, fraction = ''] = notation.exec(digits) ?? [];
+    return whole === undefined ? undefined : `${sign}${whole.replace(/\D/g, '') || '0'}.${fraction.replace(/0+$/, '')}`;
+  });
+  return values.some(Boolean) ? { unit: currency + suffix, values } : undefined;
+}
+
+function compareAmounts(meant: Amount, held: Amount): Verdict {
+  if (meant.unit !== '' && meant.unit !== held.unit) return 'altered';
+  // "1,250" is two numbers. It is taken with a decimal point wherever it can be.
+  if (meant.values.find(Boolean) === held.values.find(Boolean)) return 'reformatted';
+  const unpadded = ({ values }: Amount): string[] =>
+    values.flatMap((value) => value?.replace(/\b0+\B(?=\d*\.)/, '') ?? []);
+  return unpadded(meant).some((value) => unpadded(held).includes(value)) ? 'unsure' : 'altered';
+}
+
+/** Whether `value` is `text` with only separators added, as in a phone number or a date. */
+function isMasked(text: string, value: string): boolean {
+  let next = 0;
+  for (let at = 0; at < value.length; at += 1) {
+    if (value[at] === text[next]) next += 1;
+    else if (!/[ ()/:.-]/.test(value.charAt(at)) || (at === 0 && value[at] !== '(')) return false;
+  }
+  return next === text.length && /\d/.test(text);
+}
+
+function compareLayouts(text: string, value: string): Verdict {
+  if (text === value || (/^#[\da-f]+$/i.test(text) && text.toLowerCase() === value.toLowerCase())) return 'reformatted';
+  const [meant, held] = [amountOf(text), amountOf(value)];
+  if (meant && held) {
+    // A plus sign is part of a phone number.
+    const verdict = compareAmounts(meant, held);
+    return verdict === 'reformatted' && text.startsWith('+') && !value.includes('+') ? 'unsure' : verdict;
+  }
+  if (isMasked(text, value)) return 'reformatted';
+  const withAnySeparator = (of: string): string => of.replace(/(?<=\w)[\s()/-]+/g, ' ').replace(/^\(/, '');
+  return withAnySeparator(text) === withAnySeparator(value) ? 'unsure' : 'altered';
+}
+
+/** Whether `value` is `before` with `text` put in at one place. */
+function isInsertion({ text, before }: Write, value: string): boolean {
+  if (value.length !== before.length + text.length) return false;
+  for (let at = value.indexOf(text); at >= 0; at = value.indexOf(text, at + 1)) {
+    if (value.startsWith(before.slice(0, at)) && value.endsWith(before.slice(at))) return true;
+  }
+  return false;
+}
+
+/** Judges a value that is known exactly, as one from a tree is. */
+export function judgeWrite(wanted: Write, held: string): Verdict {
+  const [text, before, value] = [normalised(wanted.text), normalised(wanted.before), normalised(held)];
+  if (wanted.replaces) {
+    if (value === text) return 'taken';
+    const verdict = compareLayouts(text.trim(), value.trim());
+    return verdict === 'altered' && value === before ? 'unchanged' : verdict;
+  }
+  if (value === before) return text === '' ? 'taken' : 'unchanged';
+  // Typing replaces a placeholder, or a value that was selected.
+  if (value === text || isInsertion({ ...wanted, text, before }, value)) return 'taken';
+  const verdict = compareLayouts((before + text).trim(), value.trim());
+  if (verdict !== 'altered') return verdict;
+  // The text is there, and something else changed too: a selection went, or the app completed a word.
+  const count = (within: string): number => within.split(text).length;
+  return count(value) > count(before) ? 'unsure' : 'altered';
 }
