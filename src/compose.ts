@@ -22,6 +22,7 @@ export function compose(home: string): Platform {
   return {
     vision: { ...createReader({ modelsFolder }), ...imageFiles, ...comparer, ...fieldPixels },
     models: createModelStore({ modelsFolder }),
+    loadLock: async () => (await import('../adapters/desktop/file-lock.ts')).tryLock,
     drivers: {
       ...(desktop && { desktop }),
       browser: async () => (await import('../adapters/browser/driver.ts')).browser,

@@ -65,6 +65,7 @@ process.on('uncaughtException', (error) => {
 });
 
 await session.held.recover().catch(console.error);
+await session.keeper.recover().catch(console.error);
 const server = await listen(address, async (request, client) => {
   running += 1;
   try {

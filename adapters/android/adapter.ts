@@ -62,6 +62,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
   return {
     device,
     env: { ANDROID_SERIAL: phone.serial },
+    sharedInput: `android:${phone.serial}`,
     windows: screen,
     windowManager: createWindowManager(screen, apps),
     capture: screen,

@@ -88,6 +88,8 @@ async function assemble(
   return {
     device,
     env: {},
+    // A browser that the session started is its own. One at an address may be another session's too.
+    sharedInput: device === 'browser' ? undefined : device,
     windows: tabs,
     windowManager: tabs,
     tree,

@@ -1,4 +1,5 @@
 // The Linux desktop: X11 or Wayland for windows, pixels and input, and AT-SPI for the tree.
+import { resolve } from 'node:path';
 import type { Adapter, Check, DeviceRequest, Driver, Env } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
 import { includingPopups } from '../desktop/popups.ts';
@@ -62,6 +63,10 @@ async function chooseDisplay(request: WaylandRequest): Promise<DisplayServer> {
   });
 }
 
+/** `:0`, `:0.1` and `unix:0` are one X server, with one keyboard. */
+const nameOfDisplay = ({ WAYLAND_DISPLAY, XDG_RUNTIME_DIR = '/', DISPLAY = '' }: Env): string =>
+  WAYLAND_DISPLAY ? resolve(XDG_RUNTIME_DIR, WAYLAND_DISPLAY) : DISPLAY.replace(/^unix(?=:)|\.\d+$/g, '');
+
 async function connect(env: Env, desktop: VirtualDesktop | undefined, lastingFolder: string): Promise<Adapter> {
   const x = await connectX(env);
   const statedAddress = async (): Promise<string | undefined> =>
@@ -78,6 +83,7 @@ async function connect(env: Env, desktop: VirtualDesktop | undefined, lastingFol
   const adapter: Adapter = {
     device: 'desktop',
     env: appEnv,
+    sharedInput: nameOfDisplay(display.env),
     ...display.parts,
     tree: new AtspiTree(registry, display.surfaces),
     notifications,

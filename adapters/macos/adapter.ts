@@ -42,6 +42,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
   const adapter: Adapter = {
     device: 'desktop',
     env: {},
+    sharedInput: 'desktop',
     windows,
     windowManager: windows,
     tree,

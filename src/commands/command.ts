@@ -8,7 +8,7 @@ import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
 import type { Call } from '../session/wire.ts';
 import type { Origin } from '../trace/entry.ts';
-import type { Witness } from '../trace/witness.ts';
+import type { Traceable, Witness } from '../trace/witness.ts';
 
 export const GROUPS = ['Look', 'Point', 'Edit', 'Raw input', 'Check', 'Apps', 'System', 'Tooling'] as const;
 
@@ -46,7 +46,8 @@ export interface Syntax<Name extends string = string, Args extends z.ZodObject =
 }
 
 export interface Command<Name extends string = string, Args extends z.ZodObject = z.ZodObject, Data = unknown>
-  extends Syntax<Name, Args> {
+  extends Syntax<Name, Args>,
+    Pick<Traceable, 'traced' | 'fieldValue'> {
   /**
    * - `reads` changes nothing in any app.
    * - `acts` sends input. It waits its turn, and a read-only session refuses it.

@@ -4,16 +4,17 @@ import type { Adapter, Download, Incident } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import { Frames } from '../core/frames/frames.ts';
 import { allowsName, denied, Ledger, supervise } from '../core/policy.ts';
-import { cancelled } from '../core/time.ts';
 import { blamingExit } from '../engine/app-end.ts';
 import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
+import { InputLocks } from '../session/shared-input.ts';
 import type { Call } from '../session/wire.ts';
-import { Secrets } from '../trace/secrets.ts';
+import { passwordArgumentOf } from '../trace/passwords.ts';
 import { Witness } from '../trace/witness.ts';
 import { COMMANDS } from './catalog.ts';
 import { type Command, type Context, findCommand, type Nesting } from './command.ts';
+import { outgoing } from './outgoing.ts';
 import { failed, succeeded, withDownloads, withIncidents } from './render/answer.ts';
 import { checkCall } from './support/check-call.ts';
 import { withFreshLook } from './support/fresh-look.ts';
@@ -35,7 +36,8 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
   const incidents = (): Incident[] =>
     [...used]
       .flatMap((adapter) => adapter.takeIncidents?.() ?? [])
-      .filter(({ app }) => allowsName(session.settings.policy, app));
+      .filter(({ app }) => allowsName(session.settings.policy, app))
+      .map((incident) => outgoing(incident, session.secrets));
   // Nobody reads the answer of a flow's step, so the flow's own answer reports its downloads.
   const downloads = (): Download[] => (witness.origin ? [] : session.takeDownloads());
   const withNews = (plain: Answer): Answer => withIncidents(withDownloads(plain, downloads()), incidents());
@@ -60,30 +62,33 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
   try {
     const { command, args } = checkCall(COMMANDS, call);
     name = command.name;
-    return withNews(succeeded(command, withheld(await run(command, args, context), witness)));
+    const data = await run(command, args, context).finally(() => keepPassword(context));
+    return withNews(succeeded(command, command.traced === false ? data : outgoing(data, session.secrets)));
   } catch (thrown) {
     const error = await withFreshLook(await blamingExit(context, TapsightError.from(thrown)), context);
     if (error.code === 'INTERNAL') console.error(error.cause ?? error);
-    const told = error.delivery === 'not_delivered' ? error.with({ delivery: ledger.delivery }) : error;
-    return withNews(failed(name, TapsightError.of(withheld(told.toJSON(), witness))));
+    const delivery = error.delivery === 'not_delivered' ? ledger.delivery : error.delivery;
+    const { details, ...told } = error.toJSON();
+    const failure = { ...session.secrets.withhold(told), delivery, details: outgoing(details, session.secrets) };
+    return withNews(failed(name, TapsightError.of(failure)));
   }
 }
 
-/** What came by --stdin is a secret even in a field that shows it, so its own answer does not repeat it. */
-function withheld<T>(data: T, { secret }: Witness): T {
-  if (secret === undefined) return data;
-  const secrets = new Secrets();
-  secrets.add(secret);
-  return secrets.withhold(data);
+/** Text that went to a password field is a secret from then on, as if it had come by --stdin. */
+function keepPassword({ session, witness }: Context): void {
+  if (passwordArgumentOf(witness) === 'value') session.keeper.keep(String(witness.call.args.value));
 }
 
 async function run(command: Command, args: z.output<Command['args']>, context: Context): Promise<unknown> {
   const { session, client } = context;
   if (command.effect !== 'acts') return command.run(args, context);
   if (session.settings.policy.readOnly) throw denied(`\`${command.name}\``, 'read-only');
-  return session.oneActionAtATime(() =>
-    client.signal.aborted
-      ? Promise.reject(cancelled())
-      : choosingAgain(args, context, (attempt) => command.run(attempt, context)),
-  );
+  using _turn = await session.turns.forAction(client);
+  await using locks = new InputLocks(session.platform.loadLock, client.signal);
+  const open: Context['open'] = async (device) => {
+    const op = await context.open(device);
+    await locks.take(op.adapter.sharedInput);
+    return op;
+  };
+  return await choosingAgain(args, context, (attempt) => command.run(attempt, { ...context, open }));
 }

@@ -338,6 +338,8 @@ export interface Adapter extends Partial<Capabilities> {
   readonly device: string;
   /** What a program's environment needs to show up on this device; undefined removes a variable. */
   readonly env: Env;
+  /** Names its keyboard and pointer alike for every session that can reach them. Those sessions take turns. */
+  readonly sharedInput?: string | undefined;
   readonly windows: Windows;
   readonly capture: Capture;
   /** A file to which the adapter appends the device's own log, such as a console, for as long as it is open. */

@@ -5,5 +5,6 @@ export { loadFlow } from './file/load.ts';
 export { planJob } from './jobs/binding.ts';
 export { saveFlow } from './record/save.ts';
 export { readMaterial } from './run/material.ts';
-export { parseSet, planRun } from './run/plan.ts';
+export { checkRounds, parseSet, planRun } from './run/plan.ts';
+export { progressOf } from './run/resume.ts';
 export { runPlan } from './run/run.ts';

@@ -2,7 +2,7 @@
 import { lstatSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname } from 'node:path';
-import type { Endpoint } from './address.ts';
+import type { Address, Endpoint } from './address.ts';
 import { greet } from './handshake.ts';
 import { onMessage, type Reply, type Request, send } from './wire.ts';
 
@@ -13,6 +13,10 @@ export const MAX_INPUT_BYTES = 1 << 20;
  */
 const SILENT_TICKS = 18;
 const TICK_MS = 1000;
+/** A silent process is asked about this often. While it computes it is left alone, since its desktop would end with it. */
+const SAMPLE_TICKS = 6;
+/** No input within the limits keeps it from its heartbeat for so long, so it is in an endless loop. */
+const BUSY_TICKS = 600;
 
 export type Loss = 'died' | 'froze';
 
@@ -47,7 +51,7 @@ function isInOwnFolder(socket: string): boolean {
 
 /** `absent` means that nobody was listening, so that the request was not seen. Hanging up cancels a command. */
 export async function exchange(
-  { socket: path, keyFile }: Endpoint,
+  { socket: path, keyFile, folder }: Endpoint & Pick<Address, 'folder'>,
   request: Request,
   listeners: Listeners,
 ): Promise<Outcome> {
@@ -56,15 +60,21 @@ export async function exchange(
   return new Promise((resolve) => {
     let outcome: Outcome = { type: 'absent' };
     let showsProgress = false;
-    let silence = 0;
+    let [silence, workedAt] = [0, 0];
     const socket = connect({ path, ...(signal && { signal }) }, async () => {
-      if (keyFile && !(await greet(socket, keyFile))) return;
+      if (keyFile && !(await greet(socket, keyFile, BUSY_TICKS * TICK_MS))) return;
       outcome = { type: 'lost', how: 'died' };
       onMessage(socket, onReply);
       send(socket, request);
     });
-    const watchdog = setInterval(() => {
-      if (++silence < SILENT_TICKS) return;
+    let isWorking: (() => Promise<boolean>) | undefined;
+    const watchdog = setInterval(async () => {
+      const ticks = ++silence;
+      if (ticks % SAMPLE_TICKS !== 0) return;
+      isWorking ??= (await import('./busy.ts')).watchWork(folder);
+      if (await isWorking()) workedAt = ticks;
+      const hasAnswered = silence < ticks;
+      if (hasAnswered || (ticks - workedAt < SILENT_TICKS && ticks < BUSY_TICKS)) return;
       outcome = { type: 'lost', how: 'froze' };
       socket.destroy();
     }, TICK_MS);
@@ -74,7 +84,7 @@ export async function exchange(
       resolve(outcome);
     });
     function onReply(reply: Reply): void {
-      silence = 0;
+      [silence, workedAt] = [0, 0];
       if (reply.type === 'needs-input') void readInput(input).then((text) => send(socket, { input: text }));
       else if (reply.type !== 'progress') {
         if (showsProgress) onProgressEnd?.();

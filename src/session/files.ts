@@ -9,11 +9,13 @@ import {
   rmSync,
   statSync,
   truncateSync,
-  type WriteFileOptions,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, STORAGE_HINT, TapsightError } from '../core/errors.ts';
+
+/** The mode of a file that only its owner can read. */
+export const PRIVATE = 0o600;
 
 /** Runs a write, and says what to do if it fails. */
 export function storing<T>(path: string, write: () => T): T {
@@ -53,12 +55,12 @@ export function discard(path: string): void {
 }
 
 /** A reader sees the old content or the new, never a part. */
-export function writeWhole(file: string, content: string | Uint8Array): void {
+export function writeWhole(file: string, content: string | Uint8Array, { mode = 0o666, flush = false } = {}): void {
   const partial = `${file}.${process.pid}.partial`;
   storing(file, () => {
     mkdirSync(dirname(file), { recursive: true });
     try {
-      writeFileSync(partial, content);
+      writeFileSync(partial, content, { mode, flush });
       renameSync(partial, file);
     } finally {
       rmSync(partial, { force: true });
@@ -66,13 +68,17 @@ export function writeWhole(file: string, content: string | Uint8Array): void {
   });
 }
 
+/** For what only its owner may read, and a power cut must not lose. */
+export const writePrivate = (file: string, content: string | Uint8Array): void =>
+  writeWhole(file, content, { mode: PRIVATE, flush: true });
+
 /** Adds one line of JSON. A part of one is taken back, or the next line would run into it and spoil the file. */
-export function appendLine(file: string, value: object, options: WriteFileOptions = {}): number {
+export function appendLine(file: string, value: object, { flush = false } = {}): number {
   const line = `${JSON.stringify(value)}\n`;
   return storing(file, () => {
     const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
     try {
-      appendFileSync(file, line, options);
+      appendFileSync(file, line, { mode: PRIVATE, flush });
     } catch (error) {
       if (statSync(file, { throwIfNoEntry: false })?.size) truncateSync(file, size);
       throw error;
@@ -81,7 +87,8 @@ export function appendLine(file: string, value: object, options: WriteFileOption
   });
 }
 
-export const writeJson = (file: string, value: unknown): void => writeWhole(file, JSON.stringify(value));
+export const writeJson = (file: string, value: unknown): void =>
+  writeWhole(file, JSON.stringify(value), { mode: PRIVATE });
 
 /** Undefined if there is no such file. */
 export function readJson(file: string): unknown {

@@ -9,9 +9,9 @@ export const SECRET_BYTES = 32;
 const PATIENCE_MS = 20_000;
 
 /** Hangs up, and resolves to false, unless the first thing that the other end says is `secret`. */
-function hears(socket: Socket, secret: Buffer): Promise<boolean> {
+function hears(socket: Socket, secret: Buffer, patience = PATIENCE_MS): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(() => socket.destroy(), PATIENCE_MS);
+    const timer = setTimeout(() => socket.destroy(), patience);
     let heard = Buffer.alloc(0);
     const onData = (chunk: Buffer): void => {
       heard = Buffer.concat([heard, chunk]);
@@ -30,12 +30,12 @@ function hears(socket: Socket, secret: Buffer): Promise<boolean> {
 }
 
 /** The client speaks first. Its secret is worth nothing to an impostor, since each resident process makes new ones. */
-export async function greet(socket: Socket, keyFile: string): Promise<boolean> {
+export async function greet(socket: Socket, keyFile: string, patience?: number): Promise<boolean> {
   try {
     const keys = readFileSync(keyFile);
     if (keys.length !== 2 * SECRET_BYTES) throw new Error('The key file is cut short.');
     socket.write(keys.subarray(0, SECRET_BYTES));
-    return await hears(socket, keys.subarray(SECRET_BYTES));
+    return await hears(socket, keys.subarray(SECRET_BYTES), patience);
   } catch {
     socket.destroy();
     return false;

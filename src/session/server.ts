@@ -9,6 +9,7 @@ import { TapsightError } from '../core/errors.ts';
 import type { Endpoint } from './address.ts';
 import { MAX_INPUT_BYTES } from './exchange.ts';
 import { admit, SECRET_BYTES } from './handshake.ts';
+import { splitSecretInputs } from './secret-inputs.ts';
 import { type Input, onMessage, type Reply, type Request, send } from './wire.ts';
 
 const HEARTBEAT_MS = 5000;
@@ -16,7 +17,10 @@ const HEARTBEAT_MS = 5000;
 /** The caller of one command. Paths and launched apps are the client's, not the resident process's. */
 export interface Client {
   readonly cwd: string;
+  /** Without `secretInputs`, so that no app, browser or helper inherits them. */
   readonly env: Env;
+  /** The variables that hold the secrets of flows. */
+  readonly secretInputs: Env;
   readonly signal: AbortSignal;
   readInput(): Promise<Uint8Array>;
   progress(text: string): void;
@@ -50,7 +54,13 @@ function converse(socket: Socket, handle: Handler): void {
     const request = message as Request;
     const progress = (text: string): void => send(socket, { type: 'progress', text });
     heartbeat = setInterval(progress, HEARTBEAT_MS, '');
-    handle(request, { cwd: request.cwd, env: request.env, signal: hangUp.signal, readInput, progress }).then(
+    handle(request, {
+      cwd: request.cwd,
+      ...splitSecretInputs(request.env),
+      signal: hangUp.signal,
+      readInput,
+      progress,
+    }).then(
       (reply) => {
         send(socket, reply);
         socket.end();

@@ -12,9 +12,13 @@ import type { Address } from './address.ts';
 import { CurrentApps, type Launch } from './current-app.ts';
 import { discard, makePrivateFolder } from './files.ts';
 import { HeldInput, heldFileIn } from './held-input.ts';
+import { Keeper } from './keeper.ts';
 import { Logs } from './logs.ts';
 import { LookStore } from './look-store.ts';
+import { Secrets } from './secrets.ts';
 import { loadSettings, type Settings, saveSettings } from './settings.ts';
+import type { TryLock } from './shared-input.ts';
+import { Turns } from './turns.ts';
 
 const MAX_LAUNCHES = 50;
 
@@ -24,6 +28,7 @@ export interface Platform {
   readonly models: ModelStore;
   /** By kind of device. Each is loaded on first use. */
   readonly drivers: Readonly<Record<string, () => Promise<Driver>>>;
+  readonly loadLock: () => Promise<TryLock>;
 }
 
 export class Session {
@@ -33,8 +38,10 @@ export class Session {
   readonly held: HeldInput;
   readonly trace: Trace;
   readonly logs = new Logs();
+  readonly secrets = new Secrets();
+  readonly keeper: Keeper;
   /** Input from two clients never interleaves. */
-  readonly oneActionAtATime = createQueue();
+  readonly turns = new Turns();
   readonly events = new EventEmitter<{ closed: [] }>();
   readonly tracker = new Tracker();
   readonly apps = new CurrentApps();
@@ -58,7 +65,8 @@ export class Session {
     this.discardFiles();
     makePrivateFolder(this.#scratch);
     this.looks = new LookStore(this.#scratch);
-    this.trace = new Trace(address, platform.vision);
+    this.trace = new Trace(address, platform.vision, this.secrets);
+    this.keeper = new Keeper(address, this.secrets);
     this.held = new HeldInput(heldFileIn(address.folder), (device) => this.adapter(device));
   }
 
@@ -167,6 +175,7 @@ export class Session {
 
   addLaunch(launch: Launch): void {
     this.#launches.unshift(launch);
+    this.logs.cap(launch.logFiles[0]);
     for (const old of this.#launches.splice(MAX_LAUNCHES)) discard(old.logFiles[0]);
   }
 

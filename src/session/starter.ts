@@ -11,6 +11,7 @@ import type { Address, Endpoint } from './address.ts';
 import { makePrivateFolder, storing } from './files.ts';
 import { greet } from './handshake.ts';
 import { recordPid } from './pid-file.ts';
+import { splitSecretInputs } from './secret-inputs.ts';
 
 const START_TIMEOUT_MS = 20_000;
 /** Reading a tree makes megabytes of short-lived objects, and a small nursery spends a quarter of the time on them. */
@@ -46,7 +47,7 @@ async function spawnResident(address: Address, env: Env): Promise<void> {
   const script = fileURLToPath(import.meta.resolve('#resident'));
   const child = spawn(process.execPath, [...NODE_FLAGS, script, address.name], {
     cwd: address.home,
-    env: { ...env, TAPSIGHT_HOME: address.home },
+    env: { ...splitSecretInputs(env).env, TAPSIGHT_HOME: address.home },
     detached: true,
     windowsHide: true,
     stdio: ['ignore', log, log],

@@ -5,9 +5,9 @@ import { describeTarget, type Target } from '../core/act/target.ts';
 import type { ErrorCode, Failure } from '../core/errors.ts';
 import { centre } from '../core/geometry.ts';
 import type { ItemData } from '../core/look/published.ts';
+import { WITHHELD } from '../session/secrets.ts';
 import type { Envelope } from '../session/wire.ts';
 import type { Aim, Entry } from './entry.ts';
-import { WITHHELD } from './secrets.ts';
 import type { Witness } from './witness.ts';
 
 /** Enough of each kind of change to tell which screen it was. */
@@ -56,7 +56,7 @@ const withoutCredentials = (address: string): string =>
 
 function argsOf({ call }: Witness, secretArgument: string | undefined): Entry['args'] {
   const shown = Object.entries(call.args).map(([name, value]) => {
-    if (name === secretArgument) return [name, WITHHELD];
+    if (name === secretArgument && value !== undefined) return [name, WITHHELD];
     return [name, ['url', 'device'].includes(name) && typeof value === 'string' ? withoutCredentials(value) : value];
   });
   return Object.fromEntries(shown);

@@ -45,6 +45,8 @@ const recipe = z.object({
   images: z.array(pictureFile),
   /** Why it may not replay. */
   caveats: z.array(z.string()),
+  /** Missing in a trace of release 0.1.0, whose steps may name only the start of a caption. */
+  wholeCaptions: z.boolean().optional(),
 });
 
 /** The step of a flow that made the call. */

@@ -1,8 +1,8 @@
 // One trace on disk: a folder with its log, its frames, and the crops that its recipes name.
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ImageFiles, Picture } from '../core/vision.ts';
-import { appendLine, discard, makePrivateFolder } from '../session/files.ts';
+import { appendLine, discard, makePrivateFolder, PRIVATE } from '../session/files.ts';
 import { VERSION } from '../version.ts';
 import { type Entry, entrySchema, type Header, headerSchema, TRACE } from './entry.ts';
 import { nameOf } from './pictures.ts';
@@ -68,7 +68,7 @@ export class TraceFolder {
   /** The oldest frames go to make room, since what led up to a failure comes last. */
   async keepFrame(picture: Picture, budget: number): Promise<string> {
     const name = `${nameOf(picture)}.jpg`;
-    if (!this.#frames.delete(name)) await this.#images.save(picture, join(this.path, name));
+    if (!this.#frames.delete(name)) await this.keepPicture(name, picture);
     this.#frames.set(name, statSync(join(this.path, name)).size);
     let total = [...this.#frames.values()].reduce((sum, bytes) => sum + bytes, 0);
     for (const [old, bytes] of this.#frames) {
@@ -80,11 +80,12 @@ export class TraceFolder {
     return name;
   }
 
-  keepCrop(name: string, picture: Picture): Promise<void> {
-    return this.#images.save(picture, join(this.path, name));
+  async keepPicture(name: string, picture: Picture): Promise<void> {
+    await this.#images.save(picture, join(this.path, name));
+    chmodSync(join(this.path, name), PRIVATE);
   }
 
   #write(line: object): void {
-    this.#logBytes = appendLine(join(this.path, LOG), line, { mode: 0o600 });
+    this.#logBytes = appendLine(join(this.path, LOG), line);
   }
 }

@@ -1,21 +1,22 @@
 // The session's record of its commands.
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
-import { centre, contains, type Rect } from '../core/geometry.ts';
+import { centre, type Rect } from '../core/geometry.ts';
 import type { Item, Observation } from '../core/look/look.ts';
 import { isSameWindow } from '../core/look/window-choice.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
 import type { Picture } from '../core/vision.ts';
-import { has, isContainer, isInteractive } from '../core/vocabulary.ts';
+import { isContainer, isInteractive } from '../core/vocabulary.ts';
 import { recipeFor } from '../flows/record/recipe.ts';
 import type { Address } from '../session/address.ts';
+import type { Secrets } from '../session/secrets.ts';
 import type { Envelope } from '../session/wire.ts';
 import { accountOf } from './account.ts';
 import type { Entry, Frame } from './entry.ts';
 import { TraceFolder, tracesIn } from './folder.ts';
+import { passwordArgumentOf, withheldArgumentOf } from './passwords.ts';
 import { covered } from './pictures.ts';
-import { Secrets } from './secrets.ts';
 import type { Witness } from './witness.ts';
 
 /** About 500 frames of a busy game at 720p. */
@@ -27,20 +28,7 @@ const DRAWN_FIELD = { width: 600, height: 48 };
 /** More than any sign-in has. */
 const MAX_SECRET_FIELDS = 20;
 
-/** The argument whose text is, or may be, a password. */
-function secretArgumentOf({ call: { args }, targets: [target], before, command }: Witness): string | undefined {
-  const isUnder = ({ visible }: Item): boolean =>
-    target?.kind === 'point' && !!visible && contains(visible, target.point);
-  const isAimedAt = (item: Item): boolean => (target ? isUnder(item) : has(item, 'focused'));
-  const fields = target && target.kind !== 'point' ? [target.item] : (before?.items.filter(isAimedAt) ?? []);
-  if (!fields.some((field) => has(field, 'password'))) return undefined;
-  if (typeof args.value === 'string' && command?.group === 'Edit') return 'value';
-  const spellsText = typeof args.keys === 'string' && /(^|\s)(shift\+)?\S(\s|$)/i.test(args.keys);
-  return spellsText ? 'keys' : undefined;
-}
-
 export class Trace {
-  readonly secrets = new Secrets();
   /** How many bytes of frames may be kept. With 0, none are. */
   frameBudget = 0;
   /** Why a command is missing from the trace, if one is. */
@@ -48,12 +36,14 @@ export class Trace {
   readonly #parent: string;
   readonly #session: string;
   readonly #vision: Vision;
+  readonly #secrets: Secrets;
   readonly #inTurn = createQueue();
   /** Drawn fields that took a secret. OCR may misread what they show, so they are covered by their place. */
   #secretFields: { readonly window: Observation['window']; readonly bounds: Rect }[] = [];
   #folder: TraceFolder | undefined;
 
-  constructor({ folder, name }: Address, vision: Vision) {
+  constructor({ folder, name }: Address, vision: Vision, secrets: Secrets) {
+    this.#secrets = secrets;
     this.#parent = join(folder, 'traces');
     this.#session = name;
     this.#vision = vision;
@@ -76,8 +66,7 @@ export class Trace {
 
   /** Never rejects: the command has happened, and a full disk must not make it look as if it had failed. */
   async record(witness: Witness, envelope: Envelope): Promise<void> {
-    // Tooling either touches no app, or does so through commands that are recorded themselves.
-    if (!witness.command || witness.command.group === 'Tooling') return;
+    if (!witness.command || witness.command.traced === false) return;
     await this.#inTurn(() => this.#record(witness, envelope)).catch((error: unknown) => {
       this.fault = `\`${envelope.command}\` was not recorded: ${messageOf(error)}`;
     });
@@ -86,7 +75,7 @@ export class Trace {
   /** The picture, with whatever shows a secret covered. */
   pictureOf({ picture, items, window }: Observation): Picture | undefined {
     const shows = (item: Item): boolean =>
-      !isContainer(item) && this.secrets.showIn(`${item.name} ${item.value ?? ''}`);
+      !isContainer(item) && this.#secrets.showIn(`${item.name} ${item.value ?? ''}`);
     const fields = this.#secretFields.filter((field) => isSameWindow(field.window, window));
     const places = [
       ...items.filter(shows).flatMap((item) => item.visible ?? []),
@@ -96,27 +85,22 @@ export class Trace {
   }
 
   async #record(witness: Witness, envelope: Envelope): Promise<void> {
-    const secretArgument = secretArgumentOf(witness);
-    this.#learnSecrets(witness, secretArgument);
-    // A write that never found its field may have been meant for a password.
-    const isStray = !envelope.ok && witness.targets.length === 0 && witness.command?.group === 'Edit';
-    const account = accountOf(witness, envelope, isStray ? 'value' : secretArgument);
+    const secretArgument = passwordArgumentOf(witness);
+    this.#noteSecretField(witness);
+    const account = accountOf(witness, envelope, withheldArgumentOf(witness, envelope));
     const folder = this.#folder && !this.#folder.isFull ? this.#folder : this.start();
     const { crops, ...step } = recipeFor(witness, envelope, {
       vision: this.#vision,
-      secrets: this.secrets,
+      secrets: this.#secrets,
       secretArgument,
     });
-    for (const [name, crop] of crops ?? []) await folder.keepCrop(name, crop);
+    for (const [name, crop] of crops ?? []) await folder.keepPicture(name, crop);
     const frames = this.keepsFrames ? await this.#keepFrames(folder, witness, account) : [];
-    folder.append({ ...this.secrets.withhold(account), ...step, frames });
+    folder.append({ ...this.#secrets.withhold(account), ...step, frames });
   }
 
-  #learnSecrets({ call: { args }, secret, targets: [target] }: Witness, secretArgument: string | undefined): void {
-    if (secretArgument === 'value') this.secrets.add(String(args.value));
-    if (secret === undefined) return;
-    this.secrets.add(secret);
-    if (!target || target.kind === 'element') return;
+  #noteSecretField({ usedStdin, targets: [target] }: Witness): void {
+    if (!usedStdin || !target || target.kind === 'element') return;
     const { x, y } = target.kind === 'point' ? target.point : centre(target.item.bounds);
     const bounds = { x: x - DRAWN_FIELD.width / 2, y: y - DRAWN_FIELD.height / 2, ...DRAWN_FIELD };
     this.#secretFields = [...this.#secretFields, { window: target.seen.window, bounds }].slice(-MAX_SECRET_FIELDS);

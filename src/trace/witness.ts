@@ -1,6 +1,5 @@
 // What one command saw and aimed at. The helpers that commands share fill it in, so no command knows of the trace.
 import { z } from 'zod';
-import type { Syntax } from '../commands/command.ts';
 import type { Target } from '../core/act/target.ts';
 import type { Window } from '../core/adapter.ts';
 import type { Look, Observation } from '../core/look/look.ts';
@@ -8,11 +7,21 @@ import { isSameWindow } from '../core/look/window-choice.ts';
 import type { Call } from '../session/wire.ts';
 import type { Origin } from './entry.ts';
 
+/** What the trace needs of a command's declaration. */
+export interface Traceable {
+  readonly name: string;
+  readonly args: z.ZodObject;
+  /** False for a command that touches no app, or does so only through commands that are traced themselves. */
+  readonly traced?: false;
+  /** Says that its `value` is the text of a field, and so may be a password. The command writes it or expects it. */
+  readonly fieldValue?: 'written' | 'expected';
+}
+
 export class Witness {
   readonly began = new Date();
   readonly call: Call;
   /** Undefined if the call names none. */
-  readonly command: Syntax | undefined;
+  readonly command: Traceable | undefined;
   readonly origin: Origin | undefined;
   /** What each ref stood for, by its text. */
   readonly refs = new Map<string, Target>();
@@ -24,10 +33,10 @@ export class Witness {
   before: Observation | undefined;
   /** The last look that the command gave: its result, its change report or the fresh look of its refusal. */
   after: Look | undefined;
-  /** The text that came by `--stdin`. */
-  secret: string | undefined;
+  /** Its text came by `--stdin`, and so is a secret. */
+  usedStdin = false;
 
-  constructor(call: Call, command: Syntax | undefined, origin?: Origin) {
+  constructor(call: Call, command: Traceable | undefined, origin?: Origin) {
     // A command line gives each `--no-` flag that was left out as true, which would only clutter the record.
     const isDefault = ([name, value]: [string, unknown]): boolean =>
       value === true && z.safeParse(command?.args.shape[name] ?? z.never(), undefined).data === true;

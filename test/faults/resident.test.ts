@@ -37,6 +37,23 @@ describe.concurrent('a resident process', () => {
     },
   );
 
+  test('that computes for longer than it may be silent is left to finish', async ({ expect }) => {
+    await using cli = new Cli();
+    // It works for a tenth of each moment and never lets its timers run, so that the test loads the machine little.
+    const busy = `process.on('SIGUSR2', () => {
+      const [end, nap] = [Date.now() + 21_000, new Int32Array(new SharedArrayBuffer(4))];
+      while (Date.now() < end) {
+        for (const start = process.cpuUsage(); process.cpuUsage(start).user < 10_000; ) Math.random();
+        Atomics.wait(nap, 0, 0, 90);
+      }
+    });`;
+    writeFileSync(join(cli.folder, 'busy.cjs'), busy);
+    cli.env.NODE_OPTIONS = `--require ${join(cli.folder, 'busy.cjs')}`;
+    const { pid } = await cli.ok('session', 'start');
+    process.kill(pid, 'SIGUSR2');
+    expect(await pidOf(cli)).toBe(pid);
+  });
+
   test('that is frozen has delivered nothing for a look, and can be stopped', async ({ expect }) => {
     await using cli = new Cli();
     const { pid } = await cli.ok('session', 'start');

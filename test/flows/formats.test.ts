@@ -10,6 +10,7 @@ import { JobStore } from '../../src/flows/jobs/job.ts';
 import { saveFlow } from '../../src/flows/record/save.ts';
 import { readJournal } from '../../src/flows/run/journal.ts';
 import { planRun } from '../../src/flows/run/plan.ts';
+import { RoundKey } from '../../src/flows/run/round-key.ts';
 import { readTrace } from '../../src/trace/folder.ts';
 import { pageOf } from '../../src/trace/page.ts';
 import { $, refusalOf, scratch, write } from './support.ts';
@@ -21,7 +22,7 @@ const read = (file: string) => readFileSync(join(SAMPLES, file), 'utf8');
 test('a flow of version 1 means what it did', () => {
   const flow = loadFlow(join(SAMPLES, 'post.yaml'), COMMANDS);
   const caller = { cwd: SAMPLES, env: { TAPSIGHT_INPUT_PASSWORD: 'sesame' } };
-  const [round] = planRun(flow, { set: { title: 'Hat', files: 'icon.png' } }, caller).rounds;
+  const round = planRun(flow, { set: { title: 'Hat', files: 'icon.png' } }, caller).rounds[0]?.prepare();
   expect(flow).toMatchObject({ name: 'Post a photo', app: 'form', device: 'desktop', timeout: 5000 });
   expect(round?.start).toMatchObject([{ args: { program: 'form', args: ['--new'] } }]);
   expect(round?.steps).toMatchObject([
@@ -62,7 +63,7 @@ test('a trace of version 1 opens whole, and still gives a page and a flow', () =
 
 test('a job and a journal of version 1 open whole', () => {
   expect(new JobStore(SAMPLES).read('j1d7b46')).toEqual(JSON.parse(read(JOB)));
-  const { rounds, isFinished } = readJournal(join(SAMPLES, JOURNAL)) ?? {};
+  const { rounds, isFinished } = readJournal(join(SAMPLES, JOURNAL), new RoundKey(scratch())) ?? {};
   expect([isFinished, ...[...(rounds?.values() ?? [])].map(({ event }) => event)]).toEqual([
     false,
     'done',
@@ -75,12 +76,12 @@ test.each([
   ['post.yaml', (folder: string) => loadFlow(join(folder, 'post.yaml'), COMMANDS)],
   [TRACE, (folder: string) => readTrace(join(folder, 'trace'))],
   [JOB, (folder: string) => new JobStore(folder).read('j1d7b46')],
-  [JOURNAL, (folder: string) => readJournal(join(folder, JOURNAL))],
+  [JOURNAL, (folder: string) => readJournal(join(folder, JOURNAL), new RoundKey(folder))],
 ])('%s is refused in a newer version', (file, open) => {
   const folder = scratch();
   cpSync(SAMPLES, folder, { recursive: true });
-  write(folder, { [file]: read(file).replace(/(version"?: ?)1/, '$12') });
-  expect(refusalOf(() => open(folder))).toMatch(/version 2 of its format.*Upgrade tapsight/);
+  write(folder, { [file]: read(file).replace(/(version"?: ?)1/, '$19') });
+  expect(refusalOf(() => open(folder))).toMatch(/version 9 of its format.*Upgrade tapsight/);
 });
 
 test("a trace from someone else cannot put one of the user's files on its page", () => {

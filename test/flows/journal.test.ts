@@ -1,14 +1,15 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Journal, readJournal } from '../../src/flows/run/journal.ts';
 import { type Resuming, takeUp } from '../../src/flows/run/resume.ts';
+import { RoundKey } from '../../src/flows/run/round-key.ts';
 import { flowOf, planIn, refusalOf, scratch, write } from './support.ts';
 
 /** A run over three rows that has done the first and stopped in the second. */
 function stoppedRun() {
   const folder = scratch({ 'flow.yaml': flowOf(['click: A']), 'm.csv': 'name\nAda\nBo\nCy\n' });
-  const journal = new Journal(join(folder, 'run.jsonl'));
+  const journal = new Journal(join(folder, 'run.jsonl'), new RoundKey(folder));
   onTestFinished(() => journal.close());
   const plan = () => planIn(folder, { each: 'm.csv' });
   takeUp(journal, plan(), {}, 'noon');
@@ -33,7 +34,7 @@ test('a line that a crash cut short is dropped, and the journal goes on', () => 
   const { journal, left } = stoppedRun();
   appendFileSync(journal.file, '{"event":"do');
   expect(left({ resume: true, uncertain: 'skip' })).toEqual([3]);
-  expect([...(readJournal(journal.file)?.rounds.values() ?? [])].map(({ event }) => event)).toEqual([
+  expect([...(readJournal(journal.file, journal.key)?.rounds.values() ?? [])].map(({ event }) => event)).toEqual([
     'done',
     'skipped',
   ]);
@@ -47,9 +48,19 @@ test('a row is known again after another is put above it, and a done row that wa
   expect(left({ resume: true, uncertain: 'skip' })).toEqual([1, 4]);
 });
 
+test("a row's id says nothing without the key, and a journal is not resumed under another key", () => {
+  const [one, other] = [stoppedRun(), stoppedRun()];
+  const idsOf = ({ journal }: typeof one) => [...(readJournal(journal.file, journal.key)?.rounds.keys() ?? [])];
+  expect(new Set([...idsOf(one), ...idsOf(other)]).size).toBe(4);
+  copyFileSync(one.journal.file, other.journal.file);
+  expect(refusalOf(() => other.left({ resume: true, uncertain: 'redo' }))).toContain('Copy journal.key');
+});
+
 test('a journal serves one run at a time', () => {
   const { folder, journal } = stoppedRun();
-  expect(refusalOf(() => new Journal(journal.file))).toContain('is going on already');
+  expect(refusalOf(() => new Journal(journal.file, journal.key))).toContain('is going on already');
   write(folder, { 'other.jsonl.lock': `${process.ppid}` });
-  expect(refusalOf(() => new Journal(join(folder, 'other.jsonl')))).toContain(`in process ${process.ppid}`);
+  expect(refusalOf(() => new Journal(join(folder, 'other.jsonl'), journal.key))).toContain(
+    `in process ${process.ppid}`,
+  );
 });

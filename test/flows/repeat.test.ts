@@ -45,8 +45,8 @@ test('24 files go into an app once each and in order, across a kill -9', async (
     done: 9,
   });
   expect(await savedIn(form)).toEqual(titles.slice(0, 10));
-  expect(await runner.text(...run, '--resume', '--uncertain', 'skip')).toContain('14 done, 10 done earlier');
-  expect(await runner.text(...run, '--resume')).toContain('24 done earlier');
+  expect(await runner.text(...run, '--resume', '--uncertain', 'skip')).toContain('14 done, 9 done earlier, 1 skipped');
+  expect(await runner.text(...run, '--resume')).toContain('23 done earlier, 1 skipped');
   expect(await savedIn(form)).toEqual(titles);
   expect(material()).toEqual(before);
 });

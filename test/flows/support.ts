@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { COMMANDS } from '../../src/commands/catalog.ts';
 import { hasCode } from '../../src/core/errors.ts';
 import { loadFlow } from '../../src/flows/file/load.ts';
-import { type Order, type Plan, planRun } from '../../src/flows/run/plan.ts';
+import { type Order, planRun } from '../../src/flows/run/plan.ts';
 
 export type Files = Readonly<Record<string, string | Buffer>>;
 
@@ -32,9 +32,11 @@ export const flowOf = (steps: readonly string[], ...head: string[]): string =>
   ['version: 1', ...head, 'steps:', ...steps.map((step) => `  - ${step.replaceAll('\n', '\n    ')}`), ''].join('\n');
 
 /** The plan of the folder's `flow.yaml`. */
-export function planIn(folder: string, order: Partial<Order> = {}, env = {}): Plan {
+export function planIn(folder: string, order: Partial<Order> = {}, env = {}) {
   const each = order.each && join(folder, order.each);
-  return planRun(loadFlow(join(folder, 'flow.yaml'), COMMANDS), { set: {}, ...order, each }, { cwd: folder, env });
+  const flow = loadFlow(join(folder, 'flow.yaml'), COMMANDS);
+  const plan = planRun(flow, { set: {}, ...order, each }, { cwd: folder, env });
+  return { ...plan, rounds: plan.rounds.map((round) => ({ ...round, ...round.prepare() })) };
 }
 
 /** The message and hint of a refusal, with no folders in them. Any other error is the test's failure. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { imageFiles } from '../../src/compose.ts';
-import { Secrets } from '../../src/trace/secrets.ts';
+import { Secrets } from '../../src/session/secrets.ts';
 import { itemIn, namesOf, refIn } from '../rig/cli.ts';
 import { useDesktop } from '../rig/desktop.ts';
 import { Fixture } from '../rig/fixture.ts';
@@ -51,7 +51,7 @@ test('a trace has each verdict and change, and its page shows them in Chromium, 
     expect(namesOf(page.items).join('\n')).toContain(text);
   }
   // The frames really decode: the game's own title can be read in one.
-  await cli.ok('expect', '--text', 'Skylark', '--mode', 'vision');
+  await cli.ok('expect', '--contains', 'Skylark', '--mode', 'vision');
   await cli.ok('close-window');
   await cli.ok('snapshot', '--device', 'desktop');
 });

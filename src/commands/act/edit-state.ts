@@ -106,6 +106,7 @@ export const select = command({
   summary: 'Select a tab, a row or a radio button. With OPTION, pick that one in a combobox or a list',
   example: 'select @k3f9x2:e8 "Large"',
   effect: 'acts',
+  fieldValue: 'written',
   args: stateArgs.extend({ option: phrase('The name of an option') }),
   positionals: ['ref', 'option'],
   async run({ option, ...args }, context) {

@@ -239,6 +239,7 @@ export const type = command({
   summary: 'Add text to a field and read it back. With no target, type real keys into the focused one',
   example: 'type @k3f9x2:e4 "안녕하세요" --enter',
   effect: 'acts',
+  fieldValue: 'written',
   args: z.strictObject(writing),
   positionals: ['ref', 'value'],
   async run(args, context) {
@@ -255,6 +256,7 @@ export const setValue = command({
   summary: "Replace a field's text or a slider's number, and read it back",
   example: 'set-value @k3f9x2:e4 "Ada Lovelace"',
   effect: 'acts',
+  fieldValue: 'written',
   args: z.strictObject(writing),
   positionals: ['ref', 'value'],
   run: async (args, context) => write(context, args, await payloadOf(context, args), true),

@@ -31,6 +31,7 @@ export const android = command({
   summary: "Check a phone end to end, or install or uninstall the fast path, Appium's UiAutomator2 server",
   example: 'android self-check',
   effect: 'manages',
+  traced: false,
   args: z.strictObject({
     action: z.enum(['self-check', 'install', 'uninstall']).describe('What to do'),
     from: path('With install: take the two APKs from this folder, and not from npm'),
@@ -52,15 +53,14 @@ export const android = command({
     const { readOnly, apps } = session.settings.policy;
     if (readOnly || apps.length > 0) throw denied(`\`android ${action}\``, readOnly ? 'read-only' : 'app');
     const companion = need(adapter, 'companion');
-    return session.oneActionAtATime(async () => {
-      if (action === 'uninstall') {
-        await companion.remove();
-        return { device, summary: 'the fast path is uninstalled' };
-      }
-      const { env, signal, cwd } = client;
-      const name = await companion.install({ from: from && resolve(cwd, from), env, signal });
-      return { device, summary: `${name} is installed and running` };
-    });
+    using _turn = await session.turns.forAction(client);
+    if (action === 'uninstall') {
+      await companion.remove();
+      return { device, summary: 'the fast path is uninstalled' };
+    }
+    const { env, signal, cwd } = client;
+    const name = await companion.install({ from: from && resolve(cwd, from), env, signal });
+    return { device, summary: `${name} is installed and running` };
   },
   render: ({ device, summary, checks = [] }) => lines(renderChecks(checks), `${inert(device)}: ${inert(summary)}`),
 });

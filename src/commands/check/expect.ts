@@ -103,6 +103,7 @@ export const expect = command({
   summary: 'Fail unless something is there, is gone, has a value or state, is stable or was logged. An unknown fails',
   example: 'expect --text "Level 2" --timeout 5000',
   effect: 'reads',
+  fieldValue: 'expected',
   args: z.strictObject({ ...conditions, timeout: duration(`Allow this long (default ${EXPECT_MS})`) }),
   positionals: ['ref'],
   run: (args, context) => check(context, args, args.timeout ?? EXPECT_MS, 'EXPECTATION_FAILED'),
@@ -115,6 +116,7 @@ export const wait = command({
   summary: 'Wait until something is there, is gone, has a value or state, is stable or was logged',
   example: 'wait --text Loading --gone',
   effect: 'reads',
+  fieldValue: 'expected',
   args: z.strictObject({
     ...conditions,
     timeout: duration(`Give up after this long (default ${WAIT_MS})`),

@@ -4,7 +4,7 @@ import { TapsightError } from '../../core/errors.ts';
 import { filterWindows, namesWindow } from '../../core/look/window-choice.ts';
 import { allowsName, allowsWindow, denied } from '../../core/policy.ts';
 import type { Launch } from '../../session/current-app.ts';
-import type { LogText } from '../../session/logs.ts';
+import type { LogText } from '../../session/log-file.ts';
 import type { Session } from '../../session/session.ts';
 import { type Context, command } from '../command.ts';
 import { counted, inert, lines } from '../render/text.ts';
@@ -12,7 +12,6 @@ import type { SurfaceArgs } from '../support/looks.ts';
 import { count, flag, path, surface } from '../support/options.ts';
 
 const TAIL = 200;
-const MAX_LINE_SHOWN = 1000;
 
 type Source = SurfaceArgs & { readonly logFile?: string | undefined };
 
@@ -85,6 +84,6 @@ export const logs = command({
   render: (log) =>
     lines(
       `${counted(log.lines.length, 'line')} since the ${log.since}${log.complete ? '' : '; earlier ones left out: use --tail N'}`,
-      log.lines.map((line) => `| ${inert(line.slice(0, MAX_LINE_SHOWN))}`),
+      log.lines.map((line) => `| ${inert(line)}`),
     ),
 });

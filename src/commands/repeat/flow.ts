@@ -80,10 +80,12 @@ async function run(args: Args, context: Context): Promise<FlowData> {
   if (action === 'check') {
     const hasOrder = flow.inputs.length === 0 || [times, args.each, args.set, shard].some(Boolean);
     const plan = hasOrder ? flows.planRun(flow, order, { cwd: client.cwd }) : undefined;
+    if (plan) await flows.checkRounds(plan, client.signal);
     return { action, ...flows.summaryOf(flow), rounds: plan?.rounds.map(({ label }) => label) };
   }
   const how = { ...args, ...reportsOf(context, args), journal: journalFor(context, file, order, args) };
-  return { action, ...(await flows.runPlan(context, flows.planRun(flow, order, client), how)) };
+  const plan = flows.planRun(flow, order, { cwd: client.cwd, env: client.secretInputs });
+  return { action, ...(await flows.runPlan(context, plan, how)) };
 }
 
 function renderSummary({ file, name, description, app, device, steps, inputs = [], fault }: FlowSummary): string {
@@ -139,6 +141,7 @@ export const flow = command({
   summary: "Save the session's actions as a YAML flow, check one, or run it with no model, once or for each item",
   example: 'flow run post.yaml --each photos --report run.html',
   effect: 'manages',
+  traced: false,
   args: flowArgs,
   positionals: ['action', 'file'],
   run,

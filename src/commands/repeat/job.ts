@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 import { type Binding, bindingOf, countFor, type Job, JobStore, type Wish } from '../../flows/jobs/job.ts';
 import { readJournal } from '../../flows/run/journal.ts';
 import { type RunData, renderRun } from '../../flows/run/result.ts';
+import { RoundKey } from '../../flows/run/round-key.ts';
 import { localTime, parseInterval, parseStart, spellInterval } from '../../flows/run/schedule.ts';
 import { type Context, command } from '../command.ts';
 import { counted, fields, inert, lines, quote } from '../render/text.ts';
@@ -51,6 +52,8 @@ export interface JobView {
   readonly state: 'unbound' | 'ready' | 'started' | 'done' | 'broken';
   readonly rounds?: number;
   readonly done?: number;
+  /** Rounds that `--uncertain skip` passed over. Nobody saw them finish. */
+  readonly skipped?: number;
   /** These two only where they were asked for. */
   readonly binding?: Binding | undefined;
   readonly fault?: string | undefined;
@@ -58,18 +61,20 @@ export interface JobView {
 
 export type JobData = JobView | { readonly jobs: readonly JobView[] } | ({ readonly id: string } & RunData);
 
-async function view({ commands }: Context, store: JobStore, id: string, withBinding = false): Promise<JobView> {
+async function view(context: Context, store: JobStore, id: string, withBinding = false): Promise<JobView> {
+  const { commands, client, session } = context;
   const job = store.read(id);
   const own = { id, user: job.user, ...(withBinding && { binding: job.binding }) };
   if (!job.binding) return { ...own, state: 'unbound' };
   try {
-    const history = readJournal(store.journalOf(job));
-    const { rounds } = (await loadFlows()).planJob(job, commands, localTime(new Date()));
-    const done = rounds.filter((round) =>
-      ['done', 'skipped'].includes(history?.rounds.get(round.id)?.event ?? ''),
-    ).length;
-    const state = done === rounds.length ? 'done' : history?.rounds.size ? 'started' : 'ready';
-    return { ...own, state, rounds: rounds.length, done };
+    const { checkRounds, planJob, progressOf } = await loadFlows();
+    const key = new RoundKey(session.address.home);
+    const history = readJournal(store.journalOf(job), key);
+    const plan = await checkRounds(planJob(job, commands, localTime(new Date())), client.signal);
+    const over = [...progressOf(history, plan, key).values()];
+    const skipped = over.filter((status) => status === 'skipped').length;
+    const state = over.length === plan.rounds.length ? 'done' : history?.rounds.size ? 'started' : 'ready';
+    return { ...own, state, rounds: plan.rounds.length, done: over.length - skipped, skipped };
   } catch (error) {
     return { ...own, state: 'broken', fault: withBinding ? messageOf(error) : undefined };
   }
@@ -83,10 +88,11 @@ async function create({ client }: Context, store: JobStore, request: string, arg
   return store.create({ request, notes: args.notes, ...countFor(request, args.times), each, start, everyMs });
 }
 
-async function bind({ client: { cwd }, commands }: Context, store: JobStore, id: string, args: Args): Promise<void> {
+async function bind({ client, commands }: Context, store: JobStore, id: string, args: Args): Promise<void> {
+  const { cwd, signal } = client;
   const { flow, app, device, by = 'an agent' } = args;
   if (!flow) throw badArgs('No flow was named.', `Pick one from \`flow list\`, then: tapsight job bind ${id} FLOW`);
-  const { parseSet, planJob } = await loadFlows();
+  const { checkRounds, parseSet, planJob } = await loadFlows();
   const binding = {
     flow: resolve(cwd, flow),
     set: parseSet(args.set),
@@ -97,7 +103,7 @@ async function bind({ client: { cwd }, commands }: Context, store: JobStore, id:
     at: localTime(new Date()),
   };
   const job = { ...store.read(id), binding };
-  planJob(job, commands, binding.at);
+  await checkRounds(planJob(job, commands, binding.at), signal);
   store.write(job);
 }
 
@@ -106,9 +112,9 @@ async function play(context: Context, store: JobStore, job: Job, args: Args): Pr
   const { app, device, cwd } = bindingOf(job);
   const { planJob, runPlan } = await loadFlows();
   const journal = store.journalOf(job);
-  const history = args.restart ? undefined : readJournal(journal);
+  const history = args.restart ? undefined : readJournal(journal, new RoundKey(context.session.address.home));
   const started = history?.started ?? localTime(new Date());
-  const plan = planJob(job, context.commands, started, context.client.env);
+  const plan = planJob(job, context.commands, started, context.client.secretInputs);
   const how = {
     ...args,
     ...reportsOf(context, args),
@@ -141,11 +147,12 @@ async function run(args: Args, context: Context): Promise<JobData> {
   return view(context, store, subject, action === 'bind' || args.binding);
 }
 
-const renderHead = ({ id, state, user, rounds, done }: JobView): string =>
+const renderHead = ({ id, state, user, rounds, done, skipped = 0 }: JobView): string =>
   fields(
     `job ${id}`,
     state,
     rounds !== undefined && `${done} of ${counted(rounds, 'round')} done`,
+    skipped > 0 && `${skipped} skipped`,
     user && quote(user.request),
   );
 
@@ -182,6 +189,7 @@ export const job = command({
   summary: 'Keep what a user wants repeated, let an agent bind a flow to it once, and run it with no model',
   example: 'job new "Post these photos" --each photos --every 1h',
   effect: 'manages',
+  traced: false,
   args: jobArgs,
   positionals: ['action', 'subject', 'flow'],
   run,

@@ -51,6 +51,7 @@ export const trace = command({
   summary: "Show the session's commands with the guard's verdicts and what changed, or export them as one HTML file",
   example: 'trace export bug.html',
   effect: 'manages',
+  traced: false,
   args: z.strictObject({
     action: z.enum(['show', 'export', 'start', 'list']).default('show').describe('What to do'),
     file: path('With export: the HTML file to write (default trace.html)'),

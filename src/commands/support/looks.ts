@@ -71,8 +71,9 @@ export function createWatcher(): (scene: Scene, options: LookOptions) => Promise
 }
 
 /** Makes an observation a look that refs can name, and its window the session's last. */
-export function record({ session, witness }: Context, observation: Observation): Look {
-  session.apps.saw(observation.window);
+export function record({ session, client, witness }: Context, observation: Observation): Look {
+  // A look from outside a run must not send the run's next step to another window.
+  if (!session.turns.hasOtherRun(client)) session.apps.saw(observation.window);
   session.tracker.keep(observation);
   witness.after = session.looks.add(observation);
   return witness.after;

@@ -31,13 +31,12 @@ export function decodeText(bytes: Uint8Array, source: string): string {
 
 /** The text to write: the argument, or standard input without the line end that `echo` adds. */
 export async function payloadOf(
-  { client, witness }: Context,
+  { client, session, witness }: Context,
   { value, stdin }: { value?: string | undefined; stdin?: boolean | undefined },
 ): Promise<string> {
   if ((value === undefined) === !stdin)
     throw badArgs('Give the text once.', 'Give it as an argument, or with --stdin.');
   const text = value ?? decodeText(await client.readInput(), 'Standard input').replace(/\r?\n$/, '');
-  if (stdin) witness.secret = text;
   if (text.length > MAX_TEXT) {
     throw new TapsightError('LIMIT_EXCEEDED', `The text is longer than ${MAX_TEXT} characters.`, {
       hint: 'Send it in parts, or use `clipboard-set` and paste it.',
@@ -45,6 +44,10 @@ export async function payloadOf(
   }
   if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(text)) {
     throw badArgs('The text holds a control character or half of a surrogate pair.', 'Send keys with `press`.');
+  }
+  if (stdin) {
+    witness.usedStdin = true;
+    session.keeper.keep(text);
   }
   return text.replace(/\r\n?/g, '\n');
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
 import { MAX_INPUT_BYTES } from '../../session/exchange.ts';
-import type { Envelope } from '../../session/wire.ts';
+import type { Call, Envelope } from '../../session/wire.ts';
 import { readBytes } from '../../trace/stored.ts';
 import { type Context, command, findCommand } from '../command.ts';
 import { lines } from '../render/text.ts';
@@ -34,6 +34,7 @@ export const batch = command({
   summary: 'Run commands in turn, one a line, and stop at the first failure. Selectors see what earlier steps produced',
   example: 'batch steps.txt',
   effect: 'manages',
+  traced: false,
   args: z.strictObject({
     file: path('Command lines, or a JSON array of steps (default: standard input)'),
     steps: z
@@ -57,10 +58,13 @@ export const batch = command({
         'Put the steps in a file.',
       );
 
+    const isAction = (call: Call): boolean => findCommand(context.commands, call.command)?.effect === 'acts';
+    const hasAction = script.some(({ call }) => isAction(call));
+    using _turn = hasAction ? await context.session.turns.forRun(context.client, 'a batch') : undefined;
     const steps: StepData[] = [];
     for (const [index, { call, place }] of script.entries()) {
       const { envelope, text } = await context.dispatch(call);
-      const acts = findCommand(context.commands, call.command)?.effect === 'acts';
+      const acts = isAction(call);
       const isLast = index === script.length - 1;
       steps.push({ ...envelope, text: `[${index + 1}] ${acts && !isLast && envelope.ok ? brief(text) : text}` });
       if (envelope.ok) {

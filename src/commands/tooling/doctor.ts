@@ -34,6 +34,7 @@ export const doctor = command({
   summary: 'Say what works here, and how to fix what does not',
   example: 'doctor',
   effect: 'reads',
+  traced: false,
   args: z.strictObject(device),
   async run(args, context) {
     const { session, client } = context;

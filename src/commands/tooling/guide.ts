@@ -14,6 +14,7 @@ export const guide = command({
   summary: 'Print the short guide for agents: the loop, refs, when a retry is safe, games',
   example: 'guide',
   effect: 'reads',
+  traced: false,
   args: z.strictObject({}),
   run: readGuide,
   alone: readGuide,

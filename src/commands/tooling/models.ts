@@ -20,6 +20,7 @@ export const models = command({
   summary: 'List, add or remove text recognisers for more languages. Only `add` uses the network',
   example: 'models add latin',
   effect: 'manages',
+  traced: false,
   args: z.strictObject({
     action: z.enum(['list', 'add', 'remove']).default('list').describe('What to do'),
     name: phrase('A name from the list'),

@@ -54,6 +54,7 @@ export const selfCheck = command({
   summary: 'On Windows or macOS, open a small app and try each capability on it. Uses the pointer, keys and clipboard',
   example: 'self-check',
   effect: 'manages',
+  traced: false,
   args: z.strictObject({}),
   async run(_, context) {
     const { specimen } = await context.session.driver('desktop');

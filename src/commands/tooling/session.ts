@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { denied, isAsStrict, type Policy } from '../../core/policy.ts';
 import { type Address, addressOf } from '../../session/address.ts';
 import { heldFileIn } from '../../session/held-input.ts';
+import { dismissKeeper } from '../../session/keeper.ts';
 import { forgetSettings, type Settings } from '../../session/settings.ts';
 import { isListening } from '../../session/starter.ts';
 import { type Context, command } from '../command.ts';
@@ -90,6 +91,12 @@ async function start(args: z.output<typeof sessionArgs>, context: Context): Prom
   return statusOf(context);
 }
 
+/** Drops what would outlast a crash. */
+function forget(address: Address): void {
+  forgetSettings(address.folder);
+  dismissKeeper(address);
+}
+
 function renderPolicy({ readOnly, pointer, apps }: Policy): string {
   return fields(readOnly && 'read-only', !pointer && 'no pointer', apps.length > 0 && `only ${apps.join(', ')}`);
 }
@@ -101,6 +108,7 @@ export const session = command({
     'Start, stop or inspect the resident process. It starts by itself unless you want a virtual desktop or a policy',
   example: 'session start --virtual',
   effect: 'manages',
+  traced: false,
   args: sessionArgs,
   positionals: ['action'],
   async run(args, context): Promise<SessionData> {
@@ -108,14 +116,14 @@ export const session = command({
     if (args.action === 'start') return start(args, context);
     if (args.action === 'status') return statusOf(context);
     if (args.action === 'list') return { name: address.name, running: true, sessions: await listSessions(address) };
-    forgetSettings(address.folder);
+    forget(address);
     await context.session.close();
     return { name: address.name, running: false };
   },
   async alone({ action }, address) {
     // What a crashed process left held is let go by the next one to start.
     if (action === 'start' || (action === 'stop' && existsSync(heldFileIn(address.folder)))) return undefined;
-    if (action === 'stop') forgetSettings(address.folder);
+    if (action === 'stop') forget(address);
     return { name: address.name, running: false, ...(action === 'list' && { sessions: await listSessions(address) }) };
   },
   render({ name, running, pid, virtual, policy, env, looks = 0, held = [], sessions }) {

@@ -101,6 +101,8 @@ const NO_POINTS = ['wait', 'expect', 'scroll-to'];
 
 export interface StepKind {
   readonly syntax: Syntax;
+  /** The same with every argument optional. It is made once, since making a schema costs far more than using it. */
+  readonly partial: Syntax;
   /** The argument that follows the step's name. */
   readonly main: string;
   /** The arguments that are places. */
@@ -118,7 +120,7 @@ function kindOf(syntax: Syntax, main: string): StepKind {
   const options = parametersOf(syntax)
     .filter(({ name }) => !NOT_OPTIONS.has(name) && !(name in places) && name !== 'timeout')
     .map((parameter) => [kebab(parameter.name), parameter] as const);
-  return { syntax, main, places, options: new Map(options) };
+  return { syntax, partial: { ...syntax, args: syntax.args.partial() }, main, places, options: new Map(options) };
 }
 
 /** What may stand in a step beside its command. */

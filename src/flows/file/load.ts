@@ -8,6 +8,7 @@ import { invalidFile, readBytes, requireKnownVersion, tooMuch } from '../../trac
 import { flowSchema, MAX_STEPS, type StepKinds, stepKinds } from './grammar.ts';
 import { namesIn, placeholder, plainName } from './placeholders.ts';
 import { Source } from './source.ts';
+import { mayHaveCutCaptions } from './stamp.ts';
 import { imagesIn, prepareStep, readStep, type Step } from './step.ts';
 import { FLOW_VERSION } from './vocabulary.ts';
 
@@ -72,7 +73,9 @@ function checkInputs({ place, kind, places, options: { value, ...options } }: St
 
 /** `callers` are the real paths of the flows that include this one. */
 function load(file: string, kinds: StepKinds, callers: readonly string[]): Flow {
-  const source = new Source(file, decodeText(readBytes(file, MAX_FLOW_BYTES), file));
+  const text = decodeText(readBytes(file, MAX_FLOW_BYTES), file);
+  const source = new Source(file, text);
+  const hasCutCaptions = mayHaveCutCaptions(text);
   requireKnownVersion(source.place(['version']), (source.data as { version?: unknown } | null)?.version, FLOW_VERSION);
   const { name, description, app, device, timeout, ...parts } = source.parse(fileSchema, source.data, []);
   const own = inputsOf(source, parts.inputs);
@@ -110,7 +113,7 @@ function load(file: string, kinds: StepKinds, callers: readonly string[]): Flow 
 
   const stepsOf = (part: 'start' | 'steps'): Step[] =>
     (parts[part] ?? []).flatMap((raw, index) => {
-      const step = readStep(source, [part, index], raw, kinds);
+      const step = { ...readStep(source, [part, index], raw, kinds), hasCutCaptions };
       checkInputs(step, own);
       prepareStep(step);
       const missing = imagesIn(step.places).find(

@@ -5,7 +5,7 @@ import { checkCall, kebab } from '../../commands/support/check-call.ts';
 import type { Parameter } from '../../commands/support/parameters.ts';
 import { parseChords } from '../../core/act/keys.ts';
 import { TapsightError } from '../../core/errors.ts';
-import { mapTexts } from '../../trace/texts.ts';
+import { mapTexts } from '../../core/texts.ts';
 import { keysOf, milliseconds, type StepKind, type StepKinds, words, yesOrNo } from './grammar.ts';
 import { fill, fillText, namesIn, type Value } from './placeholders.ts';
 import type { Path, Source } from './source.ts';
@@ -30,6 +30,8 @@ export interface Step {
   readonly options: Readonly<Record<string, Value>>;
   readonly optional: boolean;
   readonly timeout: number | undefined;
+  /** Its targets may name only the start of a caption. */
+  readonly hasCutCaptions?: boolean;
 }
 
 /** A step with its inputs filled in, and its arguments checked. */
@@ -148,7 +150,7 @@ export function prepareStep({ options, ...step }: Step, lookUp?: (name: string) 
     const args = Object.fromEntries(
       known.map((parameter) => [parameter.name, typed(parameter, options[parameter.name] ?? '', lookUp ?? String)]),
     );
-    checkCall([{ ...syntax, args: syntax.args.partial() }], { command: syntax.name, args });
+    checkCall([step.kind.partial], { command: syntax.name, args });
     if (main === 'keys' && typeof args.keys === 'string') parseChords(args.keys);
     if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(String(args.value))) throw new Error('its value holds a control character.');
     return { ...step, args, places: fillPlaces(step, lookUp ?? String) };

@@ -14,6 +14,11 @@ export type Place =
   | { readonly anchor: Named; readonly offset: readonly [number, number] }
   | { readonly at: readonly [number, number]; readonly screen: Named };
 
+export const selectorOf = (named: Named): Selector => (typeof named === 'string' ? { text: named } : named);
+
+export const isPoint = (place: Place): place is Exclude<Place, Named> =>
+  typeof place === 'object' && ('at' in place || 'anchor' in place);
+
 const each = (main: string, names: string): [string, string][] => names.split(/\s+/).map((name) => [name, main]);
 
 /** Each with the argument that follows its name. `target` is a place, and an empty string is none. */

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { badArgs } from '../../commands/support/options.ts';
 import { decodeText } from '../../commands/support/typing.ts';
 import { TapsightError } from '../../core/errors.ts';
-import { makePrivateFolder, writeWhole } from '../../session/files.ts';
+import { makePrivateFolder, writePrivate } from '../../session/files.ts';
 import { invalidFile, parseStored, readBytes } from '../../trace/stored.ts';
 import { MAX_ROUNDS } from '../file/vocabulary.ts';
 import { countsIn } from './request.ts';
@@ -100,7 +100,7 @@ export class JobStore {
 
   write(job: Job): Job {
     makePrivateFolder(this.#folder);
-    writeWhole(join(this.#folder, `${job.id}.json`), `${JSON.stringify({ ...JOB, ...job }, undefined, 2)}\n`);
+    writePrivate(join(this.#folder, `${job.id}.json`), `${JSON.stringify({ ...JOB, ...job }, undefined, 2)}\n`);
     return job;
   }
 }

@@ -10,8 +10,8 @@ import type { Vision } from '../../core/operation.ts';
 import { inReadingOrder } from '../../core/reading-order.ts';
 import type { Picture } from '../../core/vision.ts';
 import { has, isContainer, isInteractive } from '../../core/vocabulary.ts';
+import type { Secrets } from '../../session/secrets.ts';
 import { cut, nameOf } from '../../trace/pictures.ts';
-import type { Secrets } from '../../trace/secrets.ts';
 import type { Named, Place } from '../file/vocabulary.ts';
 
 /** A longer name is content, and its first words are enough to find it. */

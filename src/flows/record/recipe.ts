@@ -8,9 +8,9 @@ import { isSelector, matches, type Selector } from '../../core/look/selector.ts'
 import type { Vision } from '../../core/operation.ts';
 import type { Picture } from '../../core/vision.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
+import type { Secrets } from '../../session/secrets.ts';
 import type { Envelope } from '../../session/wire.ts';
 import type { Entry, Recipe } from '../../trace/entry.ts';
-import type { Secrets } from '../../trace/secrets.ts';
 import type { Witness } from '../../trace/witness.ts';
 import { NOT_OPTIONS, type Place, SELECTOR_KEYS, STEP_COMMANDS } from '../file/vocabulary.ts';
 import { Inexpressible, isLandmark, Namer, shortest, wordsFor } from './places.ts';
@@ -129,7 +129,7 @@ export function recipeFor(witness: Witness, envelope: Envelope, { vision, secret
     const secret = isSecret ? (secretArgument ? 'password' : 'secret') : undefined;
     const expectations = expectationsOf(witness, data, secrets).map((check) => ({ ...check, ...seeingOf(witness) }));
     const { crops, caveats } = namer;
-    return { crops, recipe: { step, secret, expectations, images: [...crops.keys()], caveats } };
+    return { crops, recipe: { step, secret, expectations, images: [...crops.keys()], caveats, wholeCaptions: true } };
   } catch (error) {
     if (error instanceof Inexpressible) return { inexpressible: error.message };
     throw error;

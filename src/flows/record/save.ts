@@ -1,21 +1,20 @@
 // A trace's recipes, written out as a flow.
 
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { Document, isCollection, isMap, isSeq } from 'yaml';
 import { badArgs } from '../../commands/support/options.ts';
 import { squash } from '../../core/look/text-match.ts';
+import { mapTexts } from '../../core/texts.ts';
 import { writeWhole } from '../../session/files.ts';
 import type { Entry, Recipe } from '../../trace/entry.ts';
 import type { StoredTrace } from '../../trace/folder.ts';
 import { invalidFile, readBytes } from '../../trace/stored.ts';
-import { mapTexts } from '../../trace/texts.ts';
 import { MAX_FLOW_BYTES } from '../file/load.ts';
 import { literally, placeholder } from '../file/placeholders.ts';
+import { isUnedited, stamped } from '../file/stamp.ts';
 import { FLOW_VERSION } from '../file/vocabulary.ts';
 
-const STAMP = /^# Saved by tapsight \((\w+)\).*\n/;
 const MAX_CROP_BYTES = 20 << 20;
 
 type RawStep = Recipe['step'];
@@ -29,13 +28,8 @@ export interface Saved {
   readonly warnings: readonly string[];
 }
 
-const checksumOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 10);
-
 function requireUnedited(file: string): void {
-  if (!existsSync(file)) return;
-  // Git changes line ends on Windows, which is no edit.
-  const text = readBytes(file, MAX_FLOW_BYTES).toString().replaceAll('\r\n', '\n');
-  if (STAMP.exec(text)?.[1] === checksumOf(text.replace(STAMP, ''))) return;
+  if (!existsSync(file) || isUnedited(readBytes(file, MAX_FLOW_BYTES).toString())) return;
   throw invalidFile(
     `${file} has been edited, or was not saved by tapsight. It is left as it is.`,
     'Save under another name.',
@@ -176,6 +170,7 @@ export function saveFlow(
     const copy = join(dirname(file), images, image);
     if (!existsSync(copy)) writeWhole(copy, readBytes(join(folder, image), MAX_CROP_BYTES));
   }
-  writeWhole(file, `# Saved by tapsight (${checksumOf(body)}). Once edited, it is never overwritten.\n${body}`);
+  const hasWholeCaptions = entries.every(({ recipe }) => !recipe || recipe.wholeCaptions);
+  writeWhole(file, stamped(body, hasWholeCaptions));
   return { file, steps: start.length + draft.steps.length, inputs, omitted, warnings };
 }

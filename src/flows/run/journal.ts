@@ -1,16 +1,18 @@
 // Which rounds of a run are done. Each line is on the disk before the thing that it announces can happen.
-import { existsSync, mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
-import { appendLine, storing, writeWhole } from '../../session/files.ts';
+import { appendLine, PRIVATE, storing, writePrivate } from '../../session/files.ts';
 import { parseLog, readBytes } from '../../trace/stored.ts';
+import type { RoundKey } from './round-key.ts';
 
-export const JOURNAL = { format: 'tapsight-journal', version: 1 } as const;
+export const JOURNAL = { format: 'tapsight-journal', version: 2 } as const;
 /** Ten times what the most rounds write. */
 const MAX_BYTES = 64 << 20;
 
-const header = z.object({ flow: z.string(), started: z.string() });
+/** `key` is the fingerprint of the key that hides its ids. Version 1 has none, and its ids are plain. */
+const header = z.object({ flow: z.string(), started: z.string(), key: z.string().optional() });
 
 const line = z.union([
   z.object({
@@ -30,14 +32,24 @@ const line = z.union([
 export type Mark = Extract<z.infer<typeof line>, { round: string }>;
 
 export interface History extends z.infer<typeof header> {
-  /** The last line about each round, by its id. */
+  /** The last line about each round, by its hidden id. */
   readonly rounds: ReadonlyMap<string, Mark>;
   readonly isFinished: boolean;
 }
 
-export function readJournal(file: string): History | undefined {
-  if (!existsSync(file)) return undefined;
+/** The whole journal in the current version, without a last line that a crash cut short. */
+function readLines(file: string, key: RoundKey): { header: z.infer<typeof header>; lines: z.infer<typeof line>[] } {
   const log = parseLog(file, readBytes(file, MAX_BYTES).toString(), JOURNAL, { header, line });
+  if (log.header.key !== undefined) return log;
+  return {
+    header: { ...log.header, key: key.fingerprint },
+    lines: log.lines.map((mark) => ('round' in mark ? { ...mark, round: key.hide(mark.round) } : mark)),
+  };
+}
+
+export function readJournal(file: string, key: RoundKey): History | undefined {
+  if (!existsSync(file)) return undefined;
+  const log = readLines(file, key);
   const rounds = new Map(log.lines.flatMap((mark) => ('round' in mark ? [[mark.round, mark] as const] : [])));
   return { ...log.header, rounds, isFinished: log.lines.at(-1)?.event === 'finished' };
 }
@@ -68,31 +80,39 @@ function lock(file: string): void {
   storing(file, () => {
     mkdirSync(dirname(file), { recursive: true });
     if (isLeftOver) rmSync(file, { force: true });
-    writeFileSync(file, `${process.pid}`, { flag: 'wx' });
+    writeFileSync(file, `${process.pid}`, { flag: 'wx', mode: PRIVATE });
   });
   held.add(file);
 }
 
 export class Journal {
   readonly file: string;
+  readonly key: RoundKey;
 
-  constructor(file: string) {
+  constructor(file: string, key: RoundKey) {
     this.file = file;
+    this.key = key;
     lock(`${file}.lock`);
   }
 
   /** Forgets what it held. */
   begin(flow: string, started: string): void {
-    writeWhole(this.file, `${JSON.stringify({ ...JOURNAL, flow, started })}\n`);
+    this.#replace({ flow, started }, []);
   }
 
-  /** Drops a line that a crash cut short, so that the next one does not run into it. */
+  /** Writes it again, so that a half line is dropped and a journal of version 1 loses its plain ids. */
   reopen(): void {
-    storing(this.file, () => truncateSync(this.file, readFileSync(this.file).lastIndexOf('\n') + 1));
+    const { header, lines } = readLines(this.file, this.key);
+    this.#replace(header, lines);
   }
 
   mark(event: Mark['event'], { id, label }: { readonly id: string; readonly label: string }): void {
-    this.#append({ event, round: id, label });
+    this.amend(event, { round: this.key.hide(id), label });
+  }
+
+  /** Adds a line about a round that is known only from an earlier line. */
+  amend(event: Mark['event'], { round, label }: Pick<Mark, 'round' | 'label'>): void {
+    this.#append({ event, round, label });
   }
 
   finish(): void {
@@ -102,6 +122,11 @@ export class Journal {
   close(): void {
     held.delete(`${this.file}.lock`);
     rmSync(`${this.file}.lock`, { force: true });
+  }
+
+  #replace({ flow, started }: z.infer<typeof header>, lines: readonly object[]): void {
+    const all = [{ ...JOURNAL, flow, started, key: this.key.fingerprint }, ...lines];
+    writePrivate(this.file, all.map((each) => `${JSON.stringify(each)}\n`).join(''));
   }
 
   #append(fields: object): void {

@@ -20,12 +20,17 @@ export interface Lack {
   readonly lacks: string;
 }
 
+/** Each is read only if a flow asks for it. */
+export interface Fields {
+  get(name: string): (() => Value | Lack) | undefined;
+  keys(): Iterable<string>;
+}
+
 export interface Piece {
-  /** What the journal knows it by. It stays the same when other pieces come or go. */
+  /** It stays the same when other pieces come or go. A row's is a hash of its cells, so it is never stored as it is. */
   readonly id: string;
   readonly label: string;
-  /** Each is read only if a flow asks for it. */
-  readonly fields: ReadonlyMap<string, () => Value | Lack>;
+  readonly fields: Fields;
 }
 
 export interface Material {
@@ -122,11 +127,20 @@ function rowsOf(file: string, text: string): { line: number; cells: string[] }[]
   return rows;
 }
 
+/** The rows share one map of the columns. A map for each would take gigabytes for a wide file. */
+const fieldsOfRow = (positions: ReadonlyMap<string, number>, cells: readonly string[]): Fields => ({
+  get(name) {
+    const index = positions.get(name);
+    return index === undefined ? undefined : () => cells[index] ?? '';
+  },
+  keys: () => positions.keys(),
+});
+
 export function parseCsv(file: string, text: string): Piece[] {
   const [header, ...rows] = rowsOf(file, text.replace(/\n$/, ''));
   const columns = header?.cells.map(plainName) ?? [];
-  const twice = columns.find((name, index) => name && columns.indexOf(name) < index);
-  if (twice)
+  const positions = new Map(columns.flatMap((name, index) => (name ? [[name, index] as const] : [])));
+  if (positions.size < columns.filter(Boolean).length)
     throw invalidFile(`${file}:${header?.line}: two columns have the same name.`, 'The first row names the columns.');
   const copies = new Map<string, number>();
   const width = columns.findLastIndex(Boolean) + 1;
@@ -135,14 +149,14 @@ export function parseCsv(file: string, text: string): Piece[] {
       const message = `${file}:${line}: the row has ${cells.length} cells, and the header on line ${header?.line} names ${width}.`;
       throw invalidFile(message, 'The first row names the columns. Put a cell that holds the separator in quotes.');
     }
-    const named = columns.flatMap((name, index) => (name ? [[name, cells[index] ?? ''] as const] : []));
+    const named = [...positions].map(([name, index]) => [name, cells[index] ?? '']);
     // A row is known by what it holds, since its number changes when another is put in above it.
     const digest = createHash('sha256').update(JSON.stringify(named)).digest('hex').slice(0, 12);
     copies.set(digest, (copies.get(digest) ?? 0) + 1);
     return {
       id: `${digest}-${copies.get(digest)}`,
       label: `line ${line}`,
-      fields: new Map(named.map(([name, cell]) => [name, () => cell])),
+      fields: fieldsOfRow(positions, cells),
     };
   });
 }

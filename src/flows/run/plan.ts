@@ -1,15 +1,21 @@
 // From a flow, its material and its inputs to rounds of checked steps. Nothing is sent until all of them are sound.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { badArgs } from '../../commands/support/options.ts';
 import type { Env } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
+import { cancelled } from '../../core/time.ts';
+import { SECRET_INPUT_PREFIX } from '../../session/secret-inputs.ts';
 import { invalidFile } from '../../trace/stored.ts';
 import type { Flow, Input } from '../file/load.ts';
 import { fill, namesIn, placeholder, plainName, type Value } from '../file/placeholders.ts';
 import { imagesIn, prepareStep, type ReadyStep, type Step } from '../file/step.ts';
-import { type Lack, type Material, type Piece, readMaterial } from './material.ts';
+import { type Fields, type Lack, type Material, type Piece, readMaterial } from './material.ts';
 import { dueOf, type Schedule } from './schedule.ts';
+
+/** Checking stops this often, so that the session's other commands and timers can run. */
+const SLICE_MS = 20;
 
 export interface Order {
   /** With material: only its first so many items. */
@@ -36,8 +42,8 @@ export interface Round {
   readonly index: number;
   readonly label: string;
   readonly due: ReturnType<typeof dueOf> | undefined;
-  readonly start: readonly PlannedStep[];
-  readonly steps: readonly PlannedStep[];
+  /** Fills in the inputs and checks the steps. The result is not kept, since all rounds together may not fit in memory. */
+  prepare(): { readonly start: readonly PlannedStep[]; readonly steps: readonly PlannedStep[] };
 }
 
 export interface PlannedStep extends ReadyStep {
@@ -48,12 +54,14 @@ export interface Plan {
   readonly flow: Flow;
   readonly material: Material['kind'] | undefined;
   readonly rounds: readonly Round[];
-  /** The ids of all the material, with that of other shards. */
-  readonly ids: ReadonlySet<string>;
+  /** With the rounds of other shards. */
+  readonly everyRound: readonly Round[];
+  /** The ids of all the material, also of what `--times` leaves out. */
+  readonly ids: readonly string[];
 }
 
 export const variableOf = (input: string): string =>
-  `TAPSIGHT_INPUT_${input.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`;
+  `${SECRET_INPUT_PREFIX}${input.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`;
 
 /** `NAME=VALUE` words. No message repeats one, since it may be a password. */
 export function parseSet(words: readonly string[] = []): Record<string, string> {
@@ -75,13 +83,14 @@ function shardFilter(shard: string | undefined): (round: Round) => boolean {
 const isLack = (found: Value | Lack): found is Lack => typeof found === 'object' && 'lacks' in found;
 
 /** In turn: --set, the material's field of its name, a secret's variable, its default. */
-function inputValue(input: Input, fields: Piece['fields'], { set }: Order, { env }: Caller): Value {
+function inputValue(input: Input, fields: Fields, { set }: Order, { env }: Caller): Value {
   const { name, place } = input;
   const field = (wanted: string): Value => {
     const found = fields.get(wanted)?.();
-    const known = `Known here: ${[...fields.keys()].map(placeholder).join(', ')}.`;
-    if (found === undefined)
+    if (found === undefined) {
+      const known = `Known here: ${[...new Set(fields.keys())].map(placeholder).join(', ')}.`;
       throw invalidFile(`${place}: "${name}" is set from ${placeholder(wanted)}, which is not known.`, known);
+    }
     if (isLack(found))
       throw invalidFile(
         `${place}: the item has no ${placeholder(wanted)}: ${found.lacks}.`,
@@ -109,6 +118,7 @@ function requireFiles({ kind, places, args, folder, place }: ReadyStep, order: O
   throw invalidFile(`${place}: there is no baseline ${args.file}.`, 'Make it with `flow run --update-baselines`.');
 }
 
+/** The rounds are not checked yet. See `checkRounds`. */
 export function planRun(flow: Flow, order: Order, caller: Caller): Plan {
   const { times, each, schedule } = order;
   const stray = Object.keys(order.set).find((name) => !flow.inputs.some((input) => input.name === name));
@@ -145,28 +155,46 @@ export function planRun(flow: Flow, order: Order, caller: Caller): Plan {
   const rounds = pieces.slice(0, times).map((piece, at): Round => {
     const [index, due] = [at + 1, schedule && dueOf(schedule, at + 1)];
     const label = `round ${index}${piece.label && ` (${piece.label})`}`;
-    const fields = new Map([
-      ['index', () => `${index}`],
-      ...(due ? [['schedule', () => due.text] as const] : []),
-      ...piece.fields,
-    ]);
-    try {
-      const values = new Map(flow.inputs.map((input) => [input.name, inputValue(input, fields, order, caller)]));
-      const plan = (steps: readonly Step[]): PlannedStep[] => steps.map((step) => planStep(step, values));
-      return { id: piece.id, index, label, due, start: plan(flow.start), steps: plan(flow.steps) };
-    } catch (thrown) {
-      const { code, message, hint } = TapsightError.from(thrown);
-      throw new TapsightError(
-        code,
-        `${message}${material ? ` That is in ${label} of ${each}.` : ''} Nothing was sent.`,
-        { hint },
-      );
+    const own = new Map([['index', () => `${index}`], ...(due ? [['schedule', () => due.text] as const] : [])]);
+    const fields: Fields = {
+      get: (name) => piece.fields.get(name) ?? own.get(name),
+      keys: () => [...own.keys(), ...piece.fields.keys()],
+    };
+    function prepare(): ReturnType<Round['prepare']> {
+      try {
+        const values = new Map(flow.inputs.map((input) => [input.name, inputValue(input, fields, order, caller)]));
+        const plan = (steps: readonly Step[]): PlannedStep[] => steps.map((step) => planStep(step, values));
+        return { start: plan(flow.start), steps: plan(flow.steps) };
+      } catch (thrown) {
+        const { code, message, hint } = TapsightError.from(thrown);
+        throw new TapsightError(code, `${message}${material ? ` That is in ${label} of ${each}.` : ''}`, { hint });
+      }
     }
+    return { id: piece.id, index, label, due, prepare };
   });
   return {
     flow,
     material: material?.kind,
     rounds: rounds.filter(shardFilter(order.shard)),
-    ids: new Set(pieces.map(({ id }) => id)),
+    everyRound: rounds,
+    ids: pieces.map(({ id }) => id),
   };
+}
+
+/** Throws the first fault in any round. */
+export async function checkRounds(plan: Plan, signal?: AbortSignal): Promise<Plan> {
+  let pausedAt = performance.now();
+  for (const round of plan.everyRound) {
+    try {
+      round.prepare();
+    } catch (thrown) {
+      const { code, message, hint } = TapsightError.from(thrown);
+      throw new TapsightError(code, `${message} Nothing was sent.`, { hint });
+    }
+    if (performance.now() - pausedAt < SLICE_MS) continue;
+    await setImmediate();
+    if (signal?.aborted) throw cancelled();
+    pausedAt = performance.now();
+  }
+  return plan;
 }

@@ -1,18 +1,20 @@
 // Playing one step. It only ever dispatches commands, so the guard and the policy apply as they do to a person's.
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { CheckData } from '../../commands/check/expect.ts';
 import { type Context, findCommand } from '../../commands/command.ts';
 import { type Delivery, hasCode, TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Rect, whole } from '../../core/geometry.ts';
 import type { ItemData, LookData } from '../../core/look/published.ts';
-import { describeSelector, type Selector } from '../../core/look/selector.ts';
+import { describeSelector } from '../../core/look/selector.ts';
 import { sleep } from '../../core/time.ts';
 import type { Origin } from '../../trace/entry.ts';
 import { compareArgs } from '../file/grammar.ts';
 import type { Places } from '../file/step.ts';
-import type { Named, Place } from '../file/vocabulary.ts';
+import { isPoint, type Named, type Place, selectorOf } from '../file/vocabulary.ts';
 import { checkBaseline } from './baseline.ts';
+import { completeCaptions } from './cut-captions.ts';
 import type { PlannedStep } from './plan.ts';
 
 const STEP_MS = 10_000;
@@ -20,6 +22,8 @@ const STEP_MS = 10_000;
 const OPTIONAL_MS = 1000;
 /** Long enough for a transition to move on, so that the trace does not fill with one refusal. */
 const RETRY_MS = 400;
+/** A target that may be a cut caption is waited for this long at a time, and then completed from the look. */
+const CUT_CAPTION_MS = 1000;
 /** Points are saved in captured pixels, so the caller's limits on image size must not scale the look. */
 const UNSCALED = { maxSize: 16_384, maxPixels: 2 ** 28 };
 /** Their own timeouts are for an app to start or end, which takes longer than a target takes to show. */
@@ -38,10 +42,6 @@ interface Found {
   readonly look: LookData;
   readonly bounds: Rect;
 }
-
-const selectorOf = (named: Named): Selector => (typeof named === 'string' ? { text: named } : named);
-const isPoint = (place: Place): place is Exclude<Place, Named> =>
-  typeof place === 'object' && ('at' in place || 'anchor' in place);
 
 const NO_WINDOW = ['APP_NOT_FOUND', 'WINDOW_NOT_FOUND'] as const;
 const REFUSED = ['STALE_FRAME', 'STALE_REF', 'TARGET_COVERED', 'NOT_ACTIONABLE'] as const;
@@ -64,12 +64,14 @@ export class Player {
   readonly #setting: Setting;
   readonly #origin: Origin;
   readonly #deadline: number;
+  #places: Places;
   /** What this attempt has found, so that the points of one gesture come from one look. */
   readonly #found = new Map<string, Found>();
 
   constructor(context: Context, step: PlannedStep, setting: Setting, origin: Origin) {
     this.#context = context;
     this.#step = step;
+    this.#places = step.places;
     this.#setting = setting;
     this.#origin = origin;
     this.#deadline = performance.now() + (step.timeout ?? (step.optional ? OPTIONAL_MS : (setting.timeout ?? STEP_MS)));
@@ -84,6 +86,7 @@ export class Player {
         return 'done';
       } catch (thrown) {
         const error = TapsightError.from(thrown);
+        if (await this.#looksAgain(error)) continue;
         if (isPassing(error) && this.#left > 0)
           await sleep(Math.min(RETRY_MS, this.#left), this.#context.client.signal);
         else if (this.#step.optional && isAbsence(error)) return 'skipped';
@@ -99,6 +102,28 @@ export class Player {
 
   get #left(): number {
     return Math.max(0, Math.ceil(this.#deadline - performance.now()));
+  }
+
+  get #mayBeCut(): boolean {
+    const { hasCutCaptions = false, places, args } = this.#step;
+    return hasCutCaptions && Object.keys(places).length > 0 && !args.gone && !args.stable;
+  }
+
+  /** How long the next command may wait for its target. */
+  get #patience(): number {
+    return this.#mayBeCut ? Math.min(this.#left, CUT_CAPTION_MS) : this.#left;
+  }
+
+  /** After a miss of what may be a cut caption: completes it, and says whether another attempt is due. */
+  async #looksAgain(error: TapsightError): Promise<boolean> {
+    if (!this.#mayBeCut || !isAbsence(error) || this.#context.client.signal.aborted) return false;
+    const look = error.details.look as LookData | undefined;
+    const items = look ? (await this.#context.session.looks.get(look.id)).items : [];
+    const before = completeCaptions(this.#places, []);
+    this.#places = completeCaptions(this.#places, items);
+    if (!isDeepStrictEqual(this.#places, before)) return true;
+    await sleep(Math.min(RETRY_MS, this.#left), this.#context.client.signal);
+    return this.#left > 0;
   }
 
   /** A command gets those of the step's and the run's choices of window and sight that it takes. */
@@ -125,13 +150,17 @@ export class Player {
   }
 
   async #act(): Promise<void> {
-    const { kind, places, args, isSecret, timeout } = this.#step;
+    const { kind, args, isSecret, timeout } = this.#step;
     const { name } = kind.syntax;
-    const aim = await this.#aimAt(places);
+    const aim = await this.#aimAt(this.#places);
     const { app: _app, ...rest } = args;
     // The line end is the one that `--stdin` drops, so that a secret's own is kept.
     const [text, input] = isSecret ? [{ value: undefined, stdin: true }, `${args.value}\n`] : [];
-    await this.#send(name, { ...aim, ...rest, ...text, timeout: SLOW.includes(name) ? timeout : this.#left }, input);
+    await this.#send(
+      name,
+      { ...aim, ...rest, ...text, timeout: SLOW.includes(name) ? timeout : this.#patience },
+      input,
+    );
   }
 
   /** A selector goes to its command, which waits for it. A point, and the ends of a drag, have to be refs. */
@@ -147,7 +176,7 @@ export class Player {
   /** Waits for the one item that is meant. */
   async #find(named: Named): Promise<{ look: LookData; item: ItemData }> {
     const selector = selectorOf(named);
-    const { look } = await this.#send<CheckData>('wait', { ...selector, ...UNSCALED, timeout: this.#left });
+    const { look } = await this.#send<CheckData>('wait', { ...selector, ...UNSCALED, timeout: this.#patience });
     const [item, ...others] = look?.items ?? [];
     if (look && item && others.length === 0) return { look, item };
     throw new TapsightError('AMBIGUOUS_TARGET', `${others.length + 1} items match ${describeSelector(selector)}.`, {
@@ -189,7 +218,7 @@ export class Player {
   }
 
   async #compare(): Promise<void> {
-    const { places, args, folder } = this.#step;
+    const [{ args, folder }, places] = [this.#step, this.#places];
     const { file, region, tolerance = 0 } = z.object(compareArgs).parse(args);
     const { session } = this.#context;
     const found = places.of && !isPoint(places.of) ? await this.#boundsOf(places.of) : undefined;

@@ -1,7 +1,8 @@
 // What a run came to, for CI and for people.
 
 import xmlbuilder from 'xmlbuilder';
-import { fields } from '../../commands/render/text.ts';
+import { z } from 'zod';
+import { fields, lines } from '../../commands/render/text.ts';
 import type { Failure } from '../../core/errors.ts';
 import { writeWhole } from '../../session/files.ts';
 import { readTrace, type StoredTrace } from '../../trace/folder.ts';
@@ -22,7 +23,7 @@ function junitOf({ name, flow, started, rounds }: RunData): string {
   const root = xmlbuilder.create('testsuites', { encoding: 'UTF-8', invalidCharReplacement: '\ufffd' }).att(totals);
   const suite = root.ele('testsuite', {
     ...totals,
-    skipped: count('earlier', 'not_run'),
+    skipped: count('earlier', 'skipped', 'not_run'),
     timestamp: started.slice(0, 19),
     file: flow,
   });
@@ -37,7 +38,16 @@ function junitOf({ name, flow, started, rounds }: RunData): string {
   return `${root.end({ pretty: true })}\n`;
 }
 
-const detailOf = ({ message, hint, delivery }: Failure): string => `${message}\n${hint}\nThe step's input: ${delivery}`;
+/** The end of the app's log, where the error has it. */
+const logOf = (error: Failure | undefined): string[] => z.array(z.string()).catch([]).parse(error?.details.lines);
+
+const detailOf = (error: Failure): string =>
+  lines(
+    error.message,
+    error.hint,
+    `The step's input: ${error.delivery}`,
+    logOf(error).map((line) => `| ${line}`),
+  );
 
 function roundsTable({ rounds }: RunData, { entries }: StoredTrace): Markup {
   // A round that failed is opened at its failure, and any other at its start.
@@ -50,7 +60,7 @@ function roundsTable({ rounds }: RunData, { entries }: StoredTrace): Markup {
   const row = ({ label, status, ms, error, skipped = [] }: RoundResult): Markup =>
     html`<tr><td>${links.has(label) ? html`<a href="#n${links.get(label)}">${label}</a>` : label}</td>
 <td class="${error ? 'bad' : status === 'done' ? 'good' : 'faint'}">${STATUSES[status]}</td><td>${ms > 0 && secondsOf(ms)}</td>
-<td>${fields(error?.message, skipped.length > 0 && `${skipped.length} optional skipped`)}</td></tr>`;
+<td>${fields(error?.code, error?.message, skipped.length > 0 && `${skipped.length} optional skipped`)}${logOf(error).map((line) => html`<br><code>${line}</code>`)}</td></tr>`;
   return html`<p><b>${tallyOf(rounds)}</b></p>
 <table><tr><th width="28%">Round</th><th width="14%">Result</th><th width="10%">Time</th><th>Notes</th></tr>${rounds.map(row)}</table>`;
 }

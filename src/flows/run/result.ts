@@ -3,7 +3,13 @@ import { counted, fields, inert, lines } from '../../commands/render/text.ts';
 import type { Failure } from '../../core/errors.ts';
 import { secondsOf } from '../../trace/wording.ts';
 
-export const STATUSES = { done: 'done', earlier: 'done earlier', failed: 'failed', not_run: 'not run' } as const;
+export const STATUSES = {
+  done: 'done',
+  earlier: 'done earlier',
+  skipped: 'skipped',
+  failed: 'failed',
+  not_run: 'not run',
+} as const;
 
 export interface RoundResult {
   readonly index: number;

@@ -2,8 +2,9 @@
 import { counted } from '../../commands/render/text.ts';
 import { badArgs } from '../../commands/support/options.ts';
 import { TapsightError } from '../../core/errors.ts';
-import { type Journal, type Mark, readJournal } from './journal.ts';
+import { type History, type Journal, type Mark, readJournal } from './journal.ts';
 import type { Plan } from './plan.ts';
+import type { RoundKey } from './round-key.ts';
 
 export interface Resuming {
   readonly resume?: boolean | undefined;
@@ -17,17 +18,36 @@ const isOver = ({ event }: Mark): boolean => event === 'done' || event === 'skip
 const stop = (reason: string, message: string, hint: string, more: object = {}): TapsightError =>
   new TapsightError('ACTION_FAILED', `${message} Nothing was sent.`, { hint, details: { reason, ...more } });
 
-/** Makes the journal ready for the plan, and returns the ids of the rounds that need no doing. */
-export function takeUp(
-  journal: Journal,
-  plan: Plan,
-  { resume, restart, uncertain }: Resuming,
-  now: string,
-): Set<string> {
+/** The rounds of a plan that are not to be played, by their ids. */
+export type Progress = ReadonlyMap<string, 'earlier' | 'skipped'>;
+
+/** Under another key no row would be recognised, and every round would be done twice. */
+function requireOwnKey({ key }: History, { material }: Plan, own: RoundKey): void {
+  if (material !== 'csv' || key === own.fingerprint) return;
+  throw stop(
+    'other-key',
+    'The journal was written with another key, so its rows cannot be recognised.',
+    `Copy journal.key from the state folder of that run to ${own.file}.`,
+  );
+}
+
+export function progressOf(history: History | undefined, plan: Plan, key: RoundKey): Progress {
+  if (history) requireOwnKey(history, plan, key);
+  return new Map(
+    plan.rounds.flatMap(({ id }) => {
+      const mark = history?.rounds.get(key.hide(id));
+      return mark && isOver(mark) ? [[id, mark.event === 'done' ? 'earlier' : 'skipped'] as const] : [];
+    }),
+  );
+}
+
+/** Makes the journal ready for the plan. */
+export function takeUp(journal: Journal, plan: Plan, { resume, restart, uncertain }: Resuming, now: string): Progress {
   if (resume && restart) throw badArgs('Both --resume and --restart were given.', 'Give one or the other.');
   if (uncertain && !resume)
     throw badArgs('--uncertain answers what a resumed run asks.', 'Add --resume, and leave out --restart.');
-  const history = readJournal(journal.file);
+  const { file, key } = journal;
+  const history = readJournal(file, key);
   const marks = [...(history?.rounds.values() ?? [])];
   const over = marks.filter(isOver);
   const open = marks.filter(({ event }) => event === 'sending');
@@ -40,15 +60,17 @@ export function takeUp(
       throw stop('unfinished', message, 'Go on with --resume, or do every round again with --restart.');
     }
     journal.begin(plan.flow.file, now);
-    return new Set();
+    return new Map();
   }
 
   if (!history) {
     const hint = 'Give the same flow, --each, --shard, --device and session as before, or name the --journal.';
     throw stop('no-journal', 'There is no run to resume.', hint);
   }
-  const lost = plan.material === 'csv' && over.find(({ round }) => !plan.ids.has(round));
-  if (lost && plan.rounds.some(({ id }) => !history.rounds.has(id))) {
+  requireOwnKey(history, plan, key);
+  const ids = new Set(plan.ids.map((id) => key.hide(id)));
+  const lost = plan.material === 'csv' && over.find(({ round }) => !ids.has(round));
+  if (lost && plan.rounds.some(({ id }) => !history.rounds.has(key.hide(id)))) {
     const hint = 'Put the row back as it was. Or remove every row that is done, and use --restart.';
     throw stop('material-changed', `The row of ${lost.label} is done, and has been changed or removed since.`, hint);
   }
@@ -57,10 +79,13 @@ export function takeUp(
     const hint =
       'Look at the app. Then add --uncertain skip if the round took effect, or --uncertain redo if it did not.';
     const message = `The delivery of ${doubt.label} is uncertain: it stopped after input may have been sent.`;
-    throw stop('uncertain', message, hint, { round: doubt.label, done: over.length });
+    throw stop('uncertain', message, hint, {
+      round: doubt.label,
+      done: over.filter(({ event }) => event === 'done').length,
+    });
   }
   // A row that was mended has another id, so skipping the old one would not keep the new one from running.
-  if (doubt && uncertain === 'skip' && plan.material === 'csv' && !plan.ids.has(doubt.round)) {
+  if (doubt && uncertain === 'skip' && plan.material === 'csv' && !ids.has(doubt.round)) {
     throw stop(
       'material-changed',
       `The row of ${doubt.label} has been changed or removed, so it cannot be skipped.`,
@@ -68,6 +93,6 @@ export function takeUp(
     );
   }
   journal.reopen();
-  for (const { round, label } of open) journal.mark(uncertain === 'skip' ? 'skipped' : 'unsent', { id: round, label });
-  return new Set([...over, ...(uncertain === 'skip' ? open : [])].map(({ round }) => round));
+  for (const mark of open) journal.amend(uncertain === 'skip' ? 'skipped' : 'unsent', mark);
+  return progressOf(readJournal(file, key), plan, key);
 }

@@ -1,18 +1,21 @@
 // A run: the rounds of a plan in turn, under a journal, up to the first that fails.
 import { randomUUID } from 'node:crypto';
+import { chmodSync } from 'node:fs';
 import { basename } from 'node:path';
 import { type Context, findCommand } from '../../commands/command.ts';
 import { fields, inert } from '../../commands/render/text.ts';
 import { type Failure, TapsightError } from '../../core/errors.ts';
 import { type LookData, marksOf } from '../../core/look/published.ts';
 import { cancelled, sleep } from '../../core/time.ts';
+import { PRIVATE } from '../../session/files.ts';
 import { DEFAULT_FRAME_MB } from '../../trace/trace.ts';
 import { Journal } from './journal.ts';
-import type { Plan, PlannedStep, Round } from './plan.ts';
+import { checkRounds, type Plan, type PlannedStep, type Round } from './plan.ts';
 import { Player, type Setting } from './player.ts';
 import { writeReports } from './reports.ts';
 import type { Reports, RoundResult, RunData } from './result.ts';
-import { type Resuming, takeUp } from './resume.ts';
+import { type Progress, type Resuming, takeUp } from './resume.ts';
+import { RoundKey } from './round-key.ts';
 import { localTime } from './schedule.ts';
 
 /** Timers stand still while a laptop sleeps, so a long wait keeps checking the clock. */
@@ -46,16 +49,21 @@ interface Played {
   readonly error?: Failure;
 }
 
-class Run {
+class Run implements Disposable {
   readonly id = randomUUID().slice(0, 8);
   readonly #context: Context;
   readonly #plan: Plan;
   readonly #journal: Journal;
   readonly #setting: Setting;
   readonly #evidence: string;
+  readonly #keepsFrames: boolean;
   #hasStarted = false;
+  #heldBefore = 0;
+  #turn: Disposable | undefined;
 
-  constructor(context: Context, plan: Plan, journal: Journal, { app, pid, device, updateBaselines = false }: Running) {
+  constructor(context: Context, plan: Plan, journal: Journal, running: Running) {
+    const { app, pid, device, updateBaselines = false } = running;
+    this.#keepsFrames = running.report !== undefined;
     const { flow } = plan;
     this.#context = context;
     this.#plan = plan;
@@ -70,26 +78,65 @@ class Run {
   }
 
   /** Ends early if the caller goes, and the round then fails before its first step. */
-  async awaitTurn({ due, label }: Round): Promise<void> {
+  async awaitDue({ due, label }: Round): Promise<void> {
     const { signal } = this.#context.client;
     while (due && Date.now() < due.at && !signal.aborted) {
+      this[Symbol.dispose]();
       this.#tell(`waiting until ${due.text} for ${label}`);
       await sleep(Math.min(CLOCK_CHECK_MS, due.at - Date.now()));
     }
   }
 
   async play(round: Round): Promise<RoundResult> {
-    const began = performance.now();
-    const needsStart = !this.#hasStarted && round.start.length > 0 && !(await this.#isAppOpen());
-    this.#hasStarted = true;
-    const opening = needsStart ? await this.#playSteps(round, round.start) : undefined;
-    const { skipped, error } = opening?.error ? opening : await this.#playUnderJournal(round);
-    const ms = Math.round(performance.now() - began);
+    const outcome = await this.#play(round).catch((thrown: unknown) => ({
+      skipped: [],
+      ms: 0,
+      error: TapsightError.from(thrown).toJSON(),
+    }));
+    const { skipped, error, ms } = outcome;
     return { index: round.index, label: round.label, status: error ? 'failed' : 'done', ms, skipped, error };
   }
 
-  async #playUnderJournal(round: Round): Promise<Played> {
-    const played = await this.#playSteps(round, round.steps, () => this.#journal.mark('sending', round));
+  /** A key that a failed round left down would go on walking. */
+  async releaseKeys(): Promise<void> {
+    const { session, dispatch } = this.#context;
+    if (this.#turn && session.held.names().length > this.#heldBefore) await dispatch({ command: 'release', args: {} });
+  }
+
+  /** Gives the session's input back. The next round takes it again. */
+  [Symbol.dispose](): void {
+    this.#turn?.[Symbol.dispose]();
+    this.#turn = undefined;
+  }
+
+  async #takeTurn(): Promise<Disposable> {
+    const { session, client } = this.#context;
+    const { trace, turns, held } = session;
+    const turn = await turns.forRun(client, `the run of ${inert(basename(this.#plan.flow.file))}`);
+    const budget = trace.frameBudget;
+    if (this.#keepsFrames) trace.frameBudget ||= DEFAULT_FRAME_MB * 2 ** 20;
+    if (!this.#hasStarted) this.#heldBefore = held.names().length;
+    return {
+      [Symbol.dispose]: () => {
+        if (this.#keepsFrames) trace.frameBudget = budget;
+        turn[Symbol.dispose]();
+      },
+    };
+  }
+
+  async #play(round: Round): Promise<Played & { ms: number }> {
+    this.#turn ??= await this.#takeTurn();
+    const began = performance.now();
+    const { start, steps } = round.prepare();
+    const needsStart = !this.#hasStarted && start.length > 0 && !(await this.#isAppOpen());
+    this.#hasStarted = true;
+    const opening = needsStart ? await this.#playSteps(round, start) : undefined;
+    const played = opening?.error ? opening : await this.#playUnderJournal(round, steps);
+    return { ...played, ms: Math.round(performance.now() - began) };
+  }
+
+  async #playUnderJournal(round: Round, steps: readonly PlannedStep[]): Promise<Played> {
+    const played = await this.#playSteps(round, steps, () => this.#journal.mark('sending', round));
     if (!played.error) this.#journal.mark('done', round);
     else if (!played.hasSent) this.#journal.mark('unsent', round);
     return played;
@@ -142,29 +189,31 @@ class Run {
         await session.platform.vision.save(picture, this.#evidence, {
           marks: marksOf({ ...look, options: { mode: 'auto' } }),
         });
+      if (picture) chmodSync(this.#evidence, PRIVATE);
       return picture && this.#evidence;
     };
     // The window may be what is missing, and then there is nothing to show.
-    const evidence = client.signal.aborted ? undefined : await keepEvidence().catch(() => undefined);
+    const hasEnded = client.signal.aborted || error.code === 'APP_EXITED';
+    const evidence = hasEnded ? undefined : await keepEvidence().catch(() => undefined);
     const message = `${step.place} (${step.kind.syntax.name}, ${round.label}): ${error.message}`;
     const hint = (!error.details.actual && HINTS[error.code]) || error.hint;
     const failure = { ...error.toJSON(), message, hint: evidence ? `${hint} See ${evidence}` : hint };
-    return session.trace.secrets.withhold({ ...failure, details: { ...error.details, step: step.place, evidence } });
+    return session.secrets.withhold({ ...failure, details: { ...error.details, step: step.place, evidence } });
   }
 }
 
-const unplayed = ({ id, index, label }: Round, over: ReadonlySet<string>): RoundResult => ({
+const unplayed = ({ id, index, label }: Round, over: Progress): RoundResult => ({
   index,
   label,
-  status: over.has(id) ? 'earlier' : 'not_run',
+  status: over.get(id) ?? 'not_run',
   ms: 0,
 });
 
-async function playAll(run: Run, { rounds }: Plan, over: ReadonlySet<string>, wait: boolean): Promise<RoundResult[]> {
+async function playAll(run: Run, { rounds }: Plan, over: Progress, wait: boolean): Promise<RoundResult[]> {
   const results = rounds.map((round) => unplayed(round, over));
   for (const [at, round] of rounds.entries()) {
     if (over.has(round.id)) continue;
-    if (wait) await run.awaitTurn(round);
+    if (wait) await run.awaitDue(round);
     results[at] = await run.play(round);
     if (results[at].error) break;
   }
@@ -172,13 +221,12 @@ async function playAll(run: Run, { rounds }: Plan, over: ReadonlySet<string>, wa
 }
 
 export async function runPlan(context: Context, plan: Plan, running: Running): Promise<RunData> {
-  const { trace, held } = context.session;
-  const journal = new Journal(running.journal);
-  const [budget, heldBefore] = [trace.frameBudget, held.names().length];
+  const { trace, address } = context.session;
+  await checkRounds(plan, context.client.signal);
+  const journal = new Journal(running.journal, new RoundKey(address.home));
   try {
     const over = takeUp(journal, plan, running, running.started ?? localTime(new Date()));
-    if (running.report) trace.frameBudget ||= DEFAULT_FRAME_MB * 2 ** 20;
-    const run = new Run(context, plan, journal, running);
+    using run = new Run(context, plan, journal, running);
     const { junit, report } = running;
     const facts = {
       flow: plan.flow.file,
@@ -193,8 +241,7 @@ export async function runPlan(context: Context, plan: Plan, running: Running): P
     const rounds = await playAll(run, plan, over, running.wait ?? true);
     const error = rounds.find((round) => round.error)?.error;
     if (!error) journal.finish();
-    // A key that a failed round left down would go on walking.
-    else if (held.names().length > heldBefore) await context.dispatch({ command: 'release', args: {} });
+    else await run.releaseKeys();
 
     const data = { ...facts, rounds };
     writeReports(data, run.id, trace.list().at(-1));
@@ -209,7 +256,6 @@ export async function runPlan(context: Context, plan: Plan, running: Running): P
       details: { ...error.details, run: { ...data, rounds: brief } },
     });
   } finally {
-    trace.frameBudget = budget;
     journal.close();
   }
 }
