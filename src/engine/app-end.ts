@@ -13,7 +13,6 @@ import type { Session } from '../session/session.ts';
 /** A process that ends loses its windows a moment before the system reports its end. */
 const EXIT_GRACE_MS = 300;
 const LOG_TAIL = 15;
-const MAX_LINE = 1000;
 
 /** How a launcher ends after it has handed over to another process. */
 export const CLEAN_EXIT = 'status 0';
@@ -54,7 +53,7 @@ export async function lastLines(session: Session, launch: Launch): Promise<strin
       () => [],
     );
   const parts = await Promise.all((deviceLog ? [deviceLog] : launch.logFiles).map(read));
-  return parts.flat().map((line) => line.slice(0, MAX_LINE));
+  return parts.flat();
 }
 
 export async function appExited(session: Session, window: Window): Promise<TapsightError> {

@@ -151,3 +151,23 @@ test("a flow's steps are under the session's policy", async () => {
   expect((await guarded.refused('flow', 'run', 'save.yaml')).code).toBe('POLICY_DENIED');
   expect(await form.hits()).toEqual([]);
 });
+
+test('a run whose app crashes says so at once, in its error, its JUnit and its report', async () => {
+  const behind = await Fixture.launch(cli, 'form.py', 'canvas');
+  const form = await Fixture.launch(cli, 'form.py');
+  const steps = ['click: Idle', 'click: Undo\noptional: true\ntimeout: 3600000', 'click: Save'];
+  write(cli.folder, { 'crash.yaml': flowOf(steps) });
+  const running = cli.refused('flow', 'run', 'crash.yaml', '--junit', 'crash.xml', '--report', 'crash.html');
+  await expect.poll(() => form.hits()).toEqual(['Idle']);
+  await form.order({ say: 'out of <memory>' });
+  process.kill(form.look.pid, 'SIGSEGV');
+
+  const error = await running;
+  expect(error).toMatchObject({ code: 'APP_EXITED', details: { exit: 'signal SIGSEGV' } });
+  expect(error.details.lines).toContain('out of <memory>');
+  for (const text of ['crash.xml', 'crash.html'].map(read)) {
+    expect(text).toMatch(/APP_EXITED.*signal SIGSEGV.*out of &(lt|#60);memory/s);
+    expect(text).not.toMatch(/longer/);
+  }
+  expect(await behind.hits()).toEqual([]);
+});
