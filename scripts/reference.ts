@@ -1,11 +1,11 @@
 // The command reference, from the declarations. `npx vitest run --project unit reference -u` writes it to docs/.
 import { COMMANDS } from '../src/commands/catalog.ts';
-import { GROUPS, type Syntax } from '../src/commands/command.ts';
-import { kebab } from '../src/commands/support/check-call.ts';
 import { aiming, guarding, reporting, seeing, surface } from '../src/commands/support/options.ts';
-import { type Parameter, parametersOf } from '../src/commands/support/parameters.ts';
 import { ROLES, STATES } from '../src/core/vocabulary.ts';
 import { MCP } from '../src/mcp/declaration.ts';
+import { kebab } from '../src/syntax/check-call.ts';
+import { type Parameter, parametersOf } from '../src/syntax/parameters.ts';
+import { GROUPS, type Syntax } from '../src/syntax/syntax.ts';
 
 const SHARED = { target: aiming, guard: guarding, report: reporting, window: surface, look: seeing };
 

@@ -6,11 +6,13 @@ import { dispatch } from './commands/dispatch.ts';
 import { failed, printed } from './commands/render/answer.ts';
 import { compose } from './compose.ts';
 import { TapsightError } from './core/errors.ts';
+import { recipeFor } from './flows/record/recipe.ts';
 import { addressOf } from './session/address.ts';
 import { recordedPid } from './session/pid-file.ts';
 import { type Client, listen } from './session/server.ts';
 import { Session } from './session/session.ts';
 import { isStop, type Reply, type Request } from './session/wire.ts';
+import { Trace } from './trace/trace.ts';
 import { VERSION } from './version.ts';
 
 const WATCH_MS = 2000;
@@ -19,6 +21,7 @@ const LAST_WORDS_MS = 1000;
 
 const address = addressOf(process.argv[2], process.env);
 const session = new Session(address, compose(address.home), process.env);
+const resident = { session, trace: new Trace(session, recipeFor) };
 let running = 0;
 let lastUsed = Date.now();
 
@@ -46,14 +49,15 @@ async function answer(request: Request, client: Client): Promise<Reply> {
   const isCurrent = request.version === VERSION && installedAt() === install;
   if ('call' in request) {
     const { call, version } = request;
-    if (isCurrent || isStop(call)) return { type: 'answer', ...(await dispatch(session, client, call)) };
-    if (session.hasBelongings || running > 1) return { type: 'answer', ...failed(call.command, outdated(version)) };
+    if (isCurrent || isStop(call)) return { type: 'answer', ...(await dispatch(resident, client, call)) };
+    if (session.isCostlyToEnd || resident.trace.keepsFrames || running > 1)
+      return { type: 'answer', ...failed(call.command, outdated(version)) };
     await session.close();
     return { type: 'declined' };
   }
   const line = isCurrent ? parseCommandLine(COMMANDS, request.argv) : undefined;
   if (line?.kind !== 'call' || addressOf(line.session, request.env).name !== address.name) return { type: 'declined' };
-  return { type: 'printed', ...printed(await dispatch(session, client, line.call), line.json) };
+  return { type: 'printed', ...printed(await dispatch(resident, client, line.call), line.json) };
 }
 
 process.title = `tapsight session ${address.name}`;

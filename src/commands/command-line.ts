@@ -3,9 +3,9 @@ import { CommanderError, Option, Command as Parser } from 'commander';
 import { TapsightError } from '../core/errors.ts';
 import { looksLikeRef } from '../core/look/ref.ts';
 import type { Call } from '../session/wire.ts';
+import { type Parameter, parametersOf } from '../syntax/parameters.ts';
+import { findCommand, GROUPS, type Syntax } from '../syntax/syntax.ts';
 import { VERSION } from '../version.ts';
-import { findCommand, GROUPS, type Syntax } from './command.ts';
-import { type Parameter, parametersOf } from './support/parameters.ts';
 
 export type CommandLine = { readonly json: boolean; readonly session: string | undefined } & (
   | { readonly kind: 'call'; readonly call: Call }

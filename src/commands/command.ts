@@ -7,10 +7,10 @@ import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
 import type { Session } from '../session/session.ts';
 import type { Call } from '../session/wire.ts';
+import type { Syntax } from '../syntax/syntax.ts';
 import type { Origin } from '../trace/entry.ts';
+import type { Trace } from '../trace/trace.ts';
 import type { Traceable, Witness } from '../trace/witness.ts';
-
-export const GROUPS = ['Look', 'Point', 'Edit', 'Raw input', 'Check', 'Apps', 'System', 'Tooling'] as const;
 
 /** What a command adds to a call that it makes itself. */
 export interface Nesting {
@@ -23,6 +23,7 @@ export interface Nesting {
 
 export interface Context {
   readonly session: Session;
+  readonly trace: Trace;
   readonly client: Client;
   readonly ledger: Ledger;
   readonly witness: Witness;
@@ -30,19 +31,6 @@ export interface Context {
   /** The named device, else that of the session's last window, under the session's policy. */
   open(device?: string): Promise<Operation>;
   dispatch(call: Call, nesting?: Nesting): Promise<Answer>;
-}
-
-/** How a command is written. */
-export interface Syntax<Name extends string = string, Args extends z.ZodObject = z.ZodObject> {
-  readonly name: Name;
-  readonly alias?: string;
-  readonly group: (typeof GROUPS)[number];
-  readonly summary: string;
-  /** A command line, without the program's name. */
-  readonly example: string;
-  readonly args: Args;
-  /** The arguments that a command line gives by position. */
-  readonly positionals?: readonly string[];
 }
 
 export interface Command<Name extends string = string, Args extends z.ZodObject = z.ZodObject, Data = unknown>
@@ -63,6 +51,3 @@ export interface Command<Name extends string = string, Args extends z.ZodObject 
 export const command = <const Name extends string, Args extends z.ZodObject, Data>(
   declaration: Command<Name, Args, Data>,
 ): Command<Name, Args, Data> => declaration;
-
-export const findCommand = <Found extends Syntax>(commands: readonly Found[], name: string): Found | undefined =>
-  commands.find((candidate) => candidate.name === name || candidate.alias === name);

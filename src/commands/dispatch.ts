@@ -7,29 +7,34 @@ import { allowsName, denied, Ledger, supervise } from '../core/policy.ts';
 import { blamingExit } from '../engine/app-end.ts';
 import type { Answer } from '../session/client.ts';
 import type { Client } from '../session/server.ts';
-import type { Session } from '../session/session.ts';
 import { InputLocks } from '../session/shared-input.ts';
-import type { Call } from '../session/wire.ts';
+import type { Call, Envelope } from '../session/wire.ts';
+import { checkCall } from '../syntax/check-call.ts';
+import { findCommand } from '../syntax/syntax.ts';
+import type { Outcome } from '../trace/outcome.ts';
 import { passwordArgumentOf } from '../trace/passwords.ts';
 import { Witness } from '../trace/witness.ts';
 import { COMMANDS } from './catalog.ts';
-import { type Command, type Context, findCommand, type Nesting } from './command.ts';
+import type { Command, Context, Nesting } from './command.ts';
 import { outgoing } from './outgoing.ts';
 import { failed, succeeded, withDownloads, withIncidents } from './render/answer.ts';
-import { checkCall } from './support/check-call.ts';
 import { withFreshLook } from './support/fresh-look.ts';
 import { choosingAgain } from './support/targets.ts';
 
-export async function dispatch(session: Session, client: Client, call: Call, nesting: Nesting = {}): Promise<Answer> {
+/** What a resident process keeps between commands. */
+type Resident = Pick<Context, 'session' | 'trace'>;
+
+export async function dispatch(resident: Resident, client: Client, call: Call, nesting: Nesting = {}): Promise<Answer> {
   const witness = new Witness(call, findCommand(COMMANDS, call.command), nesting.origin);
   const readInput = async (): Promise<Uint8Array> =>
     nesting.input === undefined ? client.readInput() : Buffer.from(nesting.input);
-  const answered = await answer(session, { ...client, cwd: nesting.cwd ?? client.cwd, readInput }, call, witness);
-  await session.trace.record(witness, answered.envelope);
+  const answered = await answer(resident, { ...client, cwd: nesting.cwd ?? client.cwd, readInput }, call, witness);
+  await resident.trace.record(witness, answered.envelope as Envelope<Outcome>);
   return answered;
 }
 
-async function answer(session: Session, client: Client, call: Call, witness: Witness): Promise<Answer> {
+async function answer(resident: Resident, client: Client, call: Call, witness: Witness): Promise<Answer> {
+  const { session } = resident;
   const ledger = new Ledger();
   const used = new Set<Adapter>();
   // A crash may come long after its cause, so whichever command comes next tells of it.
@@ -42,7 +47,7 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
   const downloads = (): Download[] => (witness.origin ? [] : session.takeDownloads());
   const withNews = (plain: Answer): Answer => withIncidents(withDownloads(plain, downloads()), incidents());
   const context: Context = {
-    session,
+    ...resident,
     client,
     ledger,
     witness,
@@ -55,7 +60,7 @@ async function answer(session: Session, client: Client, call: Call, witness: Wit
       const frames = new Frames(adapter.capture, client.signal);
       return { adapter, frames, vision: session.platform.vision, tracker: session.tracker, signal: client.signal };
     },
-    dispatch: (step, nesting) => dispatch(session, client, step, nesting),
+    dispatch: (step, nesting) => dispatch(resident, client, step, nesting),
   };
 
   let name = call.command;

@@ -3,10 +3,10 @@ import { TapsightError } from '../core/errors.ts';
 import { type Answer, afterLoss, type Caller, callIfRunning, callSession, checkedAddress } from '../session/client.ts';
 import type { Loss } from '../session/exchange.ts';
 import type { Call } from '../session/wire.ts';
+import { checkCall } from '../syntax/check-call.ts';
 import { COMMANDS } from './catalog.ts';
 import type { Command } from './command.ts';
 import { failed, succeeded } from './render/answer.ts';
-import { checkCall } from './support/check-call.ts';
 
 /**
  * Never rejects. Bad arguments are refused here, so that they start no process. With a `loss`, the call has been sent

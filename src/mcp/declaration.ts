@@ -1,8 +1,8 @@
 // `tapsight mcp` is a front end and not a command of the session, so only its command line is declared.
 import { z } from 'zod';
-import type { Syntax } from '../commands/command.ts';
 import { flag } from '../commands/support/options.ts';
 import { sessionOptions } from '../commands/tooling/session.ts';
+import type { Syntax } from '../syntax/syntax.ts';
 
 const mcpArgs = z.strictObject({
   allTools: flag('Offer every command with every option, and not only the usual ones'),

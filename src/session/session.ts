@@ -7,7 +7,6 @@ import { Tracker } from '../core/identity/tracker.ts';
 import type { ModelStore } from '../core/model-store.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
-import { Trace } from '../trace/trace.ts';
 import type { Address } from './address.ts';
 import { CurrentApps, type Launch } from './current-app.ts';
 import { discard, makePrivateFolder } from './files.ts';
@@ -36,7 +35,6 @@ export class Session {
   readonly platform: Platform;
   readonly looks: LookStore;
   readonly held: HeldInput;
-  readonly trace: Trace;
   readonly logs = new Logs();
   readonly secrets = new Secrets();
   readonly keeper: Keeper;
@@ -65,7 +63,6 @@ export class Session {
     this.discardFiles();
     makePrivateFolder(this.#scratch);
     this.looks = new LookStore(this.#scratch);
-    this.trace = new Trace(address, platform.vision, this.secrets);
     this.keeper = new Keeper(address, this.secrets);
     this.held = new HeldInput(heldFileIn(address.folder), (device) => this.adapter(device));
   }
@@ -91,9 +88,9 @@ export class Session {
   }
 
   /** Whether ending it would cost its user more than the looks. */
-  get hasBelongings(): boolean {
+  get isCostlyToEnd(): boolean {
     const hasOwnDevice = this.#settings?.virtual !== undefined || [...this.#adapters.keys()].includes('browser');
-    return hasOwnDevice || this.held.names().length > 0 || this.trace.keepsFrames;
+    return hasOwnDevice || this.held.names().length > 0;
   }
 
   /** A change of desktop closes the devices, so that they open again with `env`. */

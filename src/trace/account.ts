@@ -1,13 +1,14 @@
 // From a command and its answer to what the trace says of them.
-import { factsOf } from '../commands/render/look.ts';
-import type { ActionData, ChangesData } from '../commands/support/acting.ts';
+
 import { describeTarget, type Target } from '../core/act/target.ts';
 import type { ErrorCode, Failure } from '../core/errors.ts';
 import { centre } from '../core/geometry.ts';
+import { factsOf } from '../core/look/facts.ts';
 import type { ItemData } from '../core/look/published.ts';
 import { WITHHELD } from '../session/secrets.ts';
 import type { Envelope } from '../session/wire.ts';
 import type { Aim, Entry } from './entry.ts';
+import type { Changes, Outcome } from './outcome.ts';
 import type { Witness } from './witness.ts';
 
 /** Enough of each kind of change to tell which screen it was. */
@@ -21,7 +22,7 @@ function aimOf(target: Target): Aim {
   return { what, bounds: visible, point: visible && centre(visible) };
 }
 
-function changesOf({ outcome, settled, appeared, changed, disappeared, repainted }: ChangesData): Entry['changes'] {
+function changesOf({ outcome, settled, appeared, changed, disappeared, repainted }: Changes): Entry['changes'] {
   const named = (items: readonly ItemData[]): ItemData[] => items.filter((item) => item.name || item.value);
   const tell = (item: ItemData): string => factsOf({ ...item, bounds: undefined });
   const lists = {
@@ -46,7 +47,7 @@ function failureOf({ code, message, hint, delivery, details }: Failure): Partial
 }
 
 /** Of a read, only its summary is kept: what it read may be a clipboard, a log or a whole document. */
-function successOf({ summary, delivery, via, guard, warnings = [], changes }: Partial<ActionData>): Partial<Entry> {
+function successOf({ summary, delivery, via, guard, warnings = [], changes }: Outcome): Partial<Entry> {
   return { summary, delivery, via, guard, warnings: [...warnings], changes: changes && changesOf(changes) };
 }
 
@@ -62,7 +63,11 @@ function argsOf({ call }: Witness, secretArgument: string | undefined): Entry['a
   return Object.fromEntries(shown);
 }
 
-export function accountOf(witness: Witness, envelope: Envelope, secretArgument?: string): Omit<Entry, 'number'> {
+export function accountOf(
+  witness: Witness,
+  envelope: Envelope<Outcome>,
+  secretArgument?: string,
+): Omit<Entry, 'number'> {
   const { began, origin, before, after, targets } = witness;
   const window = (before ?? after ?? targets[0]?.seen)?.window;
   const [ref] = witness.refs.keys();
@@ -81,7 +86,7 @@ export function accountOf(witness: Witness, envelope: Envelope, secretArgument?:
     aims: targets.map(aimOf),
     warnings: [],
     frames: [],
-    ...(envelope.ok ? successOf(envelope.data as Partial<ActionData>) : failureOf(envelope.error)),
+    ...(envelope.ok ? successOf(envelope.data) : failureOf(envelope.error)),
     // The summary of a key press spells out its keys.
     ...(secretArgument === 'keys' && { summary: undefined }),
   };

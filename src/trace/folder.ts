@@ -3,10 +3,10 @@ import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ImageFiles, Picture } from '../core/vision.ts';
 import { appendLine, discard, makePrivateFolder, PRIVATE } from '../session/files.ts';
+import { parseLog, readBytes, reading } from '../session/stored.ts';
 import { VERSION } from '../version.ts';
 import { type Entry, entrySchema, type Header, headerSchema, TRACE } from './entry.ts';
 import { nameOf } from './pictures.ts';
-import { parseLog, readBytes, reading } from './stored.ts';
 
 const LOG = 'trace.jsonl';
 /** About 20,000 commands. The session then goes on in a new trace. */

@@ -1,12 +1,12 @@
 // A trace as one HTML file. It has no script and loads nothing, so it opens anywhere and is safe to attach.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { counted, fields } from '../commands/render/text.ts';
 import type { Rect } from '../core/geometry.ts';
+import { counted, fields } from '../core/wording.ts';
+import { readBytes } from '../session/stored.ts';
 import type { Aim, Entry, Frame } from './entry.ts';
 import type { StoredTrace } from './folder.ts';
 import { html, type Markup } from './markup.ts';
-import { readBytes } from './stored.ts';
 import { STYLE } from './style.ts';
 import { commandLineOf, effectOf, looksOf, secondsOf, verdictOf } from './wording.ts';
 

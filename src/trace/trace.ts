@@ -8,13 +8,13 @@ import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
 import type { Picture } from '../core/vision.ts';
 import { isContainer, isInteractive } from '../core/vocabulary.ts';
-import { recipeFor } from '../flows/record/recipe.ts';
-import type { Address } from '../session/address.ts';
 import type { Secrets } from '../session/secrets.ts';
+import type { Session } from '../session/session.ts';
 import type { Envelope } from '../session/wire.ts';
 import { accountOf } from './account.ts';
 import type { Entry, Frame } from './entry.ts';
 import { TraceFolder, tracesIn } from './folder.ts';
+import type { Outcome } from './outcome.ts';
 import { passwordArgumentOf, withheldArgumentOf } from './passwords.ts';
 import { covered } from './pictures.ts';
 import type { Witness } from './witness.ts';
@@ -28,6 +28,17 @@ const DRAWN_FIELD = { width: 600, height: 48 };
 /** More than any sign-in has. */
 const MAX_SECRET_FIELDS = 20;
 
+export interface Means {
+  readonly vision: Vision;
+  readonly secrets: Secrets;
+  readonly secretArgument: string | undefined;
+}
+
+export type Recorded = Pick<Entry, 'recipe' | 'inexpressible'> & { readonly crops?: ReadonlyMap<string, Picture> };
+
+/** Puts a command into the words of a flow's step. */
+export type RecipeMaker = (witness: Witness, envelope: Envelope<Outcome>, means: Means) => Recorded;
+
 export class Trace {
   /** How many bytes of frames may be kept. With 0, none are. */
   frameBudget = 0;
@@ -37,16 +48,18 @@ export class Trace {
   readonly #session: string;
   readonly #vision: Vision;
   readonly #secrets: Secrets;
+  readonly #recipeFor: RecipeMaker;
   readonly #inTurn = createQueue();
   /** Drawn fields that took a secret. OCR may misread what they show, so they are covered by their place. */
   #secretFields: { readonly window: Observation['window']; readonly bounds: Rect }[] = [];
   #folder: TraceFolder | undefined;
 
-  constructor({ folder, name }: Address, vision: Vision, secrets: Secrets) {
+  constructor({ address, platform, secrets }: Session, recipeFor: RecipeMaker) {
+    this.#recipeFor = recipeFor;
     this.#secrets = secrets;
-    this.#parent = join(folder, 'traces');
-    this.#session = name;
-    this.#vision = vision;
+    this.#parent = join(address.folder, 'traces');
+    this.#session = address.name;
+    this.#vision = platform.vision;
   }
 
   get keepsFrames(): boolean {
@@ -65,7 +78,7 @@ export class Trace {
   }
 
   /** Never rejects: the command has happened, and a full disk must not make it look as if it had failed. */
-  async record(witness: Witness, envelope: Envelope): Promise<void> {
+  async record(witness: Witness, envelope: Envelope<Outcome>): Promise<void> {
     if (!witness.command || witness.command.traced === false) return;
     await this.#inTurn(() => this.#record(witness, envelope)).catch((error: unknown) => {
       this.fault = `\`${envelope.command}\` was not recorded: ${messageOf(error)}`;
@@ -84,12 +97,12 @@ export class Trace {
     return picture && covered(picture, places);
   }
 
-  async #record(witness: Witness, envelope: Envelope): Promise<void> {
+  async #record(witness: Witness, envelope: Envelope<Outcome>): Promise<void> {
     const secretArgument = passwordArgumentOf(witness);
     this.#noteSecretField(witness);
     const account = accountOf(witness, envelope, withheldArgumentOf(witness, envelope));
     const folder = this.#folder && !this.#folder.isFull ? this.#folder : this.start();
-    const { crops, ...step } = recipeFor(witness, envelope, {
+    const { crops, ...step } = this.#recipeFor(witness, envelope, {
       vision: this.#vision,
       secrets: this.#secrets,
       secretArgument,

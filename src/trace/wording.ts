@@ -1,6 +1,6 @@
 // The words for an entry, which the terminal and the page share.
-import { fields, inert, quote, words } from '../commands/render/text.ts';
-import { kebab } from '../commands/support/check-call.ts';
+import { fields, inert, quote, words } from '../core/wording.ts';
+import { kebab } from '../syntax/check-call.ts';
 import type { Entry } from './entry.ts';
 
 const OUTCOMES: Readonly<Record<string, string>> = {

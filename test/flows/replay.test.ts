@@ -171,3 +171,14 @@ test('a run whose app crashes says so at once, in its error, its JUnit and its r
   }
   expect(await behind.hits()).toEqual([]);
 });
+
+test('a run does not pass when its last step crashes the app', async () => {
+  const form = await Fixture.launch(cli, 'form.py');
+  await form.order({ doom: true });
+  write(cli.folder, { 'last.yaml': flowOf(['click: Save']) });
+  expect(await cli.refused('flow', 'run', 'last.yaml')).toMatchObject({
+    code: 'APP_EXITED',
+    details: { exit: 'status 3' },
+  });
+  expect(form.events('click')).toMatchObject([{ on: 'Save' }]);
+});

@@ -3,12 +3,12 @@ import { join } from 'shlex';
 import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../src/commands/catalog.ts';
 import { parseCommandLine } from '../../src/commands/command-line.ts';
-import { checkCall } from '../../src/commands/support/check-call.ts';
-import { decodeText } from '../../src/commands/support/typing.ts';
 import { parseScript } from '../../src/commands/tooling/script.ts';
 import { NAMED_KEYS, parseChord } from '../../src/core/act/keys.ts';
 import { hasCode } from '../../src/core/errors.ts';
 import { parseRef } from '../../src/core/look/ref.ts';
+import { decodeText } from '../../src/session/stored.ts';
+import { checkCall } from '../../src/syntax/check-call.ts';
 import { SEEDED } from './support.ts';
 
 const anyText = fc.string({ unit: 'grapheme', maxLength: 30 });

@@ -1,8 +1,9 @@
 import { centre } from '../../core/geometry.ts';
+import { factsOf } from '../../core/look/facts.ts';
 import type { ItemData, LookData } from '../../core/look/published.ts';
 import { type ListChangesData, leftOutNotes } from '../support/changes-data.ts';
 import type { ChangesSince } from '../support/fresh-look.ts';
-import { factsOf, labelIn, renderHeader, renderItems } from './look.ts';
+import { labelIn, renderHeader, renderItems } from './look.ts';
 import { lines, quote, words } from './text.ts';
 
 /** Enough to tell which dialog or page went away. */

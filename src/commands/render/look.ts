@@ -1,6 +1,6 @@
-import { centre } from '../../core/geometry.ts';
+import { factsOf } from '../../core/look/facts.ts';
 import type { ItemData, LookData, LookHeader } from '../../core/look/published.ts';
-import { fields, inert, lines, quote, words } from './text.ts';
+import { fields, inert, lines } from './text.ts';
 
 /** Two lines are no longer than one that folds them. */
 const MIN_FOLD = 3;
@@ -8,20 +8,6 @@ const MIN_FOLD = 3;
 const MIN_OFFSCREEN_RUN = 30;
 
 export const labelIn = (ref: string): string => ref.slice(ref.indexOf(':') + 1);
-
-/** All that a line says of an item, but its number. */
-export function factsOf(item: ItemData, limit?: number): string {
-  const middle = item.source === 'vision' && item.bounds && centre(item.bounds);
-  return words(
-    item.role,
-    item.name && quote(item.name, limit),
-    item.value ? `= ${quote(item.value, limit)}` : undefined,
-    ...item.states,
-    middle && `${middle.x},${middle.y}`,
-    item.score !== undefined && `score ${item.score}`,
-    item.unread ? `(${item.unread} more rows out of view: scroll, or scroll-to --text)` : undefined,
-  );
-}
 
 export function renderHeader(look: LookHeader, items: readonly ItemData[]): string {
   const example = items[0]?.ref ?? (look.mode !== 'tree' && `@${look.id}:x,y`);

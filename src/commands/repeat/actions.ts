@@ -1,7 +1,7 @@
 // For commands whose first word says what to do, and so which of their arguments apply.
 import { extname } from 'node:path';
-import { kebab } from '../support/check-call.ts';
-import { badArgs } from '../support/options.ts';
+import { badArgs } from '../../syntax/arguments.ts';
+import { kebab } from '../../syntax/check-call.ts';
 
 /** An option that would be ignored is refused, since whoever gave it expects it to matter. */
 export function requireOwnOptions<Action extends string>(

@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { counted, fields, inert, lines, words } from '../../core/wording.ts';
 import type { FlowSummary } from '../../flows/file/list.ts';
 import type { Saved } from '../../flows/record/save.ts';
 import type { Order } from '../../flows/run/plan.ts';
 import { type RunData, renderRun } from '../../flows/run/result.ts';
+import { badArgs, count, flag, path } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
-import { counted, fields, inert, lines, words } from '../render/text.ts';
-import { badArgs, count, flag, path } from '../support/options.ts';
 import { requireOwnOptions, requireSuffix } from './actions.ts';
+import { hostFor } from './host.ts';
 import { loadFlows, mapping, repeating, reportsOf, running } from './running.ts';
 import { openTrace, traceOption } from './trace.ts';
 
@@ -72,7 +73,7 @@ async function run(args: Args, context: Context): Promise<FlowData> {
     const trace = openTrace(context, args.trace);
     const entries = trace.entries.filter(({ number }) => number >= (args.from ?? 0) && number <= (args.to ?? Infinity));
     const saved = flows.saveFlow(file, { ...trace, entries }, set);
-    return { action, ...saved, warnings: [...saved.warnings, context.session.trace.fault ?? []].flat() };
+    return { action, ...saved, warnings: [...saved.warnings, context.trace.fault ?? []].flat() };
   }
 
   const flow = flows.loadFlow(file, commands);
@@ -85,7 +86,7 @@ async function run(args: Args, context: Context): Promise<FlowData> {
   }
   const how = { ...args, ...reportsOf(context, args), journal: journalFor(context, file, order, args) };
   const plan = flows.planRun(flow, order, { cwd: client.cwd, env: client.secretInputs });
-  return { action, ...(await flows.runPlan(context, plan, how)) };
+  return { action, ...(await flows.runPlan(hostFor(context), plan, how)) };
 }
 
 function renderSummary({ file, name, description, app, device, steps, inputs = [], fault }: FlowSummary): string {

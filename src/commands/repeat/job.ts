@@ -1,15 +1,16 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../../core/errors.ts';
+import { counted, fields, inert, lines, quote } from '../../core/wording.ts';
 import { type Binding, bindingOf, countFor, type Job, JobStore, type Wish } from '../../flows/jobs/job.ts';
 import { readJournal } from '../../flows/run/journal.ts';
 import { type RunData, renderRun } from '../../flows/run/result.ts';
 import { RoundKey } from '../../flows/run/round-key.ts';
 import { localTime, parseInterval, parseStart, spellInterval } from '../../flows/run/schedule.ts';
+import { badArgs, flag, path, phrase } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
-import { counted, fields, inert, lines, quote } from '../render/text.ts';
-import { badArgs, flag, path, phrase } from '../support/options.ts';
 import { requireOwnOptions } from './actions.ts';
+import { hostFor } from './host.ts';
 import { loadFlows, mapping, repeating, reportsOf, running } from './running.ts';
 
 const MAX_WORDS = 10_000;
@@ -125,7 +126,7 @@ async function play(context: Context, store: JobStore, job: Job, args: Args): Pr
     wait: !args.now,
     resume: history !== undefined,
   };
-  return runPlan({ ...context, dispatch: (call, nesting) => context.dispatch(call, { ...nesting, cwd }) }, plan, how);
+  return runPlan(hostFor(context, cwd), plan, how);
 }
 
 async function run(args: Args, context: Context): Promise<JobData> {

@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { MAX_ROUNDS } from '../../flows/file/vocabulary.ts';
 import type { Reports } from '../../flows/run/result.ts';
+import { count, flag, path, surface } from '../../syntax/arguments.ts';
 import type { Context } from '../command.ts';
-import { count, flag, path, surface } from '../support/options.ts';
 import { requireSuffix } from './actions.ts';
 
 export const repeating = {

@@ -1,15 +1,15 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { counted, fields, inert, lines } from '../../core/wording.ts';
 import { writeWhole } from '../../session/files.ts';
+import { invalidFile } from '../../session/stored.ts';
+import { count, flag, path } from '../../syntax/arguments.ts';
 import type { Entry } from '../../trace/entry.ts';
 import { readTrace, type StoredTrace } from '../../trace/folder.ts';
 import { pageOf } from '../../trace/page.ts';
-import { invalidFile } from '../../trace/stored.ts';
 import { DEFAULT_FRAME_MB } from '../../trace/trace.ts';
 import { commandLineOf, effectOf, looksOf, verdictOf } from '../../trace/wording.ts';
 import { type Context, command } from '../command.ts';
-import { counted, fields, inert, lines } from '../render/text.ts';
-import { count, flag, path } from '../support/options.ts';
 import { requireOwnOptions, requireSuffix } from './actions.ts';
 
 const SHOWN = 50;
@@ -29,8 +29,8 @@ export interface TraceData {
 
 export const traceOption = path("A trace's folder (default: the session's newest)");
 
-export function openTrace({ session, client }: Context, named: string | undefined): StoredTrace {
-  const folder = named === undefined ? session.trace.list().at(-1) : resolve(client.cwd, named);
+export function openTrace({ session, trace, client }: Context, named: string | undefined): StoredTrace {
+  const folder = named === undefined ? trace.list().at(-1) : resolve(client.cwd, named);
   if (folder) return readTrace(folder);
   throw invalidFile(
     `The session ${session.address.name} has no trace.`,
@@ -63,7 +63,7 @@ export const trace = command({
   positionals: ['action', 'file'],
   async run(args, context): Promise<TraceData> {
     requireOwnOptions('trace', args, OPTIONS);
-    const { trace } = context.session;
+    const { trace } = context;
     if (args.action === 'list') return { traces: trace.list(), warnings: [] };
     if (args.action === 'start') {
       const folder = trace.start().path;

@@ -29,7 +29,7 @@ const limitIn = (variable: string | undefined): number | undefined =>
 
 /** What is not asked for is taken from `base`: the look that a ref came from. */
 export function lookOptions(
-  { client, session }: Context,
+  { client, trace }: Context,
   args: SeeingArgs & PictureArgs,
   base?: LookOptions,
 ): LookOptions {
@@ -42,7 +42,7 @@ export function lookOptions(
     maxSize: args.maxSize ?? base?.maxSize ?? limitIn(client.env.TAPSIGHT_MAX_SIZE),
     maxPixels: args.maxPixels ?? base?.maxPixels ?? limitIn(client.env.TAPSIGHT_MAX_PIXELS),
     withPicture:
-      session.trace.keepsFrames ||
+      trace.keepsFrames ||
       Boolean(args.image || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
   };
 }

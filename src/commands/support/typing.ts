@@ -5,6 +5,7 @@ import { TapsightError } from '../../core/errors.ts';
 import { describe, type ElementItem, isElement, type Observation } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
+import { decodeText } from '../../session/stored.ts';
 import type { Context } from '../command.ts';
 import { entersByClick, perform, type Route, readBack, rereadUntil } from './elements.ts';
 import { clickAt, type Pointed } from './gestures.ts';
@@ -17,17 +18,6 @@ export const MAX_TEXT = 100_000;
 const MAX_GAME_TEXT = 200;
 /** An overlay takes the focus a few frames after the click that opens it. */
 const HANDOVER_MS = 100;
-
-/** Standard input or a file, as text. A byte order mark is dropped. */
-export function decodeText(bytes: Uint8Array, source: string): string {
-  // Windows PowerShell's `>` writes UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new TapsightError('INVALID_FILE', `${source} is not UTF-8 text.`, { hint: 'Save it as UTF-8.' });
-  }
-}
 
 /** The text to write: the argument, or standard input without the line end that `echo` adds. */
 export async function payloadOf(

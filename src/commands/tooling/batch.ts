@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
 import { MAX_INPUT_BYTES } from '../../session/exchange.ts';
+import { decodeText, readBytes } from '../../session/stored.ts';
 import type { Call, Envelope } from '../../session/wire.ts';
-import { readBytes } from '../../trace/stored.ts';
-import { type Context, command, findCommand } from '../command.ts';
+import { findCommand } from '../../syntax/syntax.ts';
+import { type Context, command } from '../command.ts';
 import { lines } from '../render/text.ts';
 import { badArgs, path } from '../support/options.ts';
-import { decodeText } from '../support/typing.ts';
 import { MAX_STEPS, parseScript, parseSteps, stepSchema } from './script.ts';
 
 /** A step's envelope, with its text. */

@@ -1,12 +1,12 @@
 // What a flow and its steps may say. A step's options are those of its command, so they are declared only there.
 import { z } from 'zod';
-import type { Syntax } from '../../commands/command.ts';
-import { kebab } from '../../commands/support/check-call.ts';
-import { duration, surface } from '../../commands/support/options.ts';
-import { type Parameter, parametersOf } from '../../commands/support/parameters.ts';
 import { isSelector } from '../../core/look/selector.ts';
 import { LOWEST_THRESHOLD } from '../../core/look/template.ts';
 import { ROLES } from '../../core/vocabulary.ts';
+import { duration, surface } from '../../syntax/arguments.ts';
+import { kebab } from '../../syntax/check-call.ts';
+import { type Parameter, parametersOf } from '../../syntax/parameters.ts';
+import type { Syntax } from '../../syntax/syntax.ts';
 import { FLOW_VERSION, NOT_OPTIONS, STEP_COMMANDS } from './vocabulary.ts';
 
 /** With those of the flows that it includes. */

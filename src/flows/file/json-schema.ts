@@ -1,7 +1,7 @@
 // The grammar of a flow for editors. Only `flow check` knows the files and inputs that a flow names.
 import { z } from 'zod';
-import type { Syntax } from '../../commands/command.ts';
-import type { Parameter } from '../../commands/support/parameters.ts';
+import type { Parameter } from '../../syntax/parameters.ts';
+import type { Syntax } from '../../syntax/syntax.ts';
 import { flowSchema, milliseconds, type StepKind, stepKinds, yesOrNo } from './grammar.ts';
 
 const text = z.union([z.string(), z.number(), z.boolean()]).meta({ id: 'text' });

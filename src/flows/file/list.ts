@@ -1,9 +1,9 @@
 // Finding the flows in a folder, and saying what each needs.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Syntax } from '../../commands/command.ts';
 import { messageOf } from '../../core/errors.ts';
-import { reading } from '../../trace/stored.ts';
+import { reading } from '../../session/stored.ts';
+import type { Syntax } from '../../syntax/syntax.ts';
 import { type Flow, type Input, loadFlow, MAX_FLOW_BYTES } from './load.ts';
 
 /** Deep enough for `test/flows/shop/`, and it keeps a listing of a home folder short. */

@@ -2,7 +2,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, type TapsightError } from '../../core/errors.ts';
-import { invalidFile } from '../../trace/stored.ts';
+import { invalidFile } from '../../session/stored.ts';
 
 export type Path = readonly PropertyKey[];
 

@@ -1,11 +1,11 @@
 // One step: reading it from the file, and making a call of it once its inputs are known.
 import { dirname, resolve, win32 } from 'node:path';
 import { z } from 'zod';
-import { checkCall, kebab } from '../../commands/support/check-call.ts';
-import type { Parameter } from '../../commands/support/parameters.ts';
 import { parseChords } from '../../core/act/keys.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { mapTexts } from '../../core/texts.ts';
+import { checkCall, kebab } from '../../syntax/check-call.ts';
+import type { Parameter } from '../../syntax/parameters.ts';
 import { keysOf, milliseconds, type StepKind, type StepKinds, words, yesOrNo } from './grammar.ts';
 import { fill, fillText, namesIn, type Value } from './placeholders.ts';
 import type { Path, Source } from './source.ts';

@@ -1,8 +1,9 @@
 // Holding a job's binding against the flow and the material as they are today.
-import type { Syntax } from '../../commands/command.ts';
-import { badArgs } from '../../commands/support/options.ts';
+
 import type { Env } from '../../core/adapter.ts';
-import { invalidFile } from '../../trace/stored.ts';
+import { invalidFile } from '../../session/stored.ts';
+import { badArgs } from '../../syntax/arguments.ts';
+import type { Syntax } from '../../syntax/syntax.ts';
 import { loadFlow } from '../file/load.ts';
 import { isOnePlaceholder } from '../file/placeholders.ts';
 import { type Plan, planRun, variableOf } from '../run/plan.ts';

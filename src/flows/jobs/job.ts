@@ -3,11 +3,10 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { badArgs } from '../../commands/support/options.ts';
-import { decodeText } from '../../commands/support/typing.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { makePrivateFolder, writePrivate } from '../../session/files.ts';
-import { invalidFile, parseStored, readBytes } from '../../trace/stored.ts';
+import { decodeText, invalidFile, parseStored, readBytes } from '../../session/stored.ts';
+import { badArgs } from '../../syntax/arguments.ts';
 import { MAX_ROUNDS } from '../file/vocabulary.ts';
 import { countsIn } from './request.ts';
 

@@ -1,16 +1,15 @@
 // A command that has just run, as a step of a flow.
-import type { CloseData } from '../../commands/apps/launch.ts';
-import type { ActionData } from '../../commands/support/acting.ts';
-import { kebab } from '../../commands/support/check-call.ts';
-import { numbersOf } from '../../commands/support/options.ts';
+
 import { type Item, isElement, labelOf, type Observation, scaleOf } from '../../core/look/look.ts';
 import { isSelector, matches, type Selector } from '../../core/look/selector.ts';
-import type { Vision } from '../../core/operation.ts';
-import type { Picture } from '../../core/vision.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
 import type { Secrets } from '../../session/secrets.ts';
 import type { Envelope } from '../../session/wire.ts';
-import type { Entry, Recipe } from '../../trace/entry.ts';
+import { numbersOf } from '../../syntax/arguments.ts';
+import { kebab } from '../../syntax/check-call.ts';
+import type { Recipe } from '../../trace/entry.ts';
+import type { Outcome } from '../../trace/outcome.ts';
+import type { Means, Recorded } from '../../trace/trace.ts';
 import type { Witness } from '../../trace/witness.ts';
 import { NOT_OPTIONS, type Place, SELECTOR_KEYS, STEP_COMMANDS } from '../file/vocabulary.ts';
 import { Inexpressible, isLandmark, Namer, shortest, wordsFor } from './places.ts';
@@ -22,14 +21,6 @@ const UNCHECKED = `scroll scroll-to drag pinch hover mouse-down mouse-up mouse-m
   focus-window move-window resize-window minimize maximize restore`.split(/\s+/);
 /** The flow says these once, for all its steps. */
 const SURFACE = ['app', 'device'];
-
-interface Means {
-  readonly vision: Vision;
-  readonly secrets: Secrets;
-  readonly secretArgument: string | undefined;
-}
-
-type Recorded = Pick<Entry, 'recipe' | 'inexpressible'> & { readonly crops?: ReadonlyMap<string, Picture> };
 
 /** A selector that the caller wrote says best what was meant, unless it rests on a file that the flow does not have. */
 function targetOf({ call: { args }, targets: [target], before }: Witness, namer: Namer): Place | null {
@@ -69,7 +60,7 @@ const shows = ({ items }: Observation, text: string): boolean =>
   matches(items, { text }, { strictness: 'loose' }).length > 0;
 
 /** What the action brought about: words that were not there before, or else that its target has gone. */
-function expectationsOf(witness: Witness, { changes }: Partial<ActionData>, secrets: Secrets): Recipe['expectations'] {
+function expectationsOf(witness: Witness, { changes }: Outcome, secrets: Secrets): Recipe['expectations'] {
   const { before, after, command, call, targets } = witness;
   const isWrite = 'value' in (command?.args.shape ?? {}) && !call.args.enter;
   if (!changes || !before || !after || isWrite || UNCHECKED.includes(command?.name ?? '')) return [];
@@ -109,10 +100,14 @@ function stepOf(witness: Witness, name: string, namer: Namer): Recipe['step'] {
 }
 
 /** Nothing, for a command that neither acted nor checked. */
-export function recipeFor(witness: Witness, envelope: Envelope, { vision, secrets, secretArgument }: Means): Recorded {
+export function recipeFor(
+  witness: Witness,
+  envelope: Envelope<Outcome>,
+  { vision, secrets, secretArgument }: Means,
+): Recorded {
   if (!envelope.ok)
     return envelope.error.delivery === 'not_delivered' ? {} : { inexpressible: 'it failed after input was sent' };
-  const [name, data] = [envelope.command, envelope.data as Partial<ActionData>];
+  const [name, data] = [envelope.command, envelope.data];
   if (name === 'screenshot' || (!STEP_COMMANDS.has(name) && data.delivery === undefined)) return {};
   if (witness.origin) return { inexpressible: 'it is a step of another flow' };
   if (secretArgument === 'keys') return { inexpressible: 'it pressed keys in a password field' };
@@ -122,7 +117,7 @@ export function recipeFor(witness: Witness, envelope: Envelope, { vision, secret
     const step = {
       ...stepOf(witness, name, namer),
       // It may have been chosen by its process, and the flow's own app must not be closed in its place.
-      ...(name === 'close-app' && { [name]: (envelope.data as CloseData).app }),
+      ...(name === 'close-app' && { [name]: data.app }),
       ...(isSecret && { [STEP_COMMANDS.get(name) === 'value' ? name : 'value']: null }),
     };
     if (JSON.stringify(secrets.withhold(step)) !== JSON.stringify(step)) throw new Inexpressible('it holds a secret');

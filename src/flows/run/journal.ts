@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
 import { appendLine, PRIVATE, storing, writePrivate } from '../../session/files.ts';
-import { parseLog, readBytes } from '../../trace/stored.ts';
+import { parseLog, readBytes } from '../../session/stored.ts';
 import type { RoundKey } from './round-key.ts';
 
 export const JOURNAL = { format: 'tapsight-journal', version: 2 } as const;

@@ -3,8 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import Papa from 'papaparse';
-import { decodeText } from '../../commands/support/typing.ts';
-import { invalidFile, readBytes, reading, tooMuch } from '../../trace/stored.ts';
+import { decodeText, invalidFile, readBytes, reading, tooMuch } from '../../session/stored.ts';
 import { plainName, type Value } from '../file/placeholders.ts';
 import { MAX_ROUNDS } from '../file/vocabulary.ts';
 

@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { badArgs } from '../../commands/support/options.ts';
 import type { Env } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { cancelled } from '../../core/time.ts';
 import { SECRET_INPUT_PREFIX } from '../../session/secret-inputs.ts';
-import { invalidFile } from '../../trace/stored.ts';
+import { invalidFile } from '../../session/stored.ts';
+import { badArgs } from '../../syntax/arguments.ts';
 import type { Flow, Input } from '../file/load.ts';
 import { fill, namesIn, placeholder, plainName, type Value } from '../file/placeholders.ts';
 import { imagesIn, prepareStep, type ReadyStep, type Step } from '../file/step.ts';

@@ -1,20 +1,18 @@
-// Playing one step. It only ever dispatches commands, so the guard and the policy apply as they do to a person's.
+// Playing one step.
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { CheckData } from '../../commands/check/expect.ts';
-import { type Context, findCommand } from '../../commands/command.ts';
-import { type Delivery, hasCode, TapsightError } from '../../core/errors.ts';
+import { hasCode, TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Rect, whole } from '../../core/geometry.ts';
 import type { ItemData, LookData } from '../../core/look/published.ts';
 import { describeSelector } from '../../core/look/selector.ts';
 import { sleep } from '../../core/time.ts';
-import type { Origin } from '../../trace/entry.ts';
 import { compareArgs } from '../file/grammar.ts';
 import type { Places } from '../file/step.ts';
 import { isPoint, type Named, type Place, selectorOf } from '../file/vocabulary.ts';
 import { checkBaseline } from './baseline.ts';
 import { completeCaptions } from './cut-captions.ts';
+import type { Args, Host, StepCommands } from './host.ts';
 import type { PlannedStep } from './plan.ts';
 
 const STEP_MS = 10_000;
@@ -31,7 +29,7 @@ const SLOW = ['launch', 'open', 'close-app'];
 
 export interface Setting {
   /** `app`, `pid` and `device`, for the steps that name none. */
-  readonly surface: Readonly<Record<string, unknown>>;
+  readonly surface: Args;
   readonly timeout: number | undefined;
   readonly updateBaselines: boolean;
   /** Where the picture that differs from its baseline goes. */
@@ -57,23 +55,21 @@ const isAbsence = (error: TapsightError): boolean =>
   error.delivery === 'not_delivered' && !differs(error) && hasCode(error, ...NO_WINDOW, ...UNMET);
 
 export class Player {
-  /** How far the step's input got. */
-  delivery: Delivery = 'not_delivered';
-  readonly #context: Context;
+  readonly #host: Host;
+  readonly #commands: StepCommands;
   readonly #step: PlannedStep;
   readonly #setting: Setting;
-  readonly #origin: Origin;
   readonly #deadline: number;
   #places: Places;
   /** What this attempt has found, so that the points of one gesture come from one look. */
   readonly #found = new Map<string, Found>();
 
-  constructor(context: Context, step: PlannedStep, setting: Setting, origin: Origin) {
-    this.#context = context;
+  constructor(host: Host, commands: StepCommands, step: PlannedStep, setting: Setting) {
+    this.#host = host;
+    this.#commands = commands;
     this.#step = step;
     this.#places = step.places;
     this.#setting = setting;
-    this.#origin = origin;
     this.#deadline = performance.now() + (step.timeout ?? (step.optional ? OPTIONAL_MS : (setting.timeout ?? STEP_MS)));
   }
 
@@ -87,8 +83,7 @@ export class Player {
       } catch (thrown) {
         const error = TapsightError.from(thrown);
         if (await this.#looksAgain(error)) continue;
-        if (isPassing(error) && this.#left > 0)
-          await sleep(Math.min(RETRY_MS, this.#left), this.#context.client.signal);
+        if (isPassing(error) && this.#left > 0) await sleep(Math.min(RETRY_MS, this.#left), this.#host.client.signal);
         else if (this.#step.optional && isAbsence(error)) return 'skipped';
         else throw error;
       }
@@ -97,7 +92,7 @@ export class Player {
 
   /** A plain picture of the step's window. */
   screenshot(): Promise<LookData> {
-    return this.#send('screenshot', UNSCALED);
+    return this.#commands.screenshot(this.#argsWith(UNSCALED));
   }
 
   get #left(): number {
@@ -116,18 +111,17 @@ export class Player {
 
   /** After a miss of what may be a cut caption: completes it, and says whether another attempt is due. */
   async #looksAgain(error: TapsightError): Promise<boolean> {
-    if (!this.#mayBeCut || !isAbsence(error) || this.#context.client.signal.aborted) return false;
-    const look = error.details.look as LookData | undefined;
-    const items = look ? (await this.#context.session.looks.get(look.id)).items : [];
+    if (!this.#mayBeCut || !isAbsence(error) || this.#host.client.signal.aborted) return false;
+    const items = (await this.#host.lookOf(error))?.items ?? [];
     const before = completeCaptions(this.#places, []);
     this.#places = completeCaptions(this.#places, items);
     if (!isDeepStrictEqual(this.#places, before)) return true;
-    await sleep(Math.min(RETRY_MS, this.#left), this.#context.client.signal);
+    await sleep(Math.min(RETRY_MS, this.#left), this.#host.client.signal);
     return this.#left > 0;
   }
 
-  /** A command gets those of the step's and the run's choices of window and sight that it takes. */
-  async #send<Data>(command: string, own: Readonly<Record<string, unknown>>, input?: string): Promise<Data> {
+  /** Adds the step's and the run's choices of window and of how to look. */
+  #argsWith(own: Args): Args {
     const { app, device, mode, lang, detector } = this.#step.args;
     const { surface } = this.#setting;
     const window = app === undefined ? surface : { app, device: surface.device };
@@ -137,16 +131,7 @@ export class Player {
       lang,
       detector,
     };
-    const takes = findCommand(this.#context.commands, command)?.args.shape ?? {};
-    const args = Object.entries({ ...shared, ...own }).filter(([name, value]) => value !== undefined && name in takes);
-    const { envelope } = await this.#context.dispatch(
-      { command, args: Object.fromEntries(args) },
-      { input, origin: this.#origin },
-    );
-    const { delivery = 'not_delivered' } = envelope.ok ? (envelope.data as { delivery?: Delivery }) : envelope.error;
-    if (delivery !== 'not_delivered') this.delivery = delivery;
-    if (envelope.ok) return envelope.data as Data;
-    throw TapsightError.of(envelope.error);
+    return { ...shared, ...own };
   }
 
   async #act(): Promise<void> {
@@ -156,11 +141,8 @@ export class Player {
     const { app: _app, ...rest } = args;
     // The line end is the one that `--stdin` drops, so that a secret's own is kept.
     const [text, input] = isSecret ? [{ value: undefined, stdin: true }, `${args.value}\n`] : [];
-    await this.#send(
-      name,
-      { ...aim, ...rest, ...text, timeout: SLOW.includes(name) ? timeout : this.#patience },
-      input,
-    );
+    const own = { ...aim, ...rest, ...text, timeout: SLOW.includes(name) ? timeout : this.#patience };
+    await this.#commands.run(name, this.#argsWith(own), input);
   }
 
   /** A selector goes to its command, which waits for it. A point, and the ends of a drag, have to be refs. */
@@ -176,7 +158,7 @@ export class Player {
   /** Waits for the one item that is meant. */
   async #find(named: Named): Promise<{ look: LookData; item: ItemData }> {
     const selector = selectorOf(named);
-    const { look } = await this.#send<CheckData>('wait', { ...selector, ...UNSCALED, timeout: this.#patience });
+    const look = await this.#commands.find(this.#argsWith({ ...selector, ...UNSCALED, timeout: this.#patience }));
     const [item, ...others] = look?.items ?? [];
     if (look && item && others.length === 0) return { look, item };
     throw new TapsightError('AMBIGUOUS_TARGET', `${others.length + 1} items match ${describeSelector(selector)}.`, {
@@ -192,7 +174,7 @@ export class Player {
     if (!item.bounds || item.states.includes('offscreen'))
       throw this.#outOfFrame(describeSelector(selectorOf(named)), look);
     // A look at a tree may have no picture, and a point needs one.
-    const { picture } = await this.#context.session.looks.get(look.id);
+    const { picture } = await this.#host.session.looks.get(look.id);
     const found = { look: picture ? look : await this.screenshot(), bounds: item.bounds };
     this.#found.set(JSON.stringify(named), found);
     return found;
@@ -220,11 +202,11 @@ export class Player {
   async #compare(): Promise<void> {
     const [{ args, folder }, places] = [this.#step, this.#places];
     const { file, region, tolerance = 0 } = z.object(compareArgs).parse(args);
-    const { session } = this.#context;
+    const { session, trace } = this.#host;
     const found = places.of && !isPoint(places.of) ? await this.#boundsOf(places.of) : undefined;
     const look = await session.looks.get((found?.look ?? (await this.screenshot())).id);
     const [x = 0, y = 0, width = look.window.size.width, height = look.window.size.height] = region ?? [];
-    await checkBaseline(session.platform.vision, session.trace.pictureOf(look), {
+    await checkBaseline(session.platform.vision, trace.pictureOf(look), {
       baseline: resolve(folder, file),
       region: found?.bounds ?? { x, y, width, height },
       tolerance,

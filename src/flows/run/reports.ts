@@ -2,8 +2,8 @@
 
 import xmlbuilder from 'xmlbuilder';
 import { z } from 'zod';
-import { fields, lines } from '../../commands/render/text.ts';
 import type { Failure } from '../../core/errors.ts';
+import { fields, lines } from '../../core/wording.ts';
 import { writeWhole } from '../../session/files.ts';
 import { readTrace, type StoredTrace } from '../../trace/folder.ts';
 import { html, type Markup } from '../../trace/markup.ts';

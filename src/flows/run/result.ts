@@ -1,6 +1,7 @@
 // The answer of a run.
-import { counted, fields, inert, lines } from '../../commands/render/text.ts';
+
 import type { Failure } from '../../core/errors.ts';
+import { counted, fields, inert, lines } from '../../core/wording.ts';
 import { secondsOf } from '../../trace/wording.ts';
 
 export const STATUSES = {

@@ -1,7 +1,8 @@
 // What an earlier run's journal means for this one. The worst fault is to do a round twice.
-import { counted } from '../../commands/render/text.ts';
-import { badArgs } from '../../commands/support/options.ts';
+
 import { TapsightError } from '../../core/errors.ts';
+import { counted } from '../../core/wording.ts';
+import { badArgs } from '../../syntax/arguments.ts';
 import { type History, type Journal, type Mark, readJournal } from './journal.ts';
 import type { Plan } from './plan.ts';
 import type { RoundKey } from './round-key.ts';

@@ -4,7 +4,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync, linkSync } from 'node:fs';
 import { join } from 'node:path';
 import { discard, storing, writePrivate } from '../../session/files.ts';
-import { readBytes } from '../../trace/stored.ts';
+import { readBytes } from '../../session/stored.ts';
 
 const KEY_BYTES = 32;
 /** 96 bits, so that two of 10,000 rows never share an id. */

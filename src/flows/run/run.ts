@@ -2,13 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import { chmodSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type Context, findCommand } from '../../commands/command.ts';
-import { fields, inert } from '../../commands/render/text.ts';
 import { type Failure, TapsightError } from '../../core/errors.ts';
-import { type LookData, marksOf } from '../../core/look/published.ts';
+import { marksOf } from '../../core/look/published.ts';
 import { cancelled, sleep } from '../../core/time.ts';
+import { fields, inert } from '../../core/wording.ts';
 import { PRIVATE } from '../../session/files.ts';
 import { DEFAULT_FRAME_MB } from '../../trace/trace.ts';
+import type { Host } from './host.ts';
 import { Journal } from './journal.ts';
 import { checkRounds, type Plan, type PlannedStep, type Round } from './plan.ts';
 import { Player, type Setting } from './player.ts';
@@ -51,7 +51,7 @@ interface Played {
 
 class Run implements Disposable {
   readonly id = randomUUID().slice(0, 8);
-  readonly #context: Context;
+  readonly #host: Host;
   readonly #plan: Plan;
   readonly #journal: Journal;
   readonly #setting: Setting;
@@ -61,11 +61,11 @@ class Run implements Disposable {
   #heldBefore = 0;
   #turn: Disposable | undefined;
 
-  constructor(context: Context, plan: Plan, journal: Journal, running: Running) {
+  constructor(host: Host, plan: Plan, journal: Journal, running: Running) {
     const { app, pid, device, updateBaselines = false } = running;
     this.#keepsFrames = running.report !== undefined;
     const { flow } = plan;
-    this.#context = context;
+    this.#host = host;
     this.#plan = plan;
     this.#journal = journal;
     this.#evidence = `${journal.file.replace(/\.jsonl$/, '')}-failure.png`;
@@ -79,7 +79,7 @@ class Run implements Disposable {
 
   /** Ends early if the caller goes, and the round then fails before its first step. */
   async awaitDue({ due, label }: Round): Promise<void> {
-    const { signal } = this.#context.client;
+    const { signal } = this.#host.client;
     while (due && Date.now() < due.at && !signal.aborted) {
       this[Symbol.dispose]();
       this.#tell(`waiting until ${due.text} for ${label}`);
@@ -99,8 +99,7 @@ class Run implements Disposable {
 
   /** A key that a failed round left down would go on walking. */
   async releaseKeys(): Promise<void> {
-    const { session, dispatch } = this.#context;
-    if (this.#turn && session.held.names().length > this.#heldBefore) await dispatch({ command: 'release', args: {} });
+    if (this.#turn && this.#host.session.held.names().length > this.#heldBefore) await this.#host.releaseKeys();
   }
 
   /** Gives the session's input back. The next round takes it again. */
@@ -110,8 +109,8 @@ class Run implements Disposable {
   }
 
   async #takeTurn(): Promise<Disposable> {
-    const { session, client } = this.#context;
-    const { trace, turns, held } = session;
+    const { session, trace, client } = this.#host;
+    const { turns, held } = session;
     const turn = await turns.forRun(client, `the run of ${inert(basename(this.#plan.flow.file))}`);
     const budget = trace.frameBudget;
     if (this.#keepsFrames) trace.frameBudget ||= DEFAULT_FRAME_MB * 2 ** 20;
@@ -144,20 +143,19 @@ class Run implements Disposable {
 
   /** `announce` is called just before the first step that can send input. */
   async #playSteps(round: Round, steps: readonly PlannedStep[], announce?: () => void): Promise<Played> {
-    const { ledger, client, commands } = this.#context;
+    const { client, sendsInput, forStep } = this.#host;
     const { rounds } = this.#plan;
-    const firstAction = steps.find(({ kind }) => findCommand(commands, kind.syntax.name)?.effect === 'acts');
+    const firstAction = steps.find(({ kind }) => sendsInput(kind.syntax.name));
     const skipped: string[] = [];
     let hasSent = false;
     for (const [at, step] of steps.entries()) {
       const progress = `${rounds.indexOf(round) + 1}/${rounds.length}`;
       this.#tell(fields(progress, `step ${at + 1}/${steps.length} ${step.kind.syntax.name}`, round.label));
       if (step === firstAction) announce?.();
-      const origin = { run: this.id, round: round.label, step: basename(step.place) };
-      const player = new Player(this.#context, step, this.#setting, origin);
+      const commands = forStep({ run: this.id, round: round.label, step: basename(step.place) });
+      const player = new Player(this.#host, commands, step, this.#setting);
       const outcome = client.signal.aborted ? cancelled() : await player.play().catch(TapsightError.from);
-      hasSent ||= player.delivery !== 'not_delivered';
-      if (hasSent) ledger.delivery = 'delivered_unverified';
+      hasSent ||= commands.delivery !== 'not_delivered';
       if (outcome === 'skipped') skipped.push(step.place);
       else if (outcome !== 'done')
         return { skipped, hasSent, error: await this.#explain(outcome, step, round, player) };
@@ -166,25 +164,22 @@ class Run implements Disposable {
   }
 
   #tell(text: string): void {
-    this.#context.client.progress(inert(text).slice(0, PROGRESS_WIDTH));
+    this.#host.client.progress(inert(text).slice(0, PROGRESS_WIDTH));
   }
 
   async #isAppOpen(): Promise<boolean> {
-    const { app, pid, device } = this.#setting.surface;
-    if ((app ?? pid) === undefined) return false;
-    const { envelope } = await this.#context.dispatch({ command: 'list-windows', args: { app, pid, device } });
-    return envelope.ok && (envelope.data as { windows: unknown[] }).windows.length > 0;
+    const { surface } = this.#setting;
+    return (surface.app ?? surface.pid) !== undefined && this.#host.hasWindow(surface);
   }
 
   /** Adds the place, and a marked picture of the window that outlasts the session. */
   async #explain(error: TapsightError, step: PlannedStep, round: Round, player: Player): Promise<Failure> {
-    const { session, client } = this.#context;
+    const { session, trace, client, lookOf } = this.#host;
     const keepEvidence = async (): Promise<string | undefined> => {
       if (error.details.actual) return this.#evidence;
-      const given = error.details.look as LookData | undefined;
-      const own = given && (await session.looks.get(given.id));
+      const own = await lookOf(error);
       const look = own?.picture ? own : await session.looks.get((await player.screenshot()).id);
-      const picture = session.trace.pictureOf(look);
+      const picture = trace.pictureOf(look);
       if (picture)
         await session.platform.vision.save(picture, this.#evidence, {
           marks: marksOf({ ...look, options: { mode: 'auto' } }),
@@ -220,13 +215,13 @@ async function playAll(run: Run, { rounds }: Plan, over: Progress, wait: boolean
   return results;
 }
 
-export async function runPlan(context: Context, plan: Plan, running: Running): Promise<RunData> {
-  const { trace, address } = context.session;
-  await checkRounds(plan, context.client.signal);
-  const journal = new Journal(running.journal, new RoundKey(address.home));
+export async function runPlan(host: Host, plan: Plan, running: Running): Promise<RunData> {
+  const { trace, session } = host;
+  await checkRounds(plan, host.client.signal);
+  const journal = new Journal(running.journal, new RoundKey(session.address.home));
   try {
     const over = takeUp(journal, plan, running, running.started ?? localTime(new Date()));
-    using run = new Run(context, plan, journal, running);
+    using run = new Run(host, plan, journal, running);
     const { junit, report } = running;
     const facts = {
       flow: plan.flow.file,

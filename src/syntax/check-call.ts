@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { TapsightError } from '../../core/errors.ts';
-import type { Call } from '../../session/wire.ts';
-import { findCommand, type Syntax } from '../command.ts';
+import { TapsightError } from '../core/errors.ts';
+import type { Call } from '../session/wire.ts';
+import { findCommand, type Syntax } from './syntax.ts';
 
 export const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 

@@ -1,7 +1,7 @@
 // A command's arguments as plain facts, for the command line and the reference.
 import { z } from 'zod';
-import type { Syntax } from '../command.ts';
 import { kebab } from './check-call.ts';
+import type { Syntax } from './syntax.ts';
 
 export interface Parameter {
   readonly name: string;
