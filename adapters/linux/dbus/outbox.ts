@@ -1,6 +1,7 @@
 // Sending a thousand small calls quickly. dbus-next spends far longer on encoding a call than the app does on answering
 // it, and a tree is read with the same calls each time, so their bytes are kept and only the serial number is changed.
-// Questions are kept, never answers. This is the one file that reaches into the library, whose version is pinned.
+// Calls are kept, never replies. The library has no public way to its socket or its encoder, so this file reads one private
+// field, and the library's version is pinned.
 import type { Socket } from 'node:net';
 import { DBusError, type Message, type MessageBus, MessageType } from '@jellybrick/dbus-next';
 
@@ -10,13 +11,14 @@ const MAX_KEPT = 25_000;
 
 interface Internals {
   readonly _connection: { readonly stream?: Socket; on(event: 'connect' | 'end', listener: () => void): void };
-  readonly _methodReturnHandlers: Record<number, (reply: Message) => void>;
 }
 
 export class Outbox {
   readonly #bus: MessageBus;
   readonly #internals: Internals;
   readonly #kept = new Map<string, Buffer>();
+  /** For each repeated call, by its serial number. */
+  readonly #onReply = new Map<number | undefined, (reply: Message) => void>();
   #waiting: { bytes: Buffer; serial?: number }[] = [];
 
   /** dbus-next tells nobody when its socket ends, hence `onEnd`. */
@@ -25,6 +27,7 @@ export class Outbox {
     this.#internals = bus as unknown as Internals;
     const connection = this.#internals._connection;
     connection.on('end', onEnd);
+    bus.on('message', (message) => this.#onReply.get(message.replySerial)?.(message));
     connection.on('connect', () => connection.stream && this.#gather(connection.stream));
   }
 
@@ -52,10 +55,11 @@ export class Outbox {
     const serial = this.#bus.newSerial();
     this.#post({ bytes, serial });
     return new Promise((resolve, reject) => {
-      this.#internals._methodReturnHandlers[serial] = (reply) =>
-        reply.type === MessageType.ERROR
-          ? reject(new DBusError(reply.errorName ?? '', String(reply.body[0])))
-          : resolve(reply);
+      this.#onReply.set(serial, (reply) => {
+        this.#onReply.delete(serial);
+        if (reply.type === MessageType.ERROR) reject(new DBusError(reply.errorName ?? '', String(reply.body[0])));
+        else resolve(reply);
+      });
     });
   }
 

@@ -33,8 +33,17 @@ export async function isViewable(x: Connection, id: number): Promise<boolean> {
   return (await x.call(X.getWindowAttributes, id)).readUInt8(26) === VIEWABLE;
 }
 
-/** Those that are showing, bottom first. */
-export async function layers(x: Connection): Promise<Layer[]> {
+const askedJustNow = new WeakMap<Connection, Promise<Layer[]>>();
+
+/** Those that are showing, bottom first. Callers that ask in the same instant share one answer. */
+export function layers(x: Connection): Promise<Layer[]> {
+  const asked = askedJustNow.get(x) ?? readLayers(x);
+  askedJustNow.set(x, asked);
+  queueMicrotask(() => askedJustNow.delete(x));
+  return asked;
+}
+
+async function readLayers(x: Connection): Promise<Layer[]> {
   const children = wordsOf((await x.call(X.queryTree, x.root)).subarray(32));
   const describe = async (id: number): Promise<Layer | undefined> => {
     const attributes = await x.call(X.getWindowAttributes, id);
