@@ -111,8 +111,12 @@ export class X11Capture implements Capture {
 
   async #grab(id: number): Promise<Picture> {
     const x = this.#x;
-    const [screen, stack, managed] = await Promise.all([geometryOf(x, x.root), layers(x), topLevelOf(x, id)]);
-    const { drawable, outer, place, isFullScreen } = await surfaceOf(x, id, stack);
+    const [screen, stack, managed, { drawable, outer, place, isFullScreen }] = await Promise.all([
+      geometryOf(x, x.root),
+      layers(x),
+      topLevelOf(x, id),
+      surfaceOf(x, id, layers(x)),
+    ]);
     const top = isFullScreen ? drawable : managed;
     const above = stack
       .slice(stack.findIndex((layer) => layer.id === top) + 1)

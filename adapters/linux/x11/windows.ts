@@ -50,8 +50,12 @@ export interface Surface {
   readonly isFullScreen: boolean;
 }
 
-export async function surfaceOf(x: Connection, id: number, stack: readonly Layer[]): Promise<Surface> {
-  const [outer, shadow, full] = await Promise.all([geometryOf(x, id), shadowOf(x, id), fullScreenOf(x, id, stack)]);
+export async function surfaceOf(x: Connection, id: number, stack: Promise<readonly Layer[]>): Promise<Surface> {
+  const [outer, shadow, full] = await Promise.all([
+    geometryOf(x, id),
+    shadowOf(x, id),
+    stack.then((all) => fullScreenOf(x, id, all)),
+  ]);
   if (full) return { drawable: full.id, outer: full.place, place: full.place, isFullScreen: true };
   const place = {
     x: outer.x + shadow.left,
@@ -82,14 +86,16 @@ export class X11Windows implements Windows, WindowManager {
 
   async list(): Promise<Window[]> {
     const x = this.#x;
-    const [managed, stacked, [active], focus, stack] = await Promise.all([
+    const stack = layers(x);
+    // Each window awaits it, and there may be none.
+    stack.catch(() => {});
+    const [managed, stacked, [active], focus] = await Promise.all([
       this.isManaged(),
       x.numbers(x.root, '_NET_CLIENT_LIST_STACKING'),
       x.numbers(x.root, '_NET_ACTIVE_WINDOW'),
       x.call(X.getInputFocus),
-      layers(x),
     ]);
-    const ids = managed ? stacked : stack.filter((layer) => !layer.isPopup).map((layer) => layer.id);
+    const ids = managed ? stacked : (await stack).filter((layer) => !layer.isPopup).map((layer) => layer.id);
     const focused = managed ? active : await topLevelOf(x, focus.readUInt32LE(8)).catch(ifGone);
     const windows = await Promise.all(
       ids.reverse().map((id) => this.#describe(id, id === focused, stack).catch(ifGone)),
@@ -97,7 +103,7 @@ export class X11Windows implements Windows, WindowManager {
     return windows.filter((window) => window !== undefined);
   }
 
-  async #describe(id: number, focused: boolean, stack: readonly Layer[]): Promise<Window | undefined> {
+  async #describe(id: number, focused: boolean, stack: Promise<readonly Layer[]>): Promise<Window | undefined> {
     const x = this.#x;
     const stateNames = ['_NET_WM_STATE_MODAL', '_NET_WM_STATE_MAXIMIZED_VERT'];
     const [isFurniture, { place, isFullScreen }, viewable, title, classes, pid, [owner], states, [modal, maximized]] =
