@@ -1,10 +1,12 @@
 // Commands that write text, each judged by reading it back.
 import { z } from 'zod';
 import { describeTarget } from '../../core/act/target.ts';
-import { isVerified, judgeWrite, type Write } from '../../core/act/written.ts';
+import { isVerified, judgeWrite, staysInField, type Write } from '../../core/act/written.ts';
 import { hasCode } from '../../core/errors.ts';
 import { fieldLabelled } from '../../core/fields/place.ts';
+import { gap, onOneLine } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
+import { Labels } from '../../core/layout/labels.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
@@ -126,9 +128,6 @@ async function writeElement(
   return { ...sent, ...(await verify(aimed, field, write, args)) };
 }
 
-/** Enter and Tab may send the text off or move the focus, so what the field holds afterwards proves nothing. */
-const staysInField = (text: string): boolean => !/[\t\n]/.test(text);
-
 /** The text has been sent, so a window that closes before it is read back is no failure. */
 function unverifiedIfClosed(error: unknown): Partial<Sent> {
   if (hasCode(error, 'WINDOW_NOT_FOUND')) return NOT_READ_BACK;
@@ -196,12 +195,26 @@ async function typeAtFocus(context: Context, args: Writing, text: string): Promi
   });
 }
 
-/** A drawn label takes no text, so a write to one goes to its field. */
+/** A label takes no text, so a write to one goes to its field. */
 function atField(aimed: Aimed): Aimed {
   const { op, target } = aimed;
-  const item = target.kind === 'region' && fieldLabelled(op.vision, target);
-  return item ? { ...aimed, target: { ...target, item } } : aimed;
+  if (target.kind === 'point' || target.item.role !== 'text') return aimed;
+  if (target.kind === 'region') {
+    const item = fieldLabelled(op.vision, target);
+    return item ? { ...aimed, target: { ...target, item } } : aimed;
+  }
+  const { items } = target.seen;
+  const [item, ...others] = new Labels(items).nearestOwn(target.item, items.filter(isField)).filter(isElement);
+  // A field with a name of its own belongs to another label.
+  return item?.name === '' && others.length === 0 && isNextTo(target.item, item)
+    ? { ...aimed, target: { ...target, item } }
+    : aimed;
 }
+
+const isNextTo = ({ bounds: label }: Item, { bounds: field }: Item): boolean =>
+  label !== undefined &&
+  field !== undefined &&
+  (onOneLine(label, field) || (field.y > label.y && gap(label, field) < label.height));
 
 async function write(context: Context, args: Writing, text: string, replaces: boolean): Promise<ActionData> {
   const named = await aim(context, args, isField);

@@ -15,7 +15,7 @@ import { typeKeys } from './typing.ts';
 /** How long a field gets to show a key. A game at 15 fps needs 200 ms, and a remote desktop more. */
 const ECHO_MS = 800;
 
-const noFocus = (what: string): TapsightError =>
+export const noFocus = (what: string): TapsightError =>
   new TapsightError('NOT_ACTIONABLE', `The click left the focus in another field, so ${what}.`, {
     hint: 'Aim at the field itself, or move the focus there with `press Tab` and `type` with no target.',
     details: { reason: 'no-focus' },
@@ -35,26 +35,24 @@ function rivalsOf({ op, baseline: { now, earlier } }: Stage, field: DrawnField):
   };
 }
 
-/** Whether a caret shows that the field has the focus. Throws if one shows that another field has it. */
-export async function hasCaret(stage: Stage, field: DrawnField): Promise<boolean> {
+/** Where a caret shows the focus to be, after a click on the field. */
+export async function findCaret(stage: Stage, field: DrawnField): Promise<'inside' | 'elsewhere' | 'nowhere'> {
   const { op, baseline } = stage;
   const { now } = baseline;
   const { boxes, lines } = rivalsOf(stage, field);
   const holder = await watchForCaret(op, now, [...boxes, ...lines], field.box);
-  if (holder === field.box) return true;
-  if (holder) throw noFocus('nothing was typed');
+  if (holder) return holder === field.box ? 'inside' : 'elsewhere';
 
   // Some carets do not blink.
   const picture = await field.capture();
-  if (!picture) return false;
+  if (!picture) return 'nowhere';
   const hasBar = (box: Rect): boolean => op.vision.inkIn(picture, box).caret !== undefined;
   // A Hangul syllable may end in a stroke just like a caret.
   const isHangul = (box: Rect): boolean =>
     now.items.some(({ bounds, name }) => bounds === box && /\p{Script=Hangul}$/u.test(name));
   const isElsewhere = boxes.some((box) => hasBar(box) && !isHangul(box));
-  if (hasBar(field.box)) return !isElsewhere && !isHangul(field.box);
-  if (isElsewhere && !op.vision.changeIn(requirePicture(now), picture, field.box)) throw noFocus('nothing was typed');
-  return false;
+  if (hasBar(field.box)) return isElsewhere || isHangul(field.box) ? 'nowhere' : 'inside';
+  return isElsewhere && !op.vision.changeIn(requirePicture(now), picture, field.box) ? 'elsewhere' : 'nowhere';
 }
 
 /**

@@ -1,16 +1,16 @@
 // Writing to a field that has no tree: click it, see that it has the focus, empty it, type, and read its pixels.
 import type { PixelTarget } from '../../core/act/target.ts';
-import { isVerified, type Verdict, type Write } from '../../core/act/written.ts';
+import { isVerified, staysInField, type Verdict, type Write } from '../../core/act/written.ts';
 import { type Contents, DrawnField } from '../../core/fields/drawn-field.ts';
-import { boxAt } from '../../core/fields/place.ts';
+import { boxAt, linesAround, roomFor } from '../../core/fields/place.ts';
 import { judgeReadings } from '../../core/fields/readings.ts';
-import { centre, contains, type Rect, sameSize, toScreen, whole } from '../../core/geometry.ts';
+import { centre, contains, type Rect, sameSize, toScreen, union, whole } from '../../core/geometry.ts';
 import { isRegion, type Observation } from '../../core/look/look.ts';
 import { requirePicture } from '../../core/look/observe.ts';
 import type { Picture } from '../../core/vision.ts';
 import type { Context } from '../command.ts';
 import type { Sent } from './acting.ts';
-import { hasCaret, probe } from './drawn-focus.ts';
+import { findCaret, noFocus, probe } from './drawn-focus.ts';
 import { writeIgnored } from './elements.ts';
 import { emptyField } from './erasing.ts';
 import { pressDrawnKey } from './keys.ts';
@@ -57,6 +57,21 @@ function isNewScreen({ op: { vision }, baseline }: Stage, picture: Picture): boo
   return share(before, picture) > NEW_SCREEN + 2 * Math.max(...moving);
 }
 
+/** If erasing one line has changed the lines around it, they are all one field. */
+function textAreaOf(
+  { op, baseline: { now, earlier } }: Stage,
+  field: DrawnField,
+  before: Contents,
+  left: Contents,
+): DrawnField | undefined {
+  const lines = linesAround(now, field.box);
+  const isJoined = lines.some((line) => op.vision.changeIn(before.picture, left.picture, line));
+  const isMoving = earlier && lines.some((line) => op.vision.changeIn(earlier, requirePicture(now), line));
+  return isJoined && !isMoving
+    ? new DrawnField(op, now, lines.map((line) => roomFor(left.picture, line)).reduce(union, field.box))
+    : undefined;
+}
+
 /** `left` is what could not be erased: a placeholder, a prompt, or a value that the field will not give up. */
 function judgeCleared(before: Contents, left: Contents): Verdict {
   if (!left.ink.text || PROMPT.test(left.text)) return 'taken';
@@ -82,52 +97,81 @@ function confirmation({ op }: Stage, field: DrawnField, write: Write, written: C
   };
 }
 
+type Wanted = Pick<Write, 'text' | 'replaces'>;
+
+/** A field that has been clicked. */
+interface Entered {
+  readonly field: DrawnField;
+  readonly before: Contents;
+  readonly hasCaret: boolean;
+  /** False for a point outside any box, which may be on something that hides its input, as a terminal's password prompt does. */
+  readonly showsTyping: boolean;
+}
+
+/** Erases the field, or the text area that it turns out to be one line of. */
+async function erase(context: Context, stage: Stage, { field, before }: Entered): Promise<[DrawnField, Contents]> {
+  const left = await emptyField(context, stage, field, before);
+  const area = textAreaOf(stage, field, before, left);
+  return area ? [area, await emptyField(context, stage, area, await area.read(left.picture))] : [field, left];
+}
+
+async function writeEntered(
+  context: Context,
+  stage: Stage,
+  entered: Entered,
+  { text, replaces }: Wanted,
+  how: Keying,
+): Promise<Partial<Sent>> {
+  const { before, hasCaret, showsTyping } = entered;
+  // The click may have selected the value, whose highlight can pass for the field's background.
+  const hadInk = stage.op.vision.inkIn(requirePicture(stage.baseline.now), entered.field.box).text !== undefined;
+  const mustErase = replaces && (text === '' || hadInk || before.ink.text !== undefined);
+  if (!replaces && before.ink.text) await pressDrawnKey(context, stage, 'End');
+  let rest = text;
+  if (!hasCaret && (mustErase || /^\S/.test(text))) {
+    const [first = ''] = text.trimStart() || (/^\d/.test(before.text) ? '0' : 'a');
+    if (!(await probe(context, stage, entered.field, first, mustErase)) && showsTyping) {
+      const holdsIt = replaces && before.text === text;
+      return outcomeOf(text === '' ? judgeCleared(before, before) : holdsIt ? 'taken' : 'unchanged', before.text, how);
+    }
+    if (!mustErase) rest = text.slice(first.length);
+  }
+  const [field, left] = mustErase ? await erase(context, stage, entered) : [entered.field, before];
+  if (text === '') return replaces ? outcomeOf(judgeCleared(before, left), left.text, how) : { verified: false };
+
+  await typeKeys(stage, rest, { delay: how.delay, isDrawn: true });
+  const write = { text, replaces: replaces && !PROMPT.test(left.text), before: left.text };
+  const read = staysInField(text) ? await field.readBack(write, left.picture) : undefined;
+  if (!read) return NOT_READ_BACK;
+  const { verdict, contents } = read;
+  // What passed for a text area may be a search field with its results under it.
+  const mayShowMore = field !== entered.field || standsBeside(left, text, contents);
+  const isUnsure = verdict === 'unchanged' ? !showsTyping : verdict === 'altered' && mayShowMore;
+  const outcome = outcomeOf(isUnsure ? 'unsure' : verdict, contents.text, how);
+  // Enter may well send the text off and empty the field.
+  if (!outcome.verified || how.enter) return outcome;
+  return { ...outcome, confirm: confirmation(stage, field, { ...write, before: before.text }, contents, how) };
+}
+
 /** The outcome is undefined, and only the click was sent, if the field cannot be seen or the click opened another screen. */
 export async function writeDrawn(
   context: Context,
   aimed: Aimed & { readonly target: PixelTarget },
-  { text, replaces }: Pick<Write, 'text' | 'replaces'>,
+  wanted: Wanted,
   how: Keying,
 ): Promise<{ pointed: Partial<Sent>; outcome: Partial<Sent> | undefined }> {
   const { op, target, baseline } = aimed;
+  const { now } = baseline;
   const pointed = await enter(context, aimed, undefined, how);
-  if (!baseline.now.picture || baseline.now.window.concealed) return { pointed, outcome: undefined };
+  if (!now.picture || now.window.concealed) return { pointed, outcome: undefined };
   const place = target.kind === 'point' ? { ...target.point, width: 1, height: 1 } : target.item.bounds;
-  const field = new DrawnField(op, baseline.now, boxAt(op.vision, baseline.now, baseline.now.picture, place));
-  // A point outside any box may be on something that hides what is typed, as a terminal's password prompt does.
-  const showsTyping = target.kind === 'region' || baseline.now.items.some(({ bounds }) => bounds === field.box);
+  const field = new DrawnField(op, now, boxAt(op.vision, now, now.picture, place));
   await movePointerAside(aimed, field.box);
-  const isFocused = await hasCaret(aimed, field);
+  const caret = await findCaret(aimed, field);
   const clicked = await field.capture();
-  if (!clicked || (!isFocused && isNewScreen(aimed, clicked))) return { pointed, outcome: undefined };
-
-  const before = await field.read(clicked);
-  let [rest, left] = [text, before];
-  if (!replaces && before.ink.text) await pressDrawnKey(context, aimed, 'End');
-  const mustErase = replaces && before.ink.text !== undefined;
-  if (!isFocused && (mustErase || /^\S/.test(text))) {
-    const [first = ''] = mustErase ? (/^\d/.test(before.text) ? '0' : 'a') : text;
-    const takesKeys = await probe(context, aimed, field, first, mustErase);
-    const mayHoldIt = replaces && before.text === text;
-    if (!takesKeys && showsTyping) {
-      const verdict = text === '' ? judgeCleared(before, before) : mayHoldIt ? 'taken' : 'unchanged';
-      return { pointed, outcome: outcomeOf(verdict, before.text, how) };
-    }
-    if (!mustErase) rest = text.slice(first.length);
-  }
-  if (mustErase) left = await emptyField(context, aimed, field, before);
-  if (text === '') return { pointed, outcome: replaces ? outcomeOf(judgeCleared(before, left), left.text, how) : {} };
-
-  await typeKeys(aimed, rest, { delay: how.delay, isDrawn: true });
-  const hasPrompt = replaces && PROMPT.test(left.text);
-  const write = { text, replaces: replaces && !hasPrompt, before: left.text };
-  const read = await field.readBack(write, left.picture);
-  if (!read) return { pointed, outcome: NOT_READ_BACK };
-  const { verdict, contents } = read;
-  const isUnsure = verdict === 'unchanged' ? !showsTyping : verdict === 'altered' && standsBeside(left, text, contents);
-  const outcome = outcomeOf(isUnsure ? 'unsure' : verdict, contents.text, how);
-  // Enter may well send the text off and empty the field.
-  if (!outcome.verified || how.enter) return { pointed, outcome };
-  const confirm = confirmation(aimed, field, { ...write, before: before.text }, contents, how);
-  return { pointed, outcome: { ...outcome, confirm } };
+  if (!clicked || (caret !== 'inside' && isNewScreen(aimed, clicked))) return { pointed, outcome: undefined };
+  if (caret === 'elsewhere') throw noFocus('nothing was typed');
+  const showsTyping = target.kind === 'region' || now.items.some(({ bounds }) => bounds === field.box);
+  const entered = { field, before: await field.read(clicked), hasCaret: caret === 'inside', showsTyping };
+  return { pointed, outcome: await writeEntered(context, aimed, entered, wanted, how) };
 }

@@ -17,6 +17,9 @@ export type Verdict = 'taken' | 'reformatted' | 'unsure' | 'unchanged' | 'altere
 
 export const isVerified = (verdict: Verdict): boolean => verdict === 'taken' || verdict === 'reformatted';
 
+/** Enter and Tab may send the text off or move the focus, so what the field holds afterwards proves nothing. */
+export const staysInField = (text: string): boolean => !/[\t\n]/.test(text);
+
 /** An editor on a page stores some spaces as no-break spaces, and a Windows control ends lines with a return. */
 const normalised = (text: string): string =>
   text

@@ -88,7 +88,7 @@ export class DrawnField {
   }
 
   #judge(write: Write, { ink, readings }: Contents): Verdict {
-    if (!ink.text && write.text.trim() !== '') return write.before === '' ? 'unchanged' : 'unsure';
+    if (!ink.text && write.text.trim() !== '') return 'unsure';
     const verdict = judgeReadings(write, readings);
     if (verdict !== 'altered') return verdict;
     // A value that fills the box may have scrolled.

@@ -74,3 +74,18 @@ export function boxAt(vision: Vision, { items }: Observation, picture: Picture, 
   const right = Math.min(span.x + span.width, ...others.filter(({ x }) => x > line.x).map(({ x }) => x - 2));
   return { ...span, x: left, width: Math.max(right - left, 1) };
 }
+
+/** The lines that stand in one block with the line in `box`, as those of a text area do. */
+export function linesAround({ items }: Observation, box: Rect): Rect[] {
+  const lines = items
+    .filter(isRegion)
+    .filter(({ role }) => role === 'text')
+    .map(({ bounds }) => bounds);
+  const block = lines.filter((line) => contains(box, centre(line)));
+  for (const known of block) {
+    const follows = (line: Rect): boolean =>
+      Math.abs(line.x - known.x) < known.height && gap(line, known) < 2 * known.height;
+    block.push(...lines.filter((line) => !block.includes(line) && follows(line)));
+  }
+  return block.filter((line) => !contains(box, centre(line)));
+}
