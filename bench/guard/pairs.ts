@@ -3,8 +3,9 @@ import { readdir, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compose } from '../../src/compose.ts';
-import { type Aim, aimAtPoint, aimAtRegion, judge, type Sight } from '../../src/core/act/guard.ts';
 import { area, centre, contains, type Rect } from '../../src/core/geometry.ts';
+import { type Aim, aimAtItem, aimAtPoint, type PixelLook } from '../../src/core/guard/aim.ts';
+import { judge } from '../../src/core/guard/verdict.ts';
 import { isRegion } from '../../src/core/look/look.ts';
 import { merge } from '../../src/core/look/merge.ts';
 import type { Row } from '../measure.ts';
@@ -15,18 +16,18 @@ interface Case {
 
 const { vision } = compose(tmpdir());
 
-async function sightOf(file: string): Promise<Sight> {
+async function lookAt(file: string): Promise<PixelLook> {
   const picture = await vision.load(file);
-  return { picture, items: merge([], await vision.detect(picture)), pointer: undefined };
+  return { picture, items: merge([], await vision.detect(picture)), pointer: undefined, takenAt: 0 };
 }
 
 /** The ways to aim at a labelled control. One that was not detected has no region to aim at. */
-function aimsAt(box: Rect, sight: Sight): Record<string, Aim | undefined> {
-  const [region] = sight.items
+function aimsAt(box: Rect, look: PixelLook): Record<string, Aim | undefined> {
+  const [region] = look.items
     .filter(isRegion)
     .filter(({ bounds }) => contains(box, centre(bounds)))
     .sort((a, b) => area(b.bounds) - area(a.bounds));
-  return { region: region && aimAtRegion(region.bounds, region.name), point: aimAtPoint(vision, sight, centre(box)) };
+  return { region: region && aimAtItem(region, region.bounds), point: aimAtPoint(vision, look, centre(box)) };
 }
 
 export async function benchPairs(corpus: string, verbose: boolean): Promise<Row[]> {
@@ -34,7 +35,7 @@ export async function benchPairs(corpus: string, verbose: boolean): Promise<Row[
   const trials: { way: string; kind: string; verdict: string }[] = [];
   for (const name of await readdir(folder)) {
     const { targets }: Case = JSON.parse(await readFile(join(folder, name, 'case.json'), 'utf8'));
-    const [before, after] = [await sightOf(join(folder, name, 'a.png')), await sightOf(join(folder, name, 'b.png'))];
+    const [before, after] = [await lookAt(join(folder, name, 'a.png')), await lookAt(join(folder, name, 'b.png'))];
     for (const [
       index,
       {
@@ -47,10 +48,10 @@ export async function benchPairs(corpus: string, verbose: boolean): Promise<Row[
       const kind = expect === 'stale' && isIdentical ? 'identical' : expect;
       for (const [way, aim] of Object.entries(aimsAt(box, before))) {
         if (!aim) continue;
-        const objection = judge(vision, before, after, aim);
-        const verdict = !objection ? 'accepted' : objection.check === 'panel' ? 'warned' : 'refused';
+        const objection = judge(vision, { before, after }, aim);
+        const verdict = !objection ? 'accepted' : objection.check === 'panel' ? 'panel' : 'refused';
         trials.push({ way, kind, verdict });
-        const isWrong = kind !== 'identical' && (verdict === 'refused') !== (kind === 'stale');
+        const isWrong = (verdict === 'accepted') !== (kind === 'fresh');
         if (verbose && isWrong) console.log(name, index, way, kind, JSON.stringify(aim), objection?.why ?? 'accepted');
       }
     }
@@ -62,10 +63,10 @@ export async function benchPairs(corpus: string, verbose: boolean): Promise<Row[
     };
     return {
       target: way,
-      'wrong accepts': tally('stale', 'accepted', 'warned'),
+      'wrong accepts': tally('stale', 'accepted'),
+      'wrong accepts behind a modal that dims nothing': tally('identical', 'accepted'),
       'wrong refusals': tally('fresh', 'refused'),
-      'pixel-identical, refused': tally('identical', 'refused'),
-      'pixel-identical, warned': tally('identical', 'warned'),
+      'refused for a new panel that is not modal': tally('fresh', 'panel'),
     };
   });
 }

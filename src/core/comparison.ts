@@ -1,12 +1,13 @@
 // The port for comparing two captures of one frame. Both pictures always have the same size.
 import type { Point, Rect } from './geometry.ts';
+import { squash } from './look/text-match.ts';
 import type { Picture } from './vision.ts';
 
 /**
  * What became of a place:
  * - `identical`: the same pixels, to the eye.
  * - `alike`: the same shapes, though highlighted, pulsing, under a pointer or over other scenery.
- * - `dimmed`: faded or darkened.
+ * - `dimmed`: faded, darkened or turned grey.
  * - `altered`: mostly the same shapes, but a part is not, such as one digit or a tick.
  * - `different`: other shapes.
  */
@@ -21,7 +22,31 @@ export interface CompareHints {
   readonly point?: Point | undefined;
   /** Where the place is in the second picture, if it has moved. */
   readonly movedTo?: Point | undefined;
+  /** The mouse is on the place in both pictures or in neither, so hovering explains no change of colour. */
+  readonly sameHover?: boolean | undefined;
+  /** Do not look for the shapes at another size or offset, which takes most of the time. */
+  readonly inPlace?: boolean | undefined;
 }
+
+/** The hints for a place in which `text` was read, in looks that had the mouse at these points. */
+export const hintsFor = (text: string, ...looks: readonly { readonly pointer: Point | undefined }[]): CompareHints => ({
+  worded: squash(text).length >= 2 || /[\d\p{Lo}]/u.test(text),
+  pointers: looks.flatMap((look) => look.pointer ?? []),
+});
+
+/** What lies under the text of a box. */
+export interface Surface {
+  /** The usual colour in the box: red, green and blue in the three low bytes. */
+  readonly colour: number;
+  /** An edge runs along each side of the box, as around a button. */
+  readonly isClosed: boolean;
+}
+
+/** Two plates of one design differ by less in each channel, even if scenery shows through them. */
+const SAME_SURFACE = 20;
+
+export const isSameSurface = (a: Surface, b: Surface): boolean =>
+  [0, 8, 16].every((shift) => Math.abs(((a.colour >> shift) & 255) - ((b.colour >> shift) & 255)) <= SAME_SURFACE);
 
 /** Where two pictures differ, on a coarse grid. */
 export interface Difference {
@@ -35,7 +60,15 @@ export interface Comparer {
   compare(before: Picture, after: Picture, place: Rect, hints?: CompareHints): Likeness;
   /** Where else nearby the content of `place` shows in `after`, nearest first. */
   search(before: Picture, after: Picture, place: Rect, hints?: CompareHints): Rect[];
-  difference(before: Picture, after: Picture): Difference;
+  /** With `within`, the rest of the pictures is ignored. */
+  difference(before: Picture, after: Picture, within?: Rect): Difference;
+  /** Whether the plate, the caption or the icon at `place` has turned grey, whatever has become of its shapes. */
+  isGreyed(before: Picture, after: Picture, place: Rect, hints?: CompareHints): boolean;
+  surfaceOf(picture: Picture, place: Rect): Surface;
+  /** The shapes in `zone` that `before` lacks, and that stand on the same pixels in all the pictures `now`. */
+  newMarks(before: Picture, now: readonly Picture[], zone: Rect): Rect[];
+  /** The rectangles that are drawn around `place`, smallest first. The picture's border may be a side of one. */
+  outlinesAround(picture: Picture, place: Rect): Rect[];
   /**
    * The share of the shapes in `place`, apart from those of a third picture, that `other` has on the very same pixels.
    * Undefined if there are next to none.

@@ -100,12 +100,19 @@ describe('the game receives a tap', () => {
     expect(await game.hits()).toEqual(['Options']);
   });
 
-  test('with a warning when a panel has appeared elsewhere, unless --strict', async () => {
+  test('by the new ref, after a panel with a button has opened elsewhere', async () => {
     await game.order({ panel: 'New message' });
+    const error = await cli.refused('tap', refIn(game.look, 'Play'));
+    expect(error).toMatchObject(stale('panel'));
+    expect(await game.hits()).toEqual([]);
+    await cli.ok('tap', error.details.newRef, '--no-report');
+    expect(await game.hits()).toEqual(['Play']);
+  });
+
+  test('after a toast has appeared, unless --strict', async () => {
+    await game.order({ banner: 'Level up' });
     expect(await cli.refused('tap', refIn(game.look, 'Play'), '--strict')).toMatchObject(stale('panel'));
-    expect((await cli.ok('tap', refIn(game.look, 'Play'), '--no-report')).warnings).toEqual([
-      expect.stringContaining('panel'),
-    ]);
+    await cli.ok('tap', refIn(game.look, 'Play'), '--no-report');
     expect(await game.hits()).toEqual(['Play']);
   });
 

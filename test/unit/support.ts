@@ -46,7 +46,7 @@ export function windowOf(more: Partial<Window> = {}): Window {
 export function lookOf(items: readonly Item[], more: Partial<Look> = {}): Look {
   return {
     ...{ id: 'abc234', window: windowOf(), options: { mode: 'auto' }, mode: 'tree', fallback: undefined, silent: [] },
-    ...{ unknown: undefined, notes: [], picture: undefined, pointer: undefined, items },
+    ...{ unknown: undefined, notes: [], picture: undefined, pointer: undefined, takenAt: 0, items },
     ...more,
   } as Look;
 }

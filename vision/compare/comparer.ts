@@ -5,9 +5,12 @@ import type { Picture } from '../../src/core/vision.ts';
 import { aligned, candidatesFor } from './align.ts';
 import { difference, isIdentical, isOneColour } from './difference.ts';
 import { unexcused } from './excuses.ts';
+import { hasTurnedGrey } from './grey.ts';
 import { standingShare } from './motion.ts';
+import { outlinesAround } from './outlines.ts';
 import { cut, SAME_COLOUR } from './patch.ts';
 import { compareShapes, type Pair } from './shapes.ts';
+import { newMarks, surfaceOf } from './surface.ts';
 import { changedShare, isCoveredAt, isRefilled, isVeiled, recoloured } from './tone.ts';
 
 /** A larger place is sampled, so that the last check before a press stays within a few milliseconds. */
@@ -80,12 +83,15 @@ function compare(before: Picture, after: Picture, wanted: Rect, hints: CompareHi
 
   let pair = pairOf(before, after, place, to, hints);
   let likeness = likenessOf(pair);
-  const fitted = likeness === 'alike' ? undefined : aligned(pair);
+  const fitted = likeness === 'alike' || hints.inPlace ? undefined : aligned(pair);
   if (fitted) [pair, likeness] = [fitted, likenessOf(fitted)];
   if (likeness !== 'alike') return likeness;
   if (pair.point && isCoveredAt(pair, pair.point)) return 'altered';
-  return isVeiled(pair, before, after, place) ? 'dimmed' : 'alike';
+  return hasTurnedGrey(pair, hints) || isVeiled(pair, before, after, place) ? 'dimmed' : 'alike';
 }
+
+const isGreyed = (before: Picture, after: Picture, place: Rect, hints: CompareHints = {}): boolean =>
+  hasTurnedGrey(pairOf(before, after, place, hints.movedTo ?? place, hints), hints);
 
 function search(before: Picture, after: Picture, place: Rect, hints: CompareHints = {}): Rect[] {
   const distance = ({ x, y }: Point): number => Math.hypot(x - place.x, y - place.y);
@@ -94,4 +100,14 @@ function search(before: Picture, after: Picture, place: Rect, hints: CompareHint
     .sort((a, b) => distance(a) - distance(b));
 }
 
-export const comparer: Comparer = { compare, search, difference, standingShare, isOneColour };
+export const comparer: Comparer = {
+  compare,
+  search,
+  difference,
+  standingShare,
+  isOneColour,
+  isGreyed,
+  outlinesAround,
+  surfaceOf,
+  newMarks,
+};

@@ -28,30 +28,33 @@ export function isOneColour(picture: Picture, place: Rect): boolean {
   return true;
 }
 
-export function difference(before: Picture, after: Picture): Difference {
-  const { width, height } = before;
+export function difference(before: Picture, after: Picture, within: Rect = whole(before)): Difference {
+  const ground = intersect(within, whole(before)) ?? whole({ width: 0, height: 0 });
+  const { width, height } = ground;
   const grid = { width: Math.ceil(width / CELL), height: Math.ceil(height / CELL) };
   const cells = new Uint8Array(area(grid));
   const [from, to] = [coloursOf(before), coloursOf(after)];
   for (let y = 0; y < height; y++) {
-    const [start, end] = [4 * y * width, 4 * (y + 1) * width];
+    const first = (ground.y + y) * before.width + ground.x;
+    const [start, end] = [4 * first, 4 * (first + width)];
     if (Buffer.compare(before.data.subarray(start, end), after.data.subarray(start, end)) === 0) continue;
     for (let column = 0, cell = Math.floor(y / CELL) * grid.width; column < grid.width; column++, cell++) {
-      const last = y * width + Math.min(width, (column + 1) * CELL);
-      for (let at = y * width + column * CELL; at < last && !cells[cell]; at++) {
+      const last = first + Math.min(width, (column + 1) * CELL);
+      for (let at = first + column * CELL; at < last && !cells[cell]; at++) {
         if (from[at] !== to[at] && contrast(from[at] ?? 0, to[at] ?? 0) > SAME_COLOUR) cells[cell] = 1;
       }
     }
   }
 
   const inPixels = (rect: Rect): Rect => {
-    const scaled = { x: rect.x * CELL, y: rect.y * CELL, width: rect.width * CELL, height: rect.height * CELL };
-    return intersect(scaled, whole(before)) ?? scaled;
+    const [x, y] = [ground.x + rect.x * CELL, ground.y + rect.y * CELL];
+    const scaled = { x, y, width: rect.width * CELL, height: rect.height * CELL };
+    return intersect(scaled, ground) ?? scaled;
   };
   let patches: Rect[] | undefined;
   return {
     share(rect) {
-      const part = intersect(rect, whole(before));
+      const part = intersect({ ...rect, x: rect.x - ground.x, y: rect.y - ground.y }, whole(ground));
       if (!part) return 0;
       let [differing, all] = [0, 0];
       for (let row = Math.floor(part.y / CELL); row * CELL < part.y + part.height; row++) {

@@ -26,7 +26,7 @@ function isChanged({ before, after }: Pair, at: number): boolean {
 }
 
 /** Whether the place is a plate that hides what is behind it: its top or bottom is a line in both pictures. */
-function isPlate({ before, after, place }: Pair): boolean {
+export function isPlate({ before, after, place }: Pair): boolean {
   const isLine = (y: number): boolean => {
     let length = 0;
     for (let x = place.x; x < place.x + place.width; x++) {

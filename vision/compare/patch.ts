@@ -73,3 +73,12 @@ export const beyond = ({ width }: Size, edge: number): number => (edge >> 1) + (
 export function quantile(values: readonly number[], share: number): number {
   return Float32Array.from(values).sort()[Math.floor(share * (values.length - 1))] ?? 0;
 }
+
+export function medianColour(colours: readonly number[]): number {
+  const channel = (shift: number): number =>
+    quantile(
+      colours.map((colour) => (colour >> shift) & 255),
+      0.5,
+    ) << shift;
+  return channel(0) | channel(8) | channel(16);
+}

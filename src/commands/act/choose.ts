@@ -5,10 +5,10 @@ import { describe, type ElementItem, Family, type Item, isElement, type Observat
 import { matches, plainest } from '../../core/look/selector.ts';
 import { isSameCaption } from '../../core/select/caption.ts';
 import { has, oneOf } from '../../core/vocabulary.ts';
+import { clickAt } from '../../engine/press.ts';
 import type { Context } from '../command.ts';
 import type { Sent } from '../support/acting.ts';
 import { perform, type Route, readBack, rereadUntil, writeIgnored } from '../support/elements.ts';
-import { clickAt } from '../support/gestures.ts';
 import { pressChord } from '../support/keys.ts';
 import { prefersPointer } from '../support/real-press.ts';
 import type { Aimed } from '../support/targets.ts';

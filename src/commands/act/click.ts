@@ -5,11 +5,12 @@ import { type ElementAction, need } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import type { Item } from '../../core/look/look.ts';
 import { oneOf } from '../../core/vocabulary.ts';
+import type { Clicking } from '../../engine/gestures.ts';
+import { clickAt, press } from '../../engine/press.ts';
 import { type Command, type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { type ActionData, act, type Sent } from '../support/acting.ts';
 import { entersByClick, perform, routing, usable } from '../support/elements.ts';
-import { atTarget, type Clicking, clickAt } from '../support/gestures.ts';
 import { badArgs, duration, type Parsed, phrase, targeted } from '../support/options.ts';
 import { pressIfActionBlocks } from '../support/real-press.ts';
 import { type Aimed, aim } from '../support/targets.ts';
@@ -126,7 +127,7 @@ export const hover = command({
       });
     }
     return act(context, args, aimed, async () => ({
-      ...(await atTarget(context, aimed, args, async () => {})),
+      ...(await press(context, aimed, args, { kind: 'hover' })),
       summary: `hovered over ${describeTarget(aimed.target)}`,
       tidy: undefined,
       slow: true,
@@ -149,9 +150,9 @@ export const pinch = command({
   positionals: ['ref'],
   async run(args, context) {
     const aimed = await aim(context, args);
-    const touch = need(aimed.op.adapter, 'touch');
+    need(aimed.op.adapter, 'touch');
     return act(context, args, aimed, async () => ({
-      ...(await atTarget(context, aimed, args, (at) => touch.pinch(at, args.scale, args.duration ?? PINCH_MS))),
+      ...(await press(context, aimed, args, { kind: 'pinch', scale: args.scale, duration: args.duration ?? PINCH_MS })),
       summary: `pinched ${describeTarget(aimed.target)}`,
     }));
   },

@@ -1,28 +1,22 @@
 import { z } from 'zod';
-import { letAppSee } from '../../core/act/frames.ts';
 import { reidentify } from '../../core/act/identity.ts';
-import { stepsAlong } from '../../core/act/path.ts';
 import { requireInFrame } from '../../core/act/reframe-target.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
-import { type Adapter, need, type Stroke } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Point, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { describe, scaleOf } from '../../core/look/look.ts';
 import { isMeantAsRef } from '../../core/look/ref.ts';
 import { isSameWindow } from '../../core/look/window-choice.ts';
-import { sleep } from '../../core/time.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
+import { PRESS_MS } from '../../engine/gestures.ts';
+import { checkFirst, press } from '../../engine/press.ts';
 import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { act } from '../support/acting.ts';
-import { atTarget, clearTarget, PRESS_MS, playStroke } from '../support/gestures.ts';
-import { holdDuring } from '../support/holding.ts';
 import { aiming, badArgs, duration, guarding, numbersOf, pair, untargeted } from '../support/options.ts';
 import { type Aimed, aim, pickOne, targetOfRef } from '../support/targets.ts';
 
 const DRAG_MS = 400;
-/** One step for each frame at 60 fps. */
-const STEP_MS = 16;
 const MAX_WAYPOINTS = 200;
 
 const dragArgs = z.strictObject({
@@ -76,19 +70,6 @@ function offsetFrom(start: Aimed, by: string): ScreenPoint {
   throw badArgs(`--by ${by} ends outside the window.`, 'Drag a shorter way, or start further from the edge.');
 }
 
-async function glide(adapter: Adapter, stroke: Stroke, signal: AbortSignal): Promise<void> {
-  const { corners, dwell, duration: time, hold } = stroke;
-  const steps = stepsAlong(corners, Math.max(2, time / STEP_MS));
-  // A game that polls must see the press where it was made, and the pointer at its goal before the release.
-  await letAppSee(adapter, dwell, signal);
-  const begun = performance.now();
-  for (const [index, step] of steps.entries()) {
-    await sleep(begun + (time * (index + 1)) / steps.length - performance.now(), signal);
-    await need(adapter, 'pointer').move(step);
-  }
-  await letAppSee(adapter, hold, signal);
-}
-
 export const drag = command({
   name: 'drag',
   alias: 'swipe',
@@ -103,32 +84,23 @@ export const drag = command({
     if ((to === undefined) === (by === undefined)) throw badArgs('A drag needs one end.', 'Give TO or --by DX,DY.');
     const start = await aim(context, { ...args, ...(isMeantAsRef(from) ? { ref: from } : { text: from }) });
     const end = to === undefined ? undefined : await aimFrom(start, to, context);
-    const corners = [onScreen(start)];
+    const corners: [ScreenPoint, ...ScreenPoint[]] = [onScreen(start)];
     for (const waypoint of args.path ?? []) corners.push(onScreen(await aimFrom(start, waypoint, context)));
     corners.push(end ? onScreen(end) : offsetFrom(start, by ?? ''));
-    const cleared = end && (await clearTarget(context, end, args));
+    const checkedEnd = end && (await checkFirst(context, end, args));
 
     return act(context, args, start, async () => {
-      const { adapter } = start.op;
       const { button = 'left', duration = DRAG_MS, hold = PRESS_MS } = args;
-      const gesture = async (at: ScreenPoint): Promise<void> => {
-        const stroke = { corners: [at, ...corners.slice(1)], dwell: PRESS_MS, duration, hold } as const;
-        if (await playStroke(context, adapter, button, stroke)) return;
-        await holdDuring(context, start, [{ button }], (signal) => glide(adapter, stroke, signal));
-      };
-      const pointed = await atTarget(
+      const gesture = { kind: 'drag', button, stroke: { corners, dwell: PRESS_MS, duration, hold } } as const;
+      const pointed = await press(
         context,
         start,
         args,
         gesture,
-        end?.baseline === start.baseline ? cleared : undefined,
+        end?.baseline === start.baseline ? checkedEnd : undefined,
       );
       const summary = `dragged ${describeTarget(start.target)} ${end ? `to ${describeTarget(end.target)}` : `by ${by}`}`;
-      return {
-        ...pointed,
-        summary,
-        warnings: [...new Set([...(pointed.warnings ?? []), ...(cleared?.warnings ?? [])])],
-      };
+      return { ...pointed, summary };
     });
   },
   render: renderAction,

@@ -1,6 +1,5 @@
 // Keys and buttons one step at a time, as games need them.
 import { z } from 'zod';
-import { requireUncovered } from '../../core/act/clear.ts';
 import { canHold, confine, inputStopped, recipientOf } from '../../core/act/confine.ts';
 import { letAppSee } from '../../core/act/frames.ts';
 import { keyName, parseChords } from '../../core/act/keys.ts';
@@ -10,11 +9,13 @@ import { hasCode, TapsightError } from '../../core/errors.ts';
 import { contains, whole } from '../../core/geometry.ts';
 import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
+import { PRESS_MS } from '../../engine/gestures.ts';
+import { press as pressTarget } from '../../engine/press.ts';
+import { requireUncovered } from '../../engine/refusals.ts';
 import type { Holdable } from '../../session/held-input.ts';
 import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { type ActionData, act, type Sent } from '../support/acting.ts';
-import { atTarget, PRESS_MS } from '../support/gestures.ts';
 import { pressChord, takeKeyboard } from '../support/keys.ts';
 import { badArgs, count, duration, numbersOf, type Parsed, pair, targeted, untargeted } from '../support/options.ts';
 import { aim, isAimed, type Stage, stageWindow } from '../support/targets.ts';
@@ -165,12 +166,11 @@ export const mouseDown = command({
     const ms = args.lease ?? LEASE_MS;
     const summary = `holding the ${args.button} button for at most ${ms} ms`;
     const { window } = stage.baseline.now;
-    const down = (): Promise<void> =>
-      context.session.held.down(stage.op.adapter, { button: args.button }, { ms, window });
+    const down = { kind: 'button-down', button: args.button, lease: ms } as const;
     return act(context, args, stage, async () => {
-      if (aimed) return { ...(await atTarget(context, aimed, args, down)), tidy: undefined, summary };
+      if (aimed) return { ...(await pressTarget(context, aimed, args, down)), tidy: undefined, summary };
       await requirePointerInside(context, stage);
-      await down();
+      await context.session.held.down(stage.op.adapter, { button: args.button }, { ms, window });
       return { via: 'pointer', summary };
     });
   },
@@ -190,8 +190,8 @@ export const mouseUp = command({
     const summary = `released the ${args.button} button`;
     if (!isAimed(args)) return letGo(context, args, [input], { via: 'pointer', summary });
     const aimed = await aim(context, args);
-    const up = (): Promise<void> => context.session.held.up(aimed.op.adapter, input);
-    return act(context, args, aimed, async () => ({ ...(await atTarget(context, aimed, args, up)), summary }));
+    const up = { kind: 'button-up', ...input } as const;
+    return act(context, args, aimed, async () => ({ ...(await pressTarget(context, aimed, args, up)), summary }));
   },
   render: renderAction,
 });
@@ -233,7 +233,7 @@ export const mouseMove = command({
       const aimed = await aim(context, args);
       const summary = `moved to ${describeTarget(aimed.target)}`;
       return act(context, args, aimed, async () => ({
-        ...(await atTarget(context, aimed, args, async () => {})),
+        ...(await pressTarget(context, aimed, args, { kind: 'hover' })),
         tidy: undefined,
         summary,
       }));

@@ -2,16 +2,15 @@ import { z } from 'zod';
 import { reidentify, requireUnblocked } from '../../core/act/identity.ts';
 import { reveal } from '../../core/act/reveal.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
-import { need } from '../../core/adapter.ts';
 import { area, centre, type Rect, whole } from '../../core/geometry.ts';
 import type { Observation } from '../../core/look/look.ts';
 import { observe } from '../../core/look/observe.ts';
 import { poll } from '../../core/time.ts';
 import { has } from '../../core/vocabulary.ts';
+import { type Pointed, press } from '../../engine/press.ts';
 import { type Context, command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { act, type Sent } from '../support/acting.ts';
-import { atTarget, type Pointed } from '../support/gestures.ts';
 import { count, targeted } from '../support/options.ts';
 import { type Aimed, aim, isAimed, pickOne, type Stage, stageWindow } from '../support/targets.ts';
 
@@ -44,7 +43,7 @@ function turnWheel(
   notches: number,
 ): Promise<Pointed> {
   const [across, down] = DIRECTIONS[towards];
-  return atTarget(context, aimed, how, () => need(aimed.op.adapter, 'pointer').wheel(across * notches, down * notches));
+  return press(context, aimed, how, { kind: 'wheel', across: across * notches, down: down * notches });
 }
 
 /** No target was chosen from a look, so there are no pixels to hold it to. */

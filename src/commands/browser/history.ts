@@ -1,8 +1,8 @@
 // Going through a tab's history.
 import { z } from 'zod';
-import { requireUncovered } from '../../core/act/clear.ts';
 import { type History, need } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
+import { requireUncovered } from '../../engine/refusals.ts';
 import type { Command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { type ActionData, act } from '../support/acting.ts';

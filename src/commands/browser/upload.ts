@@ -4,11 +4,11 @@ import { z } from 'zod';
 import { describeTarget } from '../../core/act/target.ts';
 import { need } from '../../core/adapter.ts';
 import { messageOf, TapsightError } from '../../core/errors.ts';
+import { clickAt, type Pointed } from '../../engine/press.ts';
 import { command } from '../command.ts';
 import { renderAction } from '../render/action.ts';
 import { counted } from '../render/text.ts';
 import { act } from '../support/acting.ts';
-import { clickAt, type Pointed } from '../support/gestures.ts';
 import { targeted } from '../support/options.ts';
 import { aim } from '../support/targets.ts';
 

@@ -5,9 +5,9 @@ import { requireUnblocked } from '../../core/act/identity.ts';
 import { need } from '../../core/adapter.ts';
 import { requireRunning } from '../../core/check/responsive.ts';
 import { hasCode } from '../../core/errors.ts';
+import { PRESS_MS } from '../../engine/gestures.ts';
+import { holdFor } from '../../engine/holding.ts';
 import type { Context } from '../command.ts';
-import { PRESS_MS } from './gestures.ts';
-import { holdFor } from './holding.ts';
 import type { Stage } from './targets.ts';
 
 export const TYPING_DELAY_MS = 12;

@@ -45,7 +45,7 @@ export const aiming = {
 
 export const guarding = {
   force: flag('Skip the pixel checks, for real-time play'),
-  strict: flag('Refuse if a new panel has appeared elsewhere'),
+  strict: flag('Refuse if any new item has appeared, even a toast'),
 };
 
 export const reporting = {

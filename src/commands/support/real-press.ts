@@ -3,9 +3,9 @@
 import { centre, toScreen } from '../../core/geometry.ts';
 import type { ElementItem, Item } from '../../core/look/look.ts';
 import { has, oneOf } from '../../core/vocabulary.ts';
+import { clickAt, type Pointed } from '../../engine/press.ts';
 import type { Context } from '../command.ts';
 import { perform, type Route, readBack } from './elements.ts';
-import { clickAt, type Pointed } from './gestures.ts';
 import { pressChord, takeKeyboard } from './keys.ts';
 import type { Aimed } from './targets.ts';
 
@@ -47,7 +47,7 @@ export async function pressIfActionBlocks(
   aimed: Aimed,
   item: ElementItem,
   route: Route,
-): Promise<Pointed | undefined> {
+): Promise<Pointed | { via: 'keyboard' } | undefined> {
   if (!(await actionBlocks(aimed, route))) return undefined;
   if (await pointerReaches(context, aimed, item)) return clickAt(context, aimed, {});
   return (await pressWithKey(context, aimed, item)) ? { via: 'keyboard' } : undefined;

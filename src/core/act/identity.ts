@@ -2,21 +2,22 @@
 import type { Window } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
 import { elementChange, fateOf } from '../identity/fate.ts';
+import { cluesOf } from '../layout/context.ts';
+import { isQuestion } from '../layout/pieces.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../look/look.ts';
 import { blockerOf } from '../look/window-choice.ts';
 import { has } from '../vocabulary.ts';
-import { asks, cluesOf } from './context.ts';
 import { type ElementTarget, Refusal } from './target.ts';
 
-function questionOf(item: Item, items: readonly Item[]): string {
+function questionOf(item: Item, { items, window }: Observation): string {
   if (item.role !== 'button' || !item.bounds) return '';
-  const texts = cluesOf(items, item.bounds, item.name).map((clue) => clue.item.name);
-  return texts.filter(asks).join(' ');
+  const texts = cluesOf(items, item, window.size).map((clue) => clue.text);
+  return texts.filter(isQuestion).join(' ');
 }
 
 function hasOtherQuestion({ item, seen }: ElementTarget, now: Item, fresh: Observation): boolean {
-  const question = questionOf(item, seen.items);
-  return question !== '' && question !== questionOf(now, fresh.items);
+  const question = questionOf(item, seen);
+  return question !== '' && question !== questionOf(now, fresh);
 }
 
 export const coveredBy = (item: Item, cover: string, fresh: Observation): Refusal =>

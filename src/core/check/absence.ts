@@ -1,6 +1,5 @@
 // Whether a selector's failure to match shows that nothing matches.
-import { hintsFor } from '../act/guard.ts';
-import { isUnchanged } from '../comparison.ts';
+import { hintsFor, isUnchanged } from '../comparison.ts';
 import { intersect, sameSize } from '../geometry.ts';
 import { Family, type Item, isRegion, type Observation, type RegionItem, scaleOf } from '../look/look.ts';
 import { anchorsOf, matches, type Selector } from '../look/selector.ts';

@@ -1,8 +1,8 @@
 // What has become of an item, for a caller that reads it and does not press it. A new caption is no error here.
-import { hintsFor } from '../act/guard.ts';
+
 import { targetInFrame } from '../act/reframe-target.ts';
 import { type ElementTarget, type PixelTarget, Refusal } from '../act/target.ts';
-import { isUnchanged } from '../comparison.ts';
+import { hintsFor, isUnchanged } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
 import { fateOf } from '../identity/fate.ts';
 import { rowKey } from '../identity/row-key.ts';

@@ -39,6 +39,9 @@ export interface ElementItem extends Item {
   readonly handle: string;
 }
 
+/** The text that the tree or OCR gave for the item itself. Only this is evidence of what the screen shows there. */
+export const textReadIn = (item: Item): string => item.name;
+
 export const isElement = (item: Item): item is ElementItem => item.handle !== undefined;
 export const isRegion = (item: Item): item is RegionItem => item.handle === undefined;
 
@@ -78,6 +81,8 @@ export interface Observation {
   readonly picture: Picture | undefined;
   /** Where the mouse was, in the frame's pixels. */
   readonly pointer: Point | undefined;
+  /** When the window showed this, on the `performance.now` clock. */
+  readonly takenAt: number;
   readonly items: readonly Item[];
   /** The handles of the elements that were left out for being covered, each with the name of its cover. */
   readonly covers?: ReadonlyMap<string, string> | undefined;

@@ -21,7 +21,7 @@ export function requirePicture(observation: Pick<Observation, 'picture' | 'windo
 
 /** What is already in hand, so that it need not be fetched again. */
 export interface Known {
-  readonly picture?: Shot | undefined;
+  readonly picture?: (Shot & { readonly takenAt?: number }) | undefined;
   readonly tree?: TreeRead | undefined;
   /** An earlier observation of the window, whose slow tree is reused if its picture matches `picture`. */
   readonly earlier?: Witnessed | undefined;
@@ -38,6 +38,7 @@ export async function observe(
   options: LookOptions,
   known: Known = {},
 ): Promise<Observation> {
+  const takenAt = known.picture?.takenAt ?? performance.now();
   const usesTree = options.mode !== 'vision' && options.mode !== 'pixels';
   const mayKeep = usesTree && !listed.concealed;
   const inHand = known.tree ?? (mayKeep ? keptTree(op.vision, known.earlier, known.picture) : undefined);
@@ -112,6 +113,7 @@ export async function observe(
     unknown,
     notes,
     picture,
+    takenAt,
     pointer: mouse && toFrame(window, mouse),
     items,
     ...(tree.kind === 'known' && { covers: coversIn(tree.roots), handlesLast: tree.handlesLast }),

@@ -1,9 +1,9 @@
 // The changes among regions. Detection varies from frame to frame, so a region has changed only if its pixels have.
-import { isWordless } from '../act/context.ts';
-import { hintsFor } from '../act/guard.ts';
-import { isUnchanged, type Likeness } from '../comparison.ts';
+
+import { hintsFor, isUnchanged, type Likeness } from '../comparison.ts';
 import { area, type Rect, sharedArea } from '../geometry.ts';
 import { occupantOf } from '../identity/fate.ts';
+import { isWordless } from '../layout/pieces.ts';
 import { type Item, isRegion, type Observation, type RegionItem } from '../look/look.ts';
 import { squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';

@@ -1,9 +1,8 @@
 // Scenery is whatever moves by itself. The detector takes some of it for controls, which must not count as a reaction.
 
-import { isWordless } from '../act/context.ts';
-import { hintsFor } from '../act/guard.ts';
-import { type Difference, isUnchanged } from '../comparison.ts';
+import { type Difference, hintsFor, isUnchanged } from '../comparison.ts';
 import { grow, type Rect } from '../geometry.ts';
+import { isWordless } from '../layout/pieces.ts';
 import type { Observation, RegionItem } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';

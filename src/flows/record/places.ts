@@ -1,8 +1,10 @@
 // From a target in one look to words that will find it in another.
-import { asks, cluesOf } from '../../core/act/context.ts';
+
 import type { Target } from '../../core/act/target.ts';
 import { isUnchanged } from '../../core/comparison.ts';
 import { area, centre, contains, gap, onOneLine, type Point, type Rect } from '../../core/geometry.ts';
+import { cluesOf } from '../../core/layout/context.ts';
+import { isQuestion } from '../../core/layout/pieces.ts';
 import { type Item, isElement, isRegion, type Observation } from '../../core/look/look.ts';
 import { matches, plainest, type Selector } from '../../core/look/selector.ts';
 import { lettersOf } from '../../core/look/text-match.ts';
@@ -107,14 +109,14 @@ export class Namer {
 
   #narrowed(seen: Observation, item: Item, plain: readonly Selector[], candidates: readonly Item[]): Selector {
     const [own = {}] = plain;
-    const clues = item.bounds ? cluesOf(seen.items, item.bounds, item.name).map((clue) => clue.item) : [];
+    const clues = cluesOf(seen.items, item, seen.window.size).map((clue) => clue.item);
     const beside = (neighbours: readonly Item[]): Selector[] =>
       neighbours.filter((other) => this.#isSayable(other)).map((other) => ({ ...own, near: captionOf(other) }));
     const neighbours = (): Item[] => this.#neighbours(seen, item);
     const fits = (selector: Selector): boolean => singlesOut(seen, selector, item, candidates);
     // The same "OK" under another question is another button, so its question is kept even where it is the only one.
     const found =
-      [...beside(clues.filter(({ name }) => asks(name))), ...plain].find(fits) ??
+      [...beside(clues.filter(({ name }) => isQuestion(name))), ...plain].find(fits) ??
       beside([...clues, ...neighbours()]).find(fits);
     if (found) return found;
     const nth = matches(seen.items, own, { candidates }).indexOf(item) + 1;

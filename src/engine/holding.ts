@@ -1,17 +1,28 @@
 // Keys and buttons that stay down for a part of one command.
-import { inputStopped, recipientOf, whileHeld } from '../../core/act/confine.ts';
-import { letAppSee } from '../../core/act/frames.ts';
-import type { Holdable } from '../../session/held-input.ts';
-import type { Context } from '../command.ts';
-import type { Stage } from './targets.ts';
+import { inputStopped, recipientOf, whileHeld } from '../core/act/confine.ts';
+import { letAppSee } from '../core/act/frames.ts';
+import type { Operation } from '../core/operation.ts';
+import type { Baseline } from '../core/report/baseline.ts';
+import type { HeldInput, Holdable } from '../session/held-input.ts';
+
+/** The part of a command's context that keeps the record of what is held. */
+export interface Holder {
+  readonly session: { readonly held: HeldInput };
+}
+
+/** A window just before an action. */
+export interface InWindow {
+  readonly op: Operation;
+  readonly baseline: Baseline;
+}
 
 /** A press of up to this long has done its job once it is down, even if it closes its own window. */
 const PLAIN_PRESS_MS = 300;
 
 /** Holds `inputs` while `work` runs. If the window goes first, lets go at once and throws. */
 export async function holdDuring(
-  { session }: Context,
-  { op, baseline }: Stage,
+  { session }: Holder,
+  { op, baseline }: InWindow,
   inputs: readonly Holdable[],
   work: (signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
@@ -24,7 +35,7 @@ export async function holdDuring(
 }
 
 /** A press that lasts `ms`, or as much longer as a slow game needs. */
-export function holdFor(context: Context, stage: Stage, inputs: readonly Holdable[], ms: number): Promise<void> {
+export function holdFor(context: Holder, stage: InWindow, inputs: readonly Holdable[], ms: number): Promise<void> {
   const { adapter, signal } = stage.op;
   if (ms > PLAIN_PRESS_MS) return holdDuring(context, stage, inputs, (stop) => letAppSee(adapter, ms, stop));
   return context.session.held.during(adapter, inputs, () => letAppSee(adapter, ms, signal));

@@ -1,0 +1,53 @@
+// What the guard is given, and what it answers.
+
+import { type Comparer, isUnchanged } from '../comparison.ts';
+import { type Point, type Rect, shareInside } from '../geometry.ts';
+import { sharesPlace } from '../identity/place.ts';
+import { piecesOf } from '../layout/pieces.ts';
+import type { Picture } from '../vision.ts';
+import type { PixelLook } from './aim.ts';
+
+export interface Evidence {
+  /** The look in which the caller chose the target. */
+  readonly before: PixelLook;
+  /** The window now. Its picture has the same size. */
+  readonly after: PixelLook;
+  /** Frames from just before or after `after`. They show what keeps changing by itself. Empty if the window is known to stand still. */
+  readonly nearby?: readonly Picture[] | undefined;
+  /** How far the target and its context are taken to have moved. */
+  readonly shift?: Point | undefined;
+}
+
+export interface Objection {
+  readonly check: 'target' | 'context' | 'panel';
+  readonly why: string;
+  /** The place that has changed, in `after`. */
+  readonly place: Rect;
+  /**
+   * What could show that the change is harmless:
+   * - `style`: it may be an effect of the pointer, or another frame of the target's own animation.
+   * - `ticking`: it may be a countdown or an animated picture. A later frame in which it has changed again would show that.
+   */
+  readonly doubt?: 'style' | 'ticking' | undefined;
+}
+
+export const NO_SHIFT: Point = { x: 0, y: 0 };
+
+export interface Reading {
+  readonly text: string;
+  readonly isSure: boolean;
+}
+
+/** What is written at a place: the items that lie in it, or else the one that it lies in. */
+export function readingAt({ items }: PixelLook, place: Rect): Reading {
+  const there = piecesOf(items).filter(
+    ({ bounds, text }) => text && (shareInside(bounds, place) > 0.5 || sharesPlace(bounds, place)),
+  );
+  return { text: there.map(({ text }) => text).join(' '), isSure: there.every(({ isSure }) => isSure) };
+}
+
+/** Whether a nearby frame shows the place otherwise than `after` does. */
+export const keepsChanging = (vision: Comparer, { after, nearby = [] }: Evidence, place: Rect): boolean =>
+  nearby.some(
+    (picture) => !isUnchanged(vision.compare(after.picture, picture, place, { worded: true, inPlace: true })),
+  );

@@ -1,0 +1,80 @@
+// Whether the target itself is as it was.
+
+import { type Comparer, hintsFor, isUnchanged } from '../comparison.ts';
+import { contains, grow, onOneLine, type Rect } from '../geometry.ts';
+import { sharesPlace } from '../identity/place.ts';
+import { hasDigits, piecesOf } from '../layout/pieces.ts';
+import { shifted } from '../look/reframe.ts';
+import { isSlip, lettersOf, sameNumbers, squash } from '../look/text-match.ts';
+import type { Aim, PixelLook } from './aim.ts';
+import { type Evidence, keepsChanging, NO_SHIFT, type Objection, readingAt } from './evidence.ts';
+import { tickBetween } from './timers.ts';
+
+const WHY = {
+  dimmed: 'it is dimmed or greyed',
+  altered: 'a part of it has changed',
+  different: 'something else is there now',
+} as const;
+
+/** Whether two readings differ by more than OCR does by itself. Readings of different lengths may only be cut differently. */
+export function isOtherReading(a: string, b: string): boolean {
+  if (hasDigits(a + b)) return hasDigits(a) && hasDigits(b) && lettersOf(a) === lettersOf(b) && squash(a) !== squash(b);
+  return squash(a).length >= 2 && squash(a).length === squash(b).length && !isSlip(a, b);
+}
+
+/** "Buy 1" may grow into "Buy 10" with every old pixel in place, so a new reading is compared in its own box. */
+function hasGrown(vision: Comparer, { before, after, shift = NO_SHIFT }: Evidence, aim: Aim): boolean {
+  const place = shifted(aim.bounds, shift);
+  return piecesOf(after.items).some(({ text, bounds }) => {
+    if (!hasDigits(text) || sameNumbers(text, aim.text) || !sharesPlace(bounds, place)) return false;
+    const hints = { ...hintsFor(text, before, after), movedTo: { x: bounds.x - shift.x, y: bounds.y - shift.y } };
+    return !isUnchanged(vision.compare(after.picture, before.picture, bounds, hints));
+  });
+}
+
+/** True if the pointer cannot have changed the target's highlight: it was off the target both times, or on it both times. */
+function isHoverTheSame({ pointer: was }: PixelLook, { pointer: is }: PixelLook, place: Rect): boolean {
+  if (!was || !is) return false;
+  const around = grow(place, place.height);
+  return (contains(place, was) && contains(place, is)) || (!contains(around, was) && !contains(around, is));
+}
+
+export function checkTarget(vision: Comparer, evidence: Evidence, aim: Aim): Objection | undefined {
+  const { before, after, shift = NO_SHIFT } = evidence;
+  const place = shifted(aim.bounds, shift);
+  const object = (why: string, doubt?: Objection['doubt']): Objection => ({ check: 'target', why, place, doubt });
+  const hints = {
+    ...hintsFor(aim.text, before, after),
+    point: aim.point,
+    movedTo: place,
+    sameHover: isHoverTheSame(before, after, place),
+  };
+  const likeness = vision.compare(before.picture, after.picture, aim.bounds, hints);
+  const [was, now] = [readingAt(before, aim.bounds), readingAt(after, place)];
+  const nowReads = `it now reads ${JSON.stringify(now.text)}`;
+  if (isUnchanged(likeness)) {
+    // Busy scenery can hide one changed stroke from the comparison, so two sure readings count as well.
+    const isReadOtherwise = likeness === 'alike' && was.isSure && now.isSure && isOtherReading(was.text, now.text);
+    if (!isReadOtherwise && !hasGrown(vision, evidence, aim)) return undefined;
+  }
+  if (likeness === 'dimmed') return object(WHY.dimmed, 'style');
+
+  const tick = tickBetween(aim.text, now.text, after.takenAt - before.takenAt);
+  if (tick && !vision.isGreyed(before.picture, after.picture, aim.bounds, hints)) {
+    return tick === 'timer' || keepsChanging(vision, evidence, place) ? undefined : object(nowReads, 'ticking');
+  }
+  const readsTheSame = hints.worded && squash(now.text) === squash(aim.text) && sameNumbers(now.text, aim.text);
+  // A highlight may redraw a caption in bold or in another size. The shapes differ, and the words and the place do not.
+  const point = shifted(aim.point, shift);
+  const isInPlace = piecesOf(after.items).some(
+    ({ bounds }) => onOneLine(bounds, place) && contains(grow(bounds, 0, -bounds.height / 4), point),
+  );
+  const isRestyled = likeness === 'different' && readsTheSame && was.isSure && now.isSure && isInPlace;
+  if (isRestyled && !vision.isGreyed(before.picture, after.picture, aim.bounds, hints)) return undefined;
+
+  // A pointer that the game draws spoils the reading.
+  const isUnderPointer = [before, after].some(({ pointer }) => pointer && contains(place, pointer));
+  const isOtherText = now.text !== '' && !readsTheSame;
+  const doubt = !isOtherText || !now.isSure || !was.isSure || isUnderPointer ? 'style' : undefined;
+  return object(isOtherText ? nowReads : likeness === 'different' ? WHY.different : WHY.altered, doubt);
+}

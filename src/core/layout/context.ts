@@ -1,0 +1,292 @@
+// What gives a target its meaning: the text and pictures of its row, card or dialog. Only geometry decides, never words.
+import {
+  area,
+  clearOf,
+  gap,
+  grow,
+  inOneColumn,
+  intersect,
+  onOneLine,
+  type Rect,
+  type Size,
+  shareInside,
+  union,
+} from '../geometry.ts';
+import type { Item } from '../look/look.ts';
+import {
+  byGapTo,
+  hasDigits,
+  hasWords,
+  isFieldShaped,
+  isQuestion,
+  isWorded,
+  type Piece,
+  piecesOf,
+  type Shape,
+} from './pieces.ts';
+import { type Axis, type Cell, cellOf, middleOf, type Span, twinsOf } from './repeats.ts';
+
+/** With no panel: the largest gap between a target and its text, in heights of the target or of the last line. */
+const REACH = { above: 5, below: 3, nextLine: 2.5, sideways: 6 };
+/** Counters stand in the corners of a screen: within these shares of its width and height. */
+const CORNER = { across: 0.35, down: 0.15 };
+/** In heights of the target. Text that is closer belongs to it, even in a corner. */
+const ADJACENT = 1.25;
+/** A panel that takes more of the frame is the screen's backdrop, and holds unrelated things. */
+const MAX_PANEL_SHARE = 0.7;
+/** In heights of the target: the room that a picture may take next to the text of a row or a card. */
+const PICTURE_ROOM = 2.5;
+/** In pixels: the thickness of a border. */
+const SAME_SIDE = 5;
+
+export interface Clue extends Piece {
+  readonly side: 'row' | 'above' | 'below';
+  /** False for the heading of a list, which often holds a count or a balance. */
+  readonly numbersMatter: boolean;
+  /** It heads a list or a menu, and stays in place when that scrolls. */
+  readonly isHeading: boolean;
+}
+
+export interface TargetContext {
+  /** The texts, nearest first. */
+  readonly clues: readonly Clue[];
+  /** The outline of the row, card or dialog, if one is drawn. */
+  readonly panel: Rect | undefined;
+  /** The part of the frame in which anything drawn is about the target, apart from `foreign`. */
+  readonly zone: Rect;
+  /** The items that have a meaning of their own: other controls, and their labels. */
+  readonly foreign: readonly Piece[];
+}
+
+export interface Screen {
+  readonly pieces: readonly Piece[];
+  readonly size: Size;
+  /** The rectangles that are drawn around the target, smallest first. */
+  readonly outlines: readonly Rect[];
+}
+
+const liesIn = (shape: Shape, rect: Rect): boolean => shareInside(shape.bounds, rect) > 0.6;
+
+const isWithin = ({ bounds }: Shape, { from, to }: Span, axis: Axis): boolean =>
+  middleOf(bounds, axis) >= from && middleOf(bounds, axis) <= to;
+
+function sharesTwoSides(a: Rect, b: Rect): boolean {
+  const agree = (from: number, length: number): boolean =>
+    Math.max(Math.abs(from), Math.abs(from + length)) <= SAME_SIDE;
+  return agree(a.x - b.x, a.width - b.width) || agree(a.y - b.y, a.height - b.height);
+}
+
+/** The smallest outline with words in it. A title bar or a table's cell borders divide a panel, so it grows past those. */
+function panelOf(target: Shape, pieces: readonly Piece[], { outlines, size }: Screen): Rect | undefined {
+  const twins = [...twinsOf(target, pieces, 'y'), ...twinsOf(target, pieces, 'x')];
+  const twinsIn = (rect: Rect): number => twins.filter((twin) => liesIn(twin, rect)).length;
+  const texts = pieces.filter((piece) => hasWords(piece.text) && !twins.includes(piece));
+  const fitting = outlines.filter((outline) => area(outline) <= MAX_PANEL_SHARE * area(size));
+  const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
+  if (!first) return undefined;
+  const extend = (panel: Rect, next: Rect): Rect =>
+    area(next) > area(panel) && sharesTwoSides(panel, next) && twinsIn(next) === twinsIn(panel) ? next : panel;
+  return fitting.reduce(extend, first);
+}
+
+/** A score, a clock or a balance in a corner of the screen, or in a bar along its top. */
+function isCounter({ bounds, text }: Piece, place: Rect, panel: Rect | undefined, size: Size): boolean {
+  if (isQuestion(text) || gap(bounds, place) <= ADJACENT * place.height) return false;
+  const isAtTop = bounds.y + bounds.height <= CORNER.down * size.height;
+  if (panel) return isAtTop && panel.y + panel.height <= CORNER.down * size.height && panel.width > size.width / 2;
+  const isAtSide =
+    bounds.x + bounds.width <= CORNER.across * size.width || bounds.x >= (1 - CORNER.across) * size.width;
+  return (
+    (isAtTop && (isAtSide || onOneLine(bounds, place))) || (isAtSide && bounds.y >= (1 - CORNER.down) * size.height)
+  );
+}
+
+/** The text on the target's line. It ends where the next control with a label of its own begins. */
+function rowOf(target: Shape, line: readonly Piece[], bounds: Rect): Piece[] {
+  const place = target.bounds;
+  const [left = [], right = []] = [-1, 1].map((way) =>
+    line.filter((piece) => Math.sign(piece.bounds.x - place.x) === way).sort(byGapTo(place)),
+  );
+  const isNext = (piece: Piece | undefined): piece is Piece =>
+    piece !== undefined && gap(piece.bounds, place) <= ADJACENT * place.height;
+  if (isFieldShaped(target) && !isWorded(target)) {
+    const [before, after] = [left.find(isWorded), right.find(isWorded)];
+    // A slider with its value close on the right: text further off on the left is the value of the slider before it.
+    const isOfNeighbour =
+      before &&
+      isNext(after) &&
+      gap(before.bounds, place) > 2 * gap(after.bounds, place) &&
+      place.x - (after.bounds.x - before.bounds.x) >= bounds.x;
+    return [isOfNeighbour ? [] : (before ?? []), isNext(after) ? after : []].flat();
+  }
+  // A value between two arrows is changed by them, and the row stays the same.
+  const isArrow = (shape: Shape | undefined): boolean => shape?.isControl === true && !isWorded(shape);
+  const withoutValue = (side: Piece[]): Piece[] =>
+    isArrow(target) &&
+    side[0] &&
+    isWorded(side[0]) &&
+    isArrow(side[1]) &&
+    twinsOf(target, side.slice(1, 2), 'x').length > 0
+      ? side.slice(2)
+      : side;
+  // A field right beside a button is there to be filled in.
+  const isOwn = (piece: Piece): boolean => !(isFieldShaped(piece) && isNext(piece) && !hasDigits(target.text));
+  return [...withoutValue(left), ...withoutValue(right)].filter(isOwn);
+}
+
+/** With no panel: the lines that follow each other from the buttons upwards or downwards, with no wide gap. */
+function linesFrom(target: Shape, buttons: Rect, pieces: readonly Piece[], way: 1 | -1): Piece[] {
+  const place = target.bounds;
+  // A dialog's buttons may sit at its right while its text starts at the left. A menu's heading stands right above it.
+  const isOneLine = buttons.height < 2 * place.height;
+  const band = grow(buttons, (isOneLine && isWorded(target) ? REACH.sideways : 1) * place.height, 0);
+  const distance = ({ bounds }: Piece, from: Rect): number =>
+    way < 0 ? from.y - bounds.y - bounds.height : bounds.y - from.y - from.height;
+  const lines: Piece[] = [];
+  const ahead = pieces
+    .filter(({ bounds }) => inOneColumn(bounds, band) && Math.sign(bounds.y - place.y) === way)
+    .sort((a, b) => distance(a, buttons) - distance(b, buttons));
+  for (const piece of ahead) {
+    const last = lines.at(-1)?.bounds;
+    const heights = isWorded(target) || isQuestion(piece.text) ? (way < 0 ? REACH.above : REACH.below) : 1;
+    const isNear = distance(piece, buttons) <= heights * Math.max(place.height, piece.bounds.height);
+    if (isNear || (last && distance(piece, last) <= REACH.nextLine * last.height)) lines.push(piece);
+  }
+  return lines;
+}
+
+/** The items around a place. One that holds the place, such as a card with a title, stands for its other part. */
+function piecesAround(pieces: readonly Piece[], place: Rect): Piece[] {
+  return pieces.flatMap((piece) => {
+    if (shareInside(piece.bounds, place) > 0.5) return [];
+    if (shareInside(place, piece.bounds) < 0.5) return piece;
+    const rest = area(piece.bounds) > 3 * area(place) && clearOf(piece.bounds, [grow(place, 4)]);
+    return rest && isWorded(piece) ? { ...piece, bounds: rest, isControl: false } : [];
+  });
+}
+
+export function contextOf(target: Shape, screen: Screen): TargetContext {
+  const place = target.bounds;
+  const around = piecesAround(screen.pieces, place);
+  const panel = panelOf(target, around, screen);
+  const limits = panel ?? { x: 0, y: 0, ...screen.size };
+  const inPanel = panel ? around.filter((piece) => liesIn(piece, panel)) : around;
+
+  const twins = { x: twinsOf(target, inPanel, 'x'), y: twinsOf(target, inPanel, 'y') };
+  const rest = inPanel.filter((piece) => !twins.x.includes(piece) && !twins.y.includes(piece));
+  const cells = { x: cellOf(place, twins.x, rest, 'x'), y: cellOf(place, twins.y, rest, 'y') };
+  const inGrid = (['x', 'y'] as const).flatMap((axis): [Axis, Cell<Piece>][] => {
+    const cell = cells[axis];
+    return cell ? [[axis, cell]] : [];
+  });
+  const isRepeated = (piece: Piece): boolean => inGrid.some(([, cell]) => cell.repeated.has(piece));
+  const isInCell = (piece: Piece): boolean => inGrid.every(([axis, { own }]) => isWithin(piece, own, axis));
+  const isInGrid = (piece: Piece): boolean => inGrid.every(([axis, { all }]) => isWithin(piece, all, axis));
+  const isOnLine = (piece: Piece): boolean => onOneLine(piece.bounds, place) && !inOneColumn(piece.bounds, place);
+
+  /** A control that is one of a group, a field or a check box has a meaning of its own, and so has its label. */
+  const standsAlone = (piece: Piece): boolean =>
+    twins.y.includes(piece) ||
+    (piece.isControl &&
+      !isRepeated(piece) &&
+      (twinsOf(piece, inPanel, 'y').some((twin) => isWorded(twin) || panel) ||
+        (isFieldShaped(piece) && !isWorded(piece))));
+  const others = inPanel.filter((piece) => !isOnLine(piece) && standsAlone(piece));
+  const isLabelOfOther = (piece: Piece): boolean =>
+    !isQuestion(piece.text) &&
+    !(isRepeated(piece) && isInCell(piece)) &&
+    others.some(({ bounds }) => onOneLine(bounds, piece.bounds));
+  /** Off the target's line, a plate is context if it shows a price or a message, and an icon if it has no label. */
+  function isShown(piece: Piece): boolean {
+    if (!piece.isControl || isRepeated(piece)) return true;
+    const hasLabel = rest.some((other) => other !== piece && isWorded(other) && onOneLine(other.bounds, piece.bounds));
+    const isAlone = twinsOf(piece, inPanel, 'x').length === 0 && !(hasLabel && isFieldShaped(piece));
+    if (!isWorded(piece)) return isAlone && !hasLabel && inOneColumn(piece.bounds, place);
+    // Right above or below the button, a plate of its width is the rest of its card.
+    const isTouching = gap(piece.bounds, place) <= SAME_SIDE && inOneColumn(piece.bounds, place);
+    return (
+      isAlone &&
+      (isTouching || hasDigits(piece.text) || isQuestion(piece.text) || piece.bounds.height > 1.5 * place.height)
+    );
+  }
+
+  const candidates = rest.filter((piece) => isRepeated(piece) || !isCounter(piece, place, panel, screen.size));
+  const line = [...candidates, ...twins.x].filter((piece) => isOnLine(piece) && isInCell(piece));
+  const row = rowOf(target, line, limits).filter(
+    (piece) => !twins.x.includes(piece) && (isRepeated(piece) || (isWorded(piece) ? panel || !cells.y : panel)),
+  );
+  const offLine = candidates.filter((piece) => !isOnLine(piece) && !isLabelOfOther(piece) && isShown(piece));
+  const buttons = [...twins.x, ...twins.y].map(({ bounds }) => bounds).reduce(union, place);
+  // "Back" in the top bar has nothing to do with the page below it.
+  const isInTopBar = place.y + place.height <= CORNER.down * screen.size.height;
+  const lines = offLine.filter(
+    (piece) => isWorded(piece) && (!isInTopBar || hasDigits(piece.text) || piece.bounds.y < place.y),
+  );
+  const inReach = panel ? offLine : ([-1, 1] as const).flatMap((way) => linesFrom(target, buttons, lines, way));
+  const own = inGrid.length > 0 ? offLine.filter((piece) => isInCell(piece) && isRepeated(piece)) : [];
+  const column = [...new Set([...own, ...inReach.filter((piece) => isInCell(piece) || !isInGrid(piece))])];
+
+  const clueOf = (piece: Piece): Clue => ({
+    ...piece,
+    side: isOnLine(piece) ? 'row' : piece.bounds.y < place.y ? 'above' : 'below',
+    numbersMatter: isInCell(piece) || isQuestion(piece.text),
+    isHeading: twins.y.length > 0 && !isOnLine(piece) && !isRepeated(piece),
+  });
+  const kept = [...row, ...column.filter((piece) => isInCell(piece) || !isRepeated(piece))];
+  const isOwnControl = (piece: Piece): boolean =>
+    !rest.includes(piece) ||
+    (piece.surface?.isClosed !== false &&
+      !isRepeated(piece) &&
+      (isOnLine(piece) || !isShown(piece) || standsAlone(piece)));
+  const clues = kept.map(clueOf).sort(byGapTo(place));
+  return {
+    clues: clues.filter(isWorded),
+    panel,
+    zone: zoneOf(place, clues, panel, cells, limits),
+    foreign: around.filter((piece) => !kept.includes(piece) && (isWorded(piece) || isOwnControl(piece))),
+  };
+}
+
+/** The target and its own clues, with room for one more line or word, inside the panel and the cell. */
+function zoneOf(
+  place: Rect,
+  clues: readonly Clue[],
+  panel: Rect | undefined,
+  cells: Record<Axis, Cell<Piece> | undefined>,
+  limits: Rect,
+): Rect {
+  const own = clues.filter((clue) => clue.numbersMatter && !clue.isHeading);
+  const { height: line } = place;
+  const isRowPanel = panel !== undefined && panel.height < 3 * line;
+  // What the other rows have, this one has too, even if it was not detected here.
+  const columns = [...(cells.y?.repeated ?? [])].map(({ bounds }) => ({ ...bounds, y: place.y, height: line }));
+  const rows = [...(cells.x?.repeated ?? [])].map(({ bounds }) => ({ ...bounds, x: place.x, width: place.width }));
+  const core = [...own.map(({ bounds }) => bounds), ...columns, ...rows, isRowPanel ? panel : place].reduce(
+    union,
+    place,
+  );
+  // A row's picture stands before its name, and a card's above it.
+  const room = Math.round((own.length > 0 ? PICTURE_ROOM : 1) * line);
+  const [across, down] = [
+    own.some(({ side }) => side === 'row') ? room : 0,
+    own.some(({ side }) => side !== 'row') ? room : line,
+  ];
+  const near = {
+    x: core.x - across,
+    y: core.y - down,
+    width: core.width + 2 * across,
+    height: core.height + down + line,
+  };
+  const { from: left, to: right } = cells.x?.own ?? { from: near.x, to: near.x + near.width };
+  const { from: top, to: bottom } = cells.y?.own ?? { from: near.y, to: near.y + near.height };
+  const [x, y] = [Math.round(Math.max(left, near.x)), Math.round(Math.max(top, near.y))];
+  const width = Math.round(Math.min(right, near.x + near.width)) - x;
+  const height = Math.round(Math.min(bottom, near.y + near.height)) - y;
+  return intersect({ x, y, width, height }, panel ? grow(panel, -SAME_SIDE) : limits) ?? place;
+}
+
+/** The context of an item from the items alone, for a caller that has no use for outlines. */
+export function cluesOf(items: readonly Item[], item: Item, size: Size): readonly Clue[] {
+  const [target] = piecesOf([item]);
+  return target ? contextOf(target, { pieces: piecesOf(items), size, outlines: [] }).clues : [];
+}
