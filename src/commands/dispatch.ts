@@ -1,4 +1,5 @@
 // The one path that every command takes, whichever front end it came from.
+import { inspect } from 'node:util';
 import type { z } from 'zod';
 import type { Adapter, Download, Incident } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
@@ -71,7 +72,7 @@ async function answer(resident: Resident, client: Client, call: Call, witness: W
     return withNews(succeeded(command, command.traced === false ? data : outgoing(data, session.secrets)));
   } catch (thrown) {
     const error = await withFreshLook(await blamingExit(context, TapsightError.from(thrown)), context);
-    if (error.code === 'INTERNAL') console.error(error.cause ?? error);
+    if (error.code === 'INTERNAL') console.error(session.secrets.withhold(inspect(error.cause ?? error)));
     const delivery = error.delivery === 'not_delivered' ? ledger.delivery : error.delivery;
     const { details, ...told } = error.toJSON();
     const failure = { ...session.secrets.withhold(told), delivery, details: outgoing(details, session.secrets) };

@@ -19,3 +19,13 @@ export function recordedPid(folder: string): number | undefined {
     return undefined;
   }
 }
+
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // A container with no init process never reaps a killed session, which then still answers to its id.
+    return process.platform !== 'linux' || !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}

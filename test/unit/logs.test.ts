@@ -49,6 +49,6 @@ test("an app's log is emptied at its limit, and the lines since the last action 
 test('a long line is cut in an answer, but not through a secret', () => {
   const secrets = new Secrets();
   secrets.add('open-sesame');
-  const { lines } = outgoing({ lines: ['short', `${'.'.repeat(1992)}open-sesame${'.'.repeat(3 << 20)}`] }, secrets);
-  expect(lines).toEqual(['short', expect.stringMatching(/^\.{1992}\[withhel… \(\d{7} characters\)$/)]);
+  const { lines } = outgoing({ lines: ['short', `${'.'.repeat(1970)}open-sesame${'.'.repeat(3 << 20)}`] }, secrets);
+  expect(lines).toEqual(['short', expect.stringMatching(/^\.{1970}\[withhel… \(\d{7} characters\)$/)]);
 });

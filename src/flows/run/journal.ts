@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { TapsightError } from '../../core/errors.ts';
 import { appendLine, PRIVATE, storing, writePrivate } from '../../session/files.ts';
+import { isAlive } from '../../session/pid-file.ts';
 import { parseLog, readBytes } from '../../session/stored.ts';
 import type { RoundKey } from './round-key.ts';
 
@@ -56,16 +57,6 @@ export function readJournal(file: string, key: RoundKey): History | undefined {
 
 /** The locks of this process. One with its id that is not among them is from before a restart of the machine. */
 const held = new Set<string>();
-
-function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // A container with no init process never reaps a killed session, which then still answers to its id.
-    return process.platform !== 'linux' || !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 /** Two runs of one journal would each do every round. */
 function lock(file: string): void {
