@@ -8,6 +8,7 @@ export interface PageElement extends Element {
   states: State[];
   children: PageElement[];
   cover?: string | undefined;
+  isCoverTemporary?: boolean | undefined;
   /** Set on an iframe, whose own document is read separately. */
   inner?: Place;
 }

@@ -8,6 +8,8 @@ export interface Place {
   readonly scale: Point;
   /** The part of the frame in which it shows. Missing when it is scrolled away. */
   readonly clip: Rect | undefined;
+  /** Its iframe is rotated, skewed or mirrored, which `origin` and `scale` cannot express. */
+  readonly isTurned?: boolean | undefined;
 }
 
 export const boxInFrame = ({ origin, scale }: Place, box: Rect): Rect => ({

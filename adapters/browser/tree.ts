@@ -138,7 +138,11 @@ export class PageTree implements Tree {
           shown.map(({ box }) => box),
         );
     for (const [index, { element }] of shown.entries()) element.cover ??= covers[index] ?? undefined;
-    for (const element of all) element.cover ??= iframe.cover;
+    for (const element of all) {
+      // The outer document names its cover and says no more, so one over a part of the iframe may be a dialog.
+      if (element.cover) element.isCoverTemporary ??= true;
+      else Object.assign(element, { cover: iframe.cover, isCoverTemporary: iframe.isCoverTemporary });
+    }
     iframe.children = children;
   }
 
@@ -190,6 +194,12 @@ async function testThroughFrames(framed: Framed, handle: string): Promise<Hit> {
     if (link === chain[0]) break;
     place = await link.world.call('placeOf', link.handle, place);
     if (!place) return { kind: 'gone' };
+    if (place.isTurned) {
+      throw new TapsightError('NOT_ACTIONABLE', 'It is in a rotated or mirrored iframe, so its place is not known.', {
+        hint: 'Take a `screenshot` and use a point of it, or use the keyboard.',
+        details: { reason: 'turned-frame' },
+      });
+    }
   }
   let points: Parameters<typeof innermost>[0] | undefined;
   for (const link of chain) {

@@ -86,6 +86,8 @@ export interface Element {
   readonly adrift?: boolean | undefined;
   /** Names what lies over all of it, on a platform that can tell. It is then left out of looks. */
   readonly cover?: string | undefined;
+  /** The cover is a dialog, a toast or the like, so the element is not gone. */
+  readonly isCoverTemporary?: boolean | undefined;
 }
 
 export type TreeRead =

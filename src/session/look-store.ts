@@ -12,6 +12,8 @@ import { isSameWindow } from '../core/look/window-choice.ts';
 import type { Picture } from '../core/vision.ts';
 
 export const MAX_LOOKS = 200;
+/** An item takes up to 1 KB. 200 looks at a page of 30,000 would use up the process's memory. */
+const MAX_ITEMS = { all: 200_000, leastLooks: 4 };
 /** Pictures are kept as they are up to the first size, then compressed up to the second, then dropped with their looks. */
 const RAW_BYTES = 40 << 20;
 const PACKED_BYTES = 60 << 20;
@@ -112,6 +114,7 @@ export class LookStore {
 
   #trim(): void {
     const counted = new Set<Kept>();
+    let items = 0;
     const bytes = { raw: 0, packing: 0, packed: 0 };
     for (const [age, { look, kept }] of [...this.#entries.values()].reverse().entries()) {
       if (kept && !counted.has(kept)) {
@@ -121,7 +124,8 @@ export class LookStore {
       }
       // Looks that come faster than they can be compressed are dropped too.
       const isOver = bytes.packed > PACKED_BYTES || (bytes.packing > 2 * RAW_BYTES && kept?.state === 'packing');
-      if (age < MAX_LOOKS && !isOver) continue;
+      items += look.items.length + (look.hiddenItems?.length ?? 0);
+      if (age < MAX_LOOKS && !isOver && (items <= MAX_ITEMS.all || age < MAX_ITEMS.leastLooks)) continue;
       this.#entries.delete(look.id);
       rm(this.imagePath(look.id), { force: true }).catch(() => {});
     }

@@ -189,3 +189,23 @@ test('only neighbours with identical text are folded', async () => {
     ...[1, 2, 3].map((n) => `e button "Add ${n}"`),
   ]);
 });
+
+test('what a dialog covers is not gone, and what a picture has replaced is', async () => {
+  const { cli } = bench;
+  const page = await bench.open(`<p>Draft 7</p><p id="wait">Loading</p><dialog id="ask">Sure?</dialog>
+    <div id="art" hidden style="position: absolute; inset: 0; background: #234"></div>`);
+  await page.run('ask.showModal()');
+  for (const target of [['--text', 'Draft 7'], [refIn(page.look, 'Draft 7')]]) {
+    expect((await cli.refused('expect', ...target, '--gone', '--timeout', 0)).message).toContain('covered by dialog');
+  }
+  await page.run('ask.close(); art.hidden = false; art.textContent = "Ready"');
+  await cli.ok('expect', '--text', 'Loading', '--gone');
+});
+
+test('an element in a rotated iframe is not pressed at a wrong place', async () => {
+  const page = await bench.open('<iframe src="frame" style="rotate: 180deg"></iframe>', {
+    frame: '<body id="rest" style="height: 130px"><button id="keep">Keep</button>',
+  });
+  const { code, delivery } = await bench.cli.refused('click', '--text', 'Keep');
+  expect([code, delivery, await page.hits()]).toEqual(['NOT_ACTIONABLE', 'not_delivered', []]);
+});

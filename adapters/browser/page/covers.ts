@@ -26,6 +26,15 @@ function isVeil(cover: Element, place: Place): boolean {
   return isBackdrop && place.clip !== undefined && spansFrame(place.clip);
 }
 
+/** A dialog, a toast or a backdrop goes again. A solid picture or screen over something has replaced it. */
+function isTemporary(cover: Element, place: Place): boolean {
+  const layer = layerOf(cover);
+  const { backgroundColor, opacity, position } = getComputedStyle(layer);
+  const isSeeThrough = /^rgba\(|\//.test(backgroundColor) && !layer.matches('img, video, canvas, iframe');
+  const isPopup = layer.matches('dialog, [popover], [aria-modal], [role$=dialog], [role=menu], [role=tooltip]');
+  return isPopup || isSeeThrough || opacity !== '1' || (position === 'fixed' && !isVeil(cover, place));
+}
+
 /** Whether the cover is a bar along the top or bottom edge, from under which the page can be scrolled. */
 function scrollsFree({ element, isFixed }: Spot, cover: Element): boolean {
   const layer = layerOf(cover);
@@ -38,10 +47,11 @@ function scrollsFree({ element, isFixed }: Spot, cover: Element): boolean {
 
 /** `modal` is the topmost modal dialog, which makes all else inert. */
 export function markCovers(spots: readonly Spot[], place: Place, modal: Element | undefined): void {
-  const names = new Map<Element, string>();
+  const known = new Map<Element, Pick<PageElement, 'cover' | 'isCoverTemporary'>>();
   const mark = ({ node }: Spot, cover: Element): void => {
-    node.cover = names.get(cover) ?? nameCover(cover);
-    names.set(cover, node.cover);
+    const facts = known.get(cover) ?? { cover: nameCover(cover), isCoverTemporary: isTemporary(cover, place) };
+    known.set(cover, facts);
+    Object.assign(node, facts);
   };
   const untested: Spot[] = [];
   let veil: Element | undefined;

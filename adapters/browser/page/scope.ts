@@ -1,6 +1,7 @@
 // What an element inherits from its ancestors on the walk: above all, the box that cuts it off.
 import type { Rect } from '../../../src/core/geometry.ts';
 import { boxInFrame, nested, type Place, partIn } from '../place.ts';
+import { lineOf } from './dom.ts';
 
 export interface Scope {
   readonly clip: Rect | undefined;
@@ -61,6 +62,16 @@ export const scrolls = (element: Element, { overflowX, overflowY }: CSSStyleDecl
 
 export const boxOf = (element: Element, place: Place): Rect => boxInFrame(place, element.getBoundingClientRect());
 
+/** Rounding leaves less than this in a matrix that only moves and scales. */
+const NO_TURN = 1e-3;
+
+function isTurned(element: Element): boolean {
+  const { transform, rotate, scale } = getComputedStyle(element);
+  const { m11, m12, m13, m21, m22, m23 } = new DOMMatrix(transform);
+  const isSlanted = [m12, m13, m21, m23].some((part) => Math.abs(part) > NO_TURN);
+  return isSlanted || m11 < 0 || m22 < 0 || scale.includes('-') || !/^(none|0deg)$/.test(rotate);
+}
+
 /** An iframe's document starts inside its border and padding. */
 export function placeInside(frame: HTMLElement, place: Place): Place {
   const box = frame.getBoundingClientRect();
@@ -73,5 +84,5 @@ export function placeInside(frame: HTMLElement, place: Place): Place {
     width: (frame.clientWidth - padding('left') - padding('right')) * zoom.x,
     height: (frame.clientHeight - padding('top') - padding('bottom')) * zoom.y,
   };
-  return nested(place, content, zoom);
+  return { ...nested(place, content, zoom), isTurned: lineOf(frame).some(isTurned) };
 }

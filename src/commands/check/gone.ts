@@ -19,7 +19,10 @@ export function goneProbe(context: Context, args: Conditions): Probe {
   async function search(scene: Scene): Promise<Finding | { seen: Observation; absence: Absence & { kind: 'absent' } }> {
     const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args, 'loose');
     if (found[0]) return { verdict: 'unmet', says: `${describe(found[0])} is still there`, seen, items: found };
-    const absence = judgeAbsence(scene.op.vision, args, seen, await session.looks.latest(scene.window, hadMatch));
+    // The search through earlier looks takes seconds on a large page, and a whole tree needs none.
+    const isPartlyRead = seen.silent.length > 0 || seen.items.some(({ unread }) => unread);
+    const earlier = isPartlyRead && !seen.unknown ? await session.looks.latest(scene.window, hadMatch) : undefined;
+    const absence = judgeAbsence(scene.op.vision, args, seen, earlier);
     if (absence.kind === 'absent') return { seen, absence };
     const verdict = absence.kind === 'unknown' ? 'unknown' : 'unmet';
     return { verdict, says: `${wanted} may be there: ${absence.why}`, seen };

@@ -29,9 +29,11 @@ export const coveredBy = (item: Item, cover: string, fresh: Observation): Refusa
 
 function staleRef(target: ElementTarget, fresh: Observation, reason: string, why: string): Refusal {
   const { item, seen } = target;
-  const [found, second] = fresh.items.filter(
-    (other) => isElement(other) && !elementChange(item, seen, other, fresh) && !hasOtherQuestion(target, other, fresh),
-  );
+  const isLike = (other: Item): boolean =>
+    isElement(other) && !elementChange(item, seen, other, fresh) && !hasOtherQuestion(target, other, fresh);
+  // Not `filter`: each test is a pass over the look, and a long list may have thousands that pass.
+  const found = fresh.items.find(isLike);
+  const second = fresh.items.findLast(isLike) !== found;
   return new Refusal('STALE_REF', `${describe(item)} is stale: ${why}. Nothing was sent.`, {
     hint: 'Choose again from the fresh look.',
     details: { reason },

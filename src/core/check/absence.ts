@@ -29,6 +29,9 @@ export function judgeAbsence(
   if (now.templateMiss && isCloseMiss(now.templateMiss)) {
     return { kind: 'unknown', why: describeMiss(now.templateMiss, scaleOf(now)) };
   }
+  const [hidden] =
+    selector.image === undefined ? matches(now.hiddenItems ?? [], selector, { strictness: 'loose' }) : [];
+  if (hidden) return { kind: 'present', why: `it is only covered by ${now.covers?.get(hidden.handle ?? '')}` };
   const sighted = earlier ? matches(earlier.items, selector, { strictness: 'loose' }) : [];
   const unread = now.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
   const wasOutsideLists =

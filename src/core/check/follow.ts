@@ -35,6 +35,9 @@ function followElement(target: ElementTarget, fresh: Observation): Followed {
   const newRow = 'item' in fate ? rowKey(fate.item, new Family(fresh.items)) : '';
   const isRecycled = row !== '' && newRow !== '' && row !== newRow;
   if ('item' in fate && !isRecycled) return { kind: 'present', item: fate.item, seen: fresh };
+  if (fresh.hiddenItems?.some(({ handle }) => handle === target.item.handle)) {
+    return lost(target, fresh, `it is covered by ${fresh.covers?.get(target.item.handle)}`);
+  }
   const isUnread = fresh.items.some((other) => other.unread) && row !== '';
   return lost(target, fresh, fresh.unknown ?? (isUnread ? 'its row may only be out of view' : undefined));
 }

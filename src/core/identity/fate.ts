@@ -33,6 +33,15 @@ export function sameObject(item: ElementItem, fresh: LaterListing): ElementItem 
   return elements.find((other) => other.handle === item.handle) ?? elements.find(isSameCell);
 }
 
+const families = new WeakMap<readonly Item[], Family>();
+
+/** Made once for a list, since a stale ref is compared with each of its twins. */
+function familyOf({ items }: Listing): Family {
+  const family = families.get(items) ?? new Family(items);
+  families.set(items, family);
+  return family;
+}
+
 /** The last row of a list has lost its twins, but not its label. */
 const hasLabelBeside = (key: string, { bounds }: Item, fresh: Listing): boolean =>
   fresh.items.some(
@@ -47,7 +56,7 @@ export function elementChange(
   fresh: Listing,
 ): { change: Change; why: string } | undefined {
   if (now.role !== was.role || now.name !== was.name) return { change: 'renamed', why: `it is now ${describe(now)}` };
-  const [oldRow, row] = [rowKey(was, new Family(seen.items)), rowKey(now, new Family(fresh.items))];
+  const [oldRow, row] = [rowKey(was, familyOf(seen)), rowKey(now, familyOf(fresh))];
   if (!oldRow || oldRow === row) return undefined;
   if (row) return { change: 'recycled', why: `its row is now ${JSON.stringify(row)}` };
   if (hasLabelBeside(oldRow, now, fresh)) return undefined;

@@ -1,6 +1,7 @@
 // Which items of a new list are items that were seen before. When in doubt, an item is a new one.
 import { isInteractive, takesText } from '../vocabulary.ts';
 import type { Features } from './features.ts';
+import { indexByHeight } from './height-index.ts';
 import { isExactPlace, isSamePlace, isSimilarSize, overlapOf, sharesPlace } from './place.ts';
 import { SIMILAR, similarityOf } from './thumbnail.ts';
 
@@ -117,6 +118,20 @@ function groupBy<T>(members: Iterable<T>, keyOf: (member: T) => string | undefin
   return groups;
 }
 
+/** More items with one key than this are the twins of a long list. */
+const CROWD = 200;
+
+/** The members that an old item is compared with. In a crowd, only those at its height or in its row can be it. */
+function lookUpIn(members: readonly Features[]): (old: Features) => Iterable<Features> {
+  if (members.length <= CROWD) return () => members;
+  const atHeight = indexByHeight(members);
+  const byRow = groupBy(members, ({ row }) => row[0]);
+  return ({ bounds, row }) => {
+    const inRow = byRow.get(row[0] ?? '') ?? [];
+    return new Set([...(bounds ? atHeight(bounds) : []), ...(inRow.length <= CROWD ? inRow : [])]);
+  };
+}
+
 /** Higher is better. An item that was just there goes before one that is only remembered. */
 const scoreOf = (old: Features, item: Features, isCurrent: boolean): number =>
   Number(isCurrent) / 2 + overlapOf(old.bounds, item.bounds) + (similarity(old, item) ?? 0);
@@ -129,11 +144,12 @@ export function match<T extends Candidate>(candidates: Iterable<T>, items: reado
   function apply({ key, fits }: Rule): void {
     const open = groupBy(items, (item) => (pairs.has(item) ? undefined : key(item)));
     if (open.size === 0) return;
+    const lookUps = new Map([...open].map(([own, members]) => [own, lookUpIn(members)]));
     const fitting: { old: T; item: Features; score: number }[] = [];
     for (const old of free) {
       for (const features of [old.features, ...(old.earlier ?? [])]) {
         const [own, isCurrent] = [key(features), old.isCurrent && features === old.features];
-        for (const item of (own !== undefined && open.get(own)) || []) {
+        for (const item of (own !== undefined && lookUps.get(own)?.(features)) || []) {
           if (!fits(features, item, isCurrent) || isInOtherRow(features, item)) continue;
           fitting.push({ old, item, score: scoreOf(features, item, isCurrent) });
         }

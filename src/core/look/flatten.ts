@@ -40,6 +40,17 @@ export function coversIn(elements: readonly Element[], covers = new Map<string, 
   return covers;
 }
 
+/** The items that a dialog or a toast hides for now. Their numbers belong to no look. */
+export function hiddenItemsOf(roots: readonly Element[], frame: Rect): Item[] {
+  const hidden = new Set<string | undefined>();
+  const uncover = (element: Element): Element => {
+    if (element.isCoverTemporary) hidden.add(element.handle);
+    return { ...element, cover: undefined, children: element.children.map(uncover) };
+  };
+  const uncovered = roots.map(uncover);
+  return flatten(uncovered, frame, new Set()).filter(({ handle }) => hidden.has(handle));
+}
+
 /**
  * Lists elements depth first, numbered from 1, without layout boxes and without labels that repeat their control.
  * The window itself gets no line. Elements in `canvases` are always listed, since regions will stand under them.

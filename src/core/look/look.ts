@@ -86,6 +86,8 @@ export interface Observation {
   readonly items: readonly Item[];
   /** The handles of the elements that were left out for being covered, each with the name of its cover. */
   readonly covers?: ReadonlyMap<string, string> | undefined;
+  /** Those of them that will show again, since their cover is a dialog or the like. */
+  readonly hiddenItems?: readonly Item[] | undefined;
   /** Set when a template was searched for in it and not found. */
   readonly templateMiss?: TemplateMiss | undefined;
   /** As the tree's read says. */

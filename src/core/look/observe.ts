@@ -4,7 +4,7 @@ import { type Rect, type Size, toFrame, whole } from '../geometry.ts';
 import type { Operation } from '../operation.ts';
 import type { Picture, Region } from '../vision.ts';
 import { findSilence, type Silence } from './fallback.ts';
-import { coversIn, flatten } from './flatten.ts';
+import { coversIn, flatten, hiddenItemsOf } from './flatten.ts';
 import { keptTree, type Witnessed } from './kept-tree.ts';
 import { type Item, type LookOptions, labelOf, type Observation } from './look.ts';
 import { merge } from './merge.ts';
@@ -103,6 +103,7 @@ export async function observe(
 
   const detached = tree.kind === 'known' && tree.detached;
   const items = op.tracker.number(window, { items: merge(elements, regions), picture, detached });
+  const covers = tree.kind === 'known' ? coversIn(tree.roots) : undefined;
   const usedPixels = silent.length > 0 && options.mode !== 'tree';
   return {
     window,
@@ -116,7 +117,11 @@ export async function observe(
     takenAt,
     pointer: mouse && toFrame(window, mouse),
     items,
-    ...(tree.kind === 'known' && { covers: coversIn(tree.roots), handlesLast: tree.handlesLast }),
+    ...(tree.kind === 'known' && {
+      covers,
+      hiddenItems: covers?.size ? hiddenItemsOf(tree.roots, frame) : undefined,
+      handlesLast: tree.handlesLast,
+    }),
     ...(tree.kind === 'known' && { detached: tree.detached, slowTree: tree.slow ? tree : undefined }),
   };
 }

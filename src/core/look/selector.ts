@@ -1,4 +1,5 @@
 // From a selector to the items that it means.
+import { TapsightError } from '../errors.ts';
 import { Labels } from '../layout/labels.ts';
 import { isSameCaption, withoutCase } from '../select/caption.ts';
 import { type Hits, hitsOf, type Strictness } from '../select/hits.ts';
@@ -68,12 +69,25 @@ export function anchorsOf(items: readonly Item[], near: string, strictness: Stri
   return [...(hitsOf(items, { text: near }, strictness)?.keys() ?? [])];
 }
 
+/** Each anchor is compared with every item. This many comparisons take about 2 s. */
+const MOST_COMPARISONS = 1_000_000;
+
 function belongingTo(
   items: readonly Item[],
   anchors: readonly Item[],
   found: readonly Item[],
   selector: Selector,
 ): Item[] {
+  if (found.length === 0) return [];
+  if (anchors.length * items.length > MOST_COMPARISONS) {
+    throw new TapsightError(
+      'LIMIT_EXCEEDED',
+      `${anchors.length} of ${items.length} items match --near, which is too many.`,
+      {
+        hint: 'Give --near a caption that is in one row only.',
+      },
+    );
+  }
   const [labels, family] = [new Labels(items), new Family(items)];
   const isOnlyNear = !isSelector({ ...selector, near: undefined });
   const controls = isOnlyNear ? found.filter((item) => isInteractive(item) && !anchors.includes(item)) : found;

@@ -22,6 +22,7 @@ const MAX_CAPTION = 80;
 const MAX_ANCHOR = 200;
 /** Each one that is tried costs a pass over the look. */
 const MAX_NEIGHBOURS = 8;
+const MAX_ANCHORS = 20;
 /** What is further from a point than this seldom moves with it when the window is resized. */
 const ANCHOR_REACH = 120;
 /** A point on a control up to this size means the control. On a larger one, such as a map, its place matters. */
@@ -62,6 +63,9 @@ export const isLandmark = (item: Item): boolean =>
 
 /** Commands differ in which items they favour, so the selector must mean `item` whether or not controls are. */
 function singlesOut({ items }: Observation, selector: Selector, item: Item, candidates = items): boolean {
+  // In a long list, a caption that every row has is no anchor, and trying it would be refused as too much work.
+  const { near } = selector;
+  if (near !== undefined && items.filter(({ name }) => name === near).length > MAX_ANCHORS) return false;
   const found = matches(items, selector, { candidates });
   return [() => true, isInteractive].every((suits) => {
     const best = plainest(found, selector, suits);
