@@ -61,6 +61,13 @@ async function open(request: DeviceRequest): Promise<Adapter> {
 
   return {
     device,
+    traits: {
+      inputCanStray: false,
+      popupsAreWindows: true,
+      slowCapture: false,
+      shortcutKey: 'Control',
+      handles: 'positional',
+    },
     env: { ANDROID_SERIAL: phone.serial },
     sharedInput: `android:${phone.serial}`,
     windows: screen,
@@ -74,7 +81,8 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     companion: createCompanion(phone, appium, dumper, request.folder),
     logFile,
     takeIncidents: () => logcat.sieve.takeIncidents(),
-    responds: async (window) => (isHung(window, await screen.list()) ? false : undefined),
+    // It goes by the last list of windows, since the time that a new one takes would read as a busy app.
+    responds: async (window) => (isHung(window, screen.lastListed) ? false : undefined),
     diagnose: () => diagnose(phone, screen, tree, appium),
     isAlive: phone.isAlive,
     async close() {

@@ -87,6 +87,14 @@ async function assemble(
 
   return {
     device,
+    traits: {
+      inputCanStray: false,
+      popupsAreWindows: false,
+      slowCapture: true,
+      shortcutKey: process.platform === 'darwin' ? 'Meta' : 'Control',
+      handles: 'permanent',
+      startedBy: chromium ? 'session' : 'user',
+    },
     env: {},
     // A browser that the session started is its own. One at an address may be another session's too.
     sharedInput: device === 'browser' ? undefined : device,
@@ -101,7 +109,6 @@ async function assemble(
     history: createHistory(tabs),
     uploads: createUploads(tabs),
     logFile: log.file,
-    isBorrowed: !chromium,
     takeDownloads: () => downloads.take(),
     responds: (window) => tabs.of(window).responds(),
     diagnose: async () => [{ name: 'connection', ok: true, detail: `${product}, with ${tabs.all.length} tabs` }],

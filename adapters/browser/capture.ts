@@ -52,6 +52,5 @@ async function grab(tabs: Tabs, tab: Tab): Promise<Picture> {
 }
 
 export const createCapture = (tabs: Tabs): Capture => ({
-  isSlow: true,
   grab: async (window) => grab(tabs, tabs.of(window)),
 });

@@ -14,6 +14,8 @@ import { World } from './world.ts';
 
 /** One stuck tab must not hold up the list of all. */
 const MEASURE_MS = 2000;
+/** The caller of `responds` asks again for as long as it is willing to wait. */
+const ANSWER_MS = 1000;
 /** A page that has not answered for this long is stuck, and not only busy. */
 const STUCK_MS = 8000;
 /** A page that reloads itself for ever would restart every other limit. */
@@ -117,9 +119,8 @@ export class Tab {
   /** Whether the page runs scripts. One that waits for its server or for a dialog cannot be asked. */
   async responds(): Promise<boolean | undefined> {
     if (this.#hasCrashed) return false;
-    await this.measure();
-    await this.wait(() => this.#measuring !== undefined && !this.obstacle);
-    return this.dialog || this.loading.isPending ? undefined : !this.#isStuck && !this.#hasCrashed;
+    await this.measure(ANSWER_MS);
+    return this.dialog || this.loading.isPending ? undefined : this.#measuring === undefined && !this.#hasCrashed;
   }
 
   get #isStuck(): boolean {
@@ -191,10 +192,10 @@ export class Tab {
   }
 
   /** Brings `measures` up to date, unless the page is slow to answer. */
-  async measure(): Promise<Measures> {
+  async measure(ms = MEASURE_MS): Promise<Measures> {
     if (this.obstacle) return this.measures;
     const measuring = this.#measuring ?? this.#ask();
-    const patience = MEASURE_MS - (performance.now() - this.#askedAt);
+    const patience = ms - (performance.now() - this.#askedAt);
     await within(Math.max(0, patience), this.unlessDialog(measuring), () => new Error('late')).catch(() => {});
     return this.measures;
   }

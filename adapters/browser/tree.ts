@@ -83,7 +83,7 @@ export class PageTree implements Tree {
       bounds,
       children,
     };
-    return { kind: 'known', roots: [root], cut: survey.cut, handlesLast: true };
+    return { kind: 'known', roots: [root], cut: survey.cut };
   }
 
   async #readFrame(

@@ -1,8 +1,10 @@
 // The Linux desktop: X11 or Wayland for windows, pixels and input, and AT-SPI for the tree.
+
 import { resolve } from 'node:path';
 import type { Adapter, Check, DeviceRequest, Driver, Env } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
 import { includingPopups } from '../desktop/popups.ts';
+import { DESKTOP_TRAITS } from '../desktop/traits.ts';
 import { Registry } from './atspi/registry.ts';
 import { AtspiTree } from './atspi/tree.ts';
 import { check, type DisplayServer } from './display.ts';
@@ -82,6 +84,7 @@ async function connect(env: Env, desktop: VirtualDesktop | undefined, lastingFol
 
   const adapter: Adapter = {
     device: 'desktop',
+    traits: DESKTOP_TRAITS,
     env: appEnv,
     sharedInput: nameOfDisplay(display.env),
     ...display.parts,

@@ -1,9 +1,11 @@
 // The macOS desktop: Core Graphics for the window list and input, and xa11y for the tree, capture and window management.
+
 import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
 import { clipboardIn } from '../desktop/clipboard.ts';
 import { Helper } from '../desktop/helper.ts';
 import { includingPopups } from '../desktop/popups.ts';
 import { requireRealDesktop } from '../desktop/real-desktop.ts';
+import { DESKTOP_TRAITS } from '../desktop/traits.ts';
 import { Xa11yTree } from '../xa11y/tree.ts';
 import type { Blocking } from './blocking.ts';
 import { createCapture, createPopups } from './capture.ts';
@@ -41,6 +43,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
   });
   const adapter: Adapter = {
     device: 'desktop',
+    traits: { ...DESKTOP_TRAITS, slowCapture: true, shortcutKey: 'Meta' },
     env: {},
     sharedInput: 'desktop',
     windows,

@@ -46,7 +46,6 @@ export function createCapture(
 ): Capture {
   const composer = new FrameComposer();
   return {
-    isSlow: true,
     async grab(window) {
       windows.use(window);
       if (window.concealed) return { ...blankPicture(window.size), missing: window.concealed };

@@ -52,7 +52,6 @@ export interface InputSystem {
 }
 
 export class MacInput implements Pointer, Keyboard {
-  readonly shortcutKey = 'Meta';
   readonly #system: InputSystem;
   readonly #buttons = new Set<Button>();
   /** What went down must come up, even if the layout has changed since. */

@@ -1,10 +1,12 @@
 // The Windows desktop: Win32 for windows, pixels and input, and UI Automation through xa11y for the tree.
+
 import { fileURLToPath } from 'node:url';
 import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
 import { clipboardIn } from '../desktop/clipboard.ts';
 import { Helper } from '../desktop/helper.ts';
 import { includingPopups } from '../desktop/popups.ts';
 import { requireRealDesktop } from '../desktop/real-desktop.ts';
+import { DESKTOP_TRAITS } from '../desktop/traits.ts';
 import { Xa11yTree } from '../xa11y/tree.ts';
 import { hasDesktop, isElevated, RUN_ELEVATED, UNLOCK } from './access.ts';
 import type { Blocking } from './blocking.ts';
@@ -19,7 +21,7 @@ import { Win32Windows } from './windows.ts';
 
 const NO_DESKTOP = 'the screen is locked, or this login has no desktop';
 /** Windows counts a window as hung only after 5 s. One that has stopped since then is found by asking it. */
-const ANSWER_MS = 2000;
+const ANSWER_MS = 1000;
 
 export const windowsDesktop: Driver = {
   open,
@@ -39,6 +41,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
   const windows = new Win32Windows();
   const adapter: Adapter = {
     device: 'desktop',
+    traits: DESKTOP_TRAITS,
     env: {},
     sharedInput: 'desktop',
     windows,
@@ -55,7 +58,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
       if (IsHungAppWindow(handle)) return false;
       // Windows may drop a message to an elevated app.
       if (isElevated(handle)) return undefined;
-      return helper.call(2 * ANSWER_MS, 'answers', handle, ANSWER_MS).catch(() => undefined);
+      return helper.call(3 * ANSWER_MS, 'answers', handle, ANSWER_MS).catch(() => undefined);
     },
     diagnose: async () => [checkDesktop(), await checkRights(windows), await tree.diagnose('UI Automation')],
     isAlive: () => true,

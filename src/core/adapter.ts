@@ -97,10 +97,6 @@ export type TreeRead =
       readonly roots: readonly Element[];
       /** Why a part is missing, when the read was cut short. */
       readonly cut?: string | undefined;
-      /** No object ever gets a second handle, so one with another handle is another object. */
-      readonly handlesLast?: boolean | undefined;
-      /** A copy, whose handles are only likenesses: nothing in the app stands behind them. */
-      readonly detached?: boolean | undefined;
       /** A read takes seconds. */
       readonly slow?: boolean | undefined;
     }
@@ -144,8 +140,6 @@ export interface Shot extends Picture {
 }
 
 export interface Capture {
-  /** A capture takes many times as long as a read of the tree, so a look that needs no pixels goes without. */
-  readonly isSlow?: boolean | undefined;
   /** The frame as it is now, with the app's own popups and without other apps' windows. */
   grab(window: Window): Promise<Shot>;
 }
@@ -207,8 +201,6 @@ export interface Keyboard {
   key(key: string, down: boolean): Promise<void>;
   /** A whole press of about `ms`, for a device that cannot leave a key down. */
   chord?(keys: readonly string[], ms: number): Promise<void>;
-  /** The modifier of shortcuts such as Select All, where the host's own is not it. */
-  readonly shortcutKey?: 'Control' | 'Meta' | undefined;
   /** Throws what `type` would refuse this text with, and sends nothing. */
   requireTypable?(text: string): Promise<void>;
   /** Types exactly this text on any layout, or refuses before sending any of it. */
@@ -335,9 +327,35 @@ export interface Capabilities {
   readonly companion: Companion;
 }
 
+/** How devices differ. Code outside the adapters asks these, and never tests a device's name. */
+export interface Traits {
+  /** Keys go to whichever window has the focus and clicks to whichever is under the pointer, as on a desktop. */
+  readonly inputCanStray: boolean;
+  /** An app's menus and suggestion lists are listed as windows of their own, and take the focus. */
+  readonly popupsAreWindows: boolean;
+  /** A capture takes many times as long as a read of the tree, so a look that needs no pixels goes without. */
+  readonly slowCapture: boolean;
+  /** The modifier of shortcuts such as Select All. */
+  readonly shortcutKey: 'Control' | 'Meta';
+  /**
+   * What an element's handle stands for.
+   * - `permanent`: one object for life. Another handle is another object.
+   * - `live`: an object in the app, which may be made anew with another handle.
+   * - `positional`: only a role and a position in a copy of the tree. Nothing can be asked of the app through it.
+   */
+  readonly handles: 'permanent' | 'live' | 'positional';
+  /**
+   * Who started the process that shows all the device's windows, where there is one, such as a browser.
+   * - `session`: it ends with the session.
+   * - `user`: it may hold their other work.
+   */
+  readonly startedBy?: 'session' | 'user' | undefined;
+}
+
 export interface Adapter extends Partial<Capabilities> {
   /** As `--device` names it. */
   readonly device: string;
+  readonly traits: Traits;
   /** What a program's environment needs to show up on this device; undefined removes a variable. */
   readonly env: Env;
   /** Names its keyboard and pointer alike for every session that can reach them. Those sessions take turns. */
@@ -346,8 +364,6 @@ export interface Adapter extends Partial<Capabilities> {
   readonly capture: Capture;
   /** A file to which the adapter appends the device's own log, such as a console, for as long as it is open. */
   readonly logFile?: string | undefined;
-  /** Its process was started by the user and may hold their other work, as an attached browser does. */
-  readonly isBorrowed?: boolean | undefined;
   /** Resolves once the focused app has read all input so far, where that can be told, or when `timeout` is up. */
   catchUp?(timeout: number): Promise<void>;
   /** Whether input would reach the recipient. If so, runs `send` before that can change. */

@@ -1,6 +1,6 @@
-// What a session may do, and a record of what it has sent. Both sit between every command and the adapter.
+// What a session may do, and a record of what it has sent. `supervise` applies both to an adapter.
 import { wasHeldBack } from './act/confine.ts';
-import { type Adapter, lengthOf, type Window } from './adapter.ts';
+import type { Window } from './adapter.ts';
 import { type Delivery, hasCode, TapsightError } from './errors.ts';
 import { isApp } from './look/window-choice.ts';
 
@@ -69,77 +69,4 @@ export class Ledger {
       throw error;
     }
   }
-}
-
-/** The adapter as one command may use it. A pointer that only moves has delivered nothing yet. */
-export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Adapter {
-  const { windows, capture, tree, pointer, touch, keyboard, history, windowManager } = adapter;
-  const [stroke, chord] = [touch?.stroke?.bind(touch), keyboard?.chord?.bind(keyboard)];
-  const own = (window: Window): Window => requireWindow(policy, window);
-  const pointing = async <T>(send: () => Promise<T>): Promise<T> => {
-    requirePointer(policy);
-    return send();
-  };
-  return {
-    ...adapter,
-    windows: {
-      list: () => windows.list(),
-      coverAt: (window, point) => windows.coverAt(window, point),
-      activate: async (window) => windows.activate(own(window)),
-    },
-    capture: { isSlow: capture.isSlow, grab: async (window) => capture.grab(own(window)) },
-    ...(tree && {
-      tree: {
-        read: async (window) => tree.read(own(window)),
-        ...(tree.hitTest && { hitTest: tree.hitTest.bind(tree) }),
-        ...(tree.blocksOnDialogs && { blocksOnDialogs: tree.blocksOnDialogs.bind(tree) }),
-        perform: async (window, handle, action) => {
-          const send = (): Promise<boolean> => tree.perform(window, handle, action);
-          own(window);
-          return action.kind === 'reveal' ? send() : ledger.record(send);
-        },
-      },
-    }),
-    ...(pointer && {
-      pointer: {
-        position: () => pointer.position(),
-        move: (to) => pointing(() => pointer.move(to)),
-        moveBy: (across, down) => pointing(() => ledger.record(() => pointer.moveBy(across, down))),
-        button: (button, down) => pointing(() => ledger.recordPress(() => pointer.button(button, down))),
-        wheel: (across, down) => pointing(() => ledger.record(() => pointer.wheel(across, down))),
-      },
-    }),
-    ...(touch && {
-      touch: {
-        pinch: (...args) => pointing(() => ledger.record(() => touch.pinch(...args))),
-        ...(stroke && { stroke: (path) => pointing(() => ledger.recordPress(() => stroke(path), lengthOf(path))) }),
-      },
-    }),
-    ...(keyboard && {
-      keyboard: {
-        key: (key, down) => ledger.record(() => keyboard.key(key, down)),
-        type: (text, options) => ledger.record(() => keyboard.type(text, options)),
-        ...(chord && { chord: (keys, ms) => ledger.record(() => chord(keys, ms)) }),
-        shortcutKey: keyboard.shortcutKey,
-        requireTypable: async (text) => keyboard.requireTypable?.(text),
-      },
-    }),
-    ...(history && {
-      history: {
-        go: async (window, way) => {
-          own(window);
-          return ledger.record(() => history.go(window, way));
-        },
-      },
-    }),
-    ...(windowManager && {
-      windowManager: {
-        displays: () => windowManager.displays(),
-        request: async (window, change) => {
-          own(window);
-          return ledger.record(() => windowManager.request(window, change));
-        },
-      },
-    }),
-  };
 }

@@ -89,7 +89,8 @@ export class Session {
 
   /** Whether ending it would cost its user more than the looks. */
   get isCostlyToEnd(): boolean {
-    const hasOwnDevice = this.#settings?.virtual !== undefined || [...this.#adapters.keys()].includes('browser');
+    const hasStartedOne = [...this.#adapters.values()].some(({ traits }) => traits.startedBy === 'session');
+    const hasOwnDevice = this.#settings?.virtual !== undefined || hasStartedOne;
     return hasOwnDevice || this.held.names().length > 0;
   }
 

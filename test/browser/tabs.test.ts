@@ -105,6 +105,7 @@ test('a page that is stuck in a script is unknown, and can be left', async () =>
   await bench.cli.ok('click', refIn(page.look, 'Hang'), '--no-report');
   await expect.poll(() => page.events('stuck')).toHaveLength(1);
   expect(await bench.cli.ok('snapshot')).toMatchObject({ complete: false, reason: expect.stringContaining('stuck') });
+  expect((await bench.cli.refused('expect', '--stable', '--timeout', 0)).code).toBe('APP_UNRESPONSIVE');
   expect(namesOf((await open('<p>Free')).look.items)).toEqual(['Free']);
 });
 

@@ -57,7 +57,6 @@ export function createKeyboard(phone: Phone, appium: AppiumServer): Keyboard {
   }
 
   return {
-    shortcutKey: 'Control',
     chord,
     requireTypable,
     async key() {

@@ -70,6 +70,10 @@ export class Screen implements Windows, Capture {
     this.#onLook = onLook;
   }
 
+  get lastListed(): Window[] {
+    return this.#latest ? windowsOf(this.#device, this.#latest) : [];
+  }
+
   async layout(): Promise<Layout> {
     const script = sh`dumpsys window windows; echo ${SECTION_BREAK}; dumpsys window displays`;
     const [windows = '', displays = ''] = (await this.#phone.text('dumpsys window', script)).split(

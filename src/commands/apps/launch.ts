@@ -42,7 +42,7 @@ async function start(
   program: string,
   run: (op: Operation, logFile: string) => Promise<LaunchedApp>,
 ): Promise<LaunchData> {
-  const { session, client, ledger } = context;
+  const { session, client } = context;
   const op = await context.open(args.device).catch((error: unknown) => {
     if (args.device !== undefined) session.apps.set(args.device, { kind: 'failed' });
     throw error;
@@ -56,7 +56,7 @@ async function start(
   for (const file of logFiles) session.logs.watch(file);
   session.logs.mark();
   const launch: Launch = {
-    app: await ledger.record(() => run(op, logFiles[0])),
+    app: await run(op, logFiles[0]),
     device,
     program,
     windowsBefore,
@@ -150,7 +150,7 @@ async function closeInBackground(context: Context, args: SurfaceArgs, missing: u
     (await apps?.installed?.())?.find((app) => app.name.toLowerCase() === args.app?.toLowerCase()) ?? {};
   if (!apps || name === undefined || pid === undefined) throw missing;
   if (!allowsName(context.session.settings.policy, name)) throw denied(`the app ${JSON.stringify(name)}`, 'app');
-  await context.ledger.record(() => apps.kill(pid));
+  await apps.kill(pid);
   const exited = !(await apps.isRunning(pid));
   return { delivery: exited ? 'delivered_verified' : 'delivered_unverified', app: name, pid, exited };
 }
@@ -175,9 +175,10 @@ export const closeApp = command({
     const { adapter, signal } = op;
     const { pid, app } = window;
     // The other tabs of an attached browser are the user's work.
-    const isOwn = (other: Window): boolean => (adapter.isBorrowed ? isSameApp : isSameProcess)(other, window);
+    const isOwn = (other: Window): boolean =>
+      (adapter.traits.startedBy === 'user' ? isSameApp : isSameProcess)(other, window);
     context.session.logs.mark();
-    if (args.force && pid !== undefined) await context.ledger.record(() => need(adapter, 'apps').kill(pid));
+    if (args.force && pid !== undefined) await need(adapter, 'apps').kill(pid);
     else {
       for (const own of before.filter(isOwn).filter((other) => other.owner === undefined || other === window)) {
         await need(adapter, 'windowManager').request(own, { kind: 'close' });

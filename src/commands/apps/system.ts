@@ -25,7 +25,7 @@ async function writeClipboard(
 ): Promise<SystemData> {
   const { adapter, signal } = await context.open(args.device);
   const clipboard = need(adapter, 'clipboard');
-  await context.ledger.record(() => clipboard.write(text));
+  await clipboard.write(text);
   const isTaken = (now: string | undefined): boolean => (now ?? '') === (text ?? '');
   if (!isTaken(await poll(() => clipboard.read(), isTaken, { timeout: READ_BACK_MS, signal }))) {
     throw new TapsightError('WRITE_IGNORED', 'The clipboard holds something else.', {
@@ -136,7 +136,7 @@ export const dismissNotification = command({
   positionals: ['id'],
   async run(args, context): Promise<SystemData> {
     const [port, { title }] = await openNotification(context, args);
-    await context.ledger.record(() => port.dismiss(args.id));
+    await port.dismiss(args.id);
     const isOpen = async (): Promise<boolean> =>
       (await port.list()).notifications.some((other) => other.id === args.id && other.open);
     const stays = await poll(isOpen, (open) => !open, { timeout: READ_BACK_MS, signal: context.client.signal });
@@ -171,7 +171,7 @@ export const notificationAction = command({
       );
     }
     context.session.logs.mark();
-    await context.ledger.record(() => port.invoke(args.id, action.id));
+    await port.invoke(args.id, action.id);
     return {
       delivery: 'delivered_unverified',
       summary: `pressed ${JSON.stringify(action.label)} on ${JSON.stringify(title)}`,

@@ -16,7 +16,7 @@ const CHARACTER_WIDTH = 0.45;
 
 /** False if the device cannot press the chord. */
 export async function selectAllAndErase(context: Context, stage: Stage): Promise<boolean> {
-  const modifier = stage.op.adapter.keyboard?.shortcutKey ?? (process.platform === 'darwin' ? 'Meta' : 'Control');
+  const modifier = stage.op.adapter.traits.shortcutKey;
   if (!(await tryChord(context, stage, [modifier, 'a']))) return false;
   await pressChord(context, stage, ['Backspace']);
   return true;

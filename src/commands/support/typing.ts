@@ -113,6 +113,6 @@ export async function enter(
 
 export async function goToEnd(context: Context, aimed: Aimed): Promise<void> {
   // On a Mac, End only scrolls.
-  const chord = aimed.op.adapter.keyboard?.shortcutKey === 'Meta' ? ['Meta', 'ArrowDown'] : ['Control', 'End'];
+  const chord = aimed.op.adapter.traits.shortcutKey === 'Meta' ? ['Meta', 'ArrowDown'] : ['Control', 'End'];
   if (!(await tryChord(context, aimed, chord))) await pressChord(context, aimed, ['End']);
 }

@@ -14,8 +14,7 @@ const WATCH_MS = 30;
 /** The system handles these itself, whichever app is in front. */
 const SYSTEM_KEYS = ['AppSwitch', 'Power', 'WakeUp', 'AudioVolumeUp', 'AudioVolumeDown'];
 
-/** Android lists an app's popups and suggestion lists as windows of their own. */
-export const recipientOf = (window: Window): Recipient => ({ window, anyWindow: window.device.startsWith('android') });
+export const recipientOf = (window: Window): Recipient => ({ window, anyWindow: false });
 
 export function inputStopped(window: Window, what: string, details: { sent?: number } = {}): TapsightError {
   const message = `The window ${JSON.stringify(window.title)} closed or lost the focus, so ${what}.`;
@@ -30,17 +29,21 @@ export function inputStopped(window: Window, what: string, details: { sent?: num
 export const wasHeldBack = (error: unknown): error is TapsightError =>
   hasCode(error, 'NOT_ACTIONABLE') && error.details.reason === 'no-focus' && 'sent' in error.details;
 
-const hasFocus = ({ window, anyWindow }: Recipient, windows: readonly Window[]): boolean =>
-  windows.some((other) => other.focused && (anyWindow ? isSameApp(other, window) : isSameWindow(other, window)));
+function hasFocus({ traits }: Adapter, { window, anyWindow }: Recipient, windows: readonly Window[]): boolean {
+  const isOwn = anyWindow || traits.popupsAreWindows ? isSameApp : isSameWindow;
+  return windows.some((other) => other.focused && isOwn(other, window));
+}
 
 /** Whether a key that is down would still reach the recipient, or a button that is down still has its app. */
 export async function canHold(adapter: Adapter, recipient: Recipient, channel: Channel): Promise<boolean> {
   // A tab keeps its own keys, and a phone cancels a touch when its app ends.
-  if (adapter.device !== 'desktop') return true;
+  if (!adapter.traits.inputCanStray) return true;
   if (channel === 'keyboard' && adapter.sendIfReceiving) return adapter.sendIfReceiving(recipient, channel);
   const windows = await adapter.windows.list();
   // A drag may cross other windows, and may close its own, as when it takes the last tab away.
-  return channel === 'pointer' ? windows.some((w) => isSameApp(w, recipient.window)) : hasFocus(recipient, windows);
+  return channel === 'pointer'
+    ? windows.some((w) => isSameApp(w, recipient.window))
+    : hasFocus(adapter, recipient, windows);
 }
 
 /** Resolves once held input can no longer be held. Rejects when `signal` fires, or when the device is lost. */
@@ -122,7 +125,7 @@ class Gate {
   async #hasFocus(): Promise<boolean> {
     const listed = this.#listed;
     const isFresh = listed && performance.now() - listed.at < FRESH_LIST_MS;
-    return hasFocus(this.#recipient, isFresh ? listed.windows : await this.list());
+    return hasFocus(this.#op.adapter, this.#recipient, isFresh ? listed.windows : await this.list());
   }
 
   async #isUnderPointer(): Promise<boolean> {
@@ -173,7 +176,7 @@ export function confine(op: Operation, recipient: Recipient): Operation {
       windows: { ...windows, list: () => gate.list() },
       ...(keyboard && { keyboard: confineKeyboard(keyboard, gate) }),
       // A tab has a pointer of its own, and a phone plays a whole gesture at once.
-      ...(pointer && adapter.device === 'desktop' && { pointer: confinePointer(pointer, gate) }),
+      ...(pointer && adapter.traits.inputCanStray && { pointer: confinePointer(pointer, gate) }),
     },
   };
 }

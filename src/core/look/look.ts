@@ -90,7 +90,7 @@ export interface Observation {
   readonly hiddenItems?: readonly Item[] | undefined;
   /** Set when a template was searched for in it and not found. */
   readonly templateMiss?: TemplateMiss | undefined;
-  /** As the tree's read says. */
+  /** The device's handles are `permanent`. */
   readonly handlesLast?: boolean | undefined;
   /** Its elements are from a copy of the tree, so only pixels can show that one is still there at the press. */
   readonly detached?: boolean | undefined;

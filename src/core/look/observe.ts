@@ -29,7 +29,7 @@ export interface Known {
 
 /** Whether a look may go without a capture, should its tree leave nothing to the pixels. */
 export const maySkipCapture = ({ adapter }: Operation, { mode, withPicture }: LookOptions): boolean =>
-  adapter.capture.isSlow === true && (mode === 'auto' || mode === 'tree') && !withPicture;
+  adapter.traits.slowCapture && (mode === 'auto' || mode === 'tree') && !withPicture;
 
 /** Reads a window: its tree, and its pixels wherever the tree is silent. */
 export async function observe(
@@ -101,7 +101,8 @@ export async function observe(
   if (window.minimized && !unknown) notes.push('the window is minimized');
   if (window.concealed && unknown !== window.concealed) notes.push(window.concealed);
 
-  const detached = tree.kind === 'known' && tree.detached;
+  const { handles } = op.adapter.traits;
+  const detached = tree.kind === 'known' && handles === 'positional';
   const items = op.tracker.number(window, { items: merge(elements, regions), picture, detached });
   const covers = tree.kind === 'known' ? coversIn(tree.roots) : undefined;
   const usedPixels = silent.length > 0 && options.mode !== 'tree';
@@ -120,9 +121,10 @@ export async function observe(
     ...(tree.kind === 'known' && {
       covers,
       hiddenItems: covers?.size ? hiddenItemsOf(tree.roots, frame) : undefined,
-      handlesLast: tree.handlesLast,
+      handlesLast: handles === 'permanent',
+      detached,
+      slowTree: tree.slow ? tree : undefined,
     }),
-    ...(tree.kind === 'known' && { detached: tree.detached, slowTree: tree.slow ? tree : undefined }),
   };
 }
 

@@ -2,7 +2,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLayout } from '../../../adapters/android/screen/layout.ts';
-import { windowsOf } from '../../../adapters/android/screen/screen.ts';
+import { isHung, windowsOf } from '../../../adapters/android/screen/screen.ts';
+import { windowOf } from '../../unit/support.ts';
 
 const ANDROID_8 = {
   windows: `WINDOW MANAGER WINDOWS (dumpsys window windows)
@@ -99,4 +100,11 @@ test('output that is cut anywhere gives the true size and rotation, or nothing',
     }),
     { seed: 6 },
   );
+});
+
+test("an app counts as hung while Android's dialog for it shows, and its neighbour does not", () => {
+  const [game, other] = [windowOf({ app: 'com.game' }), windowOf({ app: 'com.game2' })];
+  const dialog = windowOf({ app: 'android', title: 'Application Not Responding: com.game:render' });
+  expect([game, dialog, other].map((window) => isHung(window, [dialog, game, other]))).toEqual([true, true, false]);
+  expect(isHung(game, [game])).toBe(false);
 });
