@@ -18,8 +18,9 @@ test('a page of 15,000 rows is searched, clicked and redrawn in one session', { 
   );
   expect((await cli.refused('find', '--role', 'text', '--near', 'Delete')).code).toBe('LIMIT_EXCEEDED');
 
+  const before = await cli.ok('snapshot');
   expect((await cli.ok('click', '--text', 'Redraw')).changes.complete).toBe(false);
-  expect((await cli.refused('click', refIn(page.look, 'Delete'))).code).toBe('STALE_REF');
+  expect((await cli.refused('click', refIn(before, 'Delete'))).delivery).toBe('not_delivered');
 
   await page.run('d14990.scrollIntoView()');
   await cli.ok('click', '--text', 'Delete', '--near', 'Item 14990', '--no-report');
