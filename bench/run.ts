@@ -11,6 +11,7 @@ import { type Row, table } from './measure.ts';
 import { accuracy } from './vision/accuracy.ts';
 import { type Corpus, openCorpus } from './vision/corpus.ts';
 import { memory, speed } from './vision/speed.ts';
+import { benchTemplates } from './vision/templates.ts';
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({
@@ -28,6 +29,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   accuracy: onCorpus(accuracy),
   speed: onCorpus(speed),
   memory: onCorpus((opened) => memory(opened, looks)),
+  templates: async () => benchTemplates({ corpus: corpus ? await openCorpus(corpus) : undefined, verbose }),
   pairs: onCorpus(({ folder }) => benchPairs(folder, verbose)),
   soak: () => benchSoak(taps, verbose),
   tasks: benchTasks,

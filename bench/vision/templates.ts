@@ -198,7 +198,7 @@ export interface TemplateBench {
 export async function benchTemplates({
   corpus,
   seed = 2,
-  rounds = 200,
+  rounds = 100,
   search = locate,
   verbose,
 }: TemplateBench): Promise<Row[]> {

@@ -95,9 +95,12 @@ test('a crashed page is APP_EXITED, and comes back with a reload', async () => {
   await bench.cli.run(['open', 'chrome://kill', '--no-wait']);
   await bench.cli.ok('wait', '--log', 'has crashed');
   for (const words of [['snapshot'], ['wait', '--text', 'Alive', '--gone'], ['press', 'a']]) {
-    expect(await bench.cli.refused(...words)).toMatchObject({ code: 'APP_EXITED', delivery: 'not_delivered' });
+    expect(await bench.cli.refused(...words, '--device', 'browser')).toMatchObject({
+      code: 'APP_EXITED',
+      delivery: 'not_delivered',
+    });
   }
-  expect(namesOf((await bench.cli.ok('reload')).changes.appeared)).toEqual(['Alive']);
+  expect(namesOf((await bench.cli.ok('reload', '--device', 'browser')).changes.appeared)).toEqual(['Alive']);
 });
 
 test('a page that is stuck in a script is unknown, and can be left', async () => {
