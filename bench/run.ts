@@ -1,10 +1,12 @@
-// npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--commands N] [--verbose]
+// npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--commands N]
+//                  [--trials N] [--seed N] [--verbose]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { benchBrowser } from './browser/run.ts';
 import { benchEndurance } from './desktop/endurance.ts';
 import { benchSnapshot } from './desktop/snapshot.ts';
 import { benchTasks } from './desktop/tasks.ts';
+import { benchFalsePasses } from './false-passes/run.ts';
 import { benchPairs } from './guard/pairs.ts';
 import { benchSoak } from './guard/soak.ts';
 import { type Row, table } from './measure.ts';
@@ -15,7 +17,16 @@ import { benchTemplates } from './vision/templates.ts';
 
 const text = { type: 'string' } as const;
 const { values } = parseArgs({
-  options: { corpus: text, only: text, taps: text, looks: text, commands: text, verbose: { type: 'boolean' } },
+  options: {
+    corpus: text,
+    only: text,
+    taps: text,
+    looks: text,
+    commands: text,
+    trials: text,
+    seed: text,
+    verbose: { type: 'boolean' },
+  },
 });
 const { corpus, verbose = false } = values;
 const [taps, looks] = [Number(values.taps ?? 1000), Number(values.looks ?? 1000)];
@@ -32,6 +43,8 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   templates: async () => benchTemplates({ corpus: corpus ? await openCorpus(corpus) : undefined, verbose }),
   pairs: onCorpus(({ folder }) => benchPairs(folder, verbose)),
   soak: () => benchSoak(taps, verbose),
+  'false-passes': () =>
+    benchFalsePasses({ trials: Number(values.trials ?? 2000), seed: Number(values.seed ?? 2027), verbose }),
   tasks: benchTasks,
   endurance: () => benchEndurance(Number(values.commands ?? 10_000)),
 };

@@ -65,7 +65,7 @@ export function describeContract(name: string, subject: Subject): void {
 
       test('an OK under another question is refused, and nothing is sent', async () => {
         await game.order({ question: 'Save the game?' });
-        const ok = refIn(await lookShowing('Save the game'), 'OK');
+        const ok = refIn(await lookShowing('Save the game?'), 'OK');
         await game.order({ question: 'Erase all saves?' });
         await lookShowing('Erase all saves');
         expect(await cli.refused('tap', ok)).toMatchObject({

@@ -33,6 +33,21 @@ describe('spelling', () => {
     expect(spell(frames, lexicon).text).toBe('All');
   });
 
+  it('gives the other readings that the pixels leave plausible, and no more', () => {
+    const othersOf = (r: number) => spell(framesOf('C', { h: 1 - r, r }, ...'est'), lexicon).others;
+    expect([othersOf(0.3), othersOf(0.01)]).toEqual([['Crest'], []]);
+    expect(spell(framesOf(...'Act Ill'), lexicon).others).toEqual(['Act III']);
+  });
+
+  it.each([
+    ['연결', '됨', ''],
+    ['', '-', '84'],
+    ['Rank V', 'I', ''],
+  ])('does not let a word list drop a likely part of %s%s%s', (start, part, end) => {
+    const likely: Frame = { blank: 0.25, choices: framesOf({ [part]: 0.75 })[0]?.choices ?? [] };
+    expect(spell([...framesOf(...start), likely, BLANK, ...framesOf(...end)], lexicon).text).toBe(start + part + end);
+  });
+
   it('lets a known word settle a doubtful letter, and reports the doubt', () => {
     const reading = spell(framesOf(...'Lan', { 9: 0.7, g: 0.3 }, ...'uage'), lexicon);
     expect(reading.text).toBe('Language');

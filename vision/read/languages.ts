@@ -3,11 +3,12 @@ import { dirname, join } from 'node:path';
 import { TapsightError } from '../../src/core/errors.ts';
 import { lazily, REINSTALL_HINT, shippedFile } from '../onnx.ts';
 import { BUILT_IN, CHINESE_MODEL, type InstalledModel, installedModel, knownModels } from '../store/catalogue.ts';
-import { createOwnRecogniser, FOREIGN } from './own-recogniser.ts';
+import { createOwnRecogniser } from './own-recogniser.ts';
 import { openPaddleRecogniser, type PaddleFiles } from './paddle-recogniser.ts';
-import type { Recogniser } from './recogniser.ts';
+import { FOREIGN, type Recogniser } from './recogniser.ts';
 import { remembering } from './remembering.ts';
 
+const HANGUL = /\p{Script=Hangul}/gu;
 const HAN = /\p{Script=Han}/u;
 
 function paddle(files: () => PaddleFiles, hint: string): Recogniser {
@@ -22,10 +23,14 @@ function handingOver(own: Recogniser, chinese: Recogniser): Recogniser {
       const reading = await own.read(picture, line, earlier);
       const known = reading.text.replaceAll(FOREIGN, '');
       if (known === reading.text) return reading;
+      // PP-OCR reads Hangul as Chinese, so one odd letter must not hand it a Korean line.
+      const isKorean = (known.match(HANGUL)?.length ?? 0) > reading.text.length - known.length;
+      if (isKorean) return { ...reading, certainty: 0 };
       const other = await chinese.read(picture, line);
       if (HAN.test(other.text)) return other;
       // Kana or Cyrillic, which neither reads, or a letter in a strange font.
-      return { ...(other.confidence > reading.confidence ? other : reading), certainty: 0 };
+      const others = [...(reading.others ?? []), ...(other.others ?? [])];
+      return { ...(other.confidence > reading.confidence ? other : reading), certainty: 0, others };
     },
   };
 }

@@ -26,12 +26,16 @@ const UNKNOWN = { word: 4.5, letter: 0.4 };
 const KOREAN_COSTS = { word: 3, least: 1, usual: 3, share: 0.6 };
 /** The same for every number, so that no digit is ever preferred to another. */
 const NUMBER = 1.5;
+/** A little more than a number, since a stray stroke often looks like a letter. */
+const ORDINAL_COST = 2;
 /** What letters and digits in one word cost beyond an unknown word. */
 const MIXTURE = 1;
 
 /** Digits with a unit or a short prefix, as in 1280x720, 3rd, v2 or 5개. */
 const NUMERIC =
   /^(?:v|x|f|lv)?\d+(?:x\d*|st|nd|rd|th|[dhkmps]|[gkm]b|ms|px|[년월일시분초개명원회층점위번단장세][가-힣]?)?$/;
+/** What numbers a slot or a chapter: a lone letter or a Roman numeral. */
+const ORDINAL = /^(?:[a-z]|x{0,2}(?:ix|iv|v?i{0,3}))$/;
 const KOREAN = /^[가-힣]+$/;
 
 export interface Lexicon {
@@ -69,11 +73,11 @@ function lexiconOf(costs: ReadonlyMap<string, number>, syllablePairs: string): L
     cost(word) {
       if (word === '') return 0;
       if (/\d/.test(word)) return NUMERIC.test(word) ? NUMBER : MIXTURE + unknown(word);
-      return costs.get(word) ?? unknown(word);
+      return ORDINAL.test(word) ? ORDINAL_COST : (costs.get(word) ?? unknown(word));
     },
     leastCost(start) {
       if (/\d/.test(start)) return /^\d/.test(start) || NUMERIC.test(start) ? NUMBER : MIXTURE + unknown(start);
-      return isStartOfWord(start) ? 0 : unknown(start, false);
+      return isStartOfWord(start) || ORDINAL.test(start) ? 0 : unknown(start, false);
     },
   };
 }

@@ -33,3 +33,11 @@ export function otherReadingsOf(pieces: readonly Piece[], separator: string): st
   const [, ...others] = new Set(readings.map(({ texts }) => texts.join(separator).replace(/\s+/g, ' ').trim()));
   return others;
 }
+
+const PART = /(?<=\b[ivxl]*)[ivxl](?=[ivxl]*\b)|\p{sc=Latin}+|[\p{L}\p{N}\p{Sc}\ufffd]|[-+.](?= ?\d)/giu;
+
+/**
+ * Counts what a text cannot lose without meaning something else: Latin words, other letters, digits, the strokes of a
+ * Roman numeral, and the signs, currencies and points of numbers.
+ */
+export const countParts = (text: string): number => text.match(PART)?.length ?? 0;

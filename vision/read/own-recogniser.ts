@@ -1,9 +1,13 @@
 // The shipped recogniser: Latin letters, digits and Hangul. Its input and output: models/train/networks/recogniser.py.
 import { readFile } from 'node:fs/promises';
+import type { Rect } from '../../src/core/geometry.ts';
+import { isSameCaption } from '../../src/core/select/caption.ts';
+import type { Picture } from '../../src/core/vision.ts';
 import { lazily, openNetwork, REINSTALL_HINT, shippedFile } from '../onnx.ts';
 import { planes } from '../pixels.ts';
 import { expecting, shippedLexicon } from './lexicon.ts';
-import { framed, highest, type Recogniser } from './recogniser.ts';
+import { countParts } from './other-readings.ts';
+import { FOREIGN, framed, highest, type Reading, type Recogniser } from './recogniser.ts';
 import { type Choice, type Frame, spell } from './spelling.ts';
 
 const HEIGHT = 24;
@@ -19,10 +23,12 @@ const FIRST_SYLLABLE = 0xac00;
 const LEAST_LOGIT = -6;
 const LEAST_SYLLABLE = 0.002;
 const MOST_CHOICES = 8;
+/** Where it is open whether a character is there at all, the line is read again this much wider, which mostly settles it. */
+const SECOND_STRETCH = 1.25;
+/** A line with less confidence is likely scenery, and not worth the time. */
+const LEAST_TO_READ_AGAIN = 0.6;
 /** No letter's case is taken as certain. */
 const CASE_DOUBT = 0.001;
-/** What the recogniser writes for a character of a script that it knows only by sight. */
-export const FOREIGN = '\ufffd';
 
 /** Less its mean colour, over its spread, and padded with zeros. */
 function normalised(colours: Float32Array, width: number, paddedWidth: number): Float32Array {
@@ -134,14 +140,25 @@ export function createOwnRecogniser(): Recogniser {
       network: await openNetwork(shippedFile('#models/recogniser.onnx'), REINSTALL_HINT),
     };
   });
+  async function readAt(picture: Picture, line: Rect, earlier: string, stretch: number): Promise<Reading> {
+    const { alphabet, lexicon, network } = await load();
+    const frame = framed(picture, line, MARGINS, HEIGHT);
+    const width = Math.round(frame.width * stretch);
+    const paddedWidth = Math.ceil(width / WIDTH_STEP) * WIDTH_STEP;
+    const input = normalised(planes(picture, frame.rect, { width, height: HEIGHT }), width, paddedWidth);
+    const [logits] = await network.run(input, [1, 3, HEIGHT, paddedWidth]);
+    return spell(logits ? framesOf(logits.data, alphabet) : [], expecting(lexicon, earlier));
+  }
   return {
     async read(picture, line, earlier = '') {
-      const { alphabet, lexicon, network } = await load();
-      const { rect, width } = framed(picture, line, MARGINS, HEIGHT);
-      const paddedWidth = Math.ceil(width / WIDTH_STEP) * WIDTH_STEP;
-      const input = normalised(planes(picture, rect, { width, height: HEIGHT }), width, paddedWidth);
-      const [logits] = await network.run(input, [1, 3, HEIGHT, paddedWidth]);
-      return spell(logits ? framesOf(logits.data, alphabet) : [], expecting(lexicon, earlier));
+      const first = await readAt(picture, line, earlier, 1);
+      const { text, others = [], confidence } = first;
+      if (confidence < LEAST_TO_READ_AGAIN || others.every((other) => countParts(other) === countParts(text)))
+        return first;
+      const second = await readAt(picture, line, earlier, SECOND_STRETCH);
+      const settles =
+        countParts(second.text) !== countParts(text) && others.some((other) => isSameCaption(other, second.text));
+      return settles ? { ...second, others: [...new Set([...(second.others ?? []), text])] } : first;
     },
   };
 }

@@ -18,6 +18,8 @@ export interface Recogniser {
 
 /** A line of 170 heights is some 350 letters. A longer one is squeezed. */
 const MOST_HEIGHTS = 170;
+/** What our recogniser writes for a character of a script that it knows only by sight. */
+export const FOREIGN = '\ufffd';
 export const WORDED = /[\p{L}\p{N}]/u;
 
 /** The line with margins, which are shares of its height, and its width once that is scaled to `height`. */

@@ -1,7 +1,7 @@
 // From each frame's chances to the likeliest text: CTC prefix beam search, with case set aside until the end.
 import type { Lexicon } from './lexicon.ts';
-import { otherReadingsOf, type Piece, PLAUSIBLE_ODDS } from './other-readings.ts';
-import { type Reading, WORDED } from './recogniser.ts';
+import { countParts, otherReadingsOf, type Piece, PLAUSIBLE_ODDS } from './other-readings.ts';
+import { FOREIGN, type Reading, WORDED } from './recogniser.ts';
 
 export interface Choice {
   /** In lower case. */
@@ -29,6 +29,10 @@ const SIGN_COST = 0.7;
 const IN_A_NUMBER = /^\d+[ .,:/-]$/;
 /** Saying nothing costs about as much as a word, or every doubtful word would be dropped. */
 const NO_WORD = 2;
+/** How likely a reading that lacks a part must be, beside the likeliest one, for a word list to prefer it. */
+const LEAST_ODDS_TO_DROP = 0.5;
+/** A character of a script that the recogniser cannot read costs more than a letter that it can. */
+const FOREIGN_COST = 3;
 /** Being a known word makes a reading at most this many times as certain as the pixels do. */
 const MOST_HELP = 2;
 
@@ -49,11 +53,13 @@ interface Spelling {
 
 const chanceOf = ({ afterBlank, afterLetter }: Spelling): number => afterBlank + afterLetter;
 
+const markCost = (mark: string): number => (mark === ' ' ? 0 : mark === FOREIGN ? FOREIGN_COST : SIGN_COST);
+
 function extended(from: Spelling, { character }: Choice, lexicon: Lexicon): Spelling {
   const inWord = WORDED.test(character);
   const word = inWord ? from.word + character : '';
   const isFree = inWord || IN_A_NUMBER.test(from.word + character);
-  const cost = isFree ? from.cost : from.cost + lexicon.cost(from.word) + (character === ' ' ? 0 : SIGN_COST);
+  const cost = isFree ? from.cost : from.cost + lexicon.cost(from.word) + markCost(character);
   const prior = Math.exp(-cost - lexicon.leastCost(word));
   return { text: from.text + character, word, cost, prior, letters: [], bestGain: 0, afterBlank: 0, afterLetter: 0 };
 }
@@ -103,13 +109,20 @@ const sumOf = (spellings: readonly Spelling[], measure: (spelling: Spelling) => 
 
 const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 
+/** The word lists may mend a word. They may leave a part out only if the pixels hardly speak for it: 연결됨 is not 연결. */
+const mayReplace = (drawn: Spelling, other: Spelling): boolean =>
+  other.text.length >= drawn.text.length ||
+  countParts(other.text) >= countParts(drawn.text) ||
+  chanceOf(other) >= LEAST_ODDS_TO_DROP * chanceOf(drawn);
+
 /** The text, and the chance that its letters and digits are right: by the pixels alone, and with the word lists. */
 function search(frames: readonly Frame[], lexicon: Lexicon): Piece & { chance: number; certainty: number } {
   const empty = { text: '', word: '', cost: 0, prior: 1, letters: [], bestGain: 0, afterBlank: 1, afterLetter: 0 };
   const beam = frames.reduce<Spelling[]>((spellings, frame) => advance(spellings, frame, lexicon), [empty]);
   const costOf = ({ text, cost, word }: Spelling): number => (bare(text) ? cost + lexicon.cost(word) : cost + NO_WORD);
   const worth = (spelling: Spelling): number => chanceOf(spelling) * Math.exp(-costOf(spelling));
-  const best = beam.reduce((a, b) => (worth(b) > worth(a) ? b : a));
+  const drawn = beam.reduce((a, b) => (chanceOf(b) > chanceOf(a) ? b : a));
+  const best = beam.filter((other) => mayReplace(drawn, other)).reduce((a, b) => (worth(b) > worth(a) ? b : a));
   const alike = beam.filter(({ text }) => bare(text) === bare(best.text));
   const chance = sumOf(alike, chanceOf);
   return {
@@ -120,6 +133,12 @@ function search(frames: readonly Frame[], lexicon: Lexicon): Piece & { chance: n
     chance,
     certainty: Math.min(sumOf(alike, worth) / sumOf(beam, worth), MOST_HELP * chance),
   };
+}
+
+/** Many fonts draw I and l alike, so "Ill" is as plausibly III. */
+function withRomanNumeral(word: Piece): Piece {
+  const numeral = word.text.replace(/\b[IVXl]+\b/g, (letters) => letters.replaceAll('l', 'I'));
+  return numeral === word.text ? word : { ...word, rivals: [{ text: numeral, odds: 1 }, ...word.rivals] };
 }
 
 export function spell(frames: readonly Frame[], lexicon: Lexicon): Reading {
@@ -138,6 +157,6 @@ export function spell(frames: readonly Frame[], lexicon: Lexicon): Reading {
     text: text.replace(/ +/g, ' ').trim(),
     certainty: Math.min(1, ...words.map(({ certainty }) => certainty)),
     confidence: Math.exp(-surprise / Math.max(1, bare(text).length)),
-    others: otherReadingsOf(words, ' '),
+    others: otherReadingsOf(words.map(withRomanNumeral), ' '),
   };
 }

@@ -43,8 +43,10 @@ export function stacksOf(items: readonly Item[]): Lines[] {
   return stacks;
 }
 
+const wordsIn = (text: string): number => text.match(/\p{L}+/gu)?.length ?? 0;
+
 function isProse(text: string): boolean {
-  const words = text.match(/\p{L}+/gu)?.length ?? 0;
+  const words = wordsIn(text);
   const ideographs = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu)?.length ?? 0;
   return words >= (/\p{sc=Hangul}/u.test(text) ? PROSE.koreanWords : PROSE.words) || ideographs >= PROSE.ideographs;
 }
@@ -55,15 +57,28 @@ const endsSentence = (text: string): boolean =>
 
 export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text);
 
+/** Whether the first word of the lower line would not have fitted into the upper one. */
+function isFull(upper: RegionItem, { name, bounds }: RegionItem, stack: Lines): boolean {
+  const firstWord = (bounds.width * (name.search(/ |$/) + 1)) / name.length;
+  return stack.every((line) => upper.bounds.width + firstWord + bounds.height > line.bounds.width);
+}
+
 /** Whether the line at `index` goes on with the sentence in the line above, which belongs to a text that began `first`. */
 function continues(stack: Lines, index: number, first: RegionItem): boolean {
   const [upper, lower] = [stack[index - 1], stack[index]];
   if (!upper || !lower || endsSentence(upper.name) || upper.name.endsWith(':')) return false;
   // A plate is a control of its own, whatever its caption says.
   if (upper.role !== 'text' || lower.role !== 'text') return false;
-  if (startsInLowerCase(lower.name) && !startsInLowerCase(first.name)) return true;
-  if (gapBelow(upper.bounds, lower.bounds) > MOST_PROSE_GAP) return false;
-  if (/[,、]$|\p{L}-$/u.test(upper.name)) return true;
+  const isTight = gapBelow(upper.bounds, lower.bounds) <= MOST_PROSE_GAP;
+  if (isTight && /[,、]$|\p{L}-$/u.test(upper.name)) return true;
+  if (startsInLowerCase(lower.name) && !startsInLowerCase(first.name)) {
+    // A list of files also mixes capitals and small letters, but its lines are single words that leave room.
+    const words = wordsIn(upper.name);
+    return (
+      isProse(upper.name) || (isFull(upper, lower, stack) && (isTight ? words > 1 || stack.length === 2 : words > 2))
+    );
+  }
+  if (!isTight) return false;
   // Capitals say nothing here, so the lines must be long and lead to the end of a sentence, which a list does not.
   const rest = stack.slice(index - 1);
   const end = rest.findIndex(({ name }) => endsSentence(name));

@@ -83,8 +83,8 @@ const LEAST_FORGIVEN_WORD = 4;
 
 const exactParts = (text: string): string =>
   [
-    // Digits, signs, currencies, decimal points and every other mark.
-    keyOf(text).replace(/\p{L}+/gu, '_'),
+    // Numbers with their signs, currencies and decimal points, and marks that change a meaning by themselves.
+    ...(keyOf(text).match(/\P{L}*[\d\p{Sc}]\P{L}*|[+?<>#]|^-|-$/gu) ?? []),
     ...(withoutCase(text).match(/\p{L}+/gu) ?? []).filter(
       (word) => word.normalize('NFD').length < LEAST_FORGIVEN_WORD || /^[ivx]+$/.test(word),
     ),
@@ -92,7 +92,7 @@ const exactParts = (text: string): string =>
 
 /**
  * Whether another reading that the recogniser found plausible may stand for the one that it chose. It may differ in the
- * letters of a word, or in glyphs that look alike. It may not differ in a number, a sign or a very short word.
+ * letters of a word, in punctuation, or in glyphs that look alike. It may not differ in a number, a sign or a very short word.
  */
 export const isForgivable = (read: string, other: string): boolean =>
   withoutLookAlikes(keyOf(read)) === withoutLookAlikes(keyOf(other)) || exactParts(read) === exactParts(other);
