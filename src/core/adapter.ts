@@ -201,6 +201,8 @@ export interface Keyboard {
   key(key: string, down: boolean): Promise<void>;
   /** A whole press of about `ms`, for a device that cannot leave a key down. */
   chord?(keys: readonly string[], ms: number): Promise<void>;
+  /** Lets go of every key that is down, on a device where a key outlives the process that pressed it. */
+  releaseAll?(): Promise<void>;
   /** Throws what `type` would refuse this text with, and sends nothing. */
   requireTypable?(text: string): Promise<void>;
   /** Types exactly this text on any layout, or refuses before sending any of it. */

@@ -48,6 +48,7 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
         key: (key, down) => ledger.record(() => keyboard.key(key, down)),
         type: (text, options) => ledger.record(() => keyboard.type(text, options)),
         chord: chord && ((keys, ms) => ledger.record(() => chord(keys, ms))),
+        releaseAll: keyboard.releaseAll?.bind(keyboard),
         requireTypable: async (text) => keyboard.requireTypable?.(text),
       };
     },

@@ -8,13 +8,19 @@ import { type Adapter, need, type Window } from '../core/adapter.ts';
 import { readJson, writeJson } from './files.ts';
 
 const holdable = z.union([z.object({ key: z.string() }), z.object({ button: z.enum(['left', 'middle', 'right']) })]);
-const journal = z.object({ version: z.literal(1), held: z.array(z.object({ device: z.string(), input: holdable })) });
+/**
+ * Stands for whichever key of a typed text is down. The key itself is not recorded, since the text may be a password.
+ */
+const typed = z.object({ typed: z.literal(true) });
+const recorded = z.union([holdable, typed]);
+const journal = z.object({ version: z.literal(1), held: z.array(z.object({ device: z.string(), input: recorded })) });
 
 export type Holdable = z.infer<typeof holdable>;
+type Recorded = z.infer<typeof recorded>;
 
 interface Held {
   readonly device: string;
-  readonly input: Holdable;
+  readonly input: Recorded;
   /** Ends the lease's timer and its watch on the window. */
   readonly cancel: (() => void) | undefined;
 }
@@ -25,10 +31,15 @@ export interface Lease {
   readonly window: Window;
 }
 
-const nameOf = (input: Holdable): string => ('key' in input ? keyName(input.key) : `${input.button} button`);
+const nameOf = (input: Recorded): string =>
+  'typed' in input ? 'typed text' : 'key' in input ? keyName(input.key) : `${input.button} button`;
 
-const set = (adapter: Adapter, input: Holdable, down: boolean): Promise<void> =>
-  'key' in input ? need(adapter, 'keyboard').key(input.key, down) : need(adapter, 'pointer').button(input.button, down);
+async function set(adapter: Adapter, input: Recorded, down: boolean): Promise<void> {
+  if ('typed' in input) return adapter.keyboard?.releaseAll?.();
+  return 'key' in input
+    ? need(adapter, 'keyboard').key(input.key, down)
+    : need(adapter, 'pointer').button(input.button, down);
+}
 
 export const heldFileIn = (folder: string): string => join(folder, 'held.json');
 
@@ -71,7 +82,7 @@ export class HeldInput {
   }
 
   /** Sent even for what this session does not hold, which frees a key that something else left down. */
-  async up(adapter: Adapter, input: Holdable): Promise<void> {
+  async up(adapter: Adapter, input: Recorded): Promise<void> {
     const id = `${adapter.device} ${nameOf(input)}`;
     try {
       await set(adapter, input, false);
@@ -91,6 +102,19 @@ export class HeldInput {
       return await work();
     } finally {
       await this.#upAll(adapter, pressed);
+    }
+  }
+
+  /** Runs `type`, which holds each key of a text for a moment, with a record that lets a successor free that key. */
+  async whileTyping(adapter: Adapter, type: () => Promise<void>): Promise<void> {
+    const input = { typed: true } as const;
+    const id = `${adapter.device} ${nameOf(input)}`;
+    this.#held.set(id, { device: adapter.device, input, cancel: undefined });
+    try {
+      this.#save();
+      await type();
+    } finally {
+      this.#forget(id, !adapter.isAlive());
     }
   }
 

@@ -1,7 +1,7 @@
 // An app dies or loses the focus during input, in front of a window that logs whatever reaches it.
 import { beforeEach, expect, test } from 'vitest';
 import type { Word } from '../rig/cli.ts';
-import { useDesktop } from '../rig/desktop.ts';
+import { guestOf, useDesktop } from '../rig/desktop.ts';
 import { Fixture } from '../rig/fixture.ts';
 
 const cli = useDesktop();
@@ -23,7 +23,7 @@ test.each<Word[]>([
   // For a held key, the second event is the X server's own repeat.
   await expect.poll(input).toBeGreaterThan(1);
   process.kill(app.look.pid, 'SIGSEGV');
-  expect((await sending).delivery).toMatch(/^deliver/);
+  expect(await sending).toMatchObject({ code: 'APP_EXITED', delivery: 'delivered_unverified' });
   expect(await witness.received('key', 'button')).toEqual([]);
 });
 
@@ -33,4 +33,16 @@ test('a key that was left down is let go when another window takes the focus', a
   await witness.order({ focus: 'Remark' });
   await expect.poll(async () => (await cli.ok('session', 'status')).held).toEqual([]);
   expect(await witness.received('key')).toEqual([]);
+});
+
+test('a key of a text is let go after a crash of the process that typed it', async () => {
+  await using guest = await guestOf(cli);
+  const { pid } = await guest.ok('session', 'start');
+  const typing = guest.refused('type', 'abcdefghij'.repeat(15));
+  await expect.poll(input).toBeGreaterThan(1);
+  process.kill(pid, 'SIGKILL');
+  await typing;
+  await guest.ok('list-windows');
+  const down = async () => (await app.received('key')).length - app.events('key-up').length;
+  await expect.poll(down).toBe(0);
 });

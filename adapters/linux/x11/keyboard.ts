@@ -73,6 +73,13 @@ export class X11Keyboard implements Keyboard {
     if (!down) await this.#giveBack(held.lent);
   }
 
+  async releaseAll(): Promise<void> {
+    const bits = (await this.#x.call(X.queryKeymap)).subarray(8, 40);
+    const keycodes = Array.from({ length: 8 * bits.length }, (_, keycode) => keycode);
+    const down = keycodes.filter((keycode) => bits.readUInt8(keycode >> 3) & (1 << (keycode & 7)));
+    await Promise.all(down.map((keycode) => this.#send(keycode, false)));
+  }
+
   async #keycodesFor(key: string): Promise<{ keycodes: number[]; lent: number[] }> {
     const layout = await readLayout(this.#x);
     const stroke = layout.strokes.get(keysymOf(key));

@@ -48,6 +48,7 @@ export const X = {
   /** revert to, window, time */
   setInputFocus: tell(42, 'dLL'),
   getInputFocus: ask(43, ''),
+  queryKeymap: ask(44, ''),
   freePixmap: tell(54, 'L'),
   /** format, drawable, x, y, width, height, planes */
   getImage: ask(73, 'dLHHHHL'),

@@ -120,7 +120,7 @@ async function writeElement(
     sent = { ...pointed, via: 'keyboard' };
     if (write.replaces) await eraseElement(context, aimed, field);
     else if (!has(item, 'focused') && item.role !== 'cell') await goToEnd(context, aimed);
-    await typeKeys(aimed, write.text, args);
+    await typeKeys(context, aimed, write.text, args);
     if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
   }
   sent = { ...sent, field };
@@ -150,7 +150,7 @@ async function writePixels(
   // The field's place is not known: the target is a whole canvas, or the click has opened an editor.
   const isErased = !write.replaces || (target.kind === 'element' && (await selectAllAndErase(context, aimed)));
   if (!isErased) await eraseBlindly(context, aimed);
-  await typeKeys(aimed, write.text, { delay: args.delay, isDrawn: aimed.baseline.now.silent.length > 0 });
+  await typeKeys(context, aimed, write.text, { delay: args.delay, isDrawn: aimed.baseline.now.silent.length > 0 });
   const read = staysInField(write.text)
     ? await readBackDrawn(aimed, write, args).catch(unverifiedIfClosed)
     : NOT_READ_BACK;
@@ -162,7 +162,10 @@ const withWarnings = (first: Partial<Sent>, second: Partial<Sent>): Partial<Sent
   warnings: [...(first.warnings ?? []), ...(second.warnings ?? [])],
 });
 
-/** Text can set off a shortcut, or fill a box of a code and move on to the next. A mismatch counts only if the focus has stayed. */
+/**
+ * Text can set off a shortcut, or fill a box of a code and move on to the next. A mismatch counts only if the focus
+ * has stayed.
+ */
 async function verifyFocused(stage: Stage, field: ElementItem, text: string, args: Writing): Promise<Partial<Sent>> {
   if (has(field, 'password')) return { field, ...UNREAD_PASSWORD };
   const write = { text, replaces: false, before: contentOf(field) };
@@ -183,7 +186,7 @@ async function typeAtFocus(context: Context, args: Writing, text: string): Promi
     const seen = now.window.focused || now.mode === 'vision' ? now : await rereadUntil(stage, focusedField);
     const field = seen && focusedField(seen);
     const isDrawn = !field && now.silent.length > 0;
-    await typeKeys(stage, text, { delay: args.delay, isDrawn });
+    await typeKeys(context, stage, text, { delay: args.delay, isDrawn });
     let outcome: Partial<Sent> = { verified: false };
     if (field) outcome = await verifyFocused(stage, field, text, args);
     else if (isDrawn && (args.report || args.enter) && staysInField(text)) {

@@ -57,7 +57,8 @@ export async function findCaret(stage: Stage, field: DrawnField): Promise<'insid
 
 /**
  * Where no caret tells, one typed character does. Returns whether the field takes keys. If the character shows in
- * another field, takes it back and throws. A full field shows no character, so one that `mayErase` is tried with Backspace.
+ * another field, takes it back and throws. A full field shows no character, so one that `mayErase` is tried with
+ * Backspace too.
  */
 export async function probe(
   context: Context,
@@ -80,7 +81,7 @@ export async function probe(
     return poll(echo, Boolean, { timeout, interval: FRAME_INTERVAL_MS, signal: op.signal });
   };
 
-  await typeKeys(stage, character, { isDrawn: true });
+  await typeKeys(context, stage, character, { isDrawn: true });
   // A line of text may be a clock, so it counts only once the field has had its time.
   const shownIn = (await echoIn([field, ...fieldsAt(boxes)], ECHO_MS)) ?? (await echoIn(fieldsAt(lines), 0));
   if (shownIn === field) return true;

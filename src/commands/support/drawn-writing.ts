@@ -104,7 +104,10 @@ interface Entered {
   readonly field: DrawnField;
   readonly before: Contents;
   readonly hasCaret: boolean;
-  /** False for a point outside any box, which may be on something that hides its input, as a terminal's password prompt does. */
+  /**
+   * False for a point outside any box, which may be on something that hides its input, as a terminal's password prompt
+   * does.
+   */
   readonly showsTyping: boolean;
 }
 
@@ -139,7 +142,7 @@ async function writeEntered(
   const [field, left] = mustErase ? await erase(context, stage, entered) : [entered.field, before];
   if (text === '') return replaces ? outcomeOf(judgeCleared(before, left), left.text, how) : { verified: false };
 
-  await typeKeys(stage, rest, { delay: how.delay, isDrawn: true });
+  await typeKeys(context, stage, rest, { delay: how.delay, isDrawn: true });
   const write = { text, replaces: replaces && !PROMPT.test(left.text), before: left.text };
   const read = staysInField(text) ? await field.readBack(write, left.picture) : undefined;
   if (!read) return NOT_READ_BACK;
@@ -153,7 +156,10 @@ async function writeEntered(
   return { ...outcome, confirm: confirmation(stage, field, { ...write, before: before.text }, contents, how) };
 }
 
-/** The outcome is undefined, and only the click was sent, if the field cannot be seen or the click opened another screen. */
+/**
+ * The outcome is undefined, and only the click was sent, if the field cannot be seen or the click opened another
+ * screen.
+ */
 export async function writeDrawn(
   context: Context,
   aimed: Aimed & { readonly target: PixelTarget },

@@ -1,6 +1,6 @@
 // Reading back text that went to whichever field had the focus.
 import { isVerified, type Verdict, type Write } from '../../core/act/written.ts';
-import { fieldsIn, watchForCaret } from '../../core/fields/caret.ts';
+import { fieldsIn, steadyCaretIn, watchForCaret } from '../../core/fields/caret.ts';
 import { DrawnField } from '../../core/fields/drawn-field.ts';
 import { boxAt } from '../../core/fields/place.ts';
 import { iou, type Rect, sameSize } from '../../core/geometry.ts';
@@ -74,7 +74,8 @@ export async function readBackDrawn(
     return outcomeOf(only.verdict, only.read, how);
   }
   const candidates = [...fields, ...changed];
-  const holder = candidates.length > 0 ? await watchForCaret(op, after, candidates) : undefined;
+  const blinking = candidates.length > 0 ? await watchForCaret(op, after, candidates) : undefined;
+  const holder = blinking ?? steadyCaretIn(op, after);
   if (!holder) return NOT_READ_BACK;
   const { verdict, read } = results.find(({ box }) => box === holder) ?? (await judge(holder, was));
   // A terminal shows nothing of a password.

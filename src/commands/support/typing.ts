@@ -48,14 +48,20 @@ export interface Pace {
   readonly isDrawn?: boolean | undefined;
 }
 
-export async function typeKeys({ op }: Stage, text: string, { delay = TYPING_DELAY_MS, isDrawn }: Pace): Promise<void> {
+export async function typeKeys(
+  { session }: Context,
+  { op }: Stage,
+  text: string,
+  { delay = TYPING_DELAY_MS, isDrawn }: Pace,
+): Promise<void> {
   const { adapter, signal } = op;
   const forShortText = (): Promise<void> => letAppSee(adapter, DRAWN_KEY_MS, signal);
   const forLongText = adapter.catchUp && ((): Promise<void> => playFrame(adapter));
   // A caller who asks for less than the usual pause wants speed.
   const isPaced = isDrawn && delay >= TYPING_DELAY_MS;
   const hold = !isPaced ? undefined : text.length <= MAX_GAME_TEXT ? forShortText : forLongText;
-  await need(adapter, 'keyboard').type(text, { delay, signal, hold });
+  const type = (): Promise<void> => need(adapter, 'keyboard').type(text, { delay, signal, hold });
+  await (hold ? session.held.whileTyping(adapter, type) : type());
   await sleep(delay, signal);
 }
 

@@ -33,7 +33,9 @@ const NOTATIONS = [/^(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+)(?:\.(\d*))?$/, /^(\d*|[1-
 
 interface Amount {
   readonly unit: string;
-  /** The signed number in each notation, or undefined where it is not valid. Digits are kept as text, so none is lost. */
+  /**
+   * The signed number in each notation, or undefined where it is not valid. Digits are kept as text, so none is lost.
+   */
   readonly values: readonly (string | undefined)[];
 }
 

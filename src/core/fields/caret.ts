@@ -47,3 +47,12 @@ export async function watchForCaret(
   }
   return holder;
 }
+
+/** The only field whose text ends in a caret. A bar with no text may be a slider's, and one after Hangul a stroke. */
+export function steadyCaretIn(op: Operation, seen: Observation): Rect | undefined {
+  const [only, ...others] = fieldsIn(op, seen).filter(({ name, bounds }) => {
+    const ink = seen.picture && op.vision.inkIn(seen.picture, bounds);
+    return ink?.text && ink.caret && name !== '' && !/\p{Script=Hangul}/u.test(name);
+  });
+  return others.length === 0 ? only?.bounds : undefined;
+}

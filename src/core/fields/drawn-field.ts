@@ -11,7 +11,10 @@ import { CARET, judgeReadings, mayRead, type Reading } from './readings.ts';
 /** Longer than the slowest common caret stays on or off, which is GTK's 800 ms. */
 export const BLINK_MS = 900;
 export const FRAME_INTERVAL_MS = 40;
-/** The shipped recogniser reads these. Any other character is misread with no doubt shown, unless `--lang` names a model. */
+/**
+ * The shipped recogniser reads these. Any other character is misread with no doubt shown, unless `--lang` names a
+ * model.
+ */
 const READABLE = /^[ -~\p{Script=Hangul}€£¥₩]*$/u;
 /** In pixels. Ink that is taller is several lines, or a picture. */
 const TALLEST_LINE = 96;

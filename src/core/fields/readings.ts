@@ -69,7 +69,10 @@ function judgeOne(write: Write, reading: string): Verdict {
   return exact === 'unchanged' || resembles(loose.before + loose.text, variants[0] ?? '') ? exact : 'unsure';
 }
 
-/** A pass needs one sure reading for it and no sure one against it. A failure needs all readings to agree, and one to be sure. */
+/**
+ * A pass needs one sure reading for it and no sure one against it. A failure needs all readings to agree, and one to
+ * be sure.
+ */
 export function judgeReadings(write: Write, readings: readonly Reading[]): Verdict {
   const all = readings.map(({ text }) => judgeOne(write, text));
   const sure = all.filter((_, index) => !readings[index]?.doubtful);
