@@ -165,9 +165,20 @@ function piecesAround(pieces: readonly Piece[], place: Rect): Piece[] {
   });
 }
 
+/** More than a full screen shows. The rules compare pieces in pairs, which takes minutes for all of a long page. */
+const MOST_PIECES = 600;
+
+/** Of a long page, the nearest pieces within a screen's height. They keep their order. */
+function piecesInReach({ pieces, size }: Screen, place: Rect): readonly Piece[] {
+  if (pieces.length <= MOST_PIECES) return pieces;
+  const near = pieces.filter(({ bounds }) => Math.abs(bounds.y - place.y) <= size.height);
+  const nearest = new Set(near.toSorted(byGapTo(place)).slice(0, MOST_PIECES));
+  return near.filter((piece) => nearest.has(piece));
+}
+
 export function contextOf(target: Shape, screen: Screen): TargetContext {
   const place = target.bounds;
-  const around = piecesAround(screen.pieces, place);
+  const around = piecesAround(piecesInReach(screen, place), place);
   const panel = panelOf(target, around, screen);
   const limits = panel ?? { x: 0, y: 0, ...screen.size };
   const inPanel = panel ? around.filter((piece) => liesIn(piece, panel)) : around;
