@@ -13,6 +13,7 @@ import { type Row, table } from './measure.ts';
 import { accuracy } from './vision/accuracy.ts';
 import { type Corpus, openCorpus } from './vision/corpus.ts';
 import { memory, speed } from './vision/speed.ts';
+import { benchSteadiness } from './vision/steadiness.ts';
 import { benchTemplates } from './vision/templates.ts';
 
 const text = { type: 'string' } as const;
@@ -38,6 +39,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   snapshot: benchSnapshot,
   browser: benchBrowser,
   accuracy: onCorpus(accuracy),
+  steadiness: benchSteadiness,
   speed: onCorpus(speed),
   memory: onCorpus((opened) => memory(opened, looks)),
   templates: async () => benchTemplates({ corpus: corpus ? await openCorpus(corpus) : undefined, verbose }),

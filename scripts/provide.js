@@ -10,6 +10,16 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-dejavu-core', 'adwaita-icon-theme'];
 const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
 const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'python3-tk', 'fonts-nanum'];
+const ANIMATED_GAMES = [
+  'neverball',
+  'supertux',
+  'pingus',
+  'chromium-bsu',
+  'extremetuxracer',
+  'kobodeluxe',
+  'ri-li',
+  'tuxmath',
+];
 const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'python3-tk', 'libreoffice-calc', 'libreoffice-gtk3'];
 const COMPOSITORS = ['sway', 'xwayland', 'mutter', 'pipewire', 'wireplumber', 'xdg-desktop-portal-gnome'];
@@ -34,7 +44,7 @@ const PACKAGES = {
   ],
   // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
   windows: [...DESKTOP, 'gcc'],
-  bench: [...DEMO, ...FIXTURES, 'neverball', 'mousepad', 'chromium'],
+  bench: [...DEMO, ...FIXTURES, ...ANIMATED_GAMES, 'mousepad', 'chromium'],
 };
 
 /** @param {string} message @returns {never} */

@@ -27,6 +27,10 @@ export interface DetectOptions {
   readonly lang?: string | undefined;
   /** The path of the user's own ONNX detector. */
   readonly detector?: string | undefined;
+  /** What the picture is of. Regions are kept steady from one picture of a window to the next. */
+  readonly window?: string | undefined;
+  /** Takes another picture of the window. With it, scenery that passes by is left out. */
+  readonly recapture?: (() => Promise<Picture>) | undefined;
 }
 
 export interface TemplateMatch {

@@ -9,6 +9,6 @@ export interface Box {
 }
 
 export interface Detector {
-  /** The boxes in one part of a picture, in the whole picture's pixels. */
-  find(picture: Picture, part: Rect): Promise<readonly Box[]>;
+  /** The boxes in one part of a picture, in the whole picture's pixels. `window` names what the picture is of. */
+  find(picture: Picture, part: Rect, window?: string): Promise<readonly Box[]>;
 }

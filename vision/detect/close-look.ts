@@ -8,13 +8,16 @@ import {
   grow,
   intersect,
   type Rect,
+  type Size,
   scaleRect,
   shareInside,
   union,
+  whole,
 } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { doubled } from '../pixels.ts';
 import type { Box, Detector } from './box.ts';
+import { Recent } from './recent.ts';
 
 /** In pixels. Ordinary desktop text, with its descenders, is higher. */
 const TINY_LINE = 11;
@@ -53,11 +56,17 @@ function panelsOf(boxes: readonly Box[], part: Rect): Rect[] {
 
 /** `closer` is a detector of its own, since each remembers the pictures that it last saw. */
 export function withCloseLook(first: Detector, closer: Detector): Detector {
-  let last: readonly Rect[] = [];
+  const lastPanels = new Recent<{ readonly picture: Size; readonly panels: readonly Rect[] }>();
 
-  async function lookCloser(picture: Picture, part: Rect, panel: Rect, boxes: readonly Box[]): Promise<Box[]> {
+  async function lookCloser(
+    picture: Picture,
+    part: Rect,
+    panel: Rect,
+    boxes: readonly Box[],
+    key: string,
+  ): Promise<Box[]> {
     const large = doubled(picture, panel);
-    const found = (await closer.find(large, { x: 0, y: 0, width: large.width, height: large.height })).map((box) => {
+    const found = (await closer.find(large, whole(large), `${key} ${panel.x},${panel.y}`)).map((box) => {
       const { x, y, width, height } = scaleRect(box.bounds, 1 / 2);
       return { ...box, bounds: { x: panel.x + x, y: panel.y + y, width, height } };
     });
@@ -73,17 +82,19 @@ export function withCloseLook(first: Detector, closer: Detector): Detector {
   }
 
   return {
-    async find(picture, part) {
-      let boxes = await first.find(picture, part);
+    async find(picture, part, window) {
+      let boxes = await first.find(picture, part, window);
+      const key = JSON.stringify([window, part.x, part.y]);
+      const last = lastPanels.take(key)?.panels ?? [];
       // The same panel keeps its edges, and with them its boxes.
       const isKept = (panel: Rect) => (old: Rect) =>
         shareInside(panel, old) > 0.8 && shareInside(old, panel) > 0.6 && shareInside(old, part) === 1;
       const panels = panelsOf(boxes, part).map((panel) => last.find(isKept(panel)) ?? panel);
-      last = panels;
+      lastPanels.put(key, { picture: part, panels });
       let pixels = 0;
       for (const panel of panels) {
         pixels += area(panel);
-        if (pixels <= MOST_PIXELS) boxes = await lookCloser(picture, part, panel, boxes);
+        if (pixels <= MOST_PIXELS) boxes = await lookCloser(picture, part, panel, boxes, key);
       }
       return boxes;
     },

@@ -5,6 +5,7 @@ import { lazily, type Network, openNetwork, REINSTALL_HINT, shippedFile } from '
 import { changedPart, crop, halved } from '../pixels.ts';
 import type { Box, Detector } from './box.ts';
 import { boxesOf, CELL, type Cells, paste } from './cells.ts';
+import { Recent } from './recent.ts';
 import { type Sighting, steadyBoxes } from './steady.ts';
 
 /** The network's coarsest stride. Its input's sides are multiples of this. */
@@ -21,12 +22,8 @@ const MOST_PIXELS = 9_000_000;
 const LINE_HEIGHTS = { least: 8, most: 26 };
 /** Fewer lines than this say nothing about a screen's scale: they may be a title. */
 const LINES_TO_JUDGE = 4;
-/** Enough for a few windows, or for the several canvases of one. */
-const REMEMBERED = { count: 6, pixels: 12_000_000 };
 
 interface Memory extends Sighting {
-  /** What was examined, in the caller's picture. */
-  readonly part: Rect;
   /** `picture` and `boxes` are at this scale: the part halved so many times. */
   readonly halvings: number;
   readonly cells: Cells;
@@ -85,7 +82,7 @@ async function lookAtScale(
   const cells = before?.cells ?? emptyCells(picture);
   const window = changed && intersect(grow({ ...padded(changed), x: changed.x, y: changed.y }, REACH), padded(picture));
   if (window) await examine(network, picture, window, cells);
-  return { part, halvings, picture, cells, boxes: steadyBoxes(boxesOf(cells, picture), picture, before) };
+  return { halvings, picture, cells, boxes: steadyBoxes(boxesOf(cells, picture), picture, before) };
 }
 
 async function look(network: Network, picture: Picture, part: Rect, last: Memory | undefined): Promise<Memory> {
@@ -107,19 +104,13 @@ async function look(network: Network, picture: Picture, part: Rect, last: Memory
 
 export function createOwnDetector(): Detector {
   const network = lazily(async () => openNetwork(shippedFile('#models/detector.onnx'), REINSTALL_HINT));
-  /** Newest first. */
-  const memories: Memory[] = [];
-  const rememberedPixels = (): number => memories.reduce((sum, memory) => sum + area(memory.picture), 0);
+  const memories = new Recent<Memory>();
   return {
-    async find(picture, part) {
-      // Taken out while in use, because its cells are overwritten: a concurrent call starts afresh instead.
-      const index = memories.findIndex(
-        (old) => sameSize(old.part, part) && old.part.x === part.x && old.part.y === part.y,
-      );
-      const [last] = index < 0 ? [] : memories.splice(index, 1);
+    async find(picture, part, window) {
+      const key = JSON.stringify([window, part.x, part.y, part.width, part.height]);
+      const last = memories.take(key);
       const memory = await look(await network(), picture, part, last);
-      memories.unshift(memory);
-      while (memories.length > REMEMBERED.count || rememberedPixels() > REMEMBERED.pixels) memories.pop();
+      memories.put(key, memory);
       return memory.boxes.map((box) => {
         const { x, y, width, height } = scaleRect(box.bounds, 2 ** memory.halvings);
         return { ...box, bounds: { x: x + part.x, y: y + part.y, width, height } };

@@ -1,6 +1,7 @@
 import type { Shot, TreeRead, Window } from '../adapter.ts';
 import { hasCode, TapsightError } from '../errors.ts';
 import { type Rect, type Size, toFrame, whole } from '../geometry.ts';
+import { keyOfWindow } from '../identity/tracker.ts';
 import type { Operation } from '../operation.ts';
 import type { Picture, Region } from '../vision.ts';
 import { findSilence, type Silence } from './fallback.ts';
@@ -90,7 +91,15 @@ export async function observe(
         'the frame is one colour: the app may still be starting, or may hide its content from capture';
     } else if (options.mode !== 'pixels') {
       try {
-        regions = await op.vision.detect(picture, { areas: silent, lang: options.lang, detector: options.detector });
+        // A picture that was handed in may be an old one.
+        const canRecapture = !known.picture && !op.adapter.traits.slowCapture;
+        regions = await op.vision.detect(picture, {
+          areas: silent,
+          lang: options.lang,
+          detector: options.detector,
+          window: keyOfWindow(window),
+          recapture: canRecapture ? () => op.frames.latest(window) : undefined,
+        });
       } catch (error) {
         if (elements.length === 0 || !hasCode(error, 'MODEL_UNAVAILABLE')) throw error;
         unknown ??= `pixels could not be read: ${error.message}`;
