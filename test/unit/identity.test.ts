@@ -126,8 +126,14 @@ test('a value may change, and a plate may come, under one number', () => {
   expect(look([region(0, 'control', 'Time 0:42', box(60, -20, 240, 70)), ...rest])).toEqual(numbers);
 });
 
-test('the next page of numbered buttons has new numbers', () => {
-  const look = looker();
+test.each([
+  ['regions', (item: Item) => item],
+  ['doubtful readings', (item: Item): Item => ({ ...item, states: ['doubtful'] })],
+  ['elements with weak handles', (item: Item, at: number) => asElement(item, `${at}`)],
+])('the next page of numbered buttons has new numbers, as %s', (_, build) => {
+  const numbers = looker();
+  const picture = { width: 1, height: 1, data: new Uint8Array(4) };
+  const look = (items: Item[]) => numbers(items.map(build), { picture, detached: true });
   const page = (from: number) => menu(['Back', ...[0, 1, 2].map((index) => `Level ${from + index}`)]);
   expect([look(page(1)), look(page(4)), look(page(1))]).toEqual([
     [1, 2, 3, 4],

@@ -18,7 +18,7 @@ const GRID = 5;
 /** The share of those points that may be on the scenery behind the shape. */
 const MISS_SHARE = 0.3;
 /** The sum of the differences in red, green and blue, up to which two pixels match, and from which they make an edge. */
-const COLOUR = { same: 30, edge: 60 };
+const COLOUR = { same: 48, edge: 60 };
 
 const distance = ({ data: a }: Picture, from: number, { data: b }: Picture, to: number): number =>
   Math.abs((a[from] ?? 0) - (b[to] ?? 0)) +
@@ -88,7 +88,8 @@ export function isPassing(region: Region, picture: Picture, later: Picture): boo
   const { bounds, score } = region;
   if (samePixels(picture, later, bounds)) return false;
   if ((comparer.standingShare(picture, later, bounds) ?? 0) >= MIN_STANDING) return false;
-  if (score < SURE_SCORE) return true;
+  const hasLeftNothing = 2 * landmarksIn(later, bounds).length < landmarksIn(picture, bounds).length;
+  if (score < SURE_SCORE || hasLeftNothing) return true;
   const shift = shiftOf(picture, later, bounds);
   if (!shift || (shift.x === 0 && shift.y === 0)) return false;
   const isFar = Math.hypot(shift.x, shift.y) > BOB_SHARE * Math.min(bounds.width, bounds.height);

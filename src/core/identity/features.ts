@@ -131,13 +131,13 @@ export function featuresOf({ items, picture, detached = false }: Listing): Featu
     return { hasTwins: true, row: lettersOf(key) ? [key] : [] };
   }
 
-  return read.map(({ item, text, label, textKey }, index) => {
+  return read.map(({ item, text, label, textKey, labelKey }, index) => {
     return {
       handle: item.handle,
       role: item.role,
       bounds: item.bounds,
       text,
-      label,
+      label: isElement(item) && labels.get(labelKey) !== 1 ? text : label,
       ...twinsAndRow(item, index, textKey),
       neighbours: [before[index] ?? '', after[index] ?? ''],
       group: family.ancestors(item).find(({ name }) => name)?.name ?? '',

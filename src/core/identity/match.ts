@@ -39,6 +39,11 @@ function sharesNeighbour({ neighbours: a }: Features, { neighbours: b }: Feature
 const hasMoved = (a: Features, b: Features): boolean =>
   a.hasTwins && b.hasTwins ? sharesRow(a, b) : !a.hasTwins && !b.hasTwins && sharesNeighbour(a, b);
 
+function haveOtherDigits(a: Features, b: Features): boolean {
+  const [one, other] = [a, b].map(({ text }) => text.replace(/\D/g, ''));
+  return one !== '' && other !== '' && one !== other;
+}
+
 const regionText = (item: Features): string | undefined => (isRegion(item) && item.text) || undefined;
 const icon = (item: Features): string | undefined => (isRegion(item) && !item.text ? 'icon' : undefined);
 
@@ -71,6 +76,7 @@ const RULES: Readonly<Record<string, Rule>> = {
     key: (item) => (isRegion(item) ? 'region' : undefined),
     fits: (old, item) =>
       (old.isDoubtful || item.isDoubtful || !old.text !== !item.text) &&
+      !haveOtherDigits(old, item) &&
       isSamePlace(old.bounds, item.bounds) &&
       (similarity(old, item) ?? 0) >= SIMILAR.inPlace,
   },
