@@ -1,8 +1,9 @@
 // The command reference, from the declarations. `npx vitest run --project unit reference -u` writes it to docs/.
 import { COMMANDS } from '../src/commands/catalog.ts';
-import { aiming, guarding, reporting, seeing, surface } from '../src/commands/support/options.ts';
+import { aiming, guarding, reporting, seeing } from '../src/commands/options.ts';
 import { ROLES, STATES } from '../src/core/vocabulary.ts';
 import { MCP } from '../src/mcp/declaration.ts';
+import { surface } from '../src/syntax/arguments.ts';
 import { kebab } from '../src/syntax/check-call.ts';
 import { type Parameter, parametersOf } from '../src/syntax/parameters.ts';
 import { GROUPS, type Syntax } from '../src/syntax/syntax.ts';

@@ -1,16 +1,14 @@
 // A command is a value. The CLI, the MCP tools, the library and the reference are all derived from it.
+
 import type { z } from 'zod';
-import type { Operation } from '../core/operation.ts';
-import type { Ledger } from '../core/policy.ts';
+import type { EngineContext } from '../engine/context.ts';
 import type { Address } from '../session/address.ts';
 import type { Answer } from '../session/client.ts';
-import type { Client } from '../session/server.ts';
-import type { Session } from '../session/session.ts';
 import type { Call } from '../session/wire.ts';
 import type { Syntax } from '../syntax/syntax.ts';
+import type { CallTrail, Traceable } from '../trace/call-trail.ts';
 import type { Origin } from '../trace/entry.ts';
 import type { Trace } from '../trace/trace.ts';
-import type { Traceable, Witness } from '../trace/witness.ts';
 
 /** What a command adds to a call that it makes itself. */
 export interface Nesting {
@@ -21,15 +19,10 @@ export interface Nesting {
   readonly origin?: Origin | undefined;
 }
 
-export interface Context {
-  readonly session: Session;
+export interface Context extends EngineContext {
   readonly trace: Trace;
-  readonly client: Client;
-  readonly ledger: Ledger;
-  readonly witness: Witness;
+  readonly trail: CallTrail;
   readonly commands: readonly Command[];
-  /** The named device, else that of the session's last window, under the session's policy. */
-  open(device?: string): Promise<Operation>;
   dispatch(call: Call, nesting?: Nesting): Promise<Answer>;
 }
 

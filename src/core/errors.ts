@@ -104,3 +104,6 @@ export const messageOf = (thrown: unknown): string => (thrown instanceof Error ?
 
 export const hasCode = (thrown: unknown, ...codes: readonly ErrorCode[]): thrown is TapsightError =>
   thrown instanceof TapsightError && codes.includes(thrown.code);
+
+export const badArgs = (message: string, hint: string): TapsightError =>
+  new TapsightError('INVALID_ARGS', message, { hint });

@@ -3,6 +3,7 @@ import type { Comparer } from './comparison.ts';
 import type { FieldPixels } from './fields/pixels.ts';
 import type { Frames } from './frames/frames.ts';
 import type { Tracker } from './identity/tracker.ts';
+import type { Lifetime } from './lifetime.ts';
 import type { ImageFiles, Reader } from './vision.ts';
 
 export interface Vision extends Reader, ImageFiles, Comparer, FieldPixels {}
@@ -13,6 +14,7 @@ export interface Operation {
   readonly frames: Frames;
   readonly vision: Vision;
   readonly tracker: Tracker;
+  readonly lifetime: Lifetime;
   /** Fires when the caller has gone or cancelled. */
   readonly signal: AbortSignal;
 }

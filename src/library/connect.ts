@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Env } from '../core/adapter.ts';
 import { hasCode } from '../core/errors.ts';
-import type { Selector } from '../core/look/selector.ts';
+import type { Selector } from '../core/select/selector.ts';
 import type { Role } from '../core/vocabulary.ts';
 import type { Caller } from '../session/client.ts';
 import { type ArgsOf, type Commands, commandsOf, type DataOf } from './commands.ts';

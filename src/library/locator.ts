@@ -1,5 +1,5 @@
 import type { ItemData } from '../core/look/published.ts';
-import type { Selector } from '../core/look/selector.ts';
+import type { Selector } from '../core/select/selector.ts';
 import type { ArgsOf, CommandName, Commands, DataOf } from './commands.ts';
 
 /** A command's options, but for those that say what to aim at. */

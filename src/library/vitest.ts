@@ -1,10 +1,10 @@
 // Importing `tapsight/vitest` adds these matchers to vitest's `expect`. Each waits, and each must be awaited.
 import { expect } from 'vitest';
 import { renderLook } from '../commands/render/look.ts';
-import { lines } from '../commands/render/text.ts';
 import type { Question } from '../core/check/state.ts';
 import { hasCode } from '../core/errors.ts';
 import type { LookData } from '../core/look/published.ts';
+import { lines } from '../core/wording.ts';
 import type { App } from './connect.ts';
 import type { Locator } from './locator.ts';
 

@@ -1,7 +1,7 @@
 // `tapsight mcp` is a front end and not a command of the session, so only its command line is declared.
 import { z } from 'zod';
-import { flag } from '../commands/support/options.ts';
 import { sessionOptions } from '../commands/tooling/session.ts';
+import { flag } from '../syntax/arguments.ts';
 import type { Syntax } from '../syntax/syntax.ts';
 
 const mcpArgs = z.strictObject({

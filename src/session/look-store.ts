@@ -7,7 +7,7 @@ import { deflateRaw, inflateRaw } from 'node:zlib';
 import type { Window } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import type { Size } from '../core/geometry.ts';
-import type { Item, Look, Observation } from '../core/look/look.ts';
+import type { Item, Look, StoredLook } from '../core/look/look.ts';
 import { isSameWindow } from '../core/look/window-choice.ts';
 import type { Picture } from '../core/vision.ts';
 
@@ -27,7 +27,7 @@ interface Kept extends Size {
 }
 
 interface Entry {
-  readonly look: Omit<Look, 'picture'>;
+  readonly look: Omit<StoredLook, 'picture'>;
   readonly kept: Kept | undefined;
   /** Those of its items that the caller has been shown, in this look or an earlier one. */
   shown?: readonly Item[];
@@ -53,15 +53,15 @@ export class LookStore {
   /** Where a look's image goes. The file is removed with the look. */
   imagePath = (id: string): string => join(this.#folder, `${id}.png`);
 
-  add(observation: Observation): Look {
-    const { picture, ...rest } = observation;
+  add(seen: Look): StoredLook {
+    const { picture, ...rest } = seen;
     const look = { ...rest, id: newId() };
     this.#entries.set(look.id, { look, kept: picture && this.#keep(picture, look.window) });
     this.#trim();
     return { ...look, picture };
   }
 
-  async get(id: string): Promise<Look> {
+  async get(id: string): Promise<StoredLook> {
     const entry = this.#entries.get(id);
     if (entry) return restore(entry);
     throw new TapsightError('SNAPSHOT_NOT_FOUND', `This session has no look ${id}.`, {
@@ -70,7 +70,7 @@ export class LookStore {
   }
 
   /** The newest look at a window that `fits`. */
-  async latest(window: Window, fits: (look: Entry['look']) => boolean = () => true): Promise<Look | undefined> {
+  async latest(window: Window, fits: (look: Entry['look']) => boolean = () => true): Promise<StoredLook | undefined> {
     const entry = this.#at(window).find(({ look }) => fits(look));
     return entry && restore(entry);
   }
@@ -80,12 +80,12 @@ export class LookStore {
     this.#at(window).find(({ look }) => look.items.length > 0)?.look.items;
 
   /** The newest look at a window of which the caller was given a list, with only the items that the caller knows. */
-  lastShown(window: Window): Look | undefined {
+  lastShown(window: Window): StoredLook | undefined {
     const entry = this.#at(window).find(({ shown }) => shown);
     return entry?.shown && { ...entry.look, items: entry.shown, picture: undefined };
   }
 
-  noteShown(look: Look, listed: readonly Item[]): void {
+  noteShown(look: StoredLook, listed: readonly Item[]): void {
     const known = new Map(
       [...(this.lastShown(look.window)?.items ?? []), ...listed].map((item) => [item.number, item]),
     );
@@ -138,7 +138,7 @@ async function pack(kept: Kept): Promise<void> {
   kept.state = 'packed';
 }
 
-async function restore({ look, kept }: Entry): Promise<Look> {
+async function restore({ look, kept }: Entry): Promise<StoredLook> {
   if (!kept) return { ...look, picture: undefined };
   const { width, height, bytes, state } = kept;
   const data = state === 'packed' ? await promisify(inflateRaw)(bytes, { chunkSize: 4 * width * height + 64 }) : bytes;

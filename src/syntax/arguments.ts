@@ -1,6 +1,5 @@
 // The kinds of argument that commands and flows are declared with.
 import { z } from 'zod';
-import { TapsightError } from '../core/errors.ts';
 
 const MAX_WAIT_MS = 3_600_000;
 const MAX_PHRASE = 1000;
@@ -38,6 +37,3 @@ export const surface = {
     .optional()
     .meta({ description: 'Id from list-windows', unit: 'ID' }),
 };
-
-export const badArgs = (message: string, hint: string): TapsightError =>
-  new TapsightError('INVALID_ARGS', message, { hint });

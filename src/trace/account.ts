@@ -7,9 +7,9 @@ import { factsOf } from '../core/look/facts.ts';
 import type { ItemData } from '../core/look/published.ts';
 import { WITHHELD } from '../session/secrets.ts';
 import type { Envelope } from '../session/wire.ts';
+import type { CallTrail } from './call-trail.ts';
 import type { Aim, Entry } from './entry.ts';
 import type { Changes, Outcome } from './outcome.ts';
-import type { Witness } from './witness.ts';
 
 /** Enough of each kind of change to tell which screen it was. */
 const MAX_LISTED = 12;
@@ -55,7 +55,7 @@ function successOf({ summary, delivery, via, guard, warnings = [], changes }: Ou
 const withoutCredentials = (address: string): string =>
   address.replace(/\/\/[^/]*@/, `//${WITHHELD}@`).replace(/([?#&][^=&#]*=)[^&#]+/g, `$1${WITHHELD}`);
 
-function argsOf({ call }: Witness, secretArgument: string | undefined): Entry['args'] {
+function argsOf({ call }: CallTrail, secretArgument: string | undefined): Entry['args'] {
   const shown = Object.entries(call.args).map(([name, value]) => {
     if (name === secretArgument && value !== undefined) return [name, WITHHELD];
     return [name, ['url', 'device'].includes(name) && typeof value === 'string' ? withoutCredentials(value) : value];
@@ -64,18 +64,18 @@ function argsOf({ call }: Witness, secretArgument: string | undefined): Entry['a
 }
 
 export function accountOf(
-  witness: Witness,
+  trail: CallTrail,
   envelope: Envelope<Outcome>,
   secretArgument?: string,
 ): Omit<Entry, 'number'> {
-  const { began, origin, before, after, targets } = witness;
+  const { began, origin, before, after, targets } = trail;
   const window = (before ?? after ?? targets[0]?.seen)?.window;
-  const [ref] = witness.refs.keys();
+  const [ref] = trail.refs.keys();
   return {
     at: began.toISOString(),
     ms: Date.now() - began.getTime(),
     command: envelope.command,
-    args: argsOf(witness, secretArgument),
+    args: argsOf(trail, secretArgument),
     origin,
     window: window && { device: withoutCredentials(window.device), app: window.app, title: window.title },
     bound: ref

@@ -4,11 +4,11 @@ import type { Item } from '../core/look/look.ts';
 import type { LookData } from '../core/look/published.ts';
 import { has } from '../core/vocabulary.ts';
 import type { Envelope } from '../session/wire.ts';
-import type { Witness } from './witness.ts';
+import type { CallTrail } from './call-trail.ts';
 
 /** The argument whose text went to a password field. */
-export function passwordArgumentOf(witness: Witness): 'value' | 'keys' | undefined {
-  const { before, command, call, targets } = witness;
+export function passwordArgumentOf(trail: CallTrail): 'value' | 'keys' | undefined {
+  const { before, command, call, targets } = trail;
   const [target] = targets;
   const isUnder = ({ visible }: Item): boolean =>
     target?.kind === 'point' && !!visible && contains(visible, target.point);
@@ -27,9 +27,9 @@ function foundPlainField(details: { readonly reason?: unknown; readonly look?: L
 }
 
 /** The argument to leave out of the trace. A value that never found its field may have been meant for a password. */
-export function withheldArgumentOf(witness: Witness, envelope: Envelope): 'value' | 'keys' | undefined {
-  const use = witness.command?.fieldValue;
-  if (envelope.ok || !use) return passwordArgumentOf(witness);
+export function withheldArgumentOf(trail: CallTrail, envelope: Envelope): 'value' | 'keys' | undefined {
+  const use = trail.command?.fieldValue;
+  if (envelope.ok || !use) return passwordArgumentOf(trail);
   if (use === 'expected') return foundPlainField(envelope.error.details) ? undefined : 'value';
-  return witness.targets.length === 0 ? 'value' : passwordArgumentOf(witness);
+  return trail.targets.length === 0 ? 'value' : passwordArgumentOf(trail);
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
 import { centre, type Rect } from '../core/geometry.ts';
-import type { Item, Observation } from '../core/look/look.ts';
+import type { Item, Look } from '../core/look/look.ts';
 import { isSameWindow } from '../core/look/window-choice.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
@@ -12,12 +12,12 @@ import type { Secrets } from '../session/secrets.ts';
 import type { Session } from '../session/session.ts';
 import type { Envelope } from '../session/wire.ts';
 import { accountOf } from './account.ts';
+import type { CallTrail } from './call-trail.ts';
 import type { Entry, Frame } from './entry.ts';
 import { TraceFolder, tracesIn } from './folder.ts';
 import type { Outcome } from './outcome.ts';
 import { passwordArgumentOf, withheldArgumentOf } from './passwords.ts';
 import { covered } from './pictures.ts';
-import type { Witness } from './witness.ts';
 
 /** About 500 frames of a busy game at 720p. */
 export const DEFAULT_FRAME_MB = 100;
@@ -37,7 +37,7 @@ export interface Means {
 export type Recorded = Pick<Entry, 'recipe' | 'inexpressible'> & { readonly crops?: ReadonlyMap<string, Picture> };
 
 /** Puts a command into the words of a flow's step. */
-export type RecipeMaker = (witness: Witness, envelope: Envelope<Outcome>, means: Means) => Recorded;
+export type RecipeMaker = (trail: CallTrail, envelope: Envelope<Outcome>, means: Means) => Recorded;
 
 export class Trace {
   /** How many bytes of frames may be kept. With 0, none are. */
@@ -51,7 +51,7 @@ export class Trace {
   readonly #recipeFor: RecipeMaker;
   readonly #inTurn = createQueue();
   /** Drawn fields that took a secret. OCR may misread what they show, so they are covered by their place. */
-  #secretFields: { readonly window: Observation['window']; readonly bounds: Rect }[] = [];
+  #secretFields: { readonly window: Look['window']; readonly bounds: Rect }[] = [];
   #folder: TraceFolder | undefined;
 
   constructor({ address, platform, secrets }: Session, recipeFor: RecipeMaker) {
@@ -78,15 +78,15 @@ export class Trace {
   }
 
   /** Never rejects: the command has happened, and a full disk must not make it look as if it had failed. */
-  async record(witness: Witness, envelope: Envelope<Outcome>): Promise<void> {
-    if (!witness.command || witness.command.traced === false) return;
-    await this.#inTurn(() => this.#record(witness, envelope)).catch((error: unknown) => {
+  async record(trail: CallTrail, envelope: Envelope<Outcome>): Promise<void> {
+    if (!trail.command || trail.command.traced === false) return;
+    await this.#inTurn(() => this.#record(trail, envelope)).catch((error: unknown) => {
       this.fault = `\`${envelope.command}\` was not recorded: ${messageOf(error)}`;
     });
   }
 
   /** The picture, with whatever shows a secret covered. */
-  pictureOf({ picture, items, window }: Observation): Picture | undefined {
+  pictureOf({ picture, items, window }: Look): Picture | undefined {
     const shows = (item: Item): boolean =>
       !isContainer(item) && this.#secrets.showIn(`${item.name} ${item.value ?? ''}`);
     const fields = this.#secretFields.filter((field) => isSameWindow(field.window, window));
@@ -97,32 +97,32 @@ export class Trace {
     return picture && covered(picture, places);
   }
 
-  async #record(witness: Witness, envelope: Envelope<Outcome>): Promise<void> {
-    const secretArgument = passwordArgumentOf(witness);
-    this.#noteSecretField(witness);
-    const account = accountOf(witness, envelope, withheldArgumentOf(witness, envelope));
+  async #record(trail: CallTrail, envelope: Envelope<Outcome>): Promise<void> {
+    const secretArgument = passwordArgumentOf(trail);
+    this.#noteSecretField(trail);
+    const account = accountOf(trail, envelope, withheldArgumentOf(trail, envelope));
     const folder = this.#folder && !this.#folder.isFull ? this.#folder : this.start();
-    const { crops, ...step } = this.#recipeFor(witness, envelope, {
+    const { crops, ...step } = this.#recipeFor(trail, envelope, {
       vision: this.#vision,
       secrets: this.#secrets,
       secretArgument,
     });
     for (const [name, crop] of crops ?? []) await folder.keepPicture(name, crop);
-    const frames = this.keepsFrames ? await this.#keepFrames(folder, witness, account) : [];
+    const frames = this.keepsFrames ? await this.#keepFrames(folder, trail, account) : [];
     folder.append({ ...this.#secrets.withhold(account), ...step, frames });
   }
 
-  #noteSecretField({ usedStdin, targets: [target] }: Witness): void {
+  #noteSecretField({ usedStdin, targets: [target] }: CallTrail): void {
     if (!usedStdin || !target || target.kind === 'element') return;
     const { x, y } = target.kind === 'point' ? target.point : centre(target.item.bounds);
     const bounds = { x: x - DRAWN_FIELD.width / 2, y: y - DRAWN_FIELD.height / 2, ...DRAWN_FIELD };
     this.#secretFields = [...this.#secretFields, { window: target.seen.window, bounds }].slice(-MAX_SECRET_FIELDS);
   }
 
-  async #keepFrames(folder: TraceFolder, witness: Witness, { error, guard }: Omit<Entry, 'number'>): Promise<Frame[]> {
-    const { before, after, targets } = witness;
+  async #keepFrames(folder: TraceFolder, trail: CallTrail, { error, guard }: Omit<Entry, 'number'>): Promise<Frame[]> {
+    const { before, after, targets } = trail;
     // A refusal is explained by what the caller saw, beside what was there instead.
-    const moments: [Frame['moment'], Observation | undefined][] = [
+    const moments: [Frame['moment'], Look | undefined][] = [
       guard?.verdict === 'refused'
         ? ['seen', targets[0]?.seen]
         : ['before', error && after && !targets[0] ? undefined : before],

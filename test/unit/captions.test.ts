@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../src/commands/catalog.ts';
 import { parseCommandLine } from '../../src/commands/command-line.ts';
 import type { Item } from '../../src/core/look/look.ts';
-import { matches, plainest, type Selector } from '../../src/core/look/selector.ts';
 import type { Strictness } from '../../src/core/select/hits.ts';
 import { explainMiss } from '../../src/core/select/miss.ts';
+import { matches, plainest, type Selector } from '../../src/core/select/selector.ts';
 import { isInteractive, type Role } from '../../src/core/vocabulary.ts';
 import { box, region, SEEDED } from './support.ts';
 

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { choosingAgain } from '../../src/commands/support/targets.ts';
 import { TapsightError } from '../../src/core/errors.ts';
+import { Lifetime } from '../../src/core/lifetime.ts';
+import { choosingAgain } from '../../src/engine/resolve/targets.ts';
 
 const WAITING = { text: 'Play', timeout: 60_000 };
 
@@ -15,17 +16,31 @@ test.each([
     if (++attempts < 3) throw new TapsightError('STALE_FRAME', 'It moved.', { hint: 'Look again.' });
     return 'pressed';
   }
-  expect(await choosingAgain(args, { ledger: { delivery } }, action).catch(({ code }) => code)).toBe(outcome);
+  const lifetime = new Lifetime();
+  lifetime.allow(args.timeout ?? 0);
+  expect(await choosingAgain(args, { ledger: { delivery }, lifetime }, action).catch(({ code }) => code)).toBe(outcome);
 });
 
 test('a later attempt gets only the time that is left', async () => {
   using clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  const lifetime = new Lifetime();
+  lifetime.allow(60_000);
   const timeouts = [];
-  async function action({ timeout }) {
-    timeouts.push(timeout);
+  async function action() {
+    timeouts.push(lifetime.timeLeft);
     clock.mockReturnValue(25_000 * timeouts.length);
     throw new TapsightError('STALE_FRAME', 'It moved.', { hint: 'Look again.' });
   }
-  await expect(choosingAgain(WAITING, { ledger: { delivery: 'not_delivered' } }, action)).rejects.toThrow('It moved.');
+  const context = { ledger: { delivery: 'not_delivered' }, lifetime };
+  await expect(choosingAgain(WAITING, context, action)).rejects.toThrow('It moved.');
   expect(timeouts).toEqual([60_000, 35_000, 10_000]);
+});
+
+test('clean-ups run last first, also after one has failed', async () => {
+  const [lifetime, ran] = [new Lifetime(), []];
+  lifetime.defer(() => ran.push('turn'));
+  lifetime.defer(() => Promise.reject(new Error('no lock')));
+  lifetime.defer(() => ran.push('keys'));
+  await expect(lifetime[Symbol.asyncDispose]()).rejects.toThrow('no lock');
+  expect(ran).toEqual(['keys', 'turn']);
 });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Item } from '../../src/core/look/look.ts';
-import { matches, type Selector } from '../../src/core/look/selector.ts';
 import { explainMiss } from '../../src/core/select/miss.ts';
+import { matches, type Selector } from '../../src/core/select/selector.ts';
 import type { Role } from '../../src/core/vocabulary.ts';
 import { box, region, SEEDED } from './support.ts';
 

@@ -6,7 +6,7 @@ import { judgeAbsence } from '../../src/core/check/absence.ts';
 import { watchStillness } from '../../src/core/check/stillness.ts';
 import { findSilence } from '../../src/core/look/fallback.ts';
 import { flatten } from '../../src/core/look/flatten.ts';
-import type { Item, Look } from '../../src/core/look/look.ts';
+import type { Item, StoredLook } from '../../src/core/look/look.ts';
 import { merge } from '../../src/core/look/merge.ts';
 import { publishHeader, publishItems } from '../../src/core/look/published.ts';
 import type { Vision } from '../../src/core/operation.ts';
@@ -16,7 +16,7 @@ import { box, element, lookOf, region, SEEDED, windowOf } from './support.ts';
 
 const FRAME = box(0, 0, 800, 600);
 const rooted = (...children: Element[]) => [element('window', 'App', FRAME, ...children)];
-const textOf = (look: Look) => renderLook({ ...publishHeader(look), items: publishItems(look, look.items) });
+const textOf = (look: StoredLook) => renderLook({ ...publishHeader(look), items: publishItems(look, look.items) });
 const save = element('button', 'Save', box(0, 100, 80, 30));
 
 test.each([
@@ -89,7 +89,8 @@ describe('text that OCR does not find', () => {
   const picture = (level: number) => ({ width: 800, height: 600, data: new Uint8Array(4 * 800 * 600).fill(level) });
   const seen = (level: number, ...items: Item[]) => lookOf(items, { picture: picture(level), silent: [FRAME] });
   const saving = region(1, 'text', 'Saving', box(10, 10, 80, 20));
-  const verdict = (now: Look, earlier?: Look) => judgeAbsence(comparer as Vision, { text: 'Saving' }, now, earlier);
+  const verdict = (now: StoredLook, earlier?: StoredLook) =>
+    judgeAbsence(comparer as Vision, { text: 'Saving' }, now, earlier);
 
   test('is still there while its pixels are', () => expect(verdict(seen(255), seen(255, saving)).kind).toBe('present'));
   test('is gone once they have changed, over several looks', () =>

@@ -1,6 +1,6 @@
 import type { Element, Window } from '../../src/core/adapter.ts';
 import type { Rect } from '../../src/core/geometry.ts';
-import type { Item, Look } from '../../src/core/look/look.ts';
+import type { Item, StoredLook } from '../../src/core/look/look.ts';
 import type { Role } from '../../src/core/vocabulary.ts';
 
 export const SEEDED = { seed: 7, numRuns: 300 };
@@ -43,10 +43,10 @@ export function windowOf(more: Partial<Window> = {}): Window {
   };
 }
 
-export function lookOf(items: readonly Item[], more: Partial<Look> = {}): Look {
+export function lookOf(items: readonly Item[], more: Partial<StoredLook> = {}): StoredLook {
   return {
     ...{ id: 'abc234', window: windowOf(), options: { mode: 'auto' }, mode: 'tree', fallback: undefined, silent: [] },
     ...{ unknown: undefined, notes: [], picture: undefined, pointer: undefined, takenAt: 0, items },
     ...more,
-  } as Look;
+  } as StoredLook;
 }

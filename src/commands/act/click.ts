@@ -2,18 +2,19 @@ import { z } from 'zod';
 import { MODIFIERS, parseChord } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
 import { type ElementAction, need } from '../../core/adapter.ts';
-import { TapsightError } from '../../core/errors.ts';
+import { badArgs, TapsightError } from '../../core/errors.ts';
 import type { Item } from '../../core/look/look.ts';
 import { oneOf } from '../../core/vocabulary.ts';
-import type { Clicking } from '../../engine/gestures.ts';
-import { clickAt, press } from '../../engine/press.ts';
+import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
+import { entersByClick, perform, usable } from '../../engine/act/elements.ts';
+import { pressIfActionBlocks } from '../../engine/act/real-press.ts';
+import type { Clicking } from '../../engine/press/gestures.ts';
+import { clickAt, press } from '../../engine/press/press.ts';
+import { type Aimed, aim } from '../../engine/resolve/targets.ts';
+import { duration, phrase } from '../../syntax/arguments.ts';
 import { type Command, type Context, command } from '../command.ts';
+import { type Parsed, routing, targeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { type ActionData, act, type Sent } from '../support/acting.ts';
-import { entersByClick, perform, routing, usable } from '../support/elements.ts';
-import { badArgs, duration, type Parsed, phrase, targeted } from '../support/options.ts';
-import { pressIfActionBlocks } from '../support/real-press.ts';
-import { type Aimed, aim } from '../support/targets.ts';
 
 /** Android takes 400 ms for a long press and iOS 500; games choose their own, up to about this. */
 const LONG_PRESS_MS = 800;

@@ -2,19 +2,20 @@ import { z } from 'zod';
 import { reidentify } from '../../core/act/identity.ts';
 import { requireInFrame } from '../../core/act/reframe-target.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
-import { TapsightError } from '../../core/errors.ts';
+import { badArgs, TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Point, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { describe, scaleOf } from '../../core/look/look.ts';
 import { isMeantAsRef } from '../../core/look/ref.ts';
 import { isSameWindow } from '../../core/look/window-choice.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
-import { PRESS_MS } from '../../engine/gestures.ts';
-import { checkFirst, press } from '../../engine/press.ts';
+import { act } from '../../engine/act/act.ts';
+import { PRESS_MS } from '../../engine/press/gestures.ts';
+import { checkFirst, press } from '../../engine/press/press.ts';
+import { type Aimed, aim, pickOne, targetOfRef } from '../../engine/resolve/targets.ts';
+import { duration, numbersOf, pair } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { aiming, guarding, untargeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { act } from '../support/acting.ts';
-import { aiming, badArgs, duration, guarding, numbersOf, pair, untargeted } from '../support/options.ts';
-import { type Aimed, aim, pickOne, targetOfRef } from '../support/targets.ts';
 
 const DRAG_MS = 400;
 const MAX_WAYPOINTS = 200;
@@ -37,9 +38,9 @@ const dragArgs = z.strictObject({
 });
 
 /** Where an end or a waypoint is now. An element is not scrolled to, since that would move the others. */
-function placeOf({ target, baseline }: Aimed): Point {
+function placeOf({ target, initial }: Aimed): Point {
   if (target.kind !== 'element') return target.kind === 'point' ? target.point : centre(target.item.bounds);
-  const { visible } = reidentify(target, baseline.now);
+  const { visible } = reidentify(target, initial.now);
   if (visible) return centre(visible);
   throw new TapsightError('NOT_ACTIONABLE', `${describe(target.item)} is off screen.`, {
     hint: 'Bring it into view with `scroll-to`, then drag.',
@@ -47,23 +48,23 @@ function placeOf({ target, baseline }: Aimed): Point {
   });
 }
 
-const onScreen = (aimed: Aimed): ScreenPoint => toScreen(aimed.baseline.now.window, placeOf(aimed));
+const onScreen = (aimed: Aimed): ScreenPoint => toScreen(aimed.initial.now.window, placeOf(aimed));
 
 /** A ref may be of another window. A caption is looked for in the one where the drag starts. */
 async function aimFrom(start: Aimed, where: string, context: Context): Promise<Aimed> {
   if (isMeantAsRef(where)) {
     const { look, target } = await targetOfRef(context, where);
-    if (!isSameWindow(look.window, start.baseline.now.window)) return aim(context, { ref: where });
-    return { ...start, target: requireInFrame(target, start.baseline.now) };
+    if (!isSameWindow(look.window, start.initial.now.window)) return aim(context, { ref: where });
+    return { ...start, target: requireInFrame(target, start.initial.now) };
   }
-  const target = await pickOne(context, start.baseline.now, { text: where }, isInteractive);
+  const target = await pickOne(context, start.initial.now, { text: where }, isInteractive);
   if (target instanceof Refusal) throw target;
   return { ...start, target };
 }
 
 /** The end of a drag `by` an offset is a direction, not a thing that was seen, so it only has to be in the frame. */
 function offsetFrom(start: Aimed, by: string): ScreenPoint {
-  const { window } = start.baseline.now;
+  const { window } = start.initial.now;
   const [from, scale, [across, down]] = [placeOf(start), scaleOf(start.target.seen), numbersOf(by)];
   const to = { x: Math.round(from.x + across / scale), y: Math.round(from.y + down / scale) };
   if (contains(whole(window.size), to)) return toScreen(window, to);
@@ -97,7 +98,7 @@ export const drag = command({
         start,
         args,
         gesture,
-        end?.baseline === start.baseline ? checkedEnd : undefined,
+        end?.initial === start.initial ? checkedEnd : undefined,
       );
       const summary = `dragged ${describeTarget(start.target)} ${end ? `to ${describeTarget(end.target)}` : `by ${by}`}`;
       return { ...pointed, summary };

@@ -5,15 +5,25 @@ import { canBeOn, isOn } from '../../core/check/state.ts';
 import { TapsightError } from '../../core/errors.ts';
 import type { Item } from '../../core/look/look.ts';
 import { has, isInteractive, oneOf } from '../../core/vocabulary.ts';
-import { clickAt } from '../../engine/press.ts';
+import { type ActionData, act } from '../../engine/act/act.ts';
+import { chooseOption } from '../../engine/act/choose.ts';
+import { notFor, usable } from '../../engine/act/elements.ts';
+import {
+  CHECKED,
+  COLLAPSED,
+  EXPANDED,
+  FOCUSED,
+  type Goal,
+  reach,
+  SELECTED,
+  UNCHECKED,
+} from '../../engine/act/states.ts';
+import { clickAt } from '../../engine/press/press.ts';
+import { type Aimed, aim } from '../../engine/resolve/targets.ts';
+import { phrase } from '../../syntax/arguments.ts';
 import { type Command, type Context, command } from '../command.ts';
+import { routing, targeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { type ActionData, act } from '../support/acting.ts';
-import { notFor, routing, usable } from '../support/elements.ts';
-import { phrase, targeted } from '../support/options.ts';
-import { type Aimed, aim } from '../support/targets.ts';
-import { chooseOption } from './choose.ts';
-import { CHECKED, COLLAPSED, EXPANDED, FOCUSED, type Goal, reach, SELECTED, UNCHECKED } from './goals.ts';
 
 const stateArgs = z.strictObject({ ...routing, ...targeted });
 

@@ -7,22 +7,23 @@ import { fieldLabelled } from '../../core/fields/place.ts';
 import { gap, onOneLine } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
 import { Labels } from '../../core/layout/labels.ts';
-import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../../core/look/look.ts';
+import { describe, type ElementItem, Family, type Item, isElement, type Look } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
+import { counted } from '../../core/wording.ts';
+import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
+import { chooseOption } from '../../engine/act/choose.ts';
+import { notFor, perform, readBack, rereadUntil, usable, writeIgnored } from '../../engine/act/elements.ts';
+import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../../engine/act/keys.ts';
+import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../../engine/resolve/targets.ts';
+import { NOT_READ_BACK, writeDrawn } from '../../engine/write/drawn-writing.ts';
+import { eraseBlindly, eraseFromEnd, selectAllAndErase } from '../../engine/write/erasing.ts';
+import { focusedField, readBackDrawn } from '../../engine/write/focused-writing.ts';
+import { enter, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../../engine/write/typing.ts';
+import { duration, flag } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { type Parsed, routing, targeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { counted } from '../render/text.ts';
-import { type ActionData, act, type Sent } from '../support/acting.ts';
-import { NOT_READ_BACK, writeDrawn } from '../support/drawn-writing.ts';
-import { notFor, perform, readBack, rereadUntil, routing, usable, writeIgnored } from '../support/elements.ts';
-import { eraseBlindly, eraseFromEnd, selectAllAndErase } from '../support/erasing.ts';
-import { focusedField, readBackDrawn } from '../support/focused-writing.ts';
-import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../support/keys.ts';
-import { duration, flag, type Parsed, targeted } from '../support/options.ts';
-import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../support/targets.ts';
-import { enter, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../support/typing.ts';
-import { chooseOption } from './choose.ts';
 
 /** A form may check a field a moment after it changes, and ignore Enter until then, as GTK's file chooser does. */
 const BEFORE_ENTER_MS = 300;
@@ -48,7 +49,7 @@ const isField = (item: Item): boolean => takesText(item) || item.role === 'slide
 const contentOf = (item: Item): string => item.value ?? (item.role === 'cell' ? item.name : '');
 
 /** The field that takes an element's text: itself, or the entry inside a combobox. */
-function fieldOf(item: ElementItem, seen: Observation): ElementItem {
+function fieldOf(item: ElementItem, seen: Look): ElementItem {
   const inner = new Family(seen.items).children(item).filter(isElement);
   return (item.role === 'combobox' && inner.find((child) => child.role === 'textbox')) || item;
 }
@@ -82,7 +83,7 @@ function verdictOn(now: ElementItem | undefined, write: Write, isSecret: boolean
 async function verify(stage: Stage, field: ElementItem, write: Write, args: Writing): Promise<Partial<Sent>> {
   const isSecret = args.stdin ?? false;
   const now = await readBack(stage, field, (read) => judgeWrite(write, contentOf(read)) === 'taken');
-  const confirm = (after: Observation): Partial<Sent> => {
+  const confirm = (after: Look): Partial<Sent> => {
     const later = sameObject(field, after);
     return later ? verdictOn(later, write, isSecret) : {};
   };
@@ -150,7 +151,7 @@ async function writePixels(
   // The field's place is not known: the target is a whole canvas, or the click has opened an editor.
   const isErased = !write.replaces || (target.kind === 'element' && (await selectAllAndErase(context, aimed)));
   if (!isErased) await eraseBlindly(context, aimed);
-  await typeKeys(context, aimed, write.text, { delay: args.delay, isDrawn: aimed.baseline.now.silent.length > 0 });
+  await typeKeys(context, aimed, write.text, { delay: args.delay, isDrawn: aimed.initial.now.silent.length > 0 });
   const read = staysInField(write.text)
     ? await readBackDrawn(aimed, write, args).catch(unverifiedIfClosed)
     : NOT_READ_BACK;
@@ -181,7 +182,7 @@ async function typeAtFocus(context: Context, args: Writing, text: string): Promi
   const stage = await stageWindow(context, args);
   return act(context, args, stage, async () => {
     await takeKeyboard(stage);
-    const { now } = stage.baseline;
+    const { now } = stage.initial;
     // A toolkit marks its focused field only while the window is in front.
     const seen = now.window.focused || now.mode === 'vision' ? now : await rereadUntil(stage, focusedField);
     const field = seen && focusedField(seen);
@@ -222,8 +223,8 @@ const isNextTo = ({ bounds: label }: Item, { bounds: field }: Item): boolean =>
 async function write(context: Context, args: Writing, text: string, replaces: boolean): Promise<ActionData> {
   const named = await aim(context, args, isField);
   const aimed = atField(named);
-  const { target, baseline } = aimed;
-  const item = target.kind === 'element' ? fieldOf(usable(aimed, target), baseline.now) : undefined;
+  const { target, initial } = aimed;
+  const item = target.kind === 'element' ? fieldOf(usable(aimed, target), initial.now) : undefined;
   if (item?.role === 'combobox' && replaces && text !== '' && !has(item, 'editable')) {
     return act(context, args, aimed, () => chooseOption(context, aimed, item, text, args));
   }

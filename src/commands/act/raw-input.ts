@@ -5,20 +5,21 @@ import { letAppSee } from '../../core/act/frames.ts';
 import { keyName, parseChords } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
 import { need } from '../../core/adapter.ts';
-import { hasCode, TapsightError } from '../../core/errors.ts';
+import { badArgs, hasCode, TapsightError } from '../../core/errors.ts';
 import { contains, whole } from '../../core/geometry.ts';
 import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
-import { PRESS_MS } from '../../engine/gestures.ts';
-import { press as pressTarget } from '../../engine/press.ts';
-import { requireUncovered } from '../../engine/refusals.ts';
+import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
+import { pressChord, takeKeyboard } from '../../engine/act/keys.ts';
+import { PRESS_MS } from '../../engine/press/gestures.ts';
+import { press as pressTarget } from '../../engine/press/press.ts';
+import { requireUncovered } from '../../engine/press/refusals.ts';
+import { aim, isAimed, type Stage, stageWindow } from '../../engine/resolve/targets.ts';
 import type { Holdable } from '../../session/held-input.ts';
+import { count, duration, numbersOf, pair } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { type Parsed, targeted, untargeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { type ActionData, act, type Sent } from '../support/acting.ts';
-import { pressChord, takeKeyboard } from '../support/keys.ts';
-import { badArgs, count, duration, numbersOf, type Parsed, pair, targeted, untargeted } from '../support/options.ts';
-import { aim, isAimed, type Stage, stageWindow } from '../support/targets.ts';
 
 /** Longer than an agent's turn, and short enough that a key that it forgot is no lasting harm. */
 const LEASE_MS = 30_000;
@@ -42,7 +43,7 @@ const spelled = (chord: readonly string[]): string => chord.map(keyName).join('+
 
 /** Of several chords in turn, one may open or close a dialog for the next. They still stay inside the app. */
 async function acrossDialogs(context: Context, stage: Stage): Promise<Stage> {
-  const { window } = stage.baseline.now;
+  const { window } = stage.initial.now;
   return { ...stage, op: confine(await context.open(window.device), { window, anyWindow: true }) };
 }
 
@@ -92,7 +93,7 @@ export const keyDown = command({
     const ms = args.lease ?? LEASE_MS;
     return act(context, args, stage, async () => {
       await takeKeyboard(stage);
-      const { window } = stage.baseline.now;
+      const { window } = stage.initial.now;
       for (const key of chord) await context.session.held.down(stage.op.adapter, { key }, { ms, window });
       return { via: 'keyboard', summary: `holding ${spelled(chord)} for at most ${ms} ms` };
     });
@@ -141,7 +142,7 @@ export const keyUp = command({
 });
 
 /** With no target, a press lands where the pointer is, and that must be on this window. */
-async function requirePointerInside(context: Context, { op, baseline: { now } }: Stage): Promise<void> {
+async function requirePointerInside(context: Context, { op, initial: { now } }: Stage): Promise<void> {
   requirePointer(context.session.settings.policy);
   if (now.pointer && contains(whole(now.window.size), now.pointer))
     return requireUncovered(op, now.window, now.pointer);
@@ -165,7 +166,7 @@ export const mouseDown = command({
     const stage = aimed ?? (await stageWindow(context, args));
     const ms = args.lease ?? LEASE_MS;
     const summary = `holding the ${args.button} button for at most ${ms} ms`;
-    const { window } = stage.baseline.now;
+    const { window } = stage.initial.now;
     const down = { kind: 'button-down', button: args.button, lease: ms } as const;
     return act(context, args, stage, async () => {
       if (aimed) return { ...(await pressTarget(context, aimed, args, down)), tidy: undefined, summary };
@@ -196,8 +197,8 @@ export const mouseUp = command({
   render: renderAction,
 });
 
-async function moveBy({ op, baseline }: Stage, [across, down]: [number, number], time: number): Promise<void> {
-  const { window } = baseline.now;
+async function moveBy({ op, initial }: Stage, [across, down]: [number, number], time: number): Promise<void> {
+  const { window } = initial.now;
   const steps = Math.max(1, Math.round(time / STEP_MS));
   const share = (total: number, step: number): number =>
     Math.round((total * step) / steps) - Math.round((total * (step - 1)) / steps);

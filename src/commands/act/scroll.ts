@@ -3,16 +3,17 @@ import { reidentify, requireUnblocked } from '../../core/act/identity.ts';
 import { reveal } from '../../core/act/reveal.ts';
 import { describeTarget, Refusal } from '../../core/act/target.ts';
 import { area, centre, type Rect, whole } from '../../core/geometry.ts';
-import type { Observation } from '../../core/look/look.ts';
+import type { Look } from '../../core/look/look.ts';
 import { observe } from '../../core/look/observe.ts';
 import { poll } from '../../core/time.ts';
 import { has } from '../../core/vocabulary.ts';
-import { type Pointed, press } from '../../engine/press.ts';
+import { act, type Sent } from '../../engine/act/act.ts';
+import { type Pointed, press } from '../../engine/press/press.ts';
+import { type Aimed, aim, isAimed, pickOne, type Stage, stageWindow } from '../../engine/resolve/targets.ts';
+import { count } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { targeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { act, type Sent } from '../support/acting.ts';
-import { count, targeted } from '../support/options.ts';
-import { type Aimed, aim, isAimed, pickOne, type Stage, stageWindow } from '../support/targets.ts';
 
 const NOTCHES = 5;
 /** A toolkit's notch is a share of the view, about an eighth at most, so this many never skip a row. */
@@ -26,7 +27,7 @@ type Direction = keyof typeof DIRECTIONS;
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
 /** A long list if the window has one, else its largest scrolling area, else the window itself. */
-function mainScroller({ items, window }: Observation): Rect {
+function mainScroller({ items, window }: Look): Rect {
   const long = items.filter((item) => item.unread);
   const scrollers = long.length > 0 ? long : items.filter((item) => has(item, 'scrollable'));
   const [largest] = scrollers.flatMap((item) => item.visible ?? []).sort((a, b) => area(b) - area(a));
@@ -48,7 +49,7 @@ function turnWheel(
 
 /** No target was chosen from a look, so there are no pixels to hold it to. */
 async function turnMainWheel(context: Context, stage: Stage, towards: Direction, notches: number): Promise<Pointed> {
-  const seen = stage.baseline.now;
+  const seen = stage.initial.now;
   const aimed: Aimed = { ...stage, target: { kind: 'point', seen, point: centre(mainScroller(seen)) } };
   return { ...(await turnWheel(context, aimed, { force: true }, towards, notches)), guard: undefined };
 }
@@ -85,22 +86,22 @@ const scrollToArgs = z.strictObject({
   ...targeted,
 });
 
-const layoutOf = ({ items }: Observation): string =>
+const layoutOf = ({ items }: Look): string =>
   JSON.stringify(items.flatMap((item) => (item.name ? [item.name, item.visible] : [])));
 
 /** Scrolls a view at a time until the selector matches, or until the content stops moving. */
 async function search(args: z.output<typeof scrollToArgs>, context: Context, stage: Stage): Promise<Aimed> {
-  const { op, baseline } = stage;
-  let seen = baseline.now;
+  const { op, initial } = stage;
+  let seen = initial.now;
   for (let scrolls = 0; ; scrolls += 1) {
     const target = await pickOne(context, seen, args, () => true);
-    const here = { ...stage, baseline: { ...baseline, now: seen } };
+    const here = { ...stage, initial: { ...initial, now: seen } };
     if (!(target instanceof Refusal)) return { ...here, target };
     if (target.code !== 'ELEMENT_NOT_FOUND' || scrolls === (args.maxScrolls ?? SEARCH_SCROLLS)) throw target;
     await turnMainWheel(context, here, args.direction, SEARCH_NOTCHES);
     const [before, { window, options }] = [layoutOf(seen), seen];
     let last = before;
-    const hasStopped = (now: Observation): boolean => {
+    const hasStopped = (now: Look): boolean => {
       const previous = last;
       last = layoutOf(now);
       return last === previous && last !== before;
@@ -111,11 +112,11 @@ async function search(args: z.output<typeof scrollToArgs>, context: Context, sta
   }
 }
 
-async function bringIntoView({ op, target, baseline }: Aimed, { ledger }: Context): Promise<Sent> {
+async function bringIntoView({ op, target, initial }: Aimed, { ledger }: Context): Promise<Sent> {
   // Its number is left to the report, since a search passes through looks that number it otherwise.
   const summary = `${describeTarget(target).replace(/^[er]\d+ /, '')} is in view`;
-  const item = target.kind === 'element' ? reidentify(target, baseline.now) : undefined;
-  const revealed = item && (await reveal(op, { kind: 'element', item, seen: baseline.now }));
+  const item = target.kind === 'element' ? reidentify(target, initial.now) : undefined;
+  const revealed = item && (await reveal(op, { kind: 'element', item, seen: initial.now }));
   const usedWheel = ledger.delivery !== 'not_delivered';
   return {
     via: usedWheel ? 'pointer' : 'accessibility',
@@ -136,7 +137,7 @@ export const scrollTo = command({
   async run(args, context) {
     const aimed = args.ref === undefined && isAimed(args) ? undefined : await aim(context, args, () => true);
     const stage = aimed ?? (await stageWindow(context, args));
-    requireUnblocked(stage.baseline.now.window, stage.baseline.windows);
+    requireUnblocked(stage.initial.now.window, stage.initial.windows);
     return act(context, args, stage, async () => bringIntoView(aimed ?? (await search(args, context, stage)), context));
   },
   render: renderAction,

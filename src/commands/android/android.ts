@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { type Check, need } from '../../core/adapter.ts';
+import { badArgs } from '../../core/errors.ts';
 import { denied } from '../../core/policy.ts';
+import { inert, lines } from '../../core/wording.ts';
+import { path } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
-import { inert, lines } from '../render/text.ts';
-import { badArgs, path } from '../support/options.ts';
 import { renderChecks } from '../tooling/doctor.ts';
 import { selfCheck } from './self-check.ts';
 

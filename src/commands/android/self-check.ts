@@ -3,9 +3,9 @@ import type { Check } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import type { ItemData, LookData } from '../../core/look/published.ts';
 import { isCheckable } from '../../core/vocabulary.ts';
+import { counted } from '../../core/wording.ts';
+import type { ActionData } from '../../engine/act/act.ts';
 import type { Context } from '../command.ts';
-import { counted } from '../render/text.ts';
-import type { ActionData } from '../support/acting.ts';
 
 const SETTINGS = 'com.android.settings';
 

@@ -3,20 +3,22 @@ import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../../core/act/target.ts';
 import { type LaunchedApp, need, type Window } from '../../core/adapter.ts';
-import { type Delivery, hasCode } from '../../core/errors.ts';
+import { badArgs, type Delivery, hasCode } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
 import { frontOf, isSameApp, isSameProcess, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { allowsName, denied } from '../../core/policy.ts';
 import { poll } from '../../core/time.ts';
-import { findWindow } from '../../engine/find-window.ts';
+import { fields, inert, lines } from '../../core/wording.ts';
+import { awaitFirstLook } from '../../engine/look/first-look.ts';
+import { lookOptions, observeScene, present, record } from '../../engine/look/looks.ts';
+import type { WindowArgs } from '../../engine/options.ts';
+import { findWindow } from '../../engine/resolve/find-window.ts';
 import type { Launch } from '../../session/current-app.ts';
+import { device, duration, flag, path, surface } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { type Parsed, seeing } from '../options.ts';
 import { renderLook } from '../render/look.ts';
-import { fields, inert, lines } from '../render/text.ts';
-import { lookOptions, observeScene, present, record, type SurfaceArgs } from '../support/looks.ts';
-import { badArgs, device, duration, flag, type Parsed, path, seeing, surface } from '../support/options.ts';
-import { awaitFirstLook } from './first-look.ts';
 
 const LAUNCH_MS = 30_000;
 const CLOSE_MS = 5000;
@@ -143,7 +145,7 @@ export interface CloseData {
 }
 
 /** A phone's app has no window while another is in front. Throws `missing` unless it runs there. */
-async function closeInBackground(context: Context, args: SurfaceArgs, missing: unknown): Promise<CloseData> {
+async function closeInBackground(context: Context, args: WindowArgs, missing: unknown): Promise<CloseData> {
   if (!hasCode(missing, 'APP_NOT_FOUND', 'APP_EXITED')) throw missing;
   const { apps } = (await context.open(args.device)).adapter;
   const { name, pid } =

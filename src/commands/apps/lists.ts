@@ -6,10 +6,10 @@ import type { Rect } from '../../core/geometry.ts';
 import { withoutPopups } from '../../core/look/reframe.ts';
 import { filterWindows, isApp, isSameProcess } from '../../core/look/window-choice.ts';
 import { allowsName, allowsWindow } from '../../core/policy.ts';
+import { counted, inert, lines, quote, words } from '../../core/wording.ts';
+import type { WindowArgs } from '../../engine/options.ts';
+import { device, surface } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
-import { counted, inert, lines, quote, words } from '../render/text.ts';
-import type { SurfaceArgs } from '../support/looks.ts';
-import { device, surface } from '../support/options.ts';
 
 const FLAGS = ['focused', 'minimized', 'maximized', 'modal', 'unplaced'] as const;
 
@@ -28,7 +28,7 @@ export function publishWindow(window: Window): WindowData {
 
 export const placeIn = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;
 
-async function windowsOf(context: Context, args: SurfaceArgs): Promise<Window[]> {
+async function windowsOf(context: Context, args: WindowArgs): Promise<Window[]> {
   const { adapter } = await context.open(args.device);
   const { policy } = context.session.settings;
   return filterWindows(await adapter.windows.list(), args).filter((window) => allowsWindow(policy, window));

@@ -4,10 +4,11 @@ import { type Notification, type Notifications, need } from '../../core/adapter.
 import { type Delivery, TapsightError } from '../../core/errors.ts';
 import { allowsName } from '../../core/policy.ts';
 import { poll } from '../../core/time.ts';
+import { counted, inert, lines, quote, words } from '../../core/wording.ts';
+import { MAX_TEXT, payloadOf } from '../../engine/write/typing.ts';
+import { device, flag } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
-import { counted, inert, lines, quote, words } from '../render/text.ts';
-import { device, flag, type Parsed } from '../support/options.ts';
-import { MAX_TEXT, payloadOf } from '../support/typing.ts';
+import type { Parsed } from '../options.ts';
 
 const READ_BACK_MS = 1000;
 

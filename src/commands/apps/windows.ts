@@ -7,11 +7,11 @@ import { TapsightError } from '../../core/errors.ts';
 import { sameSize } from '../../core/geometry.ts';
 import { withoutPopups } from '../../core/look/reframe.ts';
 import { poll } from '../../core/time.ts';
+import { type ActionData, act } from '../../engine/act/act.ts';
+import { type Stage, stageWindow } from '../../engine/resolve/targets.ts';
 import { type Command, type Context, command } from '../command.ts';
+import { type Parsed, untargeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { type ActionData, act } from '../support/acting.ts';
-import { type Parsed, untargeted } from '../support/options.ts';
-import { type Stage, stageWindow } from '../support/targets.ts';
 import { placeIn, publishWindow, type WindowData } from './lists.ts';
 
 const CHANGE_MS = 2000;
@@ -29,7 +29,7 @@ async function arrange(
   how: Arrange,
 ): Promise<WindowActionData> {
   const stage = await stageWindow(context, args);
-  let { window } = stage.baseline.now;
+  let { window } = stage.initial.now;
   const data = await act(context, args, stage, async () => {
     window = await how(stage);
     const summary = `${verb} ${JSON.stringify(window.title)}: ${placeIn(publishWindow(window).bounds)}`;
@@ -40,8 +40,8 @@ async function arrange(
 
 const request =
   (change: WindowChange, isDone: (now: Window, before: Window) => boolean): Arrange =>
-  async ({ op, baseline }) => {
-    const before = withoutPopups(baseline.now.window);
+  async ({ op, initial }) => {
+    const before = withoutPopups(initial.now.window);
     await need(op.adapter, 'windowManager').request(before, change);
     const now = await poll(
       () => relist(op, before),
@@ -82,10 +82,10 @@ export const focusWindowCommand = windowCommand(
   'focus-window',
   'Raise a window and give it the focus',
   'focused',
-  async ({ op, baseline }) => {
+  async ({ op, initial }) => {
     // A window can have the focus and still lie under another.
-    await op.adapter.windows.activate(baseline.now.window);
-    return focusWindow(op, baseline.now.window, 'must');
+    await op.adapter.windows.activate(initial.now.window);
+    return focusWindow(op, initial.now.window, 'must');
   },
 );
 

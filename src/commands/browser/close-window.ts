@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { need } from '../../core/adapter.ts';
+import { act } from '../../engine/act/act.ts';
+import { stageAnyWindow } from '../../engine/resolve/targets.ts';
 import { command } from '../command.ts';
+import { untargeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { act } from '../support/acting.ts';
-import { untargeted } from '../support/options.ts';
-import { stageAnyWindow } from '../support/targets.ts';
 
 export const closeWindow = command({
   name: 'close-window',
@@ -15,11 +15,11 @@ export const closeWindow = command({
   args: z.strictObject(untargeted),
   async run(args, context) {
     const stage = await stageAnyWindow(context, args);
-    const { window } = stage.baseline.now;
+    const { window } = stage.initial.now;
     const manager = need(stage.op.adapter, 'windowManager');
     // The caller means to leave this tab, so the report may go on to any other tab.
-    const now = { ...stage.baseline.now, window: { ...window, group: undefined } };
-    return act(context, args, { ...stage, baseline: { ...stage.baseline, now } }, async () => {
+    const now = { ...stage.initial.now, window: { ...window, group: undefined } };
+    return act(context, args, { ...stage, initial: { ...stage.initial, now } }, async () => {
       await manager.request(window, { kind: 'close' });
       return { via: 'system', summary: `asked ${JSON.stringify(window.title)} to close` };
     });

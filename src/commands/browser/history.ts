@@ -2,12 +2,12 @@
 import { z } from 'zod';
 import { type History, need } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
-import { requireUncovered } from '../../engine/refusals.ts';
+import { type ActionData, act } from '../../engine/act/act.ts';
+import { requireUncovered } from '../../engine/press/refusals.ts';
+import { stageAnyWindow } from '../../engine/resolve/targets.ts';
 import type { Command } from '../command.ts';
+import { untargeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { type ActionData, act } from '../support/acting.ts';
-import { untargeted } from '../support/options.ts';
-import { stageAnyWindow } from '../support/targets.ts';
 
 type Way = Parameters<History['go']>[1];
 
@@ -26,7 +26,7 @@ const travel = <const Name extends Way>(
   args: historyArgs,
   async run(args, context) {
     const stage = await stageAnyWindow(context, args);
-    const { window } = stage.baseline.now;
+    const { window } = stage.initial.now;
     const history = need(stage.op.adapter, 'history');
     await requireUncovered(stage.op, window, { x: 0, y: 0 });
     return act(context, args, stage, async () => {

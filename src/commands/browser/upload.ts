@@ -4,13 +4,13 @@ import { z } from 'zod';
 import { describeTarget } from '../../core/act/target.ts';
 import { need } from '../../core/adapter.ts';
 import { messageOf, TapsightError } from '../../core/errors.ts';
-import { clickAt, type Pointed } from '../../engine/press.ts';
+import { counted } from '../../core/wording.ts';
+import { act } from '../../engine/act/act.ts';
+import { clickAt, type Pointed } from '../../engine/press/press.ts';
+import { aim } from '../../engine/resolve/targets.ts';
 import { command } from '../command.ts';
+import { targeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
-import { counted } from '../render/text.ts';
-import { act } from '../support/acting.ts';
-import { targeted } from '../support/options.ts';
-import { aim } from '../support/targets.ts';
 
 const MAX_FILES = 100;
 
@@ -44,7 +44,7 @@ export const upload = command({
     const uploads = need(aimed.op.adapter, 'uploads');
     return act(context, args, aimed, async () => {
       let pointed: Pointed = { via: 'pointer' };
-      const names = await uploads.answer(aimed.baseline.now.window, files, async () => {
+      const names = await uploads.answer(aimed.initial.now.window, files, async () => {
         pointed = await clickAt(context, aimed, args);
       });
       const summary = `gave ${counted(files.length, 'file')} to ${describeTarget(aimed.target)}`;

@@ -2,10 +2,11 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { centre, type Size } from '../../core/geometry.ts';
 import type { Region } from '../../core/vision.ts';
+import { counted, fields, lines, quote, words } from '../../core/wording.ts';
+import { lookOptions } from '../../engine/look/looks.ts';
+import { path } from '../../syntax/arguments.ts';
 import { command } from '../command.ts';
-import { counted, fields, lines, quote, words } from '../render/text.ts';
-import { lookOptions } from '../support/looks.ts';
-import { path, seeing } from '../support/options.ts';
+import { seeing } from '../options.ts';
 
 export interface DetectData extends Size {
   readonly regions: readonly Region[];

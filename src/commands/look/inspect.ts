@@ -3,15 +3,16 @@ import { z } from 'zod';
 import { follow } from '../../core/check/follow.ts';
 import { requireCurrent } from '../../core/check/readable.ts';
 import { holdsState, QUESTIONS } from '../../core/check/state.ts';
-import { TapsightError } from '../../core/errors.ts';
+import { badArgs, TapsightError } from '../../core/errors.ts';
 import { factsOf } from '../../core/look/facts.ts';
 import { describe } from '../../core/look/look.ts';
 import { type ItemData, publishItems } from '../../core/look/published.ts';
+import { quote } from '../../core/wording.ts';
+import { record } from '../../engine/look/looks.ts';
+import { aim } from '../../engine/resolve/targets.ts';
+import { surface } from '../../syntax/arguments.ts';
 import { command } from '../command.ts';
-import { quote } from '../render/text.ts';
-import { record } from '../support/looks.ts';
-import { aiming, badArgs, seeing, surface } from '../support/options.ts';
-import { aim } from '../support/targets.ts';
+import { aiming, seeing } from '../options.ts';
 
 const PROPERTIES = ['text', 'name', 'value', 'role', 'states', 'bounds'] as const;
 
@@ -32,9 +33,9 @@ export const get = command({
   args: z.strictObject({ ...naming, property: z.enum(PROPERTIES).optional().describe('Print only this') }),
   positionals: ['ref', 'property'],
   async run(args, context): Promise<GetData> {
-    const { op, target, baseline } = await aim(context, args, () => true);
+    const { op, target, initial } = await aim(context, args, () => true);
     if (target.kind === 'point') throw badArgs('A point has nothing to read.', 'Give an element or a region.');
-    const followed = follow(op.vision, target, baseline.now);
+    const followed = follow(op.vision, target, initial.now);
     if (followed.kind !== 'present') throw followed.refusal;
     requireCurrent(followed.seen, followed.item);
     const [item] = publishItems(record(context, followed.seen), [followed.item]) as [ItemData];
@@ -57,9 +58,9 @@ export const is = command({
   positionals: ['ref', 'state'],
   async run(args, context): Promise<{ state: string; result: boolean; score?: number | undefined }> {
     const { state } = args;
-    const { op, target, baseline } = await aim(context, args);
+    const { op, target, initial } = await aim(context, args);
     if (target.kind === 'point') throw badArgs('A point has no states.', 'Give an element or a region.');
-    const followed = follow(op.vision, target, baseline.now);
+    const followed = follow(op.vision, target, initial.now);
     if (followed.kind === 'gone' && state === 'visible') return { state, result: false };
     if (followed.kind !== 'present') throw followed.refusal;
     requireCurrent(followed.seen, followed.item);

@@ -1,17 +1,19 @@
 // Commands that give a look.
 import { z } from 'zod';
 import { reidentify } from '../../core/act/identity.ts';
+import { badArgs } from '../../core/errors.ts';
 import { requirePicture } from '../../core/look/observe.ts';
 import { type LookData, publishHeader, publishItems } from '../../core/look/published.ts';
-import { describeSelector, isSelector } from '../../core/look/selector.ts';
 import { show } from '../../core/look/view.ts';
-import { findWindow } from '../../engine/find-window.ts';
+import { describeSelector, isSelector } from '../../core/select/selector.ts';
+import { lookOptions, observeScene, present, record, select, writeImage } from '../../engine/look/looks.ts';
+import { missOf } from '../../engine/look/templates.ts';
+import { findWindow } from '../../engine/resolve/find-window.ts';
+import { sceneOfLook, targetOfRef } from '../../engine/resolve/targets.ts';
+import { count, flag, path, phrase, surface } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { type Parsed, seeing, selector } from '../options.ts';
 import { renderLook } from '../render/look.ts';
-import { lookOptions, observeScene, present, record, select, writeImage } from '../support/looks.ts';
-import { badArgs, count, flag, type Parsed, path, phrase, seeing, selector, surface } from '../support/options.ts';
-import { sceneOfLook, targetOfRef } from '../support/targets.ts';
-import { missOf } from '../support/templates.ts';
 
 const maxItems = count(20_000, 'List at most this many items (default 300)');
 

@@ -1,7 +1,7 @@
-import type { ActionData, ChangesData } from '../support/acting.ts';
+import { fields, inert, lines, quote } from '../../core/wording.ts';
+import type { ActionData, ChangesData } from '../../engine/act/act.ts';
 import { renderListChanges } from './changes.ts';
 import { renderHeader } from './look.ts';
-import { fields, inert, lines, quote } from './text.ts';
 
 const OUTCOMES: Record<ChangesData['outcome'], string | undefined> = {
   same: undefined,

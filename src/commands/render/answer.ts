@@ -2,13 +2,13 @@
 import type { Download, Incident } from '../../core/adapter.ts';
 import type { Delivery, TapsightError } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
+import { inert, lines } from '../../core/wording.ts';
+import type { ChangesSince } from '../../engine/look/fresh-look.ts';
 import type { Answer } from '../../session/client.ts';
 import type { Printed } from '../../session/wire.ts';
 import type { Command } from '../command.ts';
-import type { ChangesSince } from '../support/fresh-look.ts';
 import { renderChangesSince } from './changes.ts';
 import { renderLook } from './look.ts';
-import { inert, lines } from './text.ts';
 
 /** The parts of an error's details that its text shows too. */
 interface Shown {

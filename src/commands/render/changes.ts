@@ -1,10 +1,10 @@
 import { centre } from '../../core/geometry.ts';
 import { factsOf } from '../../core/look/facts.ts';
 import type { ItemData, LookData } from '../../core/look/published.ts';
-import { type ListChangesData, leftOutNotes } from '../support/changes-data.ts';
-import type { ChangesSince } from '../support/fresh-look.ts';
+import { lines, quote, words } from '../../core/wording.ts';
+import { type ListChangesData, leftOutNotes } from '../../engine/look/changes-data.ts';
+import type { ChangesSince } from '../../engine/look/fresh-look.ts';
 import { labelIn, renderHeader, renderItems } from './look.ts';
-import { lines, quote, words } from './text.ts';
 
 /** Enough to tell which dialog or page went away. */
 const GONE = { items: 12, characters: 40 };

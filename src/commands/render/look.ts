@@ -1,6 +1,6 @@
 import { factsOf } from '../../core/look/facts.ts';
 import type { ItemData, LookData, LookHeader } from '../../core/look/published.ts';
-import { fields, inert, lines } from './text.ts';
+import { fields, inert, lines } from '../../core/wording.ts';
 
 /** Two lines are no longer than one that folds them. */
 const MIN_FOLD = 3;

@@ -1,6 +1,6 @@
 // For commands whose first word says what to do, and so which of their arguments apply.
 import { extname } from 'node:path';
-import { badArgs } from '../../syntax/arguments.ts';
+import { badArgs } from '../../core/errors.ts';
 import { kebab } from '../../syntax/check-call.ts';
 
 /** An option that would be ignored is refused, since whoever gave it expects it to matter. */

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { badArgs } from '../../core/errors.ts';
 import { counted, fields, inert, lines, words } from '../../core/wording.ts';
 import type { FlowSummary } from '../../flows/file/list.ts';
 import type { Saved } from '../../flows/record/save.ts';
 import type { Order } from '../../flows/run/plan.ts';
 import { type RunData, renderRun } from '../../flows/run/result.ts';
-import { badArgs, count, flag, path } from '../../syntax/arguments.ts';
+import { count, flag, path } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { requireOwnOptions, requireSuffix } from './actions.ts';
 import { hostFor } from './host.ts';

@@ -1,7 +1,8 @@
 // The commands, as a run of a flow uses them.
 import { z } from 'zod';
 import { type Delivery, TapsightError } from '../../core/errors.ts';
-import { appExited, CLEAN_EXIT, exitOf } from '../../engine/app-end.ts';
+import type { ActionData } from '../../engine/act/act.ts';
+import { appExited, CLEAN_EXIT, exitOf } from '../../engine/resolve/app-end.ts';
 import type { Args, Host, StepCommands } from '../../flows/run/host.ts';
 import type { Session } from '../../session/session.ts';
 import { findCommand } from '../../syntax/syntax.ts';
@@ -13,7 +14,6 @@ import { listWindows } from '../apps/lists.ts';
 import { wait } from '../check/expect.ts';
 import type { Command, Context, Nesting } from '../command.ts';
 import { screenshot } from '../look/snapshot.ts';
-import type { ActionData } from '../support/acting.ts';
 
 const withLook = z.object({ look: z.object({ id: z.string() }) });
 

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { messageOf } from '../../core/errors.ts';
+import { badArgs, messageOf } from '../../core/errors.ts';
 import { counted, fields, inert, lines, quote } from '../../core/wording.ts';
 import { type Binding, bindingOf, countFor, type Job, JobStore, type Wish } from '../../flows/jobs/job.ts';
 import { readJournal } from '../../flows/run/journal.ts';
 import { type RunData, renderRun } from '../../flows/run/result.ts';
 import { RoundKey } from '../../flows/run/round-key.ts';
 import { localTime, parseInterval, parseStart, spellInterval } from '../../flows/run/schedule.ts';
-import { badArgs, flag, path, phrase } from '../../syntax/arguments.ts';
+import { flag, path, phrase } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { requireOwnOptions } from './actions.ts';
 import { hostFor } from './host.ts';

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { TapsightError } from '../../core/errors.ts';
+import { badArgs, TapsightError } from '../../core/errors.ts';
+import { lines } from '../../core/wording.ts';
 import { MAX_INPUT_BYTES } from '../../session/exchange.ts';
 import { decodeText, readBytes } from '../../session/stored.ts';
 import type { Call, Envelope } from '../../session/wire.ts';
+import { path } from '../../syntax/arguments.ts';
 import { findCommand } from '../../syntax/syntax.ts';
 import { type Context, command } from '../command.ts';
-import { lines } from '../render/text.ts';
-import { badArgs, path } from '../support/options.ts';
 import { MAX_STEPS, parseScript, parseSteps, stepSchema } from './script.ts';
 
 /** A step's envelope, with its text. */

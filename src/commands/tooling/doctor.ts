@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Check } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
+import { inert, lines } from '../../core/wording.ts';
+import { device } from '../../syntax/arguments.ts';
 import { VERSION } from '../../version.ts';
 import { type Context, command } from '../command.ts';
-import { inert, lines } from '../render/text.ts';
-import { device } from '../support/options.ts';
 
 function broken(name: string, thrown: unknown): Check[] {
   const { message, hint } = TapsightError.from(thrown);

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { badArgs } from '../../core/errors.ts';
 import type { ModelProgress } from '../../core/model-store.ts';
+import { fields, lines } from '../../core/wording.ts';
+import { path, phrase } from '../../syntax/arguments.ts';
 import { command } from '../command.ts';
-import { fields, lines } from '../render/text.ts';
-import { badArgs, path, phrase } from '../support/options.ts';
 
 const BAR_WIDTH = 24;
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;

@@ -2,13 +2,12 @@
 import { split } from 'shlex';
 import { z } from 'zod';
 import { parseChords } from '../../core/act/keys.ts';
-import { messageOf, TapsightError } from '../../core/errors.ts';
+import { badArgs, messageOf, TapsightError } from '../../core/errors.ts';
 import { parseRef } from '../../core/look/ref.ts';
 import type { Call } from '../../session/wire.ts';
 import { checkCall } from '../../syntax/check-call.ts';
 import type { Command } from '../command.ts';
 import { parseCommandLine } from '../command-line.ts';
-import { badArgs } from '../support/options.ts';
 
 export const MAX_STEPS = 1000;
 

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Check } from '../../core/adapter.ts';
 import { hasCode, messageOf, TapsightError } from '../../core/errors.ts';
+import { counted, lines } from '../../core/wording.ts';
 import { findCommand } from '../../syntax/syntax.ts';
 import type { LaunchData } from '../apps/launch.ts';
 import { type Context, command } from '../command.ts';
-import { counted, lines } from '../render/text.ts';
 import { renderChecks } from './doctor.ts';
 import { type Bench, TRIALS } from './trials.ts';
 

@@ -2,15 +2,16 @@ import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { badArgs } from '../../core/errors.ts';
 import { denied, isAsStrict, type Policy } from '../../core/policy.ts';
+import { counted, fields, lines } from '../../core/wording.ts';
 import { type Address, addressOf } from '../../session/address.ts';
 import { heldFileIn } from '../../session/held-input.ts';
 import { dismissKeeper } from '../../session/keeper.ts';
 import { forgetSettings, type Settings } from '../../session/settings.ts';
 import { isListening } from '../../session/starter.ts';
+import { count, flag, numbersOf, pair } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
-import { counted, fields, lines } from '../render/text.ts';
-import { badArgs, count, flag, numbersOf, pair } from '../support/options.ts';
 
 const SCREEN = '1920x1080';
 

@@ -5,7 +5,7 @@
 // `name TEXT`, `agree true`, `save`, and from the canvas `tap CAPTION`, `typed TEXT`, `down KEY`, `up KEY`, `wheel down`.
 import type { ErrorCode } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
-import type { ActionData } from '../support/acting.ts';
+import type { ActionData } from '../../engine/act/act.ts';
 
 const TEXT = '한글 é😀';
 const PASSWORD = 'swordfish';

@@ -4,30 +4,30 @@ import { TapsightError } from '../errors.ts';
 import { elementChange, fateOf } from '../identity/fate.ts';
 import { cluesOf } from '../layout/context.ts';
 import { isQuestion } from '../layout/pieces.ts';
-import { describe, type ElementItem, Family, type Item, isElement, type Observation } from '../look/look.ts';
+import { describe, type ElementItem, Family, type Item, isElement, type Look } from '../look/look.ts';
 import { blockerOf } from '../look/window-choice.ts';
 import { has } from '../vocabulary.ts';
 import { type ElementTarget, Refusal } from './target.ts';
 
-function questionOf(item: Item, { items, window }: Observation): string {
+function questionOf(item: Item, { items, window }: Look): string {
   if (item.role !== 'button' || !item.bounds) return '';
   const texts = cluesOf(items, item, window.size).map((clue) => clue.text);
   return texts.filter(isQuestion).join(' ');
 }
 
-function hasOtherQuestion({ item, seen }: ElementTarget, now: Item, fresh: Observation): boolean {
+function hasOtherQuestion({ item, seen }: ElementTarget, now: Item, fresh: Look): boolean {
   const question = questionOf(item, seen);
   return question !== '' && question !== questionOf(now, fresh);
 }
 
-export const coveredBy = (item: Item, cover: string, fresh: Observation): Refusal =>
+export const coveredBy = (item: Item, cover: string, fresh: Look): Refusal =>
   new Refusal('TARGET_COVERED', `${describe(item)} is covered by ${cover}. Nothing was sent.`, {
     hint: 'Close or answer what covers it, which the fresh look lists, then try again.',
     details: { check: 'cover', reason: 'covered', cover },
     fresh,
   });
 
-function staleRef(target: ElementTarget, fresh: Observation, reason: string, why: string): Refusal {
+function staleRef(target: ElementTarget, fresh: Look, reason: string, why: string): Refusal {
   const { item, seen } = target;
   const isLike = (other: Item): boolean =>
     isElement(other) && !elementChange(item, seen, other, fresh) && !hasOtherQuestion(target, other, fresh);
@@ -43,7 +43,7 @@ function staleRef(target: ElementTarget, fresh: Observation, reason: string, why
 }
 
 /** Finds the target in a fresh read of its window. Moved is fine; gone, renamed or recycled is refused. */
-export function reidentify(target: ElementTarget, fresh: Observation): ElementItem {
+export function reidentify(target: ElementTarget, fresh: Look): ElementItem {
   const { item, seen } = target;
   const cover = fresh.covers?.get(item.handle);
   if (cover !== undefined) throw coveredBy(item, cover, fresh);
@@ -75,7 +75,7 @@ export function requireUnblocked(window: Window, windows: readonly Window[]): vo
 }
 
 /** Refuses an element that a person could not use. */
-export function requireUsable(item: ElementItem, fresh: Observation): void {
+export function requireUsable(item: ElementItem, fresh: Look): void {
   const ancestors = new Family(fresh.items).ancestors(item);
   const modal = fresh.items.findLast((other) => has(other, 'modal') && other.visible);
   if (modal && modal !== item && !ancestors.includes(modal)) {

@@ -1,9 +1,9 @@
-import type { Observation, RegionItem } from '../look/look.ts';
+import type { Look, RegionItem } from '../look/look.ts';
 import { liesIn, reframed, shiftBetween, shifted } from '../look/reframe.ts';
 import { describeTarget, Refusal, type Target } from './target.ts';
 
 /** The target in the frame of `now`, if a popup has changed the frame. Undefined if it was in a popup that has closed. */
-export function targetInFrame<Kind extends Target>(target: Kind, { window }: Observation): Kind | undefined {
+export function targetInFrame<Kind extends Target>(target: Kind, { window }: Look): Kind | undefined {
   const by = shiftBetween(target.seen.window, window);
   if (!by || target.kind === 'element') return target;
   const seen = reframed(target.seen, window);
@@ -15,7 +15,7 @@ export function targetInFrame<Kind extends Target>(target: Kind, { window }: Obs
   return item && { ...target, seen, item };
 }
 
-export function requireInFrame(target: Target, now: Observation): Target {
+export function requireInFrame(target: Target, now: Look): Target {
   const moved = targetInFrame(target, now);
   if (moved) return moved;
   const message = `The look is out of date for ${describeTarget(target)}: its popup has closed. Nothing was pressed.`;

@@ -2,7 +2,7 @@
 import { need } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
 import { centre, type Point, type Rect, toScreen, whole } from '../geometry.ts';
-import { describe, type ElementItem, Family, type Item, type Observation } from '../look/look.ts';
+import { describe, type ElementItem, Family, type Item, type Look } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
 import type { Operation } from '../operation.ts';
 import { poll } from '../time.ts';
@@ -21,7 +21,7 @@ export interface Revealed extends ElementItem {
 
 interface Measured {
   readonly item: ElementItem;
-  readonly now: Observation;
+  readonly now: Look;
 }
 
 /** A sliver at the edge is no place to aim at. */
@@ -90,7 +90,7 @@ async function wheelTo(op: Operation, target: ElementTarget, start: Measured): P
   return state;
 }
 
-/** The element as measured once it is in view. `target` must be from a fresh observation. */
+/** The element as measured once it is in view. `target` must be from a fresh look. */
 export async function reveal(op: Operation, target: ElementTarget): Promise<Revealed> {
   let state: Measured = { item: target.item, now: target.seen };
   if (isInView(state.item)) return state.item;

@@ -1,27 +1,27 @@
 import { type ErrorCode, type Failure, TapsightError } from '../errors.ts';
 import type { Point } from '../geometry.ts';
-import { describe, type ElementItem, type Item, type Observation, type RegionItem } from '../look/look.ts';
+import { describe, type ElementItem, type Item, type Look, type RegionItem } from '../look/look.ts';
 import type { NearCaption } from '../select/miss.ts';
 
-/** What an action aims at, with the observation in which the caller chose it. */
+/** What an action aims at, with the look in which the caller chose it. */
 export type Target = ElementTarget | PixelTarget;
 
 export interface ElementTarget {
   readonly kind: 'element';
-  readonly seen: Observation;
+  readonly seen: Look;
   readonly item: ElementItem;
 }
 
 export type PixelTarget =
-  | { readonly kind: 'region'; readonly seen: Observation; readonly item: RegionItem }
-  | { readonly kind: 'point'; readonly seen: Observation; readonly point: Point };
+  | { readonly kind: 'region'; readonly seen: Look; readonly item: RegionItem }
+  | { readonly kind: 'point'; readonly seen: Look; readonly point: Point };
 
 export const describeTarget = (target: Target): string =>
   target.kind === 'point' ? 'the point' : describe(target.item);
 
 /** A refusal that comes with what the window shows now, so that the caller need not spend a turn on looking. */
 export class Refusal extends TapsightError {
-  readonly fresh: Observation;
+  readonly fresh: Look;
   /** The target in `fresh`, if it was found elsewhere. */
   readonly found: Item | undefined;
   /** The items of `fresh` that matter, if not all do. */
@@ -33,7 +33,7 @@ export class Refusal extends TapsightError {
     code: ErrorCode,
     message: string,
     more: Pick<Failure, 'hint' | 'details'> & {
-      fresh: Observation;
+      fresh: Look;
       found?: Item | undefined;
       only?: readonly Item[] | undefined;
       nearest?: readonly NearCaption[] | undefined;

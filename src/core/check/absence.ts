@@ -1,11 +1,11 @@
 // Whether a selector's failure to match shows that nothing matches.
 import { hintsFor, isUnchanged } from '../comparison.ts';
 import { intersect, sameSize } from '../geometry.ts';
-import { Family, type Item, isRegion, type Observation, type RegionItem, scaleOf } from '../look/look.ts';
-import { anchorsOf, matches, type Selector } from '../look/selector.ts';
+import { Family, type Item, isRegion, type Look, type RegionItem, scaleOf } from '../look/look.ts';
 import { describeMiss, isCloseMiss } from '../look/template.ts';
 import { isNearMiss } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
+import { anchorsOf, matches, type Selector } from '../select/selector.ts';
 import { has, isContainer, isRow } from '../vocabulary.ts';
 
 /** One frame without a text may be a blink or a misreading. */
@@ -19,12 +19,7 @@ export type Absence =
 const couldBeInRow = ({ role }: Selector): boolean => !role || isRow({ role }) || !isContainer({ role });
 
 /** Nothing in `now` matches the selector. `earlier` is the last look at the window in which something did. */
-export function judgeAbsence(
-  vision: Vision,
-  selector: Selector,
-  now: Observation,
-  earlier: Observation | undefined,
-): Absence {
+export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earlier: Look | undefined): Absence {
   if (now.unknown) return { kind: 'unknown', why: now.unknown };
   if (now.templateMiss && isCloseMiss(now.templateMiss)) {
     return { kind: 'unknown', why: describeMiss(now.templateMiss, scaleOf(now)) };
@@ -63,6 +58,6 @@ const doubted = ([doubt]: readonly Item[], caveat?: string): Absence =>
     ? { kind: 'unknown', why: `the doubtful reading ${JSON.stringify(doubt.name)} may be it` }
     : { kind: 'absent', looks: FRAMES_TO_AGREE, caveat };
 
-function isInLongList(item: Item, seen: Observation | undefined): boolean {
+function isInLongList(item: Item, seen: Look | undefined): boolean {
   return new Family(seen?.items ?? []).ancestors(item).some((ancestor) => ancestor.unread);
 }

@@ -6,16 +6,16 @@ import { hintsFor, isUnchanged } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
 import { fateOf } from '../identity/fate.ts';
 import { rowKey } from '../identity/row-key.ts';
-import { describe, Family, type Item, type Observation } from '../look/look.ts';
+import { describe, Family, type Item, type Look } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 
 export type ItemTarget = ElementTarget | Extract<PixelTarget, { kind: 'region' }>;
 
 export type Followed =
-  | { readonly kind: 'present'; readonly item: Item; readonly seen: Observation; readonly isReplaced?: boolean }
+  | { readonly kind: 'present'; readonly item: Item; readonly seen: Look; readonly isReplaced?: boolean }
   | { readonly kind: 'gone' | 'unknown'; readonly refusal: Refusal };
 
-function lost({ kind, item }: ItemTarget, fresh: Observation, unknown: string | undefined): Followed {
+function lost({ kind, item }: ItemTarget, fresh: Look, unknown: string | undefined): Followed {
   const hint = 'Choose again from the fresh look.';
   if (unknown) {
     const code = fresh.unknown ? 'APP_UNRESPONSIVE' : kind === 'element' ? 'STALE_REF' : 'STALE_FRAME';
@@ -28,7 +28,7 @@ function lost({ kind, item }: ItemTarget, fresh: Observation, unknown: string | 
   return { kind: 'gone', refusal: new Refusal(code, `${describe(item)} is gone.`, more) };
 }
 
-function followElement(target: ElementTarget, fresh: Observation): Followed {
+function followElement(target: ElementTarget, fresh: Look): Followed {
   const fate = fateOf(target.item, target.seen, fresh);
   const row = rowKey(target.item, new Family(target.seen.items));
   // A recycled row may have renamed the element too, so the row is compared whatever the fate says.
@@ -42,7 +42,7 @@ function followElement(target: ElementTarget, fresh: Observation): Followed {
   return lost(target, fresh, fresh.unknown ?? (isUnread ? 'its row may only be out of view' : undefined));
 }
 
-export function follow(vision: Vision, target: ItemTarget, fresh: Observation): Followed {
+export function follow(vision: Vision, target: ItemTarget, fresh: Look): Followed {
   if (target.kind === 'element') return followElement(target, fresh);
   const moved = targetInFrame(target, fresh);
   if (!moved) return lost(target, fresh, undefined);

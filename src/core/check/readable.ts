@@ -1,7 +1,7 @@
 // Windows whose content cannot be read as it is now: a tab that has crashed, and a page that a dialog has stopped.
 import type { Window } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
-import { Family, type Item, type Observation } from '../look/look.ts';
+import { Family, type Item, type Look } from '../look/look.ts';
 import { has } from '../vocabulary.ts';
 
 export const pageCrashed = (): TapsightError =>
@@ -17,7 +17,7 @@ export function requireUncrashed(window: Window): void {
 export const PAUSED = 'a dialog has stopped the page, which cannot be read until the dialog is answered';
 
 /** Whether a statement about these items, or about the absence of any, would rest on an earlier read of the window. */
-export function isOutdated(seen: Observation, items: readonly Item[]): boolean {
+export function isOutdated(seen: Look, items: readonly Item[]): boolean {
   if (!seen.window.paused) return false;
   const family = new Family(seen.items);
   // The dialog is listed first. The page may have a modal of its own further down.
@@ -25,7 +25,7 @@ export function isOutdated(seen: Observation, items: readonly Item[]): boolean {
   return !items.some((item) => [item, ...family.ancestors(item)].some(({ number }) => number === dialog?.number));
 }
 
-export function requireCurrent(seen: Observation, item: Item): void {
+export function requireCurrent(seen: Look, item: Item): void {
   if (!isOutdated(seen, [item])) return;
   throw new TapsightError('NOT_ACTIONABLE', `It is unknown: ${PAUSED}.`, {
     hint: 'Deal with the dialog first.',

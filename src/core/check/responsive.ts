@@ -3,7 +3,7 @@
 import { Refusal } from '../act/target.ts';
 import type { Window } from '../adapter.ts';
 import { hasCode, TapsightError } from '../errors.ts';
-import type { Observation } from '../look/look.ts';
+import type { Look } from '../look/look.ts';
 import type { Operation } from '../operation.ts';
 import type { Report } from '../report/settle.ts';
 import { poll, sleep } from '../time.ts';
@@ -68,7 +68,7 @@ export async function requireRunning(op: Operation, window: Window): Promise<voi
 }
 
 /** For a check that has run out of time: a frozen app is the cause, and a longer timeout may be no cure. */
-export async function requireResponsive(op: Operation, seen: Observation): Promise<void> {
+export async function requireResponsive(op: Operation, seen: Look): Promise<void> {
   if ((await awaitAnswer(op, seen.window)) !== 'none') return;
   const message = `${seen.window.app} is not responding, so its state is unknown. Its window shows an old picture.`;
   throw new Refusal('APP_UNRESPONSIVE', message, { hint: HINT, details: { reason: 'unknown' }, fresh: seen });

@@ -2,7 +2,7 @@
 import type { Difference } from '../comparison.ts';
 import { area, sameSize } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
-import { isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
+import { isElement, isRegion, type Look, type RegionItem } from '../look/look.ts';
 import { squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
 import { has } from '../vocabulary.ts';
@@ -14,14 +14,14 @@ const STEADY_MS = 1500;
 /** A blinking caret changes less than this many pixels. */
 const CARET_AREA = 16 * 48;
 
-const elementsOf = ({ items }: Observation): string =>
+const elementsOf = ({ items }: Look): string =>
   JSON.stringify(items.filter(isElement).map((item) => [item.name, item.value, item.states, item.bounds]));
 
 /**
  * Whether `one` has words that `other` lacks, where the pixels differ too. A wordless region may be a passing cloud, and
  * a reading may waver by itself.
  */
-function hasNewWords(one: Observation, other: Observation, difference: Difference | undefined): boolean {
+function hasNewWords(one: Look, other: Look, difference: Difference | undefined): boolean {
   const isIn = (item: RegionItem): boolean =>
     other.items.some(({ name, bounds }) => squash(name) === squash(item.name) && sharesPlace(bounds, item.bounds));
   return one.items
@@ -32,8 +32,8 @@ function hasNewWords(one: Observation, other: Observation, difference: Differenc
 export type Stillness = 'changing' | 'still' | 'steady';
 
 /** Give it one look after another. `steady` means that the items have come to rest and the scenery has not. */
-export function watchStillness(vision: Vision): (seen: Observation) => Stillness {
-  let last: Observation | undefined;
+export function watchStillness(vision: Vision): (seen: Look) => Stillness {
+  let last: Look | undefined;
   const since = { facts: 0, pixels: 0 };
   return (seen) => {
     const now = performance.now();

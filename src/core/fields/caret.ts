@@ -1,6 +1,6 @@
 // Which drawn field has the focus, told by its caret.
 import { type Rect, sameSize } from '../geometry.ts';
-import { isRegion, type Observation, type RegionItem } from '../look/look.ts';
+import { isRegion, type Look, type RegionItem } from '../look/look.ts';
 import type { Operation } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { BLINK_MS, FRAME_INTERVAL_MS, isCaretShaped } from './drawn-field.ts';
@@ -10,7 +10,7 @@ import { looksLikeField } from './place.ts';
 const LEAST_FRAMES = 6;
 
 /** The regions of a look that could be a text field. */
-export const fieldsIn = ({ vision }: Operation, { items, picture }: Observation): RegionItem[] =>
+export const fieldsIn = ({ vision }: Operation, { items, picture }: Look): RegionItem[] =>
   items.filter(isRegion).filter((item) => picture && looksLikeField(vision, picture, item));
 
 /** A caret that has moved changes two bars and nothing between them, so only the ink can show it. */
@@ -26,7 +26,7 @@ function hasNewCaret({ vision }: Operation, before: Picture, after: Picture, box
  */
 export async function watchForCaret(
   op: Operation,
-  seen: Observation,
+  seen: Look,
   boxes: readonly Rect[],
   clicked?: Rect,
 ): Promise<Rect | undefined> {
@@ -49,7 +49,7 @@ export async function watchForCaret(
 }
 
 /** The only field whose text ends in a caret. A bar with no text may be a slider's, and one after Hangul a stroke. */
-export function steadyCaretIn(op: Operation, seen: Observation): Rect | undefined {
+export function steadyCaretIn(op: Operation, seen: Look): Rect | undefined {
   const [only, ...others] = fieldsIn(op, seen).filter(({ name, bounds }) => {
     const ink = seen.picture && op.vision.inkIn(seen.picture, bounds);
     return ink?.text && ink.caret && name !== '' && !/\p{Script=Hangul}/u.test(name);

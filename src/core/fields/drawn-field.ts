@@ -1,7 +1,7 @@
 // A text field that exists only as pixels: reading it, and watching it change.
 import { isVerified, type Verdict, type Write } from '../act/written.ts';
 import { centre, contains, grow, intersect, type Rect, sameSize, union, whole } from '../geometry.ts';
-import type { Observation } from '../look/look.ts';
+import type { Look } from '../look/look.ts';
 import type { Operation } from '../operation.ts';
 import { poll } from '../time.ts';
 import type { Picture } from '../vision.ts';
@@ -45,9 +45,9 @@ function widthOf(checked: Checked | undefined): number {
 export class DrawnField {
   readonly box: Rect;
   readonly #op: Operation;
-  readonly #seen: Observation;
+  readonly #seen: Look;
 
-  constructor(op: Operation, seen: Observation, box: Rect) {
+  constructor(op: Operation, seen: Look, box: Rect) {
     this.#op = op;
     this.#seen = seen;
     this.box = box;

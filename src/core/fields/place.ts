@@ -2,7 +2,7 @@
 import type { PixelTarget } from '../act/target.ts';
 import { centre, contains, gap, grow, intersect, onOneLine, type Rect, whole } from '../geometry.ts';
 import { Labels } from '../layout/labels.ts';
-import { isRegion, type Observation, type RegionItem } from '../look/look.ts';
+import { isRegion, type Look, type RegionItem } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 
@@ -51,7 +51,7 @@ export function fieldLabelled(vision: Vision, target: PixelTarget): RegionItem |
 }
 
 /** The box of the field at `place`. Where none was detected, it is the free stretch of that line. */
-export function boxAt(vision: Vision, { items }: Observation, picture: Picture, place: Rect): Rect {
+export function boxAt(vision: Vision, { items }: Look, picture: Picture, place: Rect): Rect {
   const regions = items.filter(isRegion);
   const middle = centre(place);
   const [box] = regions
@@ -76,7 +76,7 @@ export function boxAt(vision: Vision, { items }: Observation, picture: Picture, 
 }
 
 /** The lines that stand in one block with the line in `box`, as those of a text area do. */
-export function linesAround({ items }: Observation, box: Rect): Rect[] {
+export function linesAround({ items }: Look, box: Rect): Rect[] {
   const lines = items
     .filter(isRegion)
     .filter(({ role }) => role === 'text')

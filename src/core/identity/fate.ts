@@ -1,6 +1,6 @@
 // What has become of one item in a later list. This is the answer to "is it still the same item?".
 import { onOneLine } from '../geometry.ts';
-import { describe, type ElementItem, Family, type Item, isElement, isRegion, type Observation } from '../look/look.ts';
+import { describe, type ElementItem, Family, type Item, isElement, isRegion, type Look } from '../look/look.ts';
 import { sameNumbers } from '../look/text-match.ts';
 import { featuresOf, type Listing } from './features.ts';
 import { looksTheSame, match } from './match.ts';
@@ -22,7 +22,7 @@ export type Fate<T extends Item = Item> =
   | { readonly kind: 'gone' }
   | { readonly kind: 'unknown'; readonly why: string };
 
-export type LaterListing = Listing & Partial<Pick<Observation, 'unknown' | 'handlesLast'>>;
+export type LaterListing = Listing & Partial<Pick<Look, 'unknown' | 'handlesLast'>>;
 
 /** The element in a later list, whatever has become of its name and row. */
 export function sameObject(item: ElementItem, fresh: LaterListing): ElementItem | undefined {

@@ -1,6 +1,6 @@
 // What an item is recognised by. Features hold no reference to a look, so they can be kept long after it.
 import { inOneColumn, onOneLine, type Rect } from '../geometry.ts';
-import { Family, type Item, isElement, isRegion, type Observation, type RegionItem } from '../look/look.ts';
+import { Family, type Item, isElement, isRegion, type Look, type RegionItem } from '../look/look.ts';
 import { lettersOf, squash } from '../look/text-match.ts';
 import { has, isInteractive, isRow, type Role } from '../vocabulary.ts';
 import { isSimilarSize } from './place.ts';
@@ -12,8 +12,8 @@ const TITLE_REACH = 6;
 /** Comparing each icon with every other takes some milliseconds for this many. More are a board or a texture. */
 const MAX_ICONS = 200;
 
-/** The part of an observation that items are recognised from. */
-export type Listing = Pick<Observation, 'items'> & Partial<Pick<Observation, 'picture' | 'detached'>>;
+/** The part of a look that items are recognised from. */
+export type Listing = Pick<Look, 'items'> & Partial<Pick<Look, 'picture' | 'detached'>>;
 
 export interface Features {
   readonly handle: string | undefined;

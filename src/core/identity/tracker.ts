@@ -1,7 +1,7 @@
 // The numbers of items. In one window, a number stays with its item and is given to no other while it is remembered.
 import type { Window } from '../adapter.ts';
 import type { Point } from '../geometry.ts';
-import { type Item, isBlank, type Observation } from '../look/look.ts';
+import { type Item, isBlank, type Look } from '../look/look.ts';
 import { clientAreaOf, shifted } from '../look/reframe.ts';
 import { type Features, featuresOf, type Listing } from './features.ts';
 import { match } from './match.ts';
@@ -110,7 +110,7 @@ export class Tracker {
   }
 
   /** Call this for items whose numbers the caller may learn. Other numbers are soon given out again. */
-  keep({ window, items }: Pick<Observation, 'window' | 'items'>): void {
+  keep({ window, items }: Pick<Look, 'window' | 'items'>): void {
     this.#rosterOf(window).keep(items);
   }
 

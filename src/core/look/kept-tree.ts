@@ -5,18 +5,18 @@ import { grow, type Rect, sameSize, shareInside } from '../geometry.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { isContainer } from '../vocabulary.ts';
-import type { Observation } from './look.ts';
+import type { Look } from './look.ts';
 
 /** Differing patches lie on a coarse grid, so they reach this many pixels beyond what changed. */
 const PATCH_SLACK = 8;
 
-export type Witnessed = Pick<Observation, 'slowTree' | 'picture' | 'items'>;
+export type TreeLook = Pick<Look, 'slowTree' | 'picture' | 'items'>;
 
 const canvasesIn = ({ role, bounds, children }: Element): Rect[] =>
   role === 'canvas' && bounds ? [bounds] : children.flatMap(canvasesIn);
 
-/** Whether two pictures agree wherever the tree of `seen` speaks. What a canvas shows is not the tree's concern. */
-export function agreeOnTree(vision: Vision, seen: Witnessed | undefined, from: Picture, to: Picture): boolean {
+/** Whether two pictures match everywhere except on canvases, which the tree does not describe. */
+export function agreeOnTree(vision: Vision, seen: TreeLook | undefined, from: Picture, to: Picture): boolean {
   if (!sameSize(from, to)) return false;
   const difference = vision.difference(from, to);
   const canvases = (seen?.slowTree?.roots ?? []).flatMap(canvasesIn).map((place) => grow(place, PATCH_SLACK));
@@ -29,8 +29,8 @@ export function agreeOnTree(vision: Vision, seen: Witnessed | undefined, from: P
   });
 }
 
-/** The tree of `seen`, if `picture` bears it out. It was read between the two captures, so they vouch for it. */
-export function keptTree(vision: Vision, seen: Witnessed | undefined, picture?: Picture): TreeRead | undefined {
+/** The cached tree of `seen`, if the screenshots before and after it match. */
+export function keptTree(vision: Vision, seen: TreeLook | undefined, picture?: Picture): TreeRead | undefined {
   if (!seen?.slowTree || !seen.picture || !picture) return undefined;
   return agreeOnTree(vision, seen, seen.picture, picture) ? seen.slowTree : undefined;
 }

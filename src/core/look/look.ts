@@ -66,8 +66,8 @@ export interface LookOptions {
 /** Why pixels were used. */
 export type Cause = 'no-tree' | 'tree-off' | 'tree-failed' | 'chrome-only' | 'large-leaf' | 'requested';
 
-/** What a window showed at one moment. It becomes a look when it is given to the caller. */
-export interface Observation {
+/** What a window showed at one moment. */
+export interface Look {
   readonly window: Window;
   readonly options: LookOptions;
   readonly mode: 'tree' | 'vision' | 'hybrid';
@@ -98,12 +98,13 @@ export interface Observation {
   readonly slowTree?: Extract<TreeRead, { kind: 'known' }> | undefined;
 }
 
-export interface Look extends Observation {
+/** A look that was given to the caller, so that refs can name it. */
+export interface StoredLook extends Look {
   readonly id: string;
 }
 
 /** Caller's pixels per captured pixel. Images are never enlarged. */
-export function scaleOf({ window: { size }, options }: Pick<Observation, 'window' | 'options'>): number {
+export function scaleOf({ window: { size }, options }: Pick<Look, 'window' | 'options'>): number {
   const { maxSize = Infinity, maxPixels = Infinity } = options;
   return Math.min(1, maxSize / Math.max(size.width, size.height), Math.sqrt(maxPixels / (size.width * size.height)));
 }

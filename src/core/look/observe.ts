@@ -6,15 +6,15 @@ import type { Operation } from '../operation.ts';
 import type { Picture, Region } from '../vision.ts';
 import { findSilence, type Silence } from './fallback.ts';
 import { coversIn, flatten, hiddenItemsOf } from './flatten.ts';
-import { keptTree, type Witnessed } from './kept-tree.ts';
-import { type Item, type LookOptions, labelOf, type Observation } from './look.ts';
+import { keptTree, type TreeLook } from './kept-tree.ts';
+import { type Item, type Look, type LookOptions, labelOf } from './look.ts';
 import { merge } from './merge.ts';
 
 const REQUESTED: Silence = { kind: 'window', cause: 'requested', reason: 'pixels were asked for' };
 
-export function requirePicture(observation: Pick<Observation, 'picture' | 'window'>): Picture {
-  if (observation.picture) return observation.picture;
-  throw new TapsightError('NOT_ACTIONABLE', `"${observation.window.title}" is minimized, so it shows no pixels.`, {
+export function requirePicture(look: Pick<Look, 'picture' | 'window'>): Picture {
+  if (look.picture) return look.picture;
+  throw new TapsightError('NOT_ACTIONABLE', `"${look.window.title}" is minimized, so it shows no pixels.`, {
     hint: 'Bring it back with `restore`, then look again.',
     details: { reason: 'minimized' },
   });
@@ -24,8 +24,8 @@ export function requirePicture(observation: Pick<Observation, 'picture' | 'windo
 export interface Known {
   readonly picture?: (Shot & { readonly takenAt?: number }) | undefined;
   readonly tree?: TreeRead | undefined;
-  /** An earlier observation of the window, whose slow tree is reused if its picture matches `picture`. */
-  readonly earlier?: Witnessed | undefined;
+  /** An earlier look of the window, whose slow tree is reused if its picture matches `picture`. */
+  readonly earlier?: TreeLook | undefined;
 }
 
 /** Whether a look may go without a capture, should its tree leave nothing to the pixels. */
@@ -33,12 +33,7 @@ export const maySkipCapture = ({ adapter }: Operation, { mode, withPicture }: Lo
   adapter.traits.slowCapture && (mode === 'auto' || mode === 'tree') && !withPicture;
 
 /** Reads a window: its tree, and its pixels wherever the tree is silent. */
-export async function observe(
-  op: Operation,
-  listed: Window,
-  options: LookOptions,
-  known: Known = {},
-): Promise<Observation> {
+export async function observe(op: Operation, listed: Window, options: LookOptions, known: Known = {}): Promise<Look> {
   const takenAt = known.picture?.takenAt ?? performance.now();
   const usesTree = options.mode !== 'vision' && options.mode !== 'pixels';
   const mayKeep = usesTree && !listed.concealed;
@@ -137,7 +132,7 @@ export async function observe(
   };
 }
 
-function explain(silence: Silence, leaves: readonly Item[]): Observation['fallback'] {
+function explain(silence: Silence, leaves: readonly Item[]): Look['fallback'] {
   if (silence.kind === 'window') return { cause: silence.cause, reason: silence.reason };
   const labels = leaves.map(labelOf).join(', ');
   return { cause: 'large-leaf', reason: `${labels} ${leaves.length > 1 ? 'are canvases' : 'is a canvas'}` };

@@ -3,7 +3,7 @@ import type { Window } from '../adapter.ts';
 import { type Rect, type Size, scaleRect } from '../geometry.ts';
 import type { Mark } from '../vision.ts';
 import { isInteractive, type Role, type State } from '../vocabulary.ts';
-import { type Cause, Family, type Item, isElement, type Look, labelOf, type Observation, scaleOf } from './look.ts';
+import { type Cause, Family, type Item, isElement, type Look, labelOf, type StoredLook, scaleOf } from './look.ts';
 
 export interface ItemData {
   readonly ref: string;
@@ -26,7 +26,7 @@ export interface LookHeader {
   readonly id: string;
   readonly app: string;
   readonly window: Pick<Window, 'id' | 'title' | 'url'> & Partial<Pick<Window, 'pid'>>;
-  readonly mode: Observation['mode'];
+  readonly mode: Look['mode'];
   readonly reason?: string | undefined;
   readonly cause?: Cause | undefined;
   readonly complete: boolean;
@@ -40,9 +40,9 @@ export interface LookData extends LookHeader {
   readonly items: readonly ItemData[];
 }
 
-export const refOf = (look: Look, item: Item): string => `@${look.id}:${labelOf(item)}`;
+export const refOf = (look: StoredLook, item: Item): string => `@${look.id}:${labelOf(item)}`;
 
-export function frameOf(look: Pick<Look, 'window' | 'options'>): Size {
+export function frameOf(look: Pick<StoredLook, 'window' | 'options'>): Size {
   const scale = scaleOf(look);
   // The small addend keeps 1280 * (640 / 1280) from landing just under 640.
   const scaled = (length: number): number => Math.max(1, Math.floor(length * scale + 1e-6));
@@ -50,7 +50,7 @@ export function frameOf(look: Pick<Look, 'window' | 'options'>): Size {
 }
 
 /** `leftOut` says what the list that goes with the header omits. */
-export function publishHeader(look: Look, image?: string, leftOut?: string): LookHeader {
+export function publishHeader(look: StoredLook, image?: string, leftOut?: string): LookHeader {
   const { id, app, title, url, pid } = look.window;
   return {
     id: look.id,
@@ -69,7 +69,7 @@ export function publishHeader(look: Look, image?: string, leftOut?: string): Loo
 }
 
 /** An item's `parent` is its nearest ancestor among those listed. */
-export function publishItems(look: Look, items: readonly Item[]): ItemData[] {
+export function publishItems(look: StoredLook, items: readonly Item[]): ItemData[] {
   const family = new Family(look.items);
   const listed = new Set(items.map((item) => item.number));
   const scale = scaleOf(look);
@@ -91,7 +91,7 @@ export function publishItems(look: Look, items: readonly Item[]): ItemData[] {
   });
 }
 
-export function marksOf(look: Look): Mark[] {
+export function marksOf(look: StoredLook): Mark[] {
   const scale = scaleOf(look);
   return look.items.flatMap((item) => {
     if (!item.visible || (isElement(item) && !isInteractive(item))) return [];

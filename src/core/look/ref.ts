@@ -1,6 +1,6 @@
 import { TapsightError } from '../errors.ts';
 import { contains, type Point, whole } from '../geometry.ts';
-import { type Item, type Look, labelOf, scaleOf } from './look.ts';
+import { type Item, labelOf, type StoredLook, scaleOf } from './look.ts';
 import { frameOf } from './published.ts';
 
 export type Ref = { readonly lookId: string } & ({ readonly label: string } | { readonly point: Point });
@@ -31,7 +31,7 @@ export function parseRef(text: string): Ref {
   });
 }
 
-export function itemOf(look: Look, label: string): Item {
+export function itemOf(look: StoredLook, label: string): Item {
   const item = look.items.find((candidate) => labelOf(candidate) === label);
   if (item) return item;
   throw new TapsightError('ELEMENT_NOT_FOUND', `Look ${look.id} has no ${label}.`, {
@@ -40,7 +40,7 @@ export function itemOf(look: Look, label: string): Item {
 }
 
 /** The captured pixel under a pixel of the caller's image. A point outside the image is refused, never clamped. */
-export function pointOf(look: Pick<Look, 'id' | 'window' | 'options'>, point: Point): Point {
+export function pointOf(look: Pick<StoredLook, 'id' | 'window' | 'options'>, point: Point): Point {
   const frame = frameOf(look);
   if (!contains(whole(frame), point)) {
     throw new TapsightError(

@@ -3,7 +3,7 @@
 import type { Window } from '../adapter.ts';
 import { area, intersect, type Point, type Rect, type Size, sameSize, toScreen, whole } from '../geometry.ts';
 import type { Picture } from '../vision.ts';
-import type { Item, Observation } from './look.ts';
+import type { Item, Look } from './look.ts';
 
 const OPAQUE_BLACK = 0xff000000;
 
@@ -68,8 +68,8 @@ export function shiftedPicture<Kind extends Picture>(picture: Kind, by: Point, s
 export const liesIn = ({ x, y, width, height }: Rect, frame: Size): boolean =>
   x >= 0 && y >= 0 && x + width <= frame.width && y + height <= frame.height;
 
-/** An observation in the frame that its window has now. The regions that do not fit, a closed popup's, are left out. */
-export function reframed<Seen extends Observation>(seen: Seen, now: Window): Seen {
+/** A look in the frame that its window has now. The regions that do not fit, a closed popup's, are left out. */
+export function reframed<Seen extends Look>(seen: Seen, now: Window): Seen {
   const by = shiftBetween(seen.window, now);
   if (!by) return seen;
   return {
@@ -82,7 +82,7 @@ export function reframed<Seen extends Observation>(seen: Seen, now: Window): See
   };
 }
 
-export function reframedItems({ window, items }: Pick<Observation, 'window' | 'items'>, now: Window): readonly Item[] {
+export function reframedItems({ window, items }: Pick<Look, 'window' | 'items'>, now: Window): readonly Item[] {
   const by = shiftBetween(window, now);
   if (!by) return items;
   const fits = ({ handle, bounds }: Item): boolean => handle !== undefined || !bounds || liesIn(bounds, now.size);

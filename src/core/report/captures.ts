@@ -1,7 +1,7 @@
 // The few captures from after an action that `findRedrawn` needs. All of them would take too much memory.
 import { sameSize } from '../geometry.ts';
 import type { Picture } from '../vision.ts';
-import type { Baseline } from './baseline.ts';
+import type { InitialState } from './initial-state.ts';
 import type { Watched } from './redrawn.ts';
 
 /** Slow scenery moves by a pixel or two in this time. */
@@ -27,7 +27,7 @@ export class Captures {
   }
 
   /** Undefined if a picture is missing, or the window has changed its size. */
-  since({ now: { picture: before }, earlier, lastSeen }: Baseline): Watched | undefined {
+  since({ now: { picture: before }, earlier, lastSeen }: InitialState): Watched | undefined {
     const [first, last] = [this.#first, this.#recent.at(-1)];
     if (!before || !first || !last) return undefined;
     if (![first, ...this.#recent].every(({ picture }) => sameSize(picture, before))) return undefined;

@@ -1,12 +1,12 @@
 // What an action changed, told apart from what moves by itself.
 import { type Rect, sameSize } from '../geometry.ts';
-import { type Item, isElement, isRegion, type Observation } from '../look/look.ts';
+import { type Item, isElement, isRegion, type Look } from '../look/look.ts';
 import { squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has, oneOf } from '../vocabulary.ts';
-import type { Baseline } from './baseline.ts';
 import { differsOnlyInDigits } from './clocks.ts';
+import type { InitialState } from './initial-state.ts';
 import { type Changed, compareLists, differs, type ListChanges, statesOf } from './list-changes.ts';
 import { regionChanges } from './region-changes.ts';
 import type { Pictures } from './scenery.ts';
@@ -20,14 +20,14 @@ export interface Changes extends ListChanges {
   readonly ambient: ReadonlySet<Item>;
 }
 
-/** Both observations must have been numbered by one tracker. */
+/** Both looks must have been numbered by one tracker. */
 export function findChanges(
   vision: Vision,
-  baseline: Omit<Baseline, 'takenAt'>,
-  after: Observation,
+  initial: Omit<InitialState, 'takenAt'>,
+  after: Look,
   { previous, later }: Pick<Pictures, 'previous' | 'later'>,
 ): Changes {
-  const { now: before, lastSeen, earlier, ticking } = baseline;
+  const { now: before, lastSeen, earlier, ticking } = initial;
   const isComplete = after.unknown === undefined;
   const compared = (kind: (item: Item) => boolean): ListChanges =>
     compareLists(before.items.filter(kind), after.items.filter(kind), isComplete);

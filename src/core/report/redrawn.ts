@@ -1,7 +1,7 @@
 // The last check before a report says "no change": have pixels changed that were still before the action?
 import type { Difference } from '../comparison.ts';
 import { area, contains, grow, intersect, type Point, type Rect, sharedArea, whole } from '../geometry.ts';
-import { type Item, isElement, type Observation } from '../look/look.ts';
+import { type Item, isElement, type Look } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has, isContainer, takesText } from '../vocabulary.ts';
@@ -26,7 +26,7 @@ export interface Watched extends Pick<Pictures, 'lastSeen' | 'earlier' | 'before
 const spotAt = (point: Point): Rect => ({ ...point, width: 1, height: 1 });
 
 /** Where hovering explains a change: around each place that the pointer had, if it has moved. */
-function hoveredPlaces(before: Observation, after: Observation, visited: Point | undefined): Rect[] {
+function hoveredPlaces(before: Look, after: Look, visited: Point | undefined): Rect[] {
   const points = [before.pointer, visited, after.pointer].filter((point) => point !== undefined);
   if (points.every(({ x, y }) => x === points[0]?.x && y === points[0].y)) return [];
   const controls = [...before.items, ...after.items].flatMap((item) =>
@@ -39,8 +39,8 @@ function hoveredPlaces(before: Observation, after: Observation, visited: Point |
 }
 
 /** Where the focus explains a change. In a text field that keeps it, a selection or a new style is a reaction. */
-function focusPlaces(before: Observation, after: Observation): Rect[] {
-  const focused = ({ items }: Observation): Item[] =>
+function focusPlaces(before: Look, after: Look): Rect[] {
+  const focused = ({ items }: Look): Item[] =>
     items.filter((item) => isElement(item) && has(item, 'focused') && item.role !== 'canvas');
   const [was, is] = [focused(before), focused(after)];
   const keepsFocus = (item: Item): boolean =>
@@ -57,7 +57,7 @@ const touches = (place: Rect, reach: number, ...differences: (Difference | undef
  */
 export function findRedrawn(
   vision: Vision,
-  [before, after]: readonly [Observation, Observation],
+  [before, after]: readonly [Look, Look],
   watched: Watched,
   { explained, visited }: { readonly explained: readonly Item[]; readonly visited: Point | undefined },
 ): Rect[] {

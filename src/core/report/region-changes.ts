@@ -4,7 +4,7 @@ import { hintsFor, isUnchanged, type Likeness } from '../comparison.ts';
 import { area, type Rect, sharedArea } from '../geometry.ts';
 import { occupantOf } from '../identity/fate.ts';
 import { isWordless } from '../layout/pieces.ts';
-import { type Item, isRegion, type Observation, type RegionItem } from '../look/look.ts';
+import { type Item, isRegion, type Look, type RegionItem } from '../look/look.ts';
 import { squash } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
@@ -44,12 +44,7 @@ function predecessors(old: readonly RegionItem[], now: readonly RegionItem[]): M
   return pairs;
 }
 
-export function regionChanges(
-  vision: Vision,
-  before: Observation,
-  after: Observation,
-  pictures: Pictures,
-): RegionChanges {
+export function regionChanges(vision: Vision, before: Look, after: Look, pictures: Pictures): RegionChanges {
   const [old, now] = [before.items.filter(isRegion), after.items.filter(isRegion)];
   const likeness = (from: Picture, to: Picture, { bounds, name }: RegionItem): Likeness =>
     vision.compare(from, to, bounds, hintsFor(name, before, after));

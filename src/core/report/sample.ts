@@ -3,7 +3,7 @@ import type { Window } from '../adapter.ts';
 import { isUnchanged } from '../comparison.ts';
 import { sameSize } from '../geometry.ts';
 import { agreeOnTree } from '../look/kept-tree.ts';
-import { type Item, isRegion, type Observation } from '../look/look.ts';
+import { type Item, isRegion, type Look } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
 import { reframed } from '../look/reframe.ts';
 import { isSameApp, isSameWindow } from '../look/window-choice.ts';
@@ -11,8 +11,8 @@ import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
 import type { Picture } from '../vision.ts';
 import { changesAcrossFrames } from './across-frames.ts';
-import { type Baseline, MOTION_SAMPLE_MS } from './baseline.ts';
 import { type Changes, findChanges } from './changes.ts';
+import { type InitialState, MOTION_SAMPLE_MS } from './initial-state.ts';
 
 export const INTERVAL_MS = 40;
 /** Longer than a ripple or a page's slide. */
@@ -24,7 +24,7 @@ const NOTHING: Changes = { appeared: [], disappeared: [], changed: [], repainted
 export type Outcome = 'same' | 'opened' | 'closed' | 'exited';
 
 export interface Sample {
-  readonly after: Observation;
+  readonly after: Look;
   readonly changes: Changes;
   readonly outcome: Outcome;
   /** The regions that the report would offer have stopped sliding and fading. */
@@ -35,7 +35,7 @@ export interface Sample {
 export type LastItems = (window: Window) => readonly Item[] | undefined;
 
 /** The window to report on: one that the action opened, else the same one, else what is left of the app. */
-function follow({ now, windows: before }: Baseline, windows: readonly Window[]): [Window | undefined, Outcome] {
+function follow({ now, windows: before }: InitialState, windows: readonly Window[]): [Window | undefined, Outcome] {
   const own = now.window;
   const isNew = (window: Window): boolean => !before.some((old) => isSameWindow(old, window));
   const opened = windows.find(
@@ -48,7 +48,7 @@ function follow({ now, windows: before }: Baseline, windows: readonly Window[]):
   return [rest.find((window) => window.id === own.owner) ?? rest[0], 'closed'];
 }
 
-function windowGone(before: Observation, outcome: Outcome): Sample {
+function windowGone(before: Look, outcome: Outcome): Sample {
   const nothing = { items: [], picture: undefined, silent: [], fallback: undefined, unknown: undefined, notes: [] };
   return {
     after: { ...before, ...nothing },
@@ -67,7 +67,7 @@ function isSteady({ vision }: Operation, { appeared }: Changes, from?: Picture, 
 }
 
 /** A capture from after any transition, so that a slow tree is read once and not in every round. */
-async function restingPicture(op: Operation, window: Window, earlier: Observation | undefined): Promise<Picture> {
+async function restingPicture(op: Operation, window: Window, earlier: Look | undefined): Promise<Picture> {
   let last = earlier?.picture;
   const isResting = (picture: Picture): boolean => {
     const agrees = last !== undefined && agreeOnTree(op.vision, earlier, last, picture);
@@ -80,12 +80,12 @@ async function restingPicture(op: Operation, window: Window, earlier: Observatio
 
 export async function sample(
   op: Operation,
-  baseline: Baseline,
+  initial: InitialState,
   lastItemsOf: LastItems,
   previous?: Sample,
 ): Promise<Sample> {
-  const before = baseline.now;
-  const [window, outcome] = follow(baseline, await op.adapter.windows.list());
+  const before = initial.now;
+  const [window, outcome] = follow(initial, await op.adapter.windows.list());
   if (!window) return windowGone(before, outcome);
   const earlier = [previous?.after, before].find((seen) => seen && isSameWindow(seen.window, window));
   const picture = (earlier ?? before).slowTree && (await restingPicture(op, window, earlier));
@@ -96,8 +96,8 @@ export async function sample(
   const later = usesPixels ? await op.frames.latest(window) : undefined;
   const from =
     outcome === 'same'
-      ? baseline
-      : { ...baseline, now: { ...after, items: lastItemsOf(window) ?? [], picture: undefined }, earlier: undefined };
+      ? initial
+      : { ...initial, now: { ...after, items: lastItemsOf(window) ?? [], picture: undefined }, earlier: undefined };
   const pictures = { previous: previous && reframed(previous.after, after.window).picture, later };
   const changes = changesAcrossFrames(from, after.window, (start) => findChanges(op.vision, start, after, pictures));
   return { after, outcome, changes, isSteady: isSteady(op, changes, after.picture, later) };

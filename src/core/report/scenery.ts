@@ -3,7 +3,7 @@
 import { type Difference, hintsFor, isUnchanged } from '../comparison.ts';
 import { grow, type Rect } from '../geometry.ts';
 import { isWordless } from '../layout/pieces.ts';
-import type { Observation, RegionItem } from '../look/look.ts';
+import type { Look, RegionItem } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 import { has } from '../vocabulary.ts';
@@ -37,14 +37,14 @@ const covers = (place: Rect, ...masks: (Difference | undefined)[]): boolean =>
 
 export class Scenery {
   readonly #vision: Vision;
-  readonly #looks: readonly [Observation, Observation];
+  readonly #looks: readonly [Look, Look];
   readonly #pictures: Pictures;
   /** What changed from the last look to the action. It includes slow scenery, and late reactions too. */
   readonly #drift: Difference | undefined;
   readonly #motion: Difference | undefined;
   readonly #stillMoving: Difference | undefined;
 
-  constructor(vision: Vision, looks: readonly [before: Observation, after: Observation], pictures: Pictures) {
+  constructor(vision: Vision, looks: readonly [before: Look, after: Look], pictures: Pictures) {
     const { lastSeen, earlier, before, after, later } = pictures;
     this.#vision = vision;
     this.#looks = looks;

@@ -2,14 +2,14 @@
 import type { Window } from '../adapter.ts';
 import { hasCode } from '../errors.ts';
 import type { Point } from '../geometry.ts';
-import { isRegion, type Observation } from '../look/look.ts';
+import { isRegion, type Look } from '../look/look.ts';
 import { isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
-import type { Baseline } from './baseline.ts';
 import { Captures } from './captures.ts';
 import { type Changes, reactionOf } from './changes.ts';
 import { ClockWatch } from './clocks.ts';
+import type { InitialState } from './initial-state.ts';
 import { findRedrawn } from './redrawn.ts';
 import { INTERVAL_MS, type LastItems, type Outcome, type Sample, sample } from './sample.ts';
 
@@ -20,7 +20,7 @@ const REST_MS = 120;
 const EXIT_GRACE_MS = 1000;
 
 export interface Report {
-  readonly after: Observation;
+  readonly after: Look;
   readonly changes: Changes;
   readonly reacted: boolean;
   readonly settled: boolean;
@@ -65,13 +65,13 @@ function watchForNews(isAnimated: boolean): (reaction: readonly string[]) => boo
 /** Looks again and again, until the changes hold or the limit is reached. */
 async function watch(
   op: Operation,
-  baseline: Baseline,
+  initial: InitialState,
   options: SettleOptions,
   captures: Captures,
 ): Promise<Omit<Report, 'waited'> & { readonly last: Sample }> {
   const start = performance.now();
-  const clocks = new ClockWatch(baseline.ticking);
-  const isNews = watchForNews(baseline.earlier !== undefined && baseline.now.silent.length > 0);
+  const clocks = new ClockWatch(initial.ticking);
+  const isNews = watchForNews(initial.earlier !== undefined && initial.now.silent.length > 0);
   let previous: Sample | undefined;
   let changedAt = start;
   for (;;) {
@@ -80,7 +80,7 @@ async function watch(
     const waited = takenAt - start;
     let current: Sample;
     try {
-      current = await sample(op, baseline, options.lastItemsOf, previous);
+      current = await sample(op, initial, options.lastItemsOf, previous);
     } catch (error) {
       // A window that closes between being listed and being captured is seen as closed next time round.
       if (hasCode(error, 'WINDOW_NOT_FOUND') && waited < options.limit + EXIT_GRACE_MS) continue;
@@ -88,7 +88,7 @@ async function watch(
     }
     const { after, outcome } = current;
     captures.add(after.picture, takenAt);
-    const time = { elapsed: performance.now() - baseline.takenAt, waited, isFirstLook: !previous };
+    const time = { elapsed: performance.now() - initial.takenAt, waited, isFirstLook: !previous };
     const { changes, unsure } = clocks.sift(current.changes, time);
     const reaction = [...(outcome === 'same' ? [] : [`${outcome} ${after.window.id}`]), ...reactionOf(changes)];
     if (isNews(reaction) || !current.isSteady) changedAt = takenAt;
@@ -97,7 +97,7 @@ async function watch(
     previous = current;
 
     const reacted = reaction.length > 0;
-    const isLoading = after.unknown !== undefined && baseline.now.unknown === undefined && !after.window.minimized;
+    const isLoading = after.unknown !== undefined && initial.now.unknown === undefined && !after.window.minimized;
     const due = Math.max(outcome === 'same' ? options.least : 0, reacted ? 0 : options.patience);
     const settled = takenAt - changedAt >= REST_MS && waited >= Math.min(due, options.limit) && !isLoading;
     const awaitsTick = !reacted && options.patience > 0 && unsure.length > 0;
@@ -108,23 +108,23 @@ async function watch(
   }
 }
 
-export async function settle(op: Operation, baseline: Baseline, options: SettleOptions): Promise<Report> {
+export async function settle(op: Operation, initial: InitialState, options: SettleOptions): Promise<Report> {
   const start = performance.now();
   const captures = new Captures();
-  const { last, ...report } = await watch(op, baseline, options, captures);
+  const { last, ...report } = await watch(op, initial, options, captures);
   const { after, outcome } = report;
   const { appeared, disappeared, changed, repainted } = report.changes;
   // A wordless region that comes or goes may be scenery, and then does not say what the action did.
   const isVague = [...appeared, ...disappeared].every((item) => isRegion(item) && !item.name);
   const isUntold = !report.reacted || (outcome === 'same' && isVague && changed.length + repainted.length === 0);
-  const watched = isUntold && options.patience > 0 && captures.since(baseline);
+  const watched = isUntold && options.patience > 0 && captures.since(initial);
   if (watched) {
     const explained = [...appeared, ...disappeared, ...last.changes.changed.flatMap(({ item, was }) => [item, was])];
-    const redrawn = findRedrawn(op.vision, [baseline.now, after], watched, { explained, visited: options.pointer });
+    const redrawn = findRedrawn(op.vision, [initial.now, after], watched, { explained, visited: options.pointer });
     report.changes = { ...report.changes, repainted: redrawn };
     report.reacted ||= redrawn.length > 0;
   }
-  const isLastWindow = outcome === 'closed' && isSameWindow(after.window, baseline.now.window);
+  const isLastWindow = outcome === 'closed' && isSameWindow(after.window, initial.now.window);
   const exited = isLastWindow && (await hasExited(op, after.window));
   return { ...report, waited: Math.round(performance.now() - start), outcome: exited ? 'exited' : outcome };
 }

@@ -1,10 +1,10 @@
 // Why a selector matched nothing, and which captions came nearest.
 import { Labels } from '../layout/labels.ts';
 import { describe, type Item, isRegion } from '../look/look.ts';
-import { anchorsOf, fitsRole, matches, type Selector } from '../look/selector.ts';
 import { likeness, occursIn } from '../look/text-match.ts';
 import { has } from '../vocabulary.ts';
 import { isSameCaption, tidy, wholeWordsTest } from './caption.ts';
+import { anchorsOf, fitsRole, matches, type Selector } from './selector.ts';
 import { textsOf } from './texts.ts';
 
 export interface NearCaption {

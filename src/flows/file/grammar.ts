@@ -1,7 +1,7 @@
 // What a flow and its steps may say. A step's options are those of its command, so they are declared only there.
 import { z } from 'zod';
-import { isSelector } from '../../core/look/selector.ts';
 import { LOWEST_THRESHOLD } from '../../core/look/template.ts';
+import { isSelector } from '../../core/select/selector.ts';
 import { ROLES } from '../../core/vocabulary.ts';
 import { duration, surface } from '../../syntax/arguments.ts';
 import { kebab } from '../../syntax/check-call.ts';

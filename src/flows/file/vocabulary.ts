@@ -1,5 +1,5 @@
 // The commands that can be steps, and how a step names what they act on.
-import type { Selector } from '../../core/look/selector.ts';
+import type { Selector } from '../../core/select/selector.ts';
 
 export const FLOW_VERSION = 1;
 /** Every round is planned and checked before the first one runs. */

@@ -1,8 +1,8 @@
 // Holding a job's binding against the flow and the material as they are today.
 
 import type { Env } from '../../core/adapter.ts';
+import { badArgs } from '../../core/errors.ts';
 import { invalidFile } from '../../session/stored.ts';
-import { badArgs } from '../../syntax/arguments.ts';
 import type { Syntax } from '../../syntax/syntax.ts';
 import { loadFlow } from '../file/load.ts';
 import { isOnePlaceholder } from '../file/placeholders.ts';

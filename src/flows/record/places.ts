@@ -5,11 +5,11 @@ import { isUnchanged } from '../../core/comparison.ts';
 import { area, centre, contains, gap, onOneLine, type Point, type Rect } from '../../core/geometry.ts';
 import { cluesOf } from '../../core/layout/context.ts';
 import { isQuestion } from '../../core/layout/pieces.ts';
-import { type Item, isElement, isRegion, type Observation } from '../../core/look/look.ts';
-import { matches, plainest, type Selector } from '../../core/look/selector.ts';
+import { type Item, isElement, isRegion, type Look } from '../../core/look/look.ts';
 import { lettersOf } from '../../core/look/text-match.ts';
 import type { Vision } from '../../core/operation.ts';
 import { inReadingOrder } from '../../core/reading-order.ts';
+import { matches, plainest, type Selector } from '../../core/select/selector.ts';
 import type { Picture } from '../../core/vision.ts';
 import { has, isContainer, isInteractive } from '../../core/vocabulary.ts';
 import type { Secrets } from '../../session/secrets.ts';
@@ -37,7 +37,7 @@ export class Inexpressible extends Error {}
 const captionOf = ({ name }: Item): string => name.trim().replace(/\s+/g, ' ');
 
 /** The whole caption, or some of its words where it is long or is one line of a paragraph. */
-export function wordsFor({ items }: Pick<Observation, 'items'>, item: Item): Selector {
+export function wordsFor({ items }: Pick<Look, 'items'>, item: Item): Selector {
   const text = captionOf(item);
   if (text.length > MAX_CAPTION) return { contains: text.slice(0, MAX_CAPTION + 1).replace(/ \S*$/, '') };
   return matches(items, { text }).includes(item) ? { text } : { contains: text };
@@ -62,7 +62,7 @@ export const isLandmark = (item: Item): boolean =>
   !has(item, 'doubtful');
 
 /** Commands differ in which items they favour, so the selector must mean `item` whether or not controls are. */
-function singlesOut({ items }: Observation, selector: Selector, item: Item, candidates = items): boolean {
+function singlesOut({ items }: Look, selector: Selector, item: Item, candidates = items): boolean {
   // In a long list, a caption that every row has is no anchor, and trying it would be refused as too much work.
   const { near } = selector;
   if (near !== undefined && items.filter(({ name }) => name === near).length > MAX_ANCHORS) return false;
@@ -86,7 +86,7 @@ export class Namer {
   }
 
   /** `now` stands in for a plain screenshot, which has no items. A swipe keeps its direction by sharing a `basis`. */
-  place(target: Target, now: Observation | undefined, basis?: Place): Place {
+  place(target: Target, now: Look | undefined, basis?: Place): Place {
     if (target.kind !== 'point') return shortest(this.selector(target.seen, target.item));
     const seen = target.seen.items.length === 0 && now ? now : target.seen;
     const { point } = target;
@@ -103,7 +103,7 @@ export class Namer {
     return { anchor: shortest(this.selector(seen, anchor)), offset: [point.x - middle.x, point.y - middle.y] };
   }
 
-  selector(seen: Observation, item: Item): Selector {
+  selector(seen: Look, item: Item): Selector {
     const text = this.#secrets.showIn(item.name) ? '' : captionOf(item);
     if (isRegion(item) && !isCaption(text, has(item, 'doubtful'))) return this.#icon(seen, item);
     const own: Selector = { ...(isElement(item) && { role: item.role }), ...(text && wordsFor(seen, item)) };
@@ -111,7 +111,7 @@ export class Namer {
     return this.#narrowed(seen, item, plain, seen.items);
   }
 
-  #narrowed(seen: Observation, item: Item, plain: readonly Selector[], candidates: readonly Item[]): Selector {
+  #narrowed(seen: Look, item: Item, plain: readonly Selector[], candidates: readonly Item[]): Selector {
     const [own = {}] = plain;
     const clues = cluesOf(seen.items, item, seen.window.size).map((clue) => clue.item);
     const beside = (neighbours: readonly Item[]): Selector[] =>
@@ -129,7 +129,7 @@ export class Namer {
     return { ...own, nth };
   }
 
-  #icon(seen: Observation, item: Item): Selector {
+  #icon(seen: Look, item: Item): Selector {
     const { picture } = seen;
     const { bounds } = item;
     const crop = picture && bounds && !this.#secrets.showIn(item.name) && cut(picture, bounds);
@@ -145,7 +145,7 @@ export class Namer {
     return this.#narrowed(seen, item, [{ image }], twins);
   }
 
-  #share(seen: Observation, { x, y }: Point): Place {
+  #share(seen: Look, { x, y }: Point): Place {
     const { width, height } = seen.window.size;
     const at = [Number(((x + 0.5) / width).toFixed(4)), Number(((y + 0.5) / height).toFixed(4))] as const;
     // A control stays put when the scene behind it scrolls, and a label on a map does not.
@@ -166,7 +166,7 @@ export class Namer {
   }
 
   /** Those on its line first, then the nearest. With no place of its own, the items just before it. */
-  #neighbours({ items }: Observation, item: Item): Item[] {
+  #neighbours({ items }: Look, item: Item): Item[] {
     const isOther = (other: Item): boolean => other.name !== '' && other.name !== item.name && !isContainer(other);
     const { bounds } = item;
     if (!bounds) return items.slice(0, items.indexOf(item)).filter(isOther).slice(-MAX_NEIGHBOURS).reverse();
@@ -181,7 +181,7 @@ export class Namer {
   }
 
   /** Nearest first, and each the only one of its name. */
-  #landmarks(seen: Observation, from: Rect): Item[] {
+  #landmarks(seen: Look, from: Rect): Item[] {
     const distance = ({ bounds }: Item): number => (bounds ? gap(bounds, from) : Infinity);
     return seen.items
       .filter((item) => isLandmark(item) && !isContainer(item) && this.#isSayable(item))

@@ -1,16 +1,16 @@
 // A command that has just run, as a step of a flow.
 
-import { type Item, isElement, labelOf, type Observation, scaleOf } from '../../core/look/look.ts';
-import { isSelector, matches, type Selector } from '../../core/look/selector.ts';
+import { type Item, isElement, type Look, labelOf, scaleOf } from '../../core/look/look.ts';
+import { isSelector, matches, type Selector } from '../../core/select/selector.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
 import type { Secrets } from '../../session/secrets.ts';
 import type { Envelope } from '../../session/wire.ts';
 import { numbersOf } from '../../syntax/arguments.ts';
 import { kebab } from '../../syntax/check-call.ts';
+import type { CallTrail } from '../../trace/call-trail.ts';
 import type { Recipe } from '../../trace/entry.ts';
 import type { Outcome } from '../../trace/outcome.ts';
 import type { Means, Recorded } from '../../trace/trace.ts';
-import type { Witness } from '../../trace/witness.ts';
 import { NOT_OPTIONS, type Place, SELECTOR_KEYS, STEP_COMMANDS } from '../file/vocabulary.ts';
 import { Inexpressible, isLandmark, Namer, shortest, wordsFor } from './places.ts';
 
@@ -23,7 +23,7 @@ const UNCHECKED = `scroll scroll-to drag pinch hover mouse-down mouse-up mouse-m
 const SURFACE = ['app', 'device'];
 
 /** A selector that the caller wrote says best what was meant, unless it rests on a file that the flow does not have. */
-function targetOf({ call: { args }, targets: [target], before }: Witness, namer: Namer): Place | null {
+function targetOf({ call: { args }, targets: [target], before }: CallTrail, namer: Namer): Place | null {
   const given: Selector = Object.fromEntries(
     SELECTOR_KEYS.flatMap((key) => (args[key] === undefined ? [] : [[key, args[key]]])),
   );
@@ -33,7 +33,7 @@ function targetOf({ call: { args }, targets: [target], before }: Witness, namer:
   return null;
 }
 
-function dragOf({ call: { args }, targets, before }: Witness, namer: Namer): Recipe['step'] {
+function dragOf({ call: { args }, targets, before }: CallTrail, namer: Namer): Recipe['step'] {
   const [start, ...rest] = targets;
   if (!start) throw new Inexpressible('its start is not known');
   const from = namer.place(start, before);
@@ -51,17 +51,16 @@ function dragOf({ call: { args }, targets, before }: Witness, namer: Namer): Rec
 }
 
 /** A ref remembers how its look was taken, and a selector has to be told. */
-function seeingOf({ before }: Witness): Recipe['step'] {
+function seeingOf({ before }: CallTrail): Recipe['step'] {
   const { mode = 'auto', lang, detector } = before?.options ?? {};
   return { ...(mode !== 'auto' && { mode }), ...(lang && { lang }), ...(detector && { detector }) };
 }
 
-const shows = ({ items }: Observation, text: string): boolean =>
-  matches(items, { text }, { strictness: 'loose' }).length > 0;
+const shows = ({ items }: Look, text: string): boolean => matches(items, { text }, { strictness: 'loose' }).length > 0;
 
 /** What the action brought about: words that were not there before, or else that its target has gone. */
-function expectationsOf(witness: Witness, { changes }: Outcome, secrets: Secrets): Recipe['expectations'] {
-  const { before, after, command, call, targets } = witness;
+function expectationsOf(trail: CallTrail, { changes }: Outcome, secrets: Secrets): Recipe['expectations'] {
+  const { before, after, command, call, targets } = trail;
   const isWrite = 'value' in (command?.args.shape ?? {}) && !call.args.enter;
   if (!changes || !before || !after || isWrite || UNCHECKED.includes(command?.name ?? '')) return [];
   if (changes.outcome === 'exited' || after.window.app !== before.window.app) return [];
@@ -80,28 +79,28 @@ function expectationsOf(witness: Witness, { changes }: Outcome, secrets: Secrets
   return isGone && !secrets.showIn(item.name) ? [{ expect: item.name, gone: true }] : [];
 }
 
-function stepOf(witness: Witness, name: string, namer: Namer): Recipe['step'] {
-  const { args } = witness.call;
+function stepOf(trail: CallTrail, name: string, namer: Namer): Recipe['step'] {
+  const { args } = trail.call;
   const main = STEP_COMMANDS.get(name);
   if (main === undefined) throw new Inexpressible(`\`${name}\` cannot be a step`);
   if (name === 'open' && /^[^/]*\/\/[^/]*@/.test(String(args.url)))
     throw new Inexpressible('its address holds a password');
   const own =
     name === 'drag'
-      ? dragOf(witness, namer)
-      : { [name]: main === 'target' ? targetOf(witness, namer) : (args[main] ?? null) };
+      ? dragOf(trail, namer)
+      : { [name]: main === 'target' ? targetOf(trail, namer) : (args[main] ?? null) };
   const isOption = (key: string): boolean =>
     key !== main &&
     !NOT_OPTIONS.has(key) &&
     !SURFACE.includes(key) &&
     !(name === 'drag' && ['to', 'by', 'path'].includes(key));
   const options = Object.entries(args).filter(([key, value]) => value !== undefined && isOption(key));
-  return { ...own, ...seeingOf(witness), ...Object.fromEntries(options.map(([key, value]) => [kebab(key), value])) };
+  return { ...own, ...seeingOf(trail), ...Object.fromEntries(options.map(([key, value]) => [kebab(key), value])) };
 }
 
 /** Nothing, for a command that neither acted nor checked. */
 export function recipeFor(
-  witness: Witness,
+  trail: CallTrail,
   envelope: Envelope<Outcome>,
   { vision, secrets, secretArgument }: Means,
 ): Recorded {
@@ -109,20 +108,20 @@ export function recipeFor(
     return envelope.error.delivery === 'not_delivered' ? {} : { inexpressible: 'it failed after input was sent' };
   const [name, data] = [envelope.command, envelope.data];
   if (name === 'screenshot' || (!STEP_COMMANDS.has(name) && data.delivery === undefined)) return {};
-  if (witness.origin) return { inexpressible: 'it is a step of another flow' };
+  if (trail.origin) return { inexpressible: 'it is a step of another flow' };
   if (secretArgument === 'keys') return { inexpressible: 'it pressed keys in a password field' };
   const namer = new Namer(vision, secrets);
   try {
-    const isSecret = secretArgument === 'value' || witness.call.args.stdin === true;
+    const isSecret = secretArgument === 'value' || trail.call.args.stdin === true;
     const step = {
-      ...stepOf(witness, name, namer),
+      ...stepOf(trail, name, namer),
       // It may have been chosen by its process, and the flow's own app must not be closed in its place.
       ...(name === 'close-app' && { [name]: data.app }),
       ...(isSecret && { [STEP_COMMANDS.get(name) === 'value' ? name : 'value']: null }),
     };
     if (JSON.stringify(secrets.withhold(step)) !== JSON.stringify(step)) throw new Inexpressible('it holds a secret');
     const secret = isSecret ? (secretArgument ? 'password' : 'secret') : undefined;
-    const expectations = expectationsOf(witness, data, secrets).map((check) => ({ ...check, ...seeingOf(witness) }));
+    const expectations = expectationsOf(trail, data, secrets).map((check) => ({ ...check, ...seeingOf(trail) }));
     const { crops, caveats } = namer;
     return { crops, recipe: { step, secret, expectations, images: [...crops.keys()], caveats, wholeCaptions: true } };
   } catch (error) {

@@ -3,11 +3,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { Document, isCollection, isMap, isSeq } from 'yaml';
+import { badArgs } from '../../core/errors.ts';
 import { squash } from '../../core/look/text-match.ts';
 import { mapTexts } from '../../core/texts.ts';
 import { writeWhole } from '../../session/files.ts';
 import { invalidFile, readBytes } from '../../session/stored.ts';
-import { badArgs } from '../../syntax/arguments.ts';
 import type { Entry, Recipe } from '../../trace/entry.ts';
 import type { StoredTrace } from '../../trace/folder.ts';
 import { MAX_FLOW_BYTES } from '../file/load.ts';

@@ -1,7 +1,7 @@
 // Flows that release 0.1.0 saved. It wrote only the first line of a caption, cut at 80 characters, and took one drawn
 // line for a whole paragraph. A selector matches whole captions, so such a target is completed from a look.
 import { type Item, isRegion } from '../../core/look/look.ts';
-import { matches, type Selector } from '../../core/look/selector.ts';
+import { matches, type Selector } from '../../core/select/selector.ts';
 import type { Places } from '../file/step.ts';
 import { isPoint, type Named, type Place, selectorOf } from '../file/vocabulary.ts';
 

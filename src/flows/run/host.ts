@@ -1,6 +1,6 @@
 // What a run needs from the commands. Each call is a command, so the guard, the policy and the trace apply to it.
 import type { Delivery, TapsightError } from '../../core/errors.ts';
-import type { Look } from '../../core/look/look.ts';
+import type { StoredLook } from '../../core/look/look.ts';
 import type { LookData } from '../../core/look/published.ts';
 import type { Client } from '../../session/server.ts';
 import type { Session } from '../../session/session.ts';
@@ -29,5 +29,5 @@ export interface Host {
   hasWindow(args: Args): Promise<boolean>;
   releaseKeys(): Promise<void>;
   /** The fresh look that came with a refusal. */
-  lookOf(error: TapsightError): Promise<Look | undefined>;
+  lookOf(error: TapsightError): Promise<StoredLook | undefined>;
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Rect, whole } from '../../core/geometry.ts';
 import type { ItemData, LookData } from '../../core/look/published.ts';
-import { describeSelector } from '../../core/look/selector.ts';
+import { describeSelector } from '../../core/select/selector.ts';
 import { sleep } from '../../core/time.ts';
 import { compareArgs } from '../file/grammar.ts';
 import type { Places } from '../file/step.ts';

@@ -1,8 +1,7 @@
 // What an earlier run's journal means for this one. The worst fault is to do a round twice.
 
-import { TapsightError } from '../../core/errors.ts';
+import { badArgs, TapsightError } from '../../core/errors.ts';
 import { counted } from '../../core/wording.ts';
-import { badArgs } from '../../syntax/arguments.ts';
 import { type History, type Journal, type Mark, readJournal } from './journal.ts';
 import type { Plan } from './plan.ts';
 import type { RoundKey } from './round-key.ts';

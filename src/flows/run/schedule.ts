@@ -1,5 +1,5 @@
 // When rounds are due. A time keeps the UTC offset that it was given in, so it reads the same on every machine.
-import { badArgs } from '../../syntax/arguments.ts';
+import { badArgs } from '../../core/errors.ts';
 
 const MINUTE = 60_000;
 const UNITS: Readonly<Record<string, number>> = { d: 1440 * MINUTE, h: 60 * MINUTE, m: MINUTE, s: 1000 };

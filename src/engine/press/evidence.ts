@@ -1,0 +1,108 @@
+// Collecting the frames that the guard needs to tell an animation or a hover effect from a real change.
+import { letAppSee } from '../../core/act/frames.ts';
+import { need, type Window } from '../../core/adapter.ts';
+import type { Frame } from '../../core/frames/frames.ts';
+import { contains, grow, type Point, type Rect, sameSize, toScreen, whole } from '../../core/geometry.ts';
+import type { Aim, PixelLook } from '../../core/guard/aim.ts';
+import { type Evidence, keepsChanging, type Objection } from '../../core/guard/evidence.ts';
+import { looksTheSame, type Watched } from '../../core/guard/quick-check.ts';
+import { judge } from '../../core/guard/verdict.ts';
+import type { Look } from '../../core/look/look.ts';
+import { observe, requirePicture } from '../../core/look/observe.ts';
+import type { Operation } from '../../core/operation.ts';
+import { poll } from '../../core/time.ts';
+
+/** A 30 fps game needs a frame to notice the pointer and another to show what hovering does. */
+export const HOVER_MS = 70;
+/** A pulse comes round, and a hover effect fades, within this time. */
+const CYCLE_MS = 2000;
+/** A pulse stands still at its largest and its smallest for less than this. */
+export const LINGER_MS = 400;
+/** A countdown changes every second. The rest allows for a slow game. */
+const TICK_MS = 1400;
+const INTERVAL_MS = 25;
+/** A row seldom holds more timers and animated pictures than this. */
+const MAX_TICKING = 3;
+
+export const pixelsOf = (look: Look): PixelLook => ({ ...look, picture: requirePicture(look) });
+
+/** Reads the items of a frame in the way that `like` was read. */
+export const readFrame = (op: Operation, like: Look, picture: Frame): Promise<Look> =>
+  observe(op, like.window, { ...like.options, mode: like.mode === 'tree' ? 'tree' : like.options.mode }, { picture });
+
+export async function movePointer(op: Operation, window: Window, to: Point): Promise<void> {
+  await need(op.adapter, 'pointer').move(toScreen(window, to));
+  await letAppSee(op.adapter, HOVER_MS, op.signal);
+}
+
+/** A point off the target and off its row, which may highlight as a whole. The pointer's old place is tried first. */
+export function pointAside(window: Window, { bounds, point }: Pick<Aim, 'bounds' | 'point'>, old?: Point): Point {
+  const around = grow(bounds, bounds.height);
+  const { width, height } = window.size;
+  // Near a corner, and not in it: a game scrolls its map when the pointer touches the border.
+  const corner = {
+    x: Math.round((point.x < width / 2 ? 0.95 : 0.05) * width),
+    y: Math.round((point.y < height / 2 ? 0.95 : 0.05) * height),
+  };
+  return old && contains(whole(window.size), old) && !contains(around, old) ? old : corner;
+}
+
+export interface Match {
+  readonly frame: Frame;
+  readonly matches: boolean;
+  /** How old the frame was when it arrived. */
+  readonly captureMs: number;
+}
+
+/**
+ * Takes frames until the target and its context look as they did in `watched`. It gives up once they have stood still
+ * in another state for `stillMs`, and returns the last frame either way.
+ */
+export async function waitForMatch(
+  op: Operation,
+  window: Window,
+  watched: Watched,
+  pointer: Point | undefined,
+  stillMs: number,
+): Promise<Match> {
+  const places = [watched.aim, ...watched.clues].map(({ bounds }) => grow(bounds, -Math.floor(bounds.height / 5)));
+  let since: Frame | undefined;
+  async function next(): Promise<Match & { isOver: boolean }> {
+    const frame = await op.frames.latest(window);
+    const captureMs = performance.now() - frame.takenAt;
+    if (!sameSize(frame, watched.look.picture)) return { frame, captureMs, matches: false, isOver: true };
+    const last = since;
+    const hasMoved = !last || places.some((place) => op.vision.difference(last, frame, place).patches().length > 0);
+    if (!hasMoved) return { frame, captureMs, matches: false, isOver: frame.takenAt - last.takenAt > stillMs };
+    since = frame;
+    const matches = looksTheSame(op.vision, watched, frame, pointer);
+    return { frame, captureMs, matches, isOver: matches };
+  }
+  return poll(next, ({ isOver }) => isOver, { timeout: CYCLE_MS, interval: INTERVAL_MS, signal: op.signal });
+}
+
+/**
+ * The verdict. Where it cannot tell a countdown or an animated picture from a real change, this waits for that place to
+ * change again and asks once more. `ticking` are the places that did.
+ */
+export async function judgeOverTime(
+  op: Operation,
+  window: Window,
+  given: Evidence,
+  aim: Aim,
+  strict = false,
+): Promise<{ objection: Objection | undefined; ticking: Rect[] }> {
+  const ticking: Rect[] = [];
+  for (let evidence = given; ; ) {
+    const objection = judge(op.vision, evidence, aim, strict);
+    if (objection?.doubt !== 'ticking' || ticking.length === MAX_TICKING) return { objection, ticking };
+    const { place } = objection;
+    const hasTicked = (frame: Frame): boolean =>
+      sameSize(frame, given.after.picture) && keepsChanging(op.vision, { ...given, nearby: [frame] }, place);
+    const patience = { timeout: TICK_MS, interval: 2 * INTERVAL_MS, signal: op.signal };
+    const frame = await poll(() => op.frames.latest(window), hasTicked, patience);
+    if (!hasTicked(frame)) return { objection, ticking };
+    ticking.push(place);
+    evidence = { ...evidence, nearby: [...(evidence.nearby ?? []), frame] };
+  }
+}

@@ -1,0 +1,287 @@
+// One pointer press, from top to bottom: check the target, hover, check again, press.
+
+import { focusWindow } from '../../core/act/focus.ts';
+import { requireUnblocked } from '../../core/act/identity.ts';
+import type { PixelTarget, Target } from '../../core/act/target.ts';
+import { need, type Window } from '../../core/adapter.ts';
+import { requireRunning } from '../../core/check/responsive.ts';
+import type { Frame } from '../../core/frames/frames.ts';
+import { centre, contains, grow, type Point, type Rect, toScreen, whole } from '../../core/geometry.ts';
+import { aimAtItem, aimAtPoint, moveAim } from '../../core/guard/aim.ts';
+import type { Objection } from '../../core/guard/evidence.ts';
+import { looksTheSame, mayShowPanel, type Watched, watch } from '../../core/guard/quick-check.ts';
+import { findAgain, findMoved, judge } from '../../core/guard/verdict.ts';
+import type { Look } from '../../core/look/look.ts';
+import { observe, requirePicture } from '../../core/look/observe.ts';
+import type { Operation } from '../../core/operation.ts';
+import { requirePointer } from '../../core/policy.ts';
+import type { InitialState } from '../../core/report/initial-state.ts';
+import { sleep } from '../../core/time.ts';
+import type { Picture } from '../../core/vision.ts';
+import type { EngineContext } from '../context.ts';
+import type { GuardArgs } from '../options.ts';
+import { judgeOverTime, LINGER_MS, movePointer, pixelsOf, pointAside, readFrame, waitForMatch } from './evidence.ts';
+import { type Clicking, type Gesture, sendGesture } from './gestures.ts';
+import type { InWindow } from './holding.ts';
+import {
+  checkElement,
+  confirmCopiedElement,
+  hoverOverElement,
+  MAX_ROUNDS,
+  requireSameElementAt,
+} from './press-element.ts';
+import { requirePointerAt, requireSameFrame, requireUnconcealed, requireUncovered, stale } from './refusals.ts';
+
+/** A check that takes longer than half a frame at 60 fps is made again on a newer frame. */
+const QUICK_CHECK_MS = 8;
+/** A hover animation that has not moved for three frames at 30 fps is over. */
+const HOVER_REST_MS = 100;
+/** Long enough for a slow game to have read the click where it was made, and shorter than a tooltip's delay. */
+const LEAVE_AFTER_MS = 100;
+
+/** A target, with the state of its window just before the action. */
+export interface Staged extends InWindow {
+  readonly target: Target;
+}
+
+/** A target that has passed its first check. No button has been pressed. */
+export interface Checked {
+  readonly target: Target;
+  readonly point: Point;
+  /** Set if its pixels are to be checked again just before the press. */
+  readonly watched?: Watched | undefined;
+}
+
+export interface Pointed {
+  readonly via: 'pointer';
+  readonly guard?: { readonly verdict: 'passed' | 'forced'; readonly gapMs: number | undefined } | undefined;
+  /** Takes the pointer out of the window again if it came from outside, so that it raises no tooltip. */
+  readonly tidy?: (() => Promise<void>) | undefined;
+}
+
+/** `dragEnd` is the far end of a drag in the same window. It is checked in the last frame too. */
+export async function press(
+  context: EngineContext,
+  staged: Staged,
+  how: GuardArgs,
+  gesture: Gesture,
+  dragEnd?: Checked,
+): Promise<Pointed> {
+  const { op, initial, target } = staged;
+  const { now } = initial;
+  const checked = await checkFirst(context, staged, how);
+
+  // An unfocused game swallows the first click. A popup that holds a grab has the input already.
+  const window = await focusWindow(op, now.window, 'try');
+  let { point } = checked;
+  let checkedAt: number | undefined;
+  if (checked.watched) {
+    if (window.viewport !== now.window.viewport)
+      requireSameFrame(target, now.window, await observe(op, window, now.options));
+    const last = await hoverAndCheckAgain(staged, window, checked.watched);
+    await checkDragEnd(staged, dragEnd, last.frame);
+    [point, checkedAt] = [last.point, last.frame.takenAt];
+  } else if (target.kind === 'element' && now.detached && !how.force) {
+    await checkDragEnd(staged, dragEnd);
+    ({ point, checkedAt } = await confirmCopiedElement(op, window, target, now));
+  } else {
+    if (target.kind === 'element') point = await hoverOverElement(op, window, target, point, now);
+    else await need(op.adapter, 'pointer').move(toScreen(window, point));
+    await requireUncovered(op, window, point);
+    await checkDragEnd(staged, dragEnd);
+  }
+
+  const begunAt = performance.now();
+  await sendGesture(context, staged, toScreen(window, point), gesture);
+
+  const gapMs = checkedAt && Math.round((Math.max(begunAt, context.ledger.pressedAt ?? 0) - checkedAt) * 10) / 10;
+  const isGuarded = target.kind !== 'element' || checkedAt !== undefined;
+  const guard = isGuarded ? ({ verdict: how.force ? 'forced' : 'passed', gapMs } as const) : undefined;
+  return { via: 'pointer', guard, tidy: () => leaveWindow(staged) };
+}
+
+export const clickAt = (
+  context: EngineContext,
+  staged: Staged,
+  how: GuardArgs,
+  clicking: Clicking = {},
+): Promise<Pointed> => press(context, staged, how, { kind: 'click', ...clicking });
+
+/** The first check: the target as the caller saw it, against the window as it is now. */
+export async function checkFirst(
+  context: EngineContext,
+  { op, initial, target }: Staged,
+  how: GuardArgs,
+): Promise<Checked> {
+  requirePointer(context.session.settings.policy);
+  need(op.adapter, 'pointer');
+  await requireRunning(op, initial.now.window);
+  if (target.kind === 'element') return { target, point: await checkElement(op, target, initial) };
+
+  const { seen } = target;
+  const { now } = initial;
+  if (now.window.minimized) requirePicture(now);
+  requireSameFrame(target, seen.window, now);
+  const point = target.kind === 'point' ? target.point : centre(target.item.bounds);
+  await requireUncovered(op, now.window, point);
+  requireUnblocked(now.window, initial.windows);
+  if (how.force) return { target, point };
+  if (!seen.picture && !seen.window.minimized) {
+    requireSameElementAt(target, point, now);
+    return { target, point };
+  }
+  requireUnconcealed(seen.window, now.window);
+  return { target, point, watched: await checkPixels(op, target, initial, how) };
+}
+
+async function checkPixels(
+  op: Operation,
+  target: PixelTarget,
+  initial: InitialState,
+  how: GuardArgs,
+): Promise<Watched> {
+  const { window, pointer } = initial.now;
+  const { seen, now, isSame } = await readBoth(op, target.seen, initial.now);
+  const before = pixelsOf(seen);
+  const aim =
+    target.kind === 'point' ? aimAtPoint(op.vision, before, target.point) : aimAtItem(target.item, target.item.bounds);
+  const isStill = !initial.earlier;
+  if (isSame) return watch(op.vision, before, aim, isStill);
+
+  const evidence = { before, after: pixelsOf(now), nearby: initial.earlier ? [initial.earlier] : [] };
+  const { objection, ticking } = await judgeOverTime(op, window, evidence, aim, how.strict);
+  if (!objection) return watch(op.vision, evidence.after, aim, isStill, ticking);
+
+  // The difference may be a highlight that the pointer has brought or taken away, or a phase of the target's animation.
+  // With the pointer where it was in the look, either one comes back to what the caller saw.
+  const isAt = (place: Rect, at: Point): boolean => contains(grow(place, place.height), at);
+  const isNear = (at: Point): boolean => isAt(aim.bounds, at) || isAt(objection.place, at);
+  const old = before.pointer;
+  const hasMoved = old && pointer && (old.x !== pointer.x || old.y !== pointer.y) && (isNear(old) || isNear(pointer));
+  if (objection.doubt === 'style' && (hasMoved || !isStill)) {
+    if (hasMoved) await movePointer(op, window, old);
+    const { frame, matches } = await waitForMatch(
+      op,
+      window,
+      watch(op.vision, before, aim, false),
+      hasMoved ? old : pointer,
+      LINGER_MS,
+    );
+    if (matches) {
+      const after = pixelsOf(await readFrame(op, now, frame));
+      const again = await judgeOverTime(op, window, { ...evidence, after }, aim, how.strict);
+      if (!again.objection) return watch(op.vision, after, aim, isStill, again.ticking);
+    }
+    if (hasMoved) await movePointer(op, window, pointer);
+  }
+  throw stale(target, objection, now, findAgain(op.vision, evidence, aim, objection));
+}
+
+/** Both looks with their items. A plain screenshot lists none, so it is read here. */
+async function readBoth(op: Operation, seen: Look, now: Look): Promise<{ seen: Look; now: Look; isSame: boolean }> {
+  async function read(like: Look, picture: Picture | undefined): Promise<Look> {
+    const { items } = await observe(op, like.window, { ...like.options, mode: 'vision' }, { picture });
+    return { ...like, options: { ...like.options, mode: 'vision' }, mode: 'vision', picture, items };
+  }
+  const picture = now.picture ?? (await op.frames.latest(now.window));
+  if (op.vision.difference(requirePicture(seen), picture).patches().length === 0) {
+    return { seen: { ...now, picture }, now: { ...now, picture }, isSame: true };
+  }
+  const isUnread = seen.items.length === 0 || (seen.options.mode === 'tree' && seen.unknown !== undefined);
+  if (!isUnread) return { seen, now: { ...now, picture }, isSame: false };
+  return {
+    now: now.mode === 'vision' ? { ...now, picture } : await read(now, picture),
+    seen: await read(seen, seen.picture),
+    isSame: false,
+  };
+}
+
+/** Brings the pointer onto the target, and returns a frame in which the target holds. The press must follow at once. */
+async function hoverAndCheckAgain(
+  staged: Staged,
+  window: Window,
+  first: Watched,
+): Promise<{ point: Point; frame: Frame }> {
+  const { op, initial, target } = staged;
+  const canHover = initial.now.pointer !== undefined;
+  let watched = first;
+  let fresh = initial.now;
+  let objection: Pick<Objection, 'check' | 'why'> = { check: 'target', why: 'it keeps changing' };
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
+    const { aim } = watched;
+    const at = toScreen(window, aim.point);
+    await (canHover ? movePointer(op, window, aim.point) : need(op.adapter, 'pointer').move(at));
+    await Promise.all([requireUncovered(op, window, aim.point), canHover && requirePointerAt(op, at)]);
+
+    const { frame, matches } = await lastFrame(op, window, watched, round === 0);
+    const hasRotated = (frame.rotation ?? window.rotation) !== initial.now.window.rotation;
+    if (matches && !hasRotated) return { point: aim.point, frame };
+
+    // Something has changed, so the frame is read and judged in full.
+    fresh = await readFrame(op, { ...fresh, window }, frame);
+    requireSameFrame(target, initial.now.window, fresh);
+    const evidence = { before: watched.look, after: pixelsOf(fresh), nearby: watched.isStill ? [] : undefined };
+    const verdict = await judgeOverTime(op, window, evidence, aim);
+    let shift: Point | undefined;
+    if (verdict.objection) {
+      objection = verdict.objection;
+      // Hovering may scroll a list, and the pointer then follows the target. Any other effect must undo itself.
+      shift = canHover && objection.check !== 'panel' ? findMoved(op.vision, evidence, aim) : undefined;
+      if (!shift && !(canHover && (await isHoverEffect(op, window, watched, verdict.objection)))) {
+        throw stale(target, objection, fresh, findAgain(op.vision, evidence, aim, verdict.objection));
+      }
+    }
+    // A window that has changed twice under a resting pointer is not a still one.
+    const isStill = watched.isStill && round === 0;
+    const ticking = [...watched.ticking, ...verdict.ticking];
+    watched = watch(op.vision, evidence.after, shift ? moveAim(aim, shift) : aim, isStill, ticking);
+  }
+  throw stale(target, objection, fresh);
+}
+
+/** The newest frame, after any hover animation, and whether the target holds in it. */
+async function lastFrame(
+  op: Operation,
+  window: Window,
+  watched: Watched,
+  mayRetake: boolean,
+): Promise<{ frame: Frame; matches: boolean }> {
+  const { point } = watched.aim;
+  const found = await waitForMatch(op, window, watched, point, HOVER_REST_MS);
+  if (!found.matches || mayShowPanel(op.vision, watched, found.frame)) return { ...found, matches: false };
+  if (!mayRetake || performance.now() - found.frame.takenAt <= Math.max(QUICK_CHECK_MS, 2 * found.captureMs))
+    return found;
+  // Seeing through a highlight takes time, in which the game plays on. A second frame has the same highlight in it.
+  const frame = await op.frames.latest(window);
+  return {
+    frame,
+    matches: looksTheSame(op.vision, { ...watched, look: { ...watched.look, picture: found.frame } }, frame, point),
+  };
+}
+
+/** Takes the pointer off the target. A hover effect then goes away, and a real change stays. */
+async function isHoverEffect(op: Operation, window: Window, watched: Watched, objection: Objection): Promise<boolean> {
+  if (objection.check === 'context' && !objection.doubt) return false;
+  const aside = pointAside(window, watched.aim, watched.look.pointer);
+  await movePointer(op, window, aside);
+  const changed = { bounds: objection.place, text: '', isControl: false };
+  const clues = objection.check === 'target' ? watched.clues : [...watched.clues, changed];
+  return (await waitForMatch(op, window, { ...watched, clues }, aside, LINGER_MS)).matches;
+}
+
+/** The pointer is not on the far end of a drag, so no hover effect can explain a change there. */
+async function checkDragEnd({ op, initial: { now } }: Staged, end: Checked | undefined, given?: Frame): Promise<void> {
+  if (!end?.watched) return;
+  const frame = given ?? (await op.frames.latest(now.window));
+  if (looksTheSame(op.vision, end.watched, frame)) return;
+  const fresh = await readFrame(op, now, frame);
+  requireSameFrame(end.target, now.window, fresh);
+  const objection = judge(op.vision, { before: end.watched.look, after: pixelsOf(fresh) }, end.watched.aim);
+  if (objection) throw stale(end.target, objection, fresh);
+}
+
+async function leaveWindow({ op, initial: { now } }: Staged): Promise<void> {
+  if (!now.pointer || contains(whole(now.window.size), now.pointer)) return;
+  await sleep(LEAVE_AFTER_MS, op.signal);
+  await need(op.adapter, 'pointer').move(toScreen(now.window, now.pointer));
+}
