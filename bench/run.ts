@@ -1,12 +1,14 @@
 // npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--commands N]
 //                  [--trials N] [--seed N] [--verbose]
-import { cpus } from 'node:os';
+import { cpus, tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
+import { compose } from '../src/compose.ts';
 import { benchBrowser } from './browser/run.ts';
 import { benchEndurance } from './desktop/endurance.ts';
 import { benchSnapshot } from './desktop/snapshot.ts';
 import { benchTasks } from './desktop/tasks.ts';
 import { benchFalsePasses } from './false-passes/run.ts';
+import { benchLayouts, FIRST_UNTUNED_SEED } from './guard/layouts.ts';
 import { benchPairs } from './guard/pairs.ts';
 import { benchSoak } from './guard/soak.ts';
 import { type Row, table } from './measure.ts';
@@ -44,6 +46,13 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   memory: onCorpus((opened) => memory(opened, looks)),
   templates: async () => benchTemplates({ corpus: corpus ? await openCorpus(corpus) : undefined, verbose }),
   pairs: onCorpus(({ folder }) => benchPairs(folder, verbose)),
+  layouts: () =>
+    benchLayouts(
+      compose(tmpdir()).vision,
+      Number(values.taps ?? 5000),
+      Number(values.seed ?? FIRST_UNTUNED_SEED),
+      verbose,
+    ),
   soak: () => benchSoak(taps, verbose),
   'false-passes': () =>
     benchFalsePasses({ trials: Number(values.trials ?? 2000), seed: Number(values.seed ?? 2027), verbose }),

@@ -44,7 +44,7 @@ const PACKAGES = {
   ],
   // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
   windows: [...DESKTOP, 'gcc'],
-  bench: [...DEMO, ...FIXTURES, ...ANIMATED_GAMES, 'mousepad', 'chromium'],
+  bench: [...DEMO, ...FIXTURES, ...ANIMATED_GAMES, 'fonts-ipafont-gothic', 'mousepad', 'chromium'],
 };
 
 /** @param {string} message @returns {never} */

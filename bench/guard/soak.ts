@@ -5,6 +5,7 @@ import { poll } from '../../src/core/time.ts';
 import { connect, hasCode, type LookData } from '../../src/index.ts';
 import { Fixture, fixturePath, PYTHON } from '../../test/rig/fixture.ts';
 import { quantiles, type Row, scratchFolder } from '../measure.ts';
+import { Dice } from './dice.ts';
 
 interface Button {
   readonly meaning: string;
@@ -21,56 +22,39 @@ const QUESTIONS = [
   '삭제할까요?',
 ];
 
-function diceOf(seed: number): { chance(share: number): boolean; pick<T>(from: readonly T[]): T; next(): number } {
-  let state = seed;
-  const next = (): number => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
-  return {
-    next,
-    chance: (share) => next() < share,
-    pick: <T>(from: readonly T[]) => from[Math.floor(next() * from.length)] as T,
-  };
-}
-
 const rectOf = ({ rect: [x, y, width, height] }: Button): Rect => ({ x, y, width, height });
 
 export async function benchSoak(taps: number, verbose: boolean): Promise<Row[]> {
-  const { chance, pick, next } = diceOf(20_261_225);
-  const rows = (): string[] =>
-    NAMES.map((name) => ({ name, order: next() }))
-      .sort((a, b) => a.order - b.order)
-      .slice(0, 4)
-      .map(({ name }) => name);
+  const dice = new Dice(20_261_225);
+  const rows = (): string[] => dice.shuffled(NAMES).slice(0, 4);
   const changes = [
-    () => ({ scene: pick(['menu', 'list', 'shop', 'pad']) }),
+    () => ({ scene: dice.pick(['menu', 'list', 'shop', 'pad']) }),
     () => ({ rows: rows() }),
-    () => ({ price: pick([3, 8, 30, 38, 80, 300]) }),
-    () => ({ question: pick(QUESTIONS) }),
+    () => ({ price: dice.pick([3, 8, 30, 38, 80, 300]) }),
+    () => ({ question: dice.pick(QUESTIONS) }),
     () => ({ question: null }),
-    () => ({ banner: pick([null, 'Saving', 'Level up']) }),
+    () => ({ banner: dice.pick([null, 'Saving', 'Level up']) }),
   ];
   const folder = scratchFolder();
   await using tap = await connect({ virtual: true, env: { ...process.env, TAPSIGHT_HOME: folder } });
   const game = new Fixture(folder);
   await tap.launch(PYTHON, { args: [fixturePath('game.py'), game.folder] });
 
-  const tally = { fresh: 0, needless: 0, stale: 0, wrong: 0, swallowed: 0, lost: 0 };
+  const tally = { fresh: 0, needless: 0, stale: 0, wrong: 0, lost: 0 };
   const gaps: number[] = [];
   for (let round = 0; round < taps; round += 1) {
     const start = Object.assign(
-      { dim: chance(0.8), pulse: chance(0.5), cursor: chance(0.5) },
+      { dim: dice.chance(0.8), pulse: dice.chance(0.5), cursor: dice.chance(0.5) },
       ...changes.map((change) => change()),
-      { question: chance(0.25) ? pick(QUESTIONS) : null },
+      { question: dice.chance(0.25) ? dice.pick(QUESTIONS) : null },
     );
-    const button = pick<Button>((await game.order(start)).buttons);
-    const look: LookData = chance(0.3) ? await tap.screenshot() : await tap.snapshot();
+    const button = dice.pick<Button>((await game.order(start)).buttons);
+    const look: LookData = dice.chance(0.3) ? await tap.screenshot() : await tap.snapshot();
     const middle = centre(rectOf(button));
     const region = look.items.find(({ bounds }) => bounds && contains(rectOf(button), centre(bounds)));
-    const point = { x: middle.x + Math.round((next() - 0.5) * 0.7 * button.rect[2]), y: middle.y };
+    const point = { x: middle.x + Math.round((dice.next() - 0.5) * 0.7 * button.rect[2]), y: middle.y };
     const at = region?.bounds ? centre(region.bounds) : point;
-    const change = Object.assign({}, ...changes.filter(() => chance(0.2)).map((each) => each()));
+    const change = Object.assign({}, ...changes.filter(() => dice.chance(0.2)).map((each) => each()));
     const { buttons }: { buttons: Button[] } = await game.order(change);
     const isFresh = buttons.findLast((other) => contains(rectOf(other), at))?.meaning === button.meaning;
     tally[isFresh ? 'fresh' : 'stale'] += 1;
@@ -79,18 +63,18 @@ export async function benchSoak(taps: number, verbose: boolean): Promise<Row[]> 
     let outcome: keyof typeof tally | undefined;
     let why = '';
     try {
-      const { guard, warnings } = await tap.click({ ref: region?.ref ?? `@${look.id}:${at.x},${at.y}`, report: false });
+      const { guard } = await tap.click({ ref: region?.ref ?? `@${look.id}:${at.x},${at.y}`, report: false });
       if (guard?.gapMs) gaps.push(guard.gapMs);
       const seen = await poll(async () => game.events('release').length > releases, Boolean, { timeout: 1000 });
       const hit = game.events('press').at(-1)?.on;
       if (!seen) outcome = 'lost';
-      else if (hit !== button.meaning) outcome = hit === null && warnings.length > 0 ? 'swallowed' : 'wrong';
+      else if (hit !== button.meaning) outcome = 'wrong';
     } catch (error) {
       if (!hasCode(error, 'STALE_FRAME')) throw error;
       if (isFresh) [outcome, why] = ['needless', error.message];
     }
     if (outcome) tally[outcome] += 1;
-    if (verbose && outcome && outcome !== 'swallowed')
+    if (verbose && outcome)
       console.log(round, outcome, button.meaning, JSON.stringify([start, change, region?.bounds ?? at]), why);
   }
   await tap.close();
@@ -99,7 +83,6 @@ export async function benchSoak(taps: number, verbose: boolean): Promise<Row[]> 
   return [
     { figure: 'wrong taps', value: `${tally.wrong} of ${tally.stale} stale`, target: '0' },
     { figure: 'needless refusals', value: `${tally.needless} of ${tally.fresh} fresh`, target: 'under 2%' },
-    { figure: 'taken by a modal that dims nothing, with a warning', value: tally.swallowed },
     { figure: 'presses that the game missed', value: tally.lost },
     { figure: 'last capture to press, ms', value: `median ${median}, 95% ${high}`, target: 'under 20' },
   ];

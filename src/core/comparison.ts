@@ -40,6 +40,8 @@ export interface Surface {
   readonly colour: number;
   /** An edge runs along each side of the box, as around a button. */
   readonly isClosed: boolean;
+  /** The share of the box that has another colour. */
+  readonly inkShare: number;
 }
 
 /** Two plates of one design differ by less in each channel, even if scenery shows through them. */

@@ -116,6 +116,30 @@ describe('the game receives a tap', () => {
     expect(await game.hits()).toEqual(['Play']);
   });
 
+  test('under a countdown, but not once the price above it has changed', async () => {
+    const spend = refIn(await lookAt({ scene: 'offer' }), 'Spend');
+    const shown = async () => namesOf((await cli.ok('snapshot')).items).join();
+    await expect.poll(shown).not.toBe(await shown());
+    await cli.ok('tap', spend, '--no-report');
+    await game.order({ price: 80 });
+    expect(await cli.refused('tap', spend)).toMatchObject(stale('context'));
+    expect(await game.hits()).toEqual(['Spend 30']);
+  });
+
+  test('on a row that zooms under the pointer, and again by the same ref', async () => {
+    const row = refIn(await lookAt({ scene: 'rows', animate: false }), 'Animations:');
+    for (let tap = 0; tap < 2; tap += 1) await cli.ok('tap', row, '--no-report');
+    expect(await game.hits()).toEqual(['Animations: row', 'Animations: row']);
+  });
+
+  test("on a caption that the game's pointer was left over", async () => {
+    await game.order({ scene: 'rows', animate: false });
+    await cli.ok('hover', '--text', 'Cancel', '--no-report');
+    expect(namesOf((await lookAt({ cursor: true, big_cursor: true })).items)).not.toContain('Cancel');
+    await cli.ok('tap', '--text', 'Cancel', '--no-report');
+    expect(await game.hits()).toEqual(['Cancel row']);
+  });
+
   test('on whatever is there, with --force', async () => {
     await game.order({ scene: 'shop' });
     expect((await cli.ok('tap', refIn(game.look, 'Options'), '--force', '--no-report')).guard.verdict).toBe('forced');

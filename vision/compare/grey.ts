@@ -15,6 +15,8 @@ const GREY_STEP = 24;
 const KEPT_CONTRAST = 0.82;
 /** The share of the ground, and of the ink, that must have turned grey. A pointer may hide the rest of the ink. */
 const GREYED = { ground: 0.7, ink: 0.4 };
+/** A pixel of a thin stroke has up to this share of the ground's colour. */
+const GROUND_TINT = 0.3;
 /** A glyph or a small icon has at least this many pixels of full colour. */
 const MIN_INK = 10;
 
@@ -23,8 +25,8 @@ function chroma(colour: number): number {
   return Math.max(red, green, blue) - Math.min(red, green, blue);
 }
 
-const isGrey = (colour: number): boolean =>
-  chroma(colour) <= CHROMA.grey && brightness(colour) >= GREY.darkest && brightness(colour) <= GREY.lightest;
+const isGrey = (colour: number, tint = 0): boolean =>
+  chroma(colour) <= CHROMA.grey + tint && brightness(colour) >= GREY.darkest && brightness(colour) <= GREY.lightest;
 
 const losesColour = (was: number, is: number): boolean =>
   isGrey(is) && chroma(was) >= CHROMA.colour && chroma(is) < chroma(was) / 2;
@@ -69,9 +71,11 @@ export function hasTurnedGrey(pair: Pair, { sameHover }: CompareHints): boolean 
     0.9,
   );
   const ink = shapes.filter(({ was }) => contrast(was, groundWas) >= Math.max(MIN_EDGE, 0.75 * strongest));
+  // Thin strokes are mixed with the colour of their ground.
+  const isGreyInk = (colour: number): boolean => isGrey(colour, GROUND_TINT * chroma(groundIs));
   const isOnSameGround = contrast(groundWas, groundIs) < MIN_EDGE;
   const fades = ({ was, is }: { was: number; is: number }): boolean =>
-    isGrey(is) &&
+    isGreyInk(is) &&
     isOnSameGround &&
     contrast(was, is) >= GREY_STEP &&
     contrast(is, groundWas) < KEPT_CONTRAST * contrast(was, groundWas);

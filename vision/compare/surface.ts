@@ -34,8 +34,11 @@ export function surfaceOf(picture: Picture, wanted: Rect): Surface {
     ...[x, x + width].map((column) => PROBES.filter((share) => isFlat(column, y + share * height, 1, 0))),
   ];
   const step = Math.ceil(Math.sqrt((width * height) / 150));
+  const samples = [...coloursIn(picture, place, step)];
+  const colour = medianColour(samples);
   return {
-    colour: medianColour([...coloursIn(picture, place, step)]),
+    colour,
+    inkShare: samples.filter((each) => contrast(each, colour) >= BOLD_EDGE).length / samples.length,
     isClosed: sides.every((flat) => flat.length < PROBES.length / 2),
   };
 }

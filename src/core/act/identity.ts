@@ -1,24 +1,12 @@
 // The refusals for an element that is no longer the one that the caller saw, or that a person could not use.
 import type { Window } from '../adapter.ts';
 import { TapsightError } from '../errors.ts';
+import { contextChange } from '../guard/element.ts';
 import { elementChange, fateOf } from '../identity/fate.ts';
-import { cluesOf } from '../layout/context.ts';
-import { isQuestion } from '../layout/pieces.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Look } from '../look/look.ts';
 import { blockerOf } from '../look/window-choice.ts';
 import { has } from '../vocabulary.ts';
 import { type ElementTarget, Refusal } from './target.ts';
-
-function questionOf(item: Item, { items, window }: Look): string {
-  if (item.role !== 'button' || !item.bounds) return '';
-  const texts = cluesOf(items, item, window.size).map((clue) => clue.text);
-  return texts.filter(isQuestion).join(' ');
-}
-
-function hasOtherQuestion({ item, seen }: ElementTarget, now: Item, fresh: Look): boolean {
-  const question = questionOf(item, seen);
-  return question !== '' && question !== questionOf(now, fresh);
-}
 
 export const coveredBy = (item: Item, cover: string, fresh: Look): Refusal =>
   new Refusal('TARGET_COVERED', `${describe(item)} is covered by ${cover}. Nothing was sent.`, {
@@ -30,7 +18,7 @@ export const coveredBy = (item: Item, cover: string, fresh: Look): Refusal =>
 function staleRef(target: ElementTarget, fresh: Look, reason: string, why: string): Refusal {
   const { item, seen } = target;
   const isLike = (other: Item): boolean =>
-    isElement(other) && !elementChange(item, seen, other, fresh) && !hasOtherQuestion(target, other, fresh);
+    isElement(other) && !elementChange(item, seen, other, fresh) && !contextChange(item, seen, other, fresh);
   // Not `filter`: each test is a pass over the look, and a long list may have thousands that pass.
   const found = fresh.items.find(isLike);
   const second = fresh.items.findLast(isLike) !== found;
@@ -59,9 +47,11 @@ export function reidentify(target: ElementTarget, fresh: Look): ElementItem {
       throw staleRef(target, fresh, 'gone', 'it is gone');
     case 'changed':
       throw staleRef(target, fresh, fate.change, fate.why);
-    default:
-      if (!hasOtherQuestion(target, fate.item, fresh)) return fate.item;
-      throw staleRef(target, fresh, 'question', 'the question above it has changed');
+    default: {
+      const why = contextChange(item, seen, fate.item, fresh);
+      if (why) throw staleRef(target, fresh, 'question', why);
+      return fate.item;
+    }
   }
 }
 

@@ -97,6 +97,7 @@ export function contextIn(vision: Comparer, look: PixelLook, aim: Shape): Target
     pieces: piecesIn(vision, look),
     size: whole(picture),
     outlines: vision.outlinesAround(picture, aim.bounds),
+    surfaceOf: (place: Rect) => vision.surfaceOf(picture, place),
   };
   return contextOf({ ...aim, surface: vision.surfaceOf(picture, aim.bounds) }, screen);
 }

@@ -28,7 +28,12 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   if (shareInside(there, whole(other.picture)) < 1 || shareInside(clue.bounds, whole(own.picture)) < 1) return 'holds';
   const [here, { text, isSure }] = [readingAt(own, clue.bounds), readingAt(other, there)];
   // Only text that reads the same can have pulsed or bobbed.
-  const hints = { ...hintsFor(clue.text, own, other), movedTo: there, inPlace: text !== here.text };
+  const hints = {
+    ...hintsFor(clue.text, own, other),
+    worded: true,
+    movedTo: there,
+    inPlace: text !== here.text || !text,
+  };
   const likeness = vision.compare(own.picture, other.picture, clue.bounds, hints);
   if (likeness === 'identical' || likeness === 'dimmed') return 'holds';
   const placeNow = from === 'before' ? there : clue.bounds;
@@ -38,7 +43,7 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   const hasSameWords = words === otherWords || isSlip(words, otherWords);
   if (!clue.numbersMatter && hasSameWords) return 'holds';
   const [was, is] = from === 'before' ? [here.text, text] : [text, here.text];
-  const tick = tickBetween(was, is, after.takenAt - before.takenAt);
+  const tick = tickBetween(was, is, after.takenAt - before.takenAt, here.isSure && isSure);
   if (tick) return tick === 'timer' || keepsChanging(vision, evidence, placeNow) ? 'holds' : 'ticking';
   if (text === '') return isScenery(vision, evidence, clue, placeNow) ? 'holds' : 'hidden';
   // A highlighted row may be redrawn in another font. If only one glyph differs, trust the pixels and not the reading.
@@ -117,7 +122,7 @@ function objectionTo(finding: Finding, { side }: Clue, place: Rect, what: string
 }
 
 export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Objection | undefined {
-  const { before, after, shift = NO_SHIFT } = evidence;
+  const { before, after, nearby, shift = NO_SHIFT } = evidence;
   const movesAlong = (clue: Clue): boolean => shift === NO_SHIFT || !clue.isHeading;
   const was = contextIn(vision, before, aim);
   const lost = was.clues.filter(movesAlong).flatMap((clue) => {
@@ -145,7 +150,10 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
       was.foreign.some((old) => (isWorded(old) ? isAt(clue, old) : isFieldShaped(old) && isAt(clue, old)))
     )
       return false;
-    const mayBeScenery = !clue.isSure && !now.panel;
+    const mayBeScenery =
+      !clue.isSure &&
+      !now.panel &&
+      !(nearby && vision.newMarks(before.picture, [after.picture, ...nearby], clue.bounds).length > 0);
     return !mayBeScenery && !hasOwnPlate(vision, evidence, clue.bounds, moved.bounds);
   }
   const isChecked = (clue: Clue): boolean =>

@@ -14,6 +14,8 @@ const MAX_NEW_ITEMS = 30;
 const STANDING_SHARE = 0.8;
 /** A control's own plate is less than this many times the area of its box. */
 const PLATE_AREAS = 2.2;
+/** A panel with a message and a button is at least this many times as high as the button. */
+const BUTTON_HEIGHTS = 1.9;
 /** A toast is less than this many times as high as its icon. */
 const TOAST_HEIGHTS = 3;
 /** A tooltip covers less of the frame than this. */
@@ -39,7 +41,12 @@ function holdsControl(inside: readonly Piece[], panel: Rect, ground: Surface, fr
     .filter(standsOut);
   const icons = controls.filter((control) => !isWorded(control));
   if (inside.length < 2) return false;
-  if (controls.length > icons.length) return true;
+  // A tooltip that lies across an old button is no higher than that button. A bar that asks something has two answers.
+  const isButton = (control: Piece): boolean =>
+    isWorded(control) &&
+    (panel.height >= BUTTON_HEIGHTS * control.bounds.height ||
+      twinsOf(control, controls.filter(isWorded), 'x').length > 0);
+  if (controls.some(isButton)) return true;
   const hasText = inside.some(({ text }) => hasWords(text));
   if (hasText && icons.some(({ bounds }) => panel.height > TOAST_HEIGHTS * bounds.height)) return true;
   return icons.some((icon) => twinsOf(icon, icons, 'x').length > 0) || hasFlatButtons(inside, panel, frame);

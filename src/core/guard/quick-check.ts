@@ -40,8 +40,13 @@ export function looksTheSame(
   picture: Picture,
   pointer?: Point,
 ): boolean {
-  const holds = ({ bounds, text }: Shape): boolean =>
-    isUnchanged(vision.compare(look.picture, picture, bounds, hintsFor(text, look, { pointer })));
+  const holds = ({ bounds, text, isControl }: Shape): boolean =>
+    isUnchanged(
+      vision.compare(look.picture, picture, bounds, {
+        ...hintsFor(text, look, { pointer }),
+        ...(!isControl && { worded: true }),
+      }),
+    );
   return sameSize(picture, look.picture) && holds(aim) && clues.every(holds);
 }
 

@@ -1,5 +1,5 @@
 // Telling a timer from a price: a timer's number moves by the seconds that have passed.
-import { isSlip, lettersOf } from '../look/text-match.ts';
+import { isNearMiss, isSlip, lettersOf } from '../look/text-match.ts';
 
 /** A timer rounds its seconds, and a game's clock may run a little fast. */
 const SLACK = { seconds: 2, share: 1.25 };
@@ -47,12 +47,16 @@ export function isOnlyTime(text: string): boolean {
 /**
  * How one text became another, if a timer could have done it:
  * - `timer`: the number that changed is written as a time, such as "0:42", "18s" or "18초".
- * - `maybe`: it has no such form, but has gone down about as fast as seconds pass.
+ * - `maybe`: it has no such form, but has gone down about as fast as seconds pass. Or OCR is not sure of the words around it.
  */
-export function tickBetween(was: string, is: string, elapsedMs: number): 'timer' | 'maybe' | undefined {
+export function tickBetween(was: string, is: string, elapsedMs: number, isSure = true): 'timer' | 'maybe' | undefined {
   const [before, after] = [countsIn(was), countsIn(is)];
   const [words, wordsNow] = [lettersOf(was), lettersOf(is)];
-  if (before.length !== after.length || !(words === wordsNow || isSlip(words, wordsNow))) return undefined;
+  const hasSameWords = words === wordsNow || isSlip(words, wordsNow);
+  const mayHaveSameWords =
+    !isSure &&
+    (isNearMiss(words, wordsNow) || isNearMiss(wordsNow, words) || Math.max(words.length, wordsNow.length) <= 3);
+  if (before.length !== after.length || !(hasSameWords || mayHaveSameWords)) return undefined;
   const [change, another] = before.flatMap((from, index) => {
     const to = after[index];
     return to && to.written !== from.written ? { from, to } : [];
@@ -61,7 +65,7 @@ export function tickBetween(was: string, is: string, elapsedMs: number): 'timer'
   const { from, to } = change;
   const fallen = from.seconds - to.seconds;
   if (Math.abs(fallen) > (SLACK.share * elapsedMs) / 1000 + SLACK.seconds) return undefined;
-  if (from.form === 'clock' && to.form === 'clock') return 'timer';
+  if (from.form === 'clock' && to.form === 'clock') return hasSameWords ? 'timer' : 'maybe';
   if (fallen <= 0) return undefined;
-  return from.form === 'seconds' && to.form === 'seconds' ? 'timer' : 'maybe';
+  return hasSameWords && from.form === 'seconds' && to.form === 'seconds' ? 'timer' : 'maybe';
 }

@@ -1,4 +1,6 @@
 // What gives a target its meaning: the text and pictures of its row, card or dialog. Only geometry decides, never words.
+
+import { isSameSurface, type Surface } from '../comparison.ts';
 import {
   area,
   clearOf,
@@ -14,11 +16,14 @@ import {
 } from '../geometry.ts';
 import type { Item } from '../look/look.ts';
 import {
+  asRead,
   byGapTo,
   hasDigits,
-  hasWords,
   isFieldShaped,
+  isIcon,
   isQuestion,
+  isSlider,
+  isText,
   isWorded,
   type Piece,
   piecesOf,
@@ -36,6 +41,8 @@ const ADJACENT = 1.25;
 const MAX_PANEL_SHARE = 0.7;
 /** In heights of the target: the room that a picture may take next to the text of a row or a card. */
 const PICTURE_ROOM = 2.5;
+/** Pieces are compared in pairs, so only the nearest of a crowded screen are considered. */
+const MAX_PIECES = 80;
 /** In pixels: the thickness of a border. */
 const SAME_SIDE = 5;
 
@@ -63,6 +70,7 @@ export interface Screen {
   readonly size: Size;
   /** The rectangles that are drawn around the target, smallest first. */
   readonly outlines: readonly Rect[];
+  surfaceOf?(place: Rect): Surface;
 }
 
 const liesIn = (shape: Shape, rect: Rect): boolean => shareInside(shape.bounds, rect) > 0.6;
@@ -79,8 +87,8 @@ function sharesTwoSides(a: Rect, b: Rect): boolean {
 /** The smallest outline with words in it. A title bar or a table's cell borders divide a panel, so it grows past those. */
 function panelOf(target: Shape, pieces: readonly Piece[], { outlines, size }: Screen): Rect | undefined {
   const twins = [...twinsOf(target, pieces, 'y'), ...twinsOf(target, pieces, 'x')];
-  const twinsIn = (rect: Rect): number => twins.filter((twin) => liesIn(twin, rect)).length;
-  const texts = pieces.filter((piece) => hasWords(piece.text) && !twins.includes(piece));
+  const twinsIn = (rect: Rect): number => twins.filter(({ bounds }) => gap(bounds, rect) <= SAME_SIDE).length;
+  const texts = pieces.filter((piece) => isText(asRead(piece, undefined)) && !twins.includes(piece));
   const fitting = outlines.filter((outline) => area(outline) <= MAX_PANEL_SHARE * area(size));
   const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
   if (!first) return undefined;
@@ -109,8 +117,8 @@ function rowOf(target: Shape, line: readonly Piece[], bounds: Rect): Piece[] {
   );
   const isNext = (piece: Piece | undefined): piece is Piece =>
     piece !== undefined && gap(piece.bounds, place) <= ADJACENT * place.height;
-  if (isFieldShaped(target) && !isWorded(target)) {
-    const [before, after] = [left.find(isWorded), right.find(isWorded)];
+  if (isSlider(target)) {
+    const [before, after] = [left.find(isText), right.find(isText)];
     // A slider with its value close on the right: text further off on the left is the value of the slider before it.
     const isOfNeighbour =
       before &&
@@ -139,7 +147,7 @@ function linesFrom(target: Shape, buttons: Rect, pieces: readonly Piece[], way: 
   const place = target.bounds;
   // A dialog's buttons may sit at its right while its text starts at the left. A menu's heading stands right above it.
   const isOneLine = buttons.height < 2 * place.height;
-  const band = grow(buttons, (isOneLine && isWorded(target) ? REACH.sideways : 1) * place.height, 0);
+  const band = grow(buttons, (isOneLine && !isIcon(target) ? REACH.sideways : 1) * place.height, 0);
   const distance = ({ bounds }: Piece, from: Rect): number =>
     way < 0 ? from.y - bounds.y - bounds.height : bounds.y - from.y - from.height;
   const lines: Piece[] = [];
@@ -148,7 +156,7 @@ function linesFrom(target: Shape, buttons: Rect, pieces: readonly Piece[], way: 
     .sort((a, b) => distance(a, buttons) - distance(b, buttons));
   for (const piece of ahead) {
     const last = lines.at(-1)?.bounds;
-    const heights = isWorded(target) || isQuestion(piece.text) ? (way < 0 ? REACH.above : REACH.below) : 1;
+    const heights = !isIcon(target) || isQuestion(piece.text) ? (way < 0 ? REACH.above : REACH.below) : 1;
     const isNear = distance(piece, buttons) <= heights * Math.max(place.height, piece.bounds.height);
     if (isNear || (last && distance(piece, last) <= REACH.nextLine * last.height)) lines.push(piece);
   }
@@ -165,26 +173,26 @@ function piecesAround(pieces: readonly Piece[], place: Rect): Piece[] {
   });
 }
 
-/** More than a full screen shows. The rules compare pieces in pairs, which takes minutes for all of a long page. */
-const MOST_PIECES = 600;
-
-/** Of a long page, the nearest pieces within a screen's height. They keep their order. */
-function piecesInReach({ pieces, size }: Screen, place: Rect): readonly Piece[] {
-  if (pieces.length <= MOST_PIECES) return pieces;
-  const near = pieces.filter(({ bounds }) => Math.abs(bounds.y - place.y) <= size.height);
-  const nearest = new Set(near.toSorted(byGapTo(place)).slice(0, MOST_PIECES));
-  return near.filter((piece) => nearest.has(piece));
+/** Those on the target's line come first, since a row may be very wide. */
+function nearest(pieces: readonly Piece[], place: Rect): readonly Piece[] {
+  if (pieces.length <= MAX_PIECES) return pieces;
+  const distance = ({ bounds }: Piece): number => (onOneLine(bounds, place) ? 0 : gap(bounds, place));
+  return pieces.toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_PIECES);
 }
 
 export function contextOf(target: Shape, screen: Screen): TargetContext {
   const place = target.bounds;
-  const around = piecesAround(piecesInReach(screen, place), place);
+  const around = piecesAround(nearest(screen.pieces, place), place);
   const panel = panelOf(target, around, screen);
   const limits = panel ?? { x: 0, y: 0, ...screen.size };
-  const inPanel = panel ? around.filter((piece) => liesIn(piece, panel)) : around;
-
-  const twins = { x: twinsOf(target, inPanel, 'x'), y: twinsOf(target, inPanel, 'y') };
-  const rest = inPanel.filter((piece) => !twins.x.includes(piece) && !twins.y.includes(piece));
+  const held = panel ? around.filter((piece) => liesIn(piece, panel)) : around;
+  const twins = { x: twinsOf(target, held, 'x'), y: twinsOf(target, held, 'y') };
+  const ground = panel && screen.surfaceOf?.(panel);
+  const hasOwnColour = ground && target.surface && !isSameSurface(ground, target.surface);
+  const rest = held
+    .filter((piece) => !twins.x.includes(piece) && !twins.y.includes(piece))
+    .map((piece) => asRead(piece, hasOwnColour ? ground : undefined));
+  const inPanel = [...rest, ...twins.x, ...twins.y];
   const cells = { x: cellOf(place, twins.x, rest, 'x'), y: cellOf(place, twins.y, rest, 'y') };
   const inGrid = (['x', 'y'] as const).flatMap((axis): [Axis, Cell<Piece>][] => {
     const cell = cells[axis];
@@ -224,14 +232,14 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
   const candidates = rest.filter((piece) => isRepeated(piece) || !isCounter(piece, place, panel, screen.size));
   const line = [...candidates, ...twins.x].filter((piece) => isOnLine(piece) && isInCell(piece));
   const row = rowOf(target, line, limits).filter(
-    (piece) => !twins.x.includes(piece) && (isRepeated(piece) || (isWorded(piece) ? panel || !cells.y : panel)),
+    (piece) => !twins.x.includes(piece) && (isRepeated(piece) || (isText(piece) ? panel || !cells.y : panel)),
   );
   const offLine = candidates.filter((piece) => !isOnLine(piece) && !isLabelOfOther(piece) && isShown(piece));
   const buttons = [...twins.x, ...twins.y].map(({ bounds }) => bounds).reduce(union, place);
   // "Back" in the top bar has nothing to do with the page below it.
   const isInTopBar = place.y + place.height <= CORNER.down * screen.size.height;
   const lines = offLine.filter(
-    (piece) => isWorded(piece) && (!isInTopBar || hasDigits(piece.text) || piece.bounds.y < place.y),
+    (piece) => isText(piece) && (!isInTopBar || hasDigits(piece.text) || piece.bounds.y < place.y),
   );
   const inReach = panel ? offLine : ([-1, 1] as const).flatMap((way) => linesFrom(target, buttons, lines, way));
   const own = inGrid.length > 0 ? offLine.filter((piece) => isInCell(piece) && isRepeated(piece)) : [];
@@ -251,10 +259,12 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
       (isOnLine(piece) || !isShown(piece) || standsAlone(piece)));
   const clues = kept.map(clueOf).sort(byGapTo(place));
   return {
-    clues: clues.filter(isWorded),
+    clues: clues.filter(isText),
     panel,
     zone: zoneOf(place, clues, panel, cells, limits),
-    foreign: around.filter((piece) => !kept.includes(piece) && (isWorded(piece) || isOwnControl(piece))),
+    foreign: [...inPanel, ...around.filter((piece) => !held.includes(piece))].filter(
+      (piece) => !kept.includes(piece) && (isText(piece) || isOwnControl(piece)),
+    ),
   };
 }
 

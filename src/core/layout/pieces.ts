@@ -1,5 +1,5 @@
 // Items as the layout sees them: a box, the text that was read in it, and whether it can be pressed.
-import type { Surface } from '../comparison.ts';
+import { isSameSurface, type Surface } from '../comparison.ts';
 import { gap, type Rect } from '../geometry.ts';
 import { type Item, isElement, textReadIn } from '../look/look.ts';
 import { lettersOf } from '../look/text-match.ts';
@@ -46,6 +46,9 @@ export const hasWords = (text: string): boolean => lettersOf(text).length >= 2 |
 
 export const isWorded = ({ text }: Pick<Shape, 'text'>): boolean => hasWords(text) || hasDigits(text);
 
+/** Text may have no words, if it is in a script that OCR cannot read. */
+export const isText = (shape: Shape): boolean => isWorded(shape) || !shape.isControl;
+
 export const isWordless = (item: Item): boolean => !isWorded({ text: textReadIn(item) });
 
 export const isQuestion = (text: string): boolean => /[?？؟]/.test(text);
@@ -55,6 +58,31 @@ const FIELD_ASPECT = 4;
 
 export const isFieldShaped = ({ isControl, bounds }: Shape): boolean =>
   isControl && bounds.width >= FIELD_ASPECT * bounds.height;
+
+/** A word that could not be read is listed as a wordless control. It is wider than an icon, and a slider is wider still. */
+const UNREAD_WORD = { leastAspect: 1.5, mostAspect: 7, leastInk: 0.12 };
+
+export const isIcon = (shape: Shape): boolean =>
+  !isText(shape) && shape.bounds.width < UNREAD_WORD.leastAspect * shape.bounds.height;
+
+export const isSlider = (shape: Shape): boolean =>
+  !isText(shape) && shape.bounds.width > UNREAD_WORD.mostAspect * shape.bounds.height;
+
+/**
+ * The piece as text, if it is text that the detector took for a control. `ground` is the panel's surface, given only if the
+ * panel's buttons have another.
+ */
+export function asRead(piece: Piece, ground: Surface | undefined): Piece {
+  const { isControl, surface, bounds } = piece;
+  if (!isControl || !surface || isElement(piece.item)) return piece;
+  if (isWorded(piece)) return ground && isSameSurface(surface, ground) ? { ...piece, isControl: false } : piece;
+  const aspect = bounds.width / bounds.height;
+  const isWord =
+    aspect >= UNREAD_WORD.leastAspect && aspect <= UNREAD_WORD.mostAspect && surface.inkShare >= UNREAD_WORD.leastInk;
+  const isCutFromCard =
+    aspect >= UNREAD_WORD.leastAspect && ground && isSameSurface(surface, ground) && surface.inkShare > 0;
+  return isWord || isCutFromCard ? { ...piece, isControl: false, isSure: false } : piece;
+}
 
 /** A comparison for sorting: nearest to `place` first. */
 export const byGapTo =

@@ -91,7 +91,8 @@ export function twinsOf<T extends Shape>(target: Shape, shapes: readonly T[], ax
     if (target.isControl && !isControl && axis === 'y' && isInMenu(place, bounds, shapes)) return true;
     if (isControl !== target.isControl || !isAbout(bounds.height, place.height)) return false;
     // A price may have the size of its button.
-    if (hasDigits(text) && hasWords(target.text) && !hasDigits(target.text) && !hasWords(text)) return false;
+    const isPrice = hasDigits(text) && hasWords(target.text) && !hasDigits(target.text) && !hasWords(text);
+    if (isPrice && !isNextRow(place, bounds, shapes)) return false;
     if (!isControl) return axis === 'y' && (isMenuLine(place, bounds, shapes) || isNextRow(place, bounds, shapes));
     if (Math.max(bounds.width, place.width) >= 2 * Math.min(bounds.width, place.width)) return false;
     // The part of a card above its button can have the button's size, but it has another colour.

@@ -264,7 +264,7 @@ async function isHoverEffect(op: Operation, window: Window, watched: Watched, ob
   if (objection.check === 'context' && !objection.doubt) return false;
   const aside = pointAside(window, watched.aim, watched.look.pointer);
   await movePointer(op, window, aside);
-  const changed = { bounds: objection.place, text: '', isControl: false };
+  const changed = { bounds: objection.place, text: '', isControl: true };
   const clues = objection.check === 'target' ? watched.clues : [...watched.clues, changed];
   return (await waitForMatch(op, window, { ...watched, clues }, aside, LINGER_MS)).matches;
 }

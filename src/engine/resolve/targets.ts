@@ -29,6 +29,7 @@ import { missOf } from '../look/templates.ts';
 import type { AimArgs, SeeingArgs, TargetArgs, WindowArgs } from '../options.ts';
 import { appExited, hasEnded } from './app-end.ts';
 import { findWindow, ifNoWindow, type Scene } from './find-window.ts';
+import { uncoverCaption } from './uncover.ts';
 
 const SELECTOR_INTERVAL_MS = 100;
 
@@ -174,9 +175,18 @@ export async function aim(
   if (!isSelector(args))
     throw badArgs('No target was given.', 'Give a ref such as @k3f9x2:e7, or a selector such as --text Save.');
 
+  let mayUncover = true;
   const attempt = async (): Promise<Aimed | TapsightError> => {
     const stage = await stageWindow(context, args);
     const target = await pickOne(context, stage.initial.now, args, suits);
+    const moveBack =
+      mayUncover && hasCode(target, 'ELEMENT_NOT_FOUND') && (await uncoverCaption(context, stage, args.text));
+    if (moveBack) {
+      mayUncover = false;
+      const again = await attempt();
+      if (again instanceof TapsightError) await moveBack();
+      return again;
+    }
     return target instanceof Refusal ? target : { ...stage, target };
   };
   function isFinal(result: Aimed | TapsightError): boolean {

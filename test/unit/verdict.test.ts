@@ -1,0 +1,128 @@
+// The verdict on drawn frames. The items are given, so no model runs.
+import { describe, expect, test } from 'vitest';
+import { grow, type Rect } from '../../src/core/geometry.ts';
+import { aimAtItem, type PixelLook } from '../../src/core/guard/aim.ts';
+import { findAgain, judge } from '../../src/core/guard/verdict.ts';
+import type { Role } from '../../src/core/vocabulary.ts';
+import { comparer } from '../../vision/compare/comparer.ts';
+import { button, draw, iconButton, plate, scenery, words } from '../vision/support/scenes.ts';
+import { box, region } from './support.ts';
+
+interface Thing {
+  readonly svg: string;
+  readonly item?: [Role, string, Rect];
+}
+
+const panel = (bounds: Rect): Thing => ({ svg: plate(bounds, '#30384c') });
+const text = (name: string, x: number, y: number): Thing => ({
+  svg: words(name, x, y + 14),
+  item: ['text', name, box(x, y - 1, 11 * name.length, 19)],
+});
+const control = (name: string, bounds: Rect, recolour = (svg: string) => svg): Thing => ({
+  svg: recolour(button(bounds, name)),
+  item: ['control', name, bounds],
+});
+
+async function lookAt(things: readonly Thing[], seconds: number): Promise<PixelLook> {
+  const items = things.flatMap(({ item }, index) => (item ? region(index + 1, ...item) : []));
+  const picture = await draw([scenery(seconds), ...things.map(({ svg }) => svg)]);
+  return { picture, items, pointer: { x: 630, y: 390 }, takenAt: 1000 * seconds };
+}
+
+/** The target is the first control. The scenery moves between the frames. */
+async function verdictOn(was: readonly Thing[], is: readonly Thing[], { later = is, strict = false } = {}) {
+  const [before, after, next] = await Promise.all([lookAt(was, 0), lookAt(is, 3), lookAt(later, 4)]);
+  const target = before.items.find(({ role }) => role === 'control');
+  const aim = target?.bounds ? aimAtItem(target, target.bounds) : expect.unreachable();
+  const evidence = { before, after, nearby: [next.picture] };
+  const objection = judge(comparer, evidence, aim, strict);
+  return objection && { ...objection, found: findAgain(comparer, evidence, aim, objection)?.bounds };
+}
+
+const SPEND = box(240, 180, 130, 40);
+const dialog = (above: string, below: string, target = control('Spend', SPEND)): Thing[] => [
+  panel(box(150, 110, 320, 160)),
+  text(above, 180, 135),
+  target,
+  text(below, 235, 236),
+];
+const OFFER = dialog('This will cost 30 gems.', 'Closes in 18s');
+const list = (names: readonly string[]): Thing[] => [
+  panel(box(100, 80, 440, 180)),
+  ...names.flatMap((name, row) => [text(name, 120, 108 + 52 * row), control('Drop', box(420, 98 + 52 * row, 100, 36))]),
+];
+
+describe('the verdict refuses', () => {
+  test('one digit above or below the target', async () => {
+    expect(await verdictOn(OFFER, dialog('This will cost 80 gems.', 'Closes in 15s'))).toMatchObject({
+      check: 'context',
+    });
+    expect(await verdictOn(dialog('Iron Sword', '30 gold'), dialog('Iron Sword', '38 gold'))).toMatchObject({
+      check: 'context',
+    });
+  });
+
+  test('a price that has fallen as fast as a countdown, and then stays', async () => {
+    expect(await verdictOn(dialog('Iron Sword', '38 gold'), dialog('Iron Sword', '35 gold'))).toMatchObject({
+      doubt: 'ticking',
+    });
+  });
+
+  test('rows that have shifted, and finds where the target went', async () => {
+    const verdict = await verdictOn(list(['Sword', 'Torch', 'Rope']), list(['Helmet', 'Sword', 'Torch']));
+    expect(verdict).toMatchObject({ check: 'context', found: box(420, 150, 100, 36) });
+  });
+
+  test('another picture on a card, though no item shows it', async () => {
+    const card = (symbol: 'star' | 'bolt'): Thing[] => [
+      panel(box(220, 70, 170, 170)),
+      { svg: iconButton(box(280, 85, 50, 50), symbol) },
+      text('30 gold', 268, 150),
+      control('Unlock', SPEND),
+    ];
+    expect(await verdictOn(card('star'), card('bolt'))).toMatchObject({ check: 'context' });
+    expect(await verdictOn(card('star'), card('star'))).toBeUndefined();
+  });
+
+  test.each([
+    ['plate', '#2f6fd0', '#787878'],
+    ['caption', 'fill="#fff"', 'fill="#b8b8b8"'],
+  ])('a button whose %s alone has turned grey', async (_, from, to) => {
+    const greyed = control('Spend', SPEND, (svg) => svg.replace(from, to));
+    expect(await verdictOn(OFFER, dialog('This will cost 30 gems.', 'Closes in 18s', greyed))).toMatchObject({
+      check: 'target',
+    });
+  });
+
+  test('a new panel with a button, and gives the target again', async () => {
+    const modal = [
+      panel(box(20, 285, 230, 105)),
+      text('Connection lost', 50, 300),
+      control('Retry', box(80, 335, 110, 36)),
+    ];
+    expect(await verdictOn(OFFER, [...OFFER, ...modal])).toMatchObject({ check: 'panel', found: SPEND });
+  });
+});
+
+describe('the verdict lets through', () => {
+  test('a countdown, and a counter in a corner', async () => {
+    const later = [...dialog('This will cost 30 gems.', 'Closes in 15s'), text('Gold 95', 540, 14)];
+    expect(await verdictOn([...OFFER, text('Gold 12', 540, 14)], later)).toBeUndefined();
+  });
+
+  test('a countdown with no unit, once it is seen to tick', async () => {
+    const at = (seconds: number) => dialog('Iron Sword', `Restam ${seconds}`);
+    expect(await verdictOn(at(18), at(15), { later: at(14) })).toBeUndefined();
+  });
+
+  test("a change in a neighbour's row", async () => {
+    expect(await verdictOn(list(['Sword', 'Torch', 'Rope']), list(['Sword', 'Helmet', 'Rope']))).toBeUndefined();
+  });
+
+  test('a toast, unless it is strict', async () => {
+    const toast = text('Game saved', 260, 330);
+    const shown = [...OFFER, panel(grow(box(260, 330, 110, 18), 12)), toast];
+    expect(await verdictOn(OFFER, shown)).toBeUndefined();
+    expect(await verdictOn(OFFER, shown, { strict: true })).toMatchObject({ check: 'panel' });
+  });
+});
