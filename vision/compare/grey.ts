@@ -2,7 +2,7 @@
 import type { CompareHints } from '../../src/core/comparison.ts';
 import { area, grow } from '../../src/core/geometry.ts';
 import { isPlate } from './excuses.ts';
-import { brightness, contrast, medianColour, quantile } from './patch.ts';
+import { brightness, contrast, medianColour, quantile, SAME_COLOUR } from './patch.ts';
 import { MIN_EDGE, type Pair } from './shapes.ts';
 
 /** Channels this far apart make a colour. Greys are often tinted a little, by up to `grey`. */
@@ -34,9 +34,22 @@ const losesColour = (was: number, is: number): boolean =>
 const shareOf = <T>(all: readonly T[], counts: (each: T) => boolean): number =>
   all.filter(counts).length / (all.length || 1);
 
-export function hasTurnedGrey(pair: Pair, { sameHover }: CompareHints): boolean {
-  const { before, after, place } = pair;
-  // A plate's border is left out. It may be bolder than the caption, and keep its colour.
+interface Pixel {
+  readonly was: number;
+  readonly is: number;
+  /** The strongest edge beside it that both pictures have, in each picture. 0 if there is none. */
+  readonly edgeWas: number;
+  readonly edgeIs: number;
+}
+
+interface Face {
+  readonly pixels: readonly Pixel[];
+  readonly groundWas: number;
+  readonly groundIs: number;
+}
+
+/** The inside of a place. A plate's border is left out, since it may be bolder than the caption and keep its colour. */
+function faceOf({ before, after, place }: Pair): Face {
   const side = Math.min(place.width, place.height);
   const face = grow(
     place,
@@ -44,47 +57,88 @@ export function hasTurnedGrey(pair: Pair, { sameHover }: CompareHints): boolean 
     -Math.floor((side >= 24 ? 0.22 : 0.1) * side),
   );
   const step = Math.ceil(Math.sqrt(area(face) / 4000));
-  const pixels: { was: number; is: number; isOnShape: boolean }[] = [];
-  const lasts = (edge: number): boolean => Math.min(before.edges[edge] ?? 0, 2 * (after.edges[edge] ?? 0)) >= MIN_EDGE;
+  const pixels: Pixel[] = [];
   for (let y = face.y; y < face.y + face.height; y += step) {
     for (let x = face.x; x < face.x + face.width; x += step) {
       const at = y * before.width + x;
-      const isOnShape = lasts(2 * at) || lasts(2 * at + 1) || lasts(2 * at - 2) || lasts(2 * (at - before.width) + 1);
-      pixels.push({ was: before.colours[at] ?? 0, is: after.colours[at] ?? 0, isOnShape });
+      let [edgeWas, edgeIs] = [0, 0];
+      for (const edge of [2 * at, 2 * at + 1, 2 * at - 2, 2 * (at - before.width) + 1]) {
+        const [was, is] = [before.edges[edge] ?? 0, after.edges[edge] ?? 0];
+        if (was > edgeWas && Math.min(was, 2 * is) >= MIN_EDGE) [edgeWas, edgeIs] = [was, is];
+      }
+      pixels.push({ was: before.colours[at] ?? 0, is: after.colours[at] ?? 0, edgeWas, edgeIs });
     }
   }
   const sample = pixels.filter((_, index) => index % 7 === 0);
-  const [groundWas, groundIs] = [medianColour(sample.map(({ was }) => was)), medianColour(sample.map(({ is }) => is))];
+  return {
+    pixels,
+    groundWas: medianColour(sample.map(({ was }) => was)),
+    groundIs: medianColour(sample.map(({ is }) => is)),
+  };
+}
 
-  const ground = pixels.filter(({ was, isOnShape }) => !isOnShape && contrast(was, groundWas) < 2 * MIN_EDGE);
+function isPlateGreyed(pair: Pair, { pixels, groundWas, groundIs }: Face, sameHover: boolean): boolean {
+  const ground = pixels.filter(({ was, edgeWas }) => edgeWas === 0 && contrast(was, groundWas) < 2 * MIN_EDGE);
+  const isGreyed = ({ was, is }: Pixel): boolean =>
+    losesColour(was, is) || (sameHover && isGrey(is) && contrast(was, is) >= GREY_STEP);
+  if (ground.length <= pixels.length / 4 || shareOf(ground, isGreyed) < GREYED.ground) return false;
   // Scenery behind a bare caption turns grey too, when a cloud passes. It is then seldom as even as a plate.
-  const isEven = shareOf(ground, ({ was, is }) => Math.max(contrast(was, groundWas), contrast(is, groundIs)) < 6) > 0.9;
-  if (isEven || isPlate(pair)) {
-    const isGreyed = ({ was, is }: { was: number; is: number }): boolean =>
-      losesColour(was, is) || (sameHover === true && isGrey(is) && contrast(was, is) >= GREY_STEP);
-    if (ground.length > pixels.length / 4 && shareOf(ground, isGreyed) >= GREYED.ground) return true;
-  }
+  const isEven = ({ was, is }: Pixel): boolean =>
+    Math.max(contrast(was, groundWas), contrast(is, groundIs)) < SAME_COLOUR;
+  return shareOf(ground, isEven) > 0.9 || isPlate(pair);
+}
 
-  const shapes = pixels.filter(({ isOnShape }) => isOnShape);
+function isInkGreyed({ pixels, groundWas, groundIs }: Face): boolean {
+  const shapes = pixels.filter(({ edgeWas }) => edgeWas > 0);
   const strongest = quantile(
     shapes.map(({ was }) => contrast(was, groundWas)),
     0.9,
   );
   const ink = shapes.filter(({ was }) => contrast(was, groundWas) >= Math.max(MIN_EDGE, 0.75 * strongest));
-  // Thin strokes are mixed with the colour of their ground.
-  const isGreyInk = (colour: number): boolean => isGrey(colour, GROUND_TINT * chroma(groundIs));
-  const isOnSameGround = contrast(groundWas, groundIs) < MIN_EDGE;
-  const fades = ({ was, is }: { was: number; is: number }): boolean =>
-    isGreyInk(is) &&
-    isOnSameGround &&
+  const fades = ({ was, is }: Pixel): boolean =>
+    // Thin strokes are mixed with the colour of their ground.
+    isGrey(is, GROUND_TINT * chroma(groundIs)) &&
+    contrast(groundWas, groundIs) < MIN_EDGE &&
     contrast(was, is) >= GREY_STEP &&
     contrast(is, groundWas) < KEPT_CONTRAST * contrast(was, groundWas);
-  if (ink.length >= MIN_INK && shareOf(ink, (pixel) => losesColour(pixel.was, pixel.is) || fades(pixel)) >= GREYED.ink)
-    return true;
-
-  // An icon's colour may lie inside a bold outline, which stays as it is.
-  const coloured = pixels.filter(({ was }) => chroma(was) >= CHROMA.colour && contrast(was, groundWas) >= 2 * MIN_EDGE);
   return (
-    !pair.worded && coloured.length >= MIN_INK && shareOf(coloured, ({ was, is }) => losesColour(was, is)) >= GREYED.ink
+    ink.length >= MIN_INK && shareOf(ink, (pixel) => losesColour(pixel.was, pixel.is) || fades(pixel)) >= GREYED.ink
+  );
+}
+
+/** A box may hold more than the button, and then has no one ground. All that has changed in it is a caption that has faded. */
+function hasPartFaded({ pixels }: Face): boolean {
+  const changed = pixels.filter(({ was, is }) => contrast(was, is) >= GREY_STEP);
+  return (
+    changed.length >= 2 * MIN_INK &&
+    shareOf(changed, ({ edgeWas, edgeIs }) => edgeIs < KEPT_CONTRAST * edgeWas) >= GREYED.ground &&
+    shareOf(changed, ({ is }) => isGrey(is, CHROMA.grey)) >= GREYED.ink / 2
+  );
+}
+
+/** A solid part, such as the knob of a slider, has turned grey, and nothing else has changed. */
+function isPartGreyed({ pixels }: Face): boolean {
+  const changed = pixels.filter(({ was, is }) => contrast(was, is) >= GREY_STEP);
+  const rim = changed.filter(({ edgeWas }) => edgeWas > 0);
+  return (
+    rim.length >= MIN_INK &&
+    shareOf(rim, ({ edgeWas, edgeIs }) => edgeIs < KEPT_CONTRAST * edgeWas) >= GREYED.ground &&
+    shareOf(changed, ({ was, is }) => isGrey(is) && !isGrey(was)) >= GREYED.ground
+  );
+}
+
+/** An icon's colour may lie inside a bold outline, which stays as it is. */
+function isFillGreyed({ pixels, groundWas }: Face): boolean {
+  const coloured = pixels.filter(({ was }) => chroma(was) >= CHROMA.colour && contrast(was, groundWas) >= 2 * MIN_EDGE);
+  return coloured.length >= MIN_INK && shareOf(coloured, ({ was, is }) => losesColour(was, is)) >= GREYED.ink;
+}
+
+export function hasTurnedGrey(pair: Pair, { sameHover = false }: CompareHints): boolean {
+  const face = faceOf(pair);
+  return (
+    isPlateGreyed(pair, face, sameHover) ||
+    isInkGreyed(face) ||
+    hasPartFaded(face) ||
+    (!pair.worded && (isFillGreyed(face) || isPartGreyed(face)))
   );
 }

@@ -7,8 +7,15 @@ import { isFieldShaped, isWorded, type Shape } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { isSlip, lettersOf, sameNumbers } from '../look/text-match.ts';
 import { type Aim, contextIn, moveAim } from './aim.ts';
-import { type Evidence, keepsChanging, NO_SHIFT, type Objection, readingAt } from './evidence.ts';
-import { isOtherReading } from './target.ts';
+import {
+  type Evidence,
+  isOnMovingGround,
+  isReadOtherwise,
+  keepsChanging,
+  NO_SHIFT,
+  type Objection,
+  readingAt,
+} from './evidence.ts';
 import { tickBetween } from './timers.ts';
 
 /** In pixels: a highlight or a focus ring reaches this far out of its control. */
@@ -37,8 +44,7 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   const likeness = vision.compare(own.picture, other.picture, clue.bounds, hints);
   if (likeness === 'identical' || likeness === 'dimmed') return 'holds';
   const placeNow = from === 'before' ? there : clue.bounds;
-  // Busy scenery can hide one changed stroke from the comparison, so two sure readings count as well.
-  if (likeness === 'alike' && !(here.isSure && isSure && isOtherReading(here.text, text))) return 'holds';
+  if (likeness === 'alike' && !isReadOtherwise(vision, evidence, placeNow, here, { text, isSure })) return 'holds';
   const [words, otherWords] = [lettersOf(here.text), lettersOf(text)];
   const hasSameWords = words === otherWords || isSlip(words, otherWords);
   if (!clue.numbersMatter && hasSameWords) return 'holds';
@@ -53,15 +59,12 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
 }
 
 /** OCR finds a short, doubtful word in moving scenery now and then, in one frame and not in the next. */
-function isScenery(vision: Comparer, { before, after, nearby }: Evidence, clue: Clue, place: Rect): boolean {
-  if (clue.isSure) return false;
-  if (nearby && vision.newMarks(before.picture, [after.picture, ...nearby], place).length > 0) return false;
-  const around = grow(place, 2 * place.height);
-  return vision
-    .difference(before.picture, after.picture, around)
-    .patches()
-    .some((patch) => touchesRim(patch, around));
+function isScenery(vision: Comparer, evidence: Evidence, clue: Clue, place: Rect): boolean {
+  return !clue.isSure && !hasNewMark(vision, evidence, place) && isOnMovingGround(vision, evidence, place);
 }
+
+const hasNewMark = (vision: Comparer, { before, after, nearby }: Evidence, place: Rect): boolean =>
+  nearby !== undefined && vision.newMarks(before.picture, [after.picture, ...nearby], place).length > 0;
 
 const touchesRim = (patch: Rect, zone: Rect): boolean => shareInside(patch, grow(zone, -1)) < 1;
 
@@ -122,7 +125,7 @@ function objectionTo(finding: Finding, { side }: Clue, place: Rect, what: string
 }
 
 export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Objection | undefined {
-  const { before, after, nearby, shift = NO_SHIFT } = evidence;
+  const { before, after, shift = NO_SHIFT } = evidence;
   const movesAlong = (clue: Clue): boolean => shift === NO_SHIFT || !clue.isHeading;
   const was = contextIn(vision, before, aim);
   const lost = was.clues.filter(movesAlong).flatMap((clue) => {
@@ -150,10 +153,7 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
       was.foreign.some((old) => (isWorded(old) ? isAt(clue, old) : isFieldShaped(old) && isAt(clue, old)))
     )
       return false;
-    const mayBeScenery =
-      !clue.isSure &&
-      !now.panel &&
-      !(nearby && vision.newMarks(before.picture, [after.picture, ...nearby], clue.bounds).length > 0);
+    const mayBeScenery = !clue.isSure && !now.panel && !hasNewMark(vision, evidence, clue.bounds);
     return !mayBeScenery && !hasOwnPlate(vision, evidence, clue.bounds, moved.bounds);
   }
   const isChecked = (clue: Clue): boolean =>

@@ -2,12 +2,12 @@
 import { gap } from '../geometry.ts';
 import { type Clue, cluesOf } from '../layout/context.ts';
 import { hasWords, isQuestion } from '../layout/pieces.ts';
-import { Family, type Item, type Observation, textReadIn } from '../look/look.ts';
+import { Family, type Item, type Look, textReadIn } from '../look/look.ts';
 import { lettersOf } from '../look/text-match.ts';
 import { isContainer, isInteractive, oneOf } from '../vocabulary.ts';
 import { tickBetween } from './timers.ts';
 
-type Listed = Pick<Observation, 'items' | 'window' | 'takenAt'>;
+type Listed = Pick<Look, 'items' | 'window' | 'takenAt'>;
 
 const isDialog = oneOf('dialog', 'alert');
 const isAnswer = oneOf('button', 'checkbox', 'link');

@@ -1,9 +1,10 @@
 // What the guard is given, and what it answers.
 
 import { type Comparer, isUnchanged } from '../comparison.ts';
-import { type Point, type Rect, shareInside } from '../geometry.ts';
+import { grow, type Point, type Rect, shareInside } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
-import { piecesOf } from '../layout/pieces.ts';
+import { hasDigits, piecesOf } from '../layout/pieces.ts';
+import { isSlip, lettersOf, sameNumbers, squash } from '../look/text-match.ts';
 import type { Picture } from '../vision.ts';
 import type { PixelLook } from './aim.ts';
 
@@ -51,3 +52,27 @@ export const keepsChanging = (vision: Comparer, { after, nearby = [] }: Evidence
   nearby.some(
     (picture) => !isUnchanged(vision.compare(after.picture, picture, place, { worded: true, inPlace: true })),
   );
+
+/** Whether the picture has changed all around a place, as it does under moving scenery. */
+export function isOnMovingGround(vision: Comparer, { before, after }: Evidence, place: Rect): boolean {
+  const around = grow(place, place.height);
+  return vision
+    .difference(before.picture, after.picture, around)
+    .patches()
+    .some((patch) => shareInside(patch, grow(around, -1)) < 1);
+}
+
+/**
+ * A second test for a place whose shapes seem the same, since the comparison can miss one small stroke. Two readings
+ * must differ by more than OCR does by itself. Readings of different lengths may only be cut differently.
+ */
+export function isReadOtherwise(vision: Comparer, evidence: Evidence, place: Rect, was: Reading, is: Reading): boolean {
+  const [a, b] = [was.text, is.text];
+  if (!hasDigits(a + b)) {
+    return was.isSure && is.isSure && squash(a).length >= 2 && squash(a).length === squash(b).length && !isSlip(a, b);
+  }
+  if (!hasDigits(a) || !hasDigits(b) || sameNumbers(squash(a), squash(b))) return false;
+  if (was.isSure && is.isSure) return lettersOf(a) === lettersOf(b);
+  // A doubtful reading changes with the scenery behind it. With no scenery, it changes only with the text.
+  return !isOnMovingGround(vision, evidence, place);
+}

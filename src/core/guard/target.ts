@@ -5,9 +5,9 @@ import { contains, grow, onOneLine, type Rect } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
 import { hasDigits, piecesOf } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
-import { isSlip, lettersOf, sameNumbers, squash } from '../look/text-match.ts';
+import { sameNumbers, squash } from '../look/text-match.ts';
 import type { Aim, PixelLook } from './aim.ts';
-import { type Evidence, keepsChanging, NO_SHIFT, type Objection, readingAt } from './evidence.ts';
+import { type Evidence, isReadOtherwise, keepsChanging, NO_SHIFT, type Objection, readingAt } from './evidence.ts';
 import { tickBetween } from './timers.ts';
 
 const WHY = {
@@ -15,12 +15,6 @@ const WHY = {
   altered: 'a part of it has changed',
   different: 'something else is there now',
 } as const;
-
-/** Whether two readings differ by more than OCR does by itself. Readings of different lengths may only be cut differently. */
-export function isOtherReading(a: string, b: string): boolean {
-  if (hasDigits(a + b)) return hasDigits(a) && hasDigits(b) && lettersOf(a) === lettersOf(b) && squash(a) !== squash(b);
-  return squash(a).length >= 2 && squash(a).length === squash(b).length && !isSlip(a, b);
-}
 
 /** "Buy 1" may grow into "Buy 10" with every old pixel in place, so a new reading is compared in its own box. */
 function hasGrown(vision: Comparer, { before, after, shift = NO_SHIFT }: Evidence, aim: Aim): boolean {
@@ -53,9 +47,8 @@ export function checkTarget(vision: Comparer, evidence: Evidence, aim: Aim): Obj
   const [was, now] = [readingAt(before, aim.bounds), readingAt(after, place)];
   const nowReads = `it now reads ${JSON.stringify(now.text)}`;
   if (isUnchanged(likeness)) {
-    // Busy scenery can hide one changed stroke from the comparison, so two sure readings count as well.
-    const isReadOtherwise = likeness === 'alike' && was.isSure && now.isSure && isOtherReading(was.text, now.text);
-    if (!isReadOtherwise && !hasGrown(vision, evidence, aim)) return undefined;
+    const isOther = likeness === 'alike' && isReadOtherwise(vision, evidence, place, was, now);
+    if (!isOther && !hasGrown(vision, evidence, aim)) return undefined;
   }
   if (likeness === 'dimmed') return object(WHY.dimmed, 'style');
 

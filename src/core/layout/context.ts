@@ -43,6 +43,8 @@ const MAX_PANEL_SHARE = 0.7;
 const PICTURE_ROOM = 2.5;
 /** Pieces are compared in pairs, so only the nearest of a crowded screen are considered. */
 const MAX_PIECES = 80;
+/** A bar along the top or the bottom takes at most this share of the frame's height. */
+const MAX_BAR_SHARE = 0.25;
 /** In pixels: the thickness of a border. */
 const SAME_SIDE = 5;
 
@@ -84,12 +86,18 @@ function sharesTwoSides(a: Rect, b: Rect): boolean {
   return agree(a.x - b.x, a.width - b.width) || agree(a.y - b.y, a.height - b.height);
 }
 
+/** One line across the whole frame closes a bar, if it is near the border. Further in, it may be the horizon. */
+const isHorizon = ({ y, width, height }: Rect, size: Size): boolean =>
+  width === size.width && (y === 0 || y + height === size.height) && height > MAX_BAR_SHARE * size.height;
+
 /** The smallest outline with words in it. A title bar or a table's cell borders divide a panel, so it grows past those. */
 function panelOf(target: Shape, pieces: readonly Piece[], { outlines, size }: Screen): Rect | undefined {
   const twins = [...twinsOf(target, pieces, 'y'), ...twinsOf(target, pieces, 'x')];
   const twinsIn = (rect: Rect): number => twins.filter(({ bounds }) => gap(bounds, rect) <= SAME_SIDE).length;
   const texts = pieces.filter((piece) => isText(asRead(piece, undefined)) && !twins.includes(piece));
-  const fitting = outlines.filter((outline) => area(outline) <= MAX_PANEL_SHARE * area(size));
+  const fitting = outlines.filter(
+    (outline) => area(outline) <= MAX_PANEL_SHARE * area(size) && !isHorizon(outline, size),
+  );
   const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
   if (!first) return undefined;
   const extend = (panel: Rect, next: Rect): Rect =>
@@ -251,7 +259,10 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
     numbersMatter: isInCell(piece) || isQuestion(piece.text),
     isHeading: twins.y.length > 0 && !isOnLine(piece) && !isRepeated(piece),
   });
-  const kept = [...row, ...column.filter((piece) => isInCell(piece) || !isRepeated(piece))];
+  // A slider answers no question. Only a label right beside or above it says what it sets.
+  const isRelevant = (piece: Piece): boolean =>
+    !isSlider(target) || gap(piece.bounds, place) <= ADJACENT * place.height;
+  const kept = [...row, ...column.filter((piece) => (isInCell(piece) || !isRepeated(piece)) && isRelevant(piece))];
   const isOwnControl = (piece: Piece): boolean =>
     !rest.includes(piece) ||
     (piece.surface?.isClosed !== false &&
@@ -261,7 +272,7 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
   return {
     clues: clues.filter(isText),
     panel,
-    zone: zoneOf(place, clues, panel, cells, limits),
+    zone: isSlider(target) ? place : zoneOf(place, clues, panel, cells, limits),
     foreign: [...inPanel, ...around.filter((piece) => !held.includes(piece))].filter(
       (piece) => !kept.includes(piece) && (isText(piece) || isOwnControl(piece)),
     ),

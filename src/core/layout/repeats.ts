@@ -1,6 +1,6 @@
 // Lists and grids: the controls that repeat a target, and the part of the screen that belongs to each of them.
 import { isSameSurface } from '../comparison.ts';
-import { inOneColumn, onOneLine, type Rect } from '../geometry.ts';
+import { grow, inOneColumn, intersect, onOneLine, type Rect } from '../geometry.ts';
 import { squash } from '../look/text-match.ts';
 import { byGapTo, hasDigits, hasWords, type Shape } from './pieces.ts';
 
@@ -16,6 +16,8 @@ export interface Span {
 const SIZE_TOLERANCE = 0.3;
 /** The lines of a menu are evenly spaced to within this share. A dialog's button stands further from its text. */
 const STEP_TOLERANCE = 0.12;
+/** In pixels: how far the boxes of two buttons that touch may overlap. */
+const BOX_ERROR = 4;
 /** Gaps that are at least this share of the widest one may each be the border between two rows. */
 const WIDE_GAP = 0.75;
 
@@ -89,6 +91,8 @@ export function twinsOf<T extends Shape>(target: Shape, shapes: readonly T[], ax
     if (!isInLine(bounds, place, axis)) return false;
     if (squash(text) !== '' && squash(text) === squash(target.text)) return true;
     if (target.isControl && !isControl && axis === 'y' && isInMenu(place, bounds, shapes)) return true;
+    // The parts of a card that was cut up by the detector overlap. Buttons do not.
+    if (intersect(grow(bounds, -BOX_ERROR), place)) return false;
     if (isControl !== target.isControl || !isAbout(bounds.height, place.height)) return false;
     // A price may have the size of its button.
     const isPrice = hasDigits(text) && hasWords(target.text) && !hasDigits(target.text) && !hasWords(text);

@@ -27,9 +27,9 @@ import type { EngineContext } from '../context.ts';
 import { lookOptions, observeScene, select } from '../look/looks.ts';
 import { missOf } from '../look/templates.ts';
 import type { AimArgs, SeeingArgs, TargetArgs, WindowArgs } from '../options.ts';
+import { uncoverCaption } from '../press/uncover.ts';
 import { appExited, hasEnded } from './app-end.ts';
 import { findWindow, ifNoWindow, type Scene } from './find-window.ts';
-import { uncoverCaption } from './uncover.ts';
 
 const SELECTOR_INTERVAL_MS = 100;
 
