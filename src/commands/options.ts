@@ -24,7 +24,7 @@ export const selector = {
   contains: phrase('Select by whole words inside a caption or value'),
   regex: phrase('Select by a pattern. It ignores case unless it has a capital'),
   role: z.enum(ROLES).optional().describe('Select by role'),
-  near: phrase('Select the match that belongs to this label or row'),
+  near: phrase('The label or row of the match'),
   image: path('Select by a template image'),
   threshold: z
     .number()

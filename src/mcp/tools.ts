@@ -11,12 +11,12 @@ const USUAL_TOOLS = new Set(
 
 /** Left out of the usual schemas, and accepted all the same. */
 const RARE_OPTIONS = new Set(
-  'lang detector maxPixels settle strict delay image threshold regex whole modifiers newWindow button via logFile'.split(
+  'pid lang detector maxPixels settle strict delay image threshold regex whole modifiers newWindow button via logFile'.split(
     ' ',
   ),
 );
 /** A ref remembers its window and how it was looked at, and a selector takes the last one. */
-const RARE_IN_ACTIONS = new Set('device pid windowId mode maxSize timeout nth contains'.split(' '));
+const RARE_IN_ACTIONS = new Set('device windowId mode maxSize timeout nth contains'.split(' '));
 
 /** More choices than this, as with roles, are left to the looks to show by example. */
 const MAX_CHOICES = 15;

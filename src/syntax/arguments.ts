@@ -29,7 +29,7 @@ export const device = {
 
 export const surface = {
   ...device,
-  app: phrase('App name, or window title'),
+  app: phrase('App name or title'),
   pid: count(2 ** 31, 'Process id'),
   windowId: z.coerce
     .string<string | number>()

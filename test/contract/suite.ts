@@ -67,7 +67,7 @@ export function describeContract(name: string, subject: Subject): void {
         await game.order({ question: 'Save the game?' });
         const ok = refIn(await lookShowing('Save the game?'), 'OK');
         await game.order({ question: 'Erase all saves?' });
-        await lookShowing('Erase all saves');
+        await lookShowing('Erase all saves?');
         expect(await cli.refused('tap', ok)).toMatchObject({
           code: 'STALE_FRAME',
           delivery: 'not_delivered',

@@ -41,6 +41,8 @@ describe("a game's field", () => {
 
 test("a write to a Tk label goes to that label's field, or nowhere", async () => {
   const form = await Fixture.launch(cli, 'notes.py');
+  // The field with the focus changes just before the write, and must not pass for an animation.
+  await cli.ok('snapshot');
   await form.order({ disable: 'Remark', values: { Customer: 'Ada' } });
   expect((await cli.refused('fill', '--text', 'Remark', 'late')).details.reason).toBe('no-focus');
   expect((await cli.ok('fill', '--text', 'Total', '1095.87')).value).toBe('1095.87');

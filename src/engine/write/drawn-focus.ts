@@ -8,6 +8,7 @@ import { intersect, type Rect } from '../../core/geometry.ts';
 import { isRegion } from '../../core/look/look.ts';
 import { requirePicture } from '../../core/look/observe.ts';
 import { poll } from '../../core/time.ts';
+import type { Picture } from '../../core/vision.ts';
 import { pressDrawnKey } from '../act/keys.ts';
 import type { EngineContext } from '../context.ts';
 import type { Stage } from '../resolve/targets.ts';
@@ -22,11 +23,19 @@ export const noFocus = (what: string): TapsightError =>
     details: { reason: 'no-focus' },
   });
 
-/** Where else the keys could go: the other boxes, and the lines of text, which may be fields with no box. */
-function rivalsOf({ op, initial: { now, earlier } }: Stage, field: DrawnField): { boxes: Rect[]; lines: Rect[] } {
+/**
+ * Where else the keys could go: the other boxes, and the lines of text, which may be fields with no box. A place that
+ * changed before the click and again by `latest` moves by itself. One that changed only once was filled in by the app.
+ */
+function rivalsOf(
+  { op, initial: { now, earlier } }: Stage,
+  field: DrawnField,
+  latest: Picture | undefined,
+): { boxes: Rect[]; lines: Rect[] } {
   const picture = requirePicture(now);
-  const isRival = (place: Rect): boolean =>
-    !intersect(place, field.box) && !(earlier && new DrawnField(op, now, place).differs(earlier, picture));
+  const keepsChanging = (place: Rect): boolean =>
+    [earlier, latest].every((other) => other && new DrawnField(op, now, place).differs(other, picture));
+  const isRival = (place: Rect): boolean => !intersect(place, field.box) && !keepsChanging(place);
   const texts = now.items.filter(isRegion).filter(({ role }) => role === 'text');
   return {
     boxes: fieldsIn(op, now)
@@ -40,7 +49,7 @@ function rivalsOf({ op, initial: { now, earlier } }: Stage, field: DrawnField): 
 export async function findCaret(stage: Stage, field: DrawnField): Promise<'inside' | 'elsewhere' | 'nowhere'> {
   const { op, initial } = stage;
   const { now } = initial;
-  const { boxes, lines } = rivalsOf(stage, field);
+  const { boxes, lines } = rivalsOf(stage, field, await field.capture());
   const holder = await watchForCaret(op, now, [...boxes, ...lines], field.box);
   if (holder) return holder === field.box ? 'inside' : 'elsewhere';
 
@@ -71,7 +80,7 @@ export async function probe(
   const { op, initial } = stage;
   const before = await field.capture();
   if (!before) return true;
-  const { boxes, lines } = rivalsOf(stage, field);
+  const { boxes, lines } = rivalsOf(stage, field, before);
   const fieldsAt = (places: readonly Rect[]): DrawnField[] => places.map((box) => new DrawnField(op, initial.now, box));
   const echoIn = (fields: readonly DrawnField[], timeout: number): Promise<DrawnField | undefined> => {
     const echo = async (): Promise<DrawnField | undefined> => {
