@@ -64,6 +64,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     traits: {
       inputCanStray: false,
       popupsAreWindows: true,
+      hasOneForegroundApp: true,
       slowCapture: false,
       shortcutKey: 'Control',
       handles: 'positional',

@@ -89,15 +89,15 @@ export async function* tapsOf(given: Vision, seed: number): AsyncGenerator<Tap> 
     const after = await lookAt(at(seconds), seconds, change.pointer);
     // A live press has the same frames: one from just before if the window moves, and a later one if the verdict asks.
     const nearby = scenery === 'moving' ? [await draw(at(seconds, -2))] : [];
-    let later: Evidence['nearby'];
+    let next: PixelLook | undefined;
     for (const [index, part] of screen.parts.entries()) {
       if (part.kind !== 'target') continue;
       const aim = aimAt(vision, before, part, dice);
       const evidence = { before, after, nearby };
       let objection = judge(vision, evidence, aim);
-      if (objection?.doubt === 'ticking') {
-        later ??= [...nearby, await draw(at(seconds + 1))];
-        objection = judge(vision, { ...evidence, nearby: later }, aim);
+      if (objection?.doubt && objection.doubt !== 'style') {
+        next ??= await lookAt(at(seconds + 1), seconds + 1, change.pointer);
+        objection = judge(vision, { ...evidence, nearby: [...nearby, next.picture], later: [next] }, aim);
       }
       const facts = { seed, layout, language: kit.language.code, scenery, change: name } as const;
       yield { ...facts, isStale: isStale(screen.parts, change, index), aim, evidence, objection };

@@ -335,6 +335,8 @@ export interface Traits {
   readonly inputCanStray: boolean;
   /** An app's menus and suggestion lists are listed as windows of their own, and take the focus. */
   readonly popupsAreWindows: boolean;
+  /** One app at a time is in front, and the system may stop or cover it by itself, as on a phone. */
+  readonly hasOneForegroundApp?: boolean | undefined;
   /** A capture takes many times as long as a read of the tree, so a look that needs no pixels goes without. */
   readonly slowCapture: boolean;
   /** The modifier of shortcuts such as Select All. */

@@ -69,6 +69,8 @@ export interface Comparer {
   surfaceOf(picture: Picture, place: Rect): Surface;
   /** The shapes in `zone` that `before` lacks, and that stand on the same pixels in all the pictures `now`. */
   newMarks(before: Picture, now: readonly Picture[], zone: Rect): Rect[];
+  /** The plates that lie inside a panel, whether or not the detector has found them. */
+  platesIn(picture: Picture, panel: Rect): Rect[];
   /** The rectangles that are drawn around `place`, smallest first. The picture's border may be a side of one. */
   outlinesAround(picture: Picture, place: Rect): Rect[];
   /**

@@ -34,7 +34,7 @@ async function verdictOn(was: readonly Thing[], is: readonly Thing[], { later = 
   const [before, after, next] = await Promise.all([lookAt(was, 0), lookAt(is, 3), lookAt(later, 4)]);
   const target = before.items.find(({ role }) => role === 'control');
   const aim = target?.bounds ? aimAtItem(target, target.bounds) : expect.unreachable();
-  const evidence = { before, after, nearby: [next.picture] };
+  const evidence = { before, after, nearby: [next.picture], later: [next] };
   const objection = judge(comparer, evidence, aim, strict);
   return objection && { ...objection, found: findAgain(comparer, evidence, aim, objection)?.bounds };
 }
@@ -64,8 +64,20 @@ describe('the verdict refuses', () => {
 
   test('a price that has fallen as fast as a countdown, and then stays', async () => {
     expect(await verdictOn(dialog('Iron Sword', '38 gold'), dialog('Iron Sword', '35 gold'))).toMatchObject({
-      doubt: 'ticking',
+      doubt: 'counting',
     });
+  });
+
+  test('a price on moving scenery that has fallen as fast as a countdown', async () => {
+    const row = (price: string): Thing[] => [text('Torch', 60, 191), text(price, 200, 191), control('Swap', SPEND)];
+    expect(await verdictOn(row('4'), row('1'))).toMatchObject({ doubt: 'counting' });
+  });
+
+  test('a new panel whose button the detector has missed', async () => {
+    const modal = [panel(box(20, 285, 230, 105)), text('Connection lost', 50, 300)];
+    const retry = { svg: button(box(80, 335, 110, 36), 'Retry') };
+    expect(await verdictOn(OFFER, [...OFFER, ...modal, retry])).toMatchObject({ check: 'panel' });
+    expect(await verdictOn(OFFER, [...OFFER, ...modal])).toBeUndefined();
   });
 
   test('rows that have shifted, and finds where the target went', async () => {
@@ -113,6 +125,18 @@ describe('the verdict lets through', () => {
   test('a countdown with no unit, once it is seen to tick', async () => {
     const at = (seconds: number) => dialog('Iron Sword', `Restam ${seconds}`);
     expect(await verdictOn(at(18), at(15), { later: at(14) })).toBeUndefined();
+  });
+
+  test('another page number in the top bar, but not another quantity further down', async () => {
+    const bar = (y: number, page: string): Thing[] => [
+      panel(box(10, y - 6, 300, 44)),
+      control('Back', box(20, y, 80, 32)),
+      { svg: iconButton(box(130, y, 32, 32), 'star'), item: ['control', '', box(130, y, 32, 32)] },
+      text(page, 172, y + 7),
+      { svg: iconButton(box(215, y, 32, 32), 'bolt'), item: ['control', '', box(215, y, 32, 32)] },
+    ];
+    expect(await verdictOn(bar(12, '1/2'), bar(12, '2/2'))).toBeUndefined();
+    expect(await verdictOn(bar(200, '1/2'), bar(200, '2/2'))).toMatchObject({ check: 'context' });
   });
 
   test("a change in a neighbour's row", async () => {

@@ -10,7 +10,7 @@ import { standingShare } from './motion.ts';
 import { outlinesAround } from './outlines.ts';
 import { cut, SAME_COLOUR } from './patch.ts';
 import { compareShapes, type Pair } from './shapes.ts';
-import { newMarks, surfaceOf } from './surface.ts';
+import { newMarks, platesIn, surfaceOf } from './surface.ts';
 import { changedShare, isCoveredAt, isRefilled, isVeiled, recoloured } from './tone.ts';
 
 /** A larger place is sampled, so that the last check before a press stays within a few milliseconds. */
@@ -110,4 +110,5 @@ export const comparer: Comparer = {
   outlinesAround,
   surfaceOf,
   newMarks,
+  platesIn,
 };

@@ -1,6 +1,6 @@
 // What a box lies on, and what has come to rest in a part of the picture.
 import type { Surface } from '../../src/core/comparison.ts';
-import { intersect, type Rect, whole } from '../../src/core/geometry.ts';
+import { grow, intersect, type Rect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { clustersOf } from './clusters.ts';
 import { coloursIn, coloursOf, contrast, cut, medianColour, type Patch, SAME_COLOUR } from './patch.ts';
@@ -13,6 +13,21 @@ const PROBES = [0.3, 0.4, 0.5, 0.6, 0.7];
 const BOLD_EDGE = 40;
 /** A mark has this many edges in each direction. A shape that slides keeps only the edges that run along its way. */
 const MIN_MARK_EDGES = 5;
+/** A plate differs from its panel by more than this. Scenery that is seen through the panel does not. */
+const PLATE_CONTRAST = 28;
+/** In pixels. A lower bar is a rule or a progress bar, and has no room for a caption. */
+const MIN_PLATE_HEIGHT = 14;
+/** The share of a plate's top and bottom that is straight, even if its ends are round. */
+const STRAIGHT_SHARE = 0.6;
+
+/** The median is quick, but where no colour takes half of the samples it is a mixture that shows nowhere. */
+function usualColour(samples: readonly number[]): number {
+  const likes = (colour: number): number[] => samples.filter((each) => contrast(each, colour) < BOLD_EDGE / 2);
+  const median = medianColour(samples);
+  if (2 * likes(median).length > samples.length) return median;
+  const groups = samples.filter((_, index) => index % 7 === 0).map(likes);
+  return medianColour(groups.reduce((most, group) => (group.length > most.length ? group : most)));
+}
 
 export function surfaceOf(picture: Picture, wanted: Rect): Surface {
   const place = intersect(wanted, whole(picture)) ?? { x: 0, y: 0, width: 1, height: 1 };
@@ -35,12 +50,33 @@ export function surfaceOf(picture: Picture, wanted: Rect): Surface {
   ];
   const step = Math.ceil(Math.sqrt((width * height) / 150));
   const samples = [...coloursIn(picture, place, step)];
-  const colour = medianColour(samples);
+  const colour = usualColour(samples);
   return {
     colour,
     inkShare: samples.filter((each) => contrast(each, colour) >= BOLD_EDGE).length / samples.length,
     isClosed: sides.every((flat) => flat.length < PROBES.length / 2),
   };
+}
+
+/** The shapes inside a panel that have a straight top and bottom, as the plate or the border of a button has. */
+export function platesIn(picture: Picture, panel: Rect): Rect[] {
+  const inner = intersect(grow(panel, -BOX_ERROR / 2), whole(picture));
+  if (!inner) return [];
+  const ground = surfaceOf(picture, panel).colour;
+  const mask = Uint8Array.from(coloursIn(picture, inner), (colour) =>
+    Number(contrast(colour, ground) > PLATE_CONTRAST),
+  );
+  const isStraight = ({ x, width }: Rect, row: number): boolean =>
+    mask.subarray(row * inner.width + x, row * inner.width + x + width).reduce((sum, each) => sum + each, 0) >=
+    STRAIGHT_SHARE * width;
+  // The outermost row may be blurred, and a border may be only that one row.
+  const hasSide = (box: Rect, row: number, inwards: number): boolean =>
+    isStraight(box, row) || isStraight(box, row + inwards);
+  return clustersOf(mask, inner, 1)
+    .map(({ bounds }) => bounds)
+    .filter((box) => box.height >= MIN_PLATE_HEIGHT && box.width < inner.width - BOX_ERROR)
+    .filter((box) => hasSide(box, box.y, 1) && hasSide(box, box.y + box.height - 1, -1))
+    .map((box) => ({ ...box, x: inner.x + box.x, y: inner.y + box.y }));
 }
 
 export function newMarks(before: Picture, now: readonly Picture[], zone: Rect): Rect[] {

@@ -1,9 +1,9 @@
 // Whether the target's row, card or dialog says what it said.
 import { type Comparer, hintsFor, isSameSurface } from '../comparison.ts';
-import { grow, intersect, type Point, type Rect, shareInside, whole } from '../geometry.ts';
+import { grow, intersect, onOneLine, type Point, type Rect, shareInside, whole } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
 import type { Clue, TargetContext } from '../layout/context.ts';
-import { isFieldShaped, isWorded, type Shape } from '../layout/pieces.ts';
+import { hasDigits, isFieldShaped, isWorded, type Shape } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { isSlip, lettersOf, sameNumbers } from '../look/text-match.ts';
 import { type Aim, contextIn, moveAim } from './aim.ts';
@@ -11,7 +11,7 @@ import {
   type Evidence,
   isOnMovingGround,
   isReadOtherwise,
-  keepsChanging,
+  keepsCounting,
   NO_SHIFT,
   type Objection,
   readingAt,
@@ -25,7 +25,7 @@ const POINTER_SIZE = 56;
 
 const WHERE = { row: 'beside', above: 'above', below: 'below' } as const;
 
-type Finding = 'holds' | 'changed' | 'ticking' | 'hidden';
+type Finding = 'holds' | 'changed' | 'counting' | 'hidden';
 
 /** Compares a clue of one look with the same place in the other. */
 function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'before' | 'after'): Finding {
@@ -50,7 +50,11 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   if (!clue.numbersMatter && hasSameWords) return 'holds';
   const [was, is] = from === 'before' ? [here.text, text] : [text, here.text];
   const tick = tickBetween(was, is, after.takenAt - before.takenAt, here.isSure && isSure);
-  if (tick) return tick === 'timer' || keepsChanging(vision, evidence, placeNow) ? 'holds' : 'ticking';
+  if (tick) return tick === 'timer' || keepsCounting(evidence, placeNow) ? 'holds' : 'counting';
+  const isReadSurely = here.isSure && isSure && text !== '';
+  // Scenery behind a text, or a tooltip at its edge, alters its shapes. Only the reading can tell what it says.
+  const mayBeGround = clue.isLogo ? !isReadSurely || hasSameWords : isReadSurely && words === otherWords;
+  if (mayBeGround && !hasDigits(here.text + text) && isOnMovingGround(vision, evidence, placeNow)) return 'holds';
   if (text === '') return isScenery(vision, evidence, clue, placeNow) ? 'holds' : 'hidden';
   // A highlighted row may be redrawn in another font. If only one glyph differs, trust the pixels and not the reading.
   const readsTheSame = words === otherWords && sameNumbers(here.text, text);
@@ -96,7 +100,10 @@ function findNewMark(
   const { zone } = was;
   const changes = vision.difference(before.picture, after.picture, zone).patches();
   // With no second frame, nothing tells scenery from a mark, except that scenery comes in from outside.
-  if (changes.length === 0 || (!nearby && changes.some((patch) => touchesRim(patch, zone)))) return undefined;
+  const hasScenery = changes.some((patch) => touchesRim(patch, zone));
+  if (changes.length === 0 || (!nearby && hasScenery)) return undefined;
+  // Scenery uncovers shapes that then stand still, so they count only where a picture of the target's would be.
+  const isOwn = (mark: Rect): boolean => !hasScenery || was.isCard || onOneLine(mark, aim.bounds);
   const texts = [...was.clues, ...now.clues];
   const listed = [aim, ...texts, ...was.foreign, ...now.foreign.filter(isWorded)].map(({ bounds }) =>
     grow(bounds, HALO / 2),
@@ -104,7 +111,7 @@ function findNewMark(
   // The plate of a tooltip reaches past its text.
   const newTexts = [...now.clues, ...now.foreign].filter(
     ({ bounds, text }) =>
-      text !== '' && ![...was.clues, ...was.foreign].some((old) => isWorded(old) && sharesPlace(old.bounds, bounds)),
+      text !== '' && ![...was.clues, ...was.foreign].some((old) => old.text !== '' && sharesPlace(old.bounds, bounds)),
   );
   const plates = newTexts.map(({ bounds }) => grow(bounds, bounds.width, 2 * bounds.height));
   return vision
@@ -112,7 +119,7 @@ function findNewMark(
     .filter(
       (mark) => !touchesRim(mark, zone) && ![...listed, ...plates].some((place) => shareInside(mark, place) > 0.5),
     )
-    .filter((mark) => shareInside(aim.bounds, grow(mark, HALO)) < 0.5)
+    .filter((mark) => isOwn(mark) && shareInside(aim.bounds, grow(mark, HALO)) < 0.5)
     .find((mark) => !isAtPointer(mark, before.pointer) && !isAtPointer(mark, after.pointer));
 }
 
@@ -120,7 +127,7 @@ function objectionTo(finding: Finding, { side }: Clue, place: Rect, what: string
   if (finding === 'holds') return [];
   // Hovering may cover a label or fill in a line of help, but it never gives a row another label.
   const isFinal = finding === 'changed' && side === 'row';
-  const doubt = finding === 'ticking' ? finding : isFinal ? undefined : 'style';
+  const doubt = finding === 'counting' ? finding : isFinal ? undefined : 'style';
   return [{ check: 'context', why: `the text ${WHERE[side]} it ${what}`, place, doubt }];
 }
 
@@ -168,7 +175,7 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
         `now reads ${JSON.stringify(clue.text)}`,
       ),
     );
-  const objection = gained.find(({ doubt }) => doubt !== 'ticking') ?? lost[0] ?? gained[0];
+  const objection = gained.find(({ doubt }) => doubt !== 'counting') ?? lost[0] ?? gained[0];
   if (objection || shift !== NO_SHIFT) return objection;
   const place = findNewMark(vision, evidence, aim, was, now);
   return place && { check: 'context', why: 'something next to it has changed', place, doubt: 'ticking' };

@@ -1,12 +1,13 @@
 // What the guard is given, and what it answers.
 
 import { type Comparer, isUnchanged } from '../comparison.ts';
-import { grow, type Point, type Rect, shareInside } from '../geometry.ts';
+import { grow, intersect, type Point, type Rect, shareInside } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
 import { hasDigits, piecesOf } from '../layout/pieces.ts';
 import { isSlip, lettersOf, sameNumbers, squash } from '../look/text-match.ts';
 import type { Picture } from '../vision.ts';
 import type { PixelLook } from './aim.ts';
+import { tickBetween } from './timers.ts';
 
 export interface Evidence {
   /** The look in which the caller chose the target. */
@@ -15,6 +16,8 @@ export interface Evidence {
   readonly after: PixelLook;
   /** Frames from just before or after `after`. They show what keeps changing by itself. Empty if the window is known to stand still. */
   readonly nearby?: readonly Picture[] | undefined;
+  /** Looks that were taken after `after`, to see whether a number goes on falling. */
+  readonly later?: readonly PixelLook[] | undefined;
   /** How far the target and its context are taken to have moved. */
   readonly shift?: Point | undefined;
 }
@@ -27,9 +30,10 @@ export interface Objection {
   /**
    * What could show that the change is harmless:
    * - `style`: it may be an effect of the pointer, or another frame of the target's own animation.
-   * - `ticking`: it may be a countdown or an animated picture. A later frame in which it has changed again would show that.
+   * - `counting`: it may be a countdown. A later look in which the number has fallen again would show that.
+   * - `ticking`: it may be an animated picture. A later frame in which it has changed again would show that.
    */
-  readonly doubt?: 'style' | 'ticking' | undefined;
+  readonly doubt?: 'style' | 'counting' | 'ticking' | undefined;
 }
 
 export const NO_SHIFT: Point = { x: 0, y: 0 };
@@ -44,13 +48,23 @@ export function readingAt({ items }: PixelLook, place: Rect): Reading {
   const there = piecesOf(items).filter(
     ({ bounds, text }) => text && (shareInside(bounds, place) > 0.5 || sharesPlace(bounds, place)),
   );
-  return { text: there.map(({ text }) => text).join(' '), isSure: there.every(({ isSure }) => isSure) };
+  // The detector may put two boxes on one text.
+  const once = there.filter(
+    (piece) => there.find(({ text, bounds }) => text === piece.text && intersect(bounds, piece.bounds)) === piece,
+  );
+  return { text: once.map(({ text }) => text).join(' '), isSure: there.every(({ isSure }) => isSure) };
 }
 
 /** Whether a nearby frame shows the place otherwise than `after` does. */
 export const keepsChanging = (vision: Comparer, { after, nearby = [] }: Evidence, place: Rect): boolean =>
   nearby.some(
     (picture) => !isUnchanged(vision.compare(after.picture, picture, place, { worded: true, inPlace: true })),
+  );
+
+/** Whether the number at a place has fallen again in a later look. Its pixels prove nothing: scenery changes them too. */
+export const keepsCounting = ({ after, later = [] }: Evidence, place: Rect): boolean =>
+  later.some((look) =>
+    tickBetween(readingAt(after, place).text, readingAt(look, place).text, look.takenAt - after.takenAt, false),
   );
 
 /** Whether the picture has changed all around a place, as it does under moving scenery. */

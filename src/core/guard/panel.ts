@@ -1,10 +1,11 @@
 // Whether something has opened elsewhere that may take the press. A modal dialog need not dim anything.
 
 import { type Comparer, hintsFor, isSameSurface, isUnchanged, type Surface } from '../comparison.ts';
-import { area, gap, onOneLine, type Rect, shareInside } from '../geometry.ts';
+import { area, gap, grow, onOneLine, type Rect, shareInside } from '../geometry.ts';
 import { isExactPlace, isSamePlace } from '../identity/place.ts';
 import { hasWords, isWorded, type Piece, piecesOf } from '../layout/pieces.ts';
 import { twinsOf } from '../layout/repeats.ts';
+import type { Picture } from '../vision.ts';
 import { piecesIn } from './aim.ts';
 import type { Evidence, Objection } from './evidence.ts';
 
@@ -16,6 +17,8 @@ const STANDING_SHARE = 0.8;
 const PLATE_AREAS = 2.2;
 /** A panel with a message and a button is at least this many times as high as the button. */
 const BUTTON_HEIGHTS = 1.9;
+/** A button with a caption is at least this many times as wide as it is high. A toast's picture is not. */
+const BUTTON_ASPECT = 1.5;
 /** A toast is less than this many times as high as its icon. */
 const TOAST_HEIGHTS = 3;
 /** A tooltip covers less of the frame than this. */
@@ -51,6 +54,17 @@ function holdsControl(inside: readonly Piece[], panel: Rect, ground: Surface, fr
   if (hasText && icons.some(({ bounds }) => panel.height > TOAST_HEIGHTS * bounds.height)) return true;
   return icons.some((icon) => twinsOf(icon, icons, 'x').length > 0) || hasFlatButtons(inside, panel, frame);
 }
+
+/** A button that the detector has missed or cut badly, or whose caption OCR cannot read, still has its plate. */
+const holdsPlate = (vision: Comparer, picture: Picture, panel: Rect): boolean =>
+  vision
+    .platesIn(picture, panel)
+    .some(
+      (plate) =>
+        plate.width >= BUTTON_ASPECT * plate.height &&
+        panel.height >= BUTTON_HEIGHTS * plate.height &&
+        vision.surfaceOf(picture, grow(plate, -Math.round(plate.height / 4))).inkShare > 0,
+    );
 
 export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean): Objection | undefined {
   const { before, after } = evidence;
@@ -100,7 +114,9 @@ export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean
       const kept = inside.filter(({ bounds, text }) =>
         old.some((other) => text && other.text === text && isSamePlace(other.bounds, bounds)),
       );
-      if (kept.length > 0 || !holdsControl(inside, panel, vision.surfaceOf(after.picture, panel), area(after.picture)))
+      if (kept.length > 0) continue;
+      const ground = vision.surfaceOf(after.picture, panel);
+      if (!holdsControl(inside, panel, ground, area(after.picture)) && !holdsPlate(vision, after.picture, panel))
         continue;
       if (inside.some((each) => each.isControl && extendsList(each, panel))) break;
       if (inside.some(({ text }) => hasWords(text)) || inside.every(isStill))

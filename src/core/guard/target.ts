@@ -1,13 +1,13 @@
 // Whether the target itself is as it was.
 
-import { type Comparer, hintsFor, isUnchanged } from '../comparison.ts';
-import { contains, grow, onOneLine, type Rect } from '../geometry.ts';
+import { type CompareHints, type Comparer, hintsFor, isUnchanged } from '../comparison.ts';
+import { contains, grow, onOneLine, type Rect, shareInside } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
-import { hasDigits, piecesOf } from '../layout/pieces.ts';
+import { hasDigits, type Piece, piecesOf } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { sameNumbers, squash } from '../look/text-match.ts';
 import type { Aim, PixelLook } from './aim.ts';
-import { type Evidence, isReadOtherwise, keepsChanging, NO_SHIFT, type Objection, readingAt } from './evidence.ts';
+import { type Evidence, isReadOtherwise, keepsCounting, NO_SHIFT, type Objection, readingAt } from './evidence.ts';
 import { tickBetween } from './timers.ts';
 
 const WHY = {
@@ -33,6 +33,28 @@ function isHoverTheSame({ pointer: was }: PixelLook, { pointer: is }: PixelLook,
   return (contains(place, was) && contains(place, is)) || (!contains(around, was) && !contains(around, is));
 }
 
+/** A row that was detected as one control may have a countdown inside it. Its parts on both sides must be unchanged. */
+function differsOnlyInTimer(vision: Comparer, { before, after }: Evidence, aim: Aim, hints: CompareHints): boolean {
+  const { x, width } = aim.bounds;
+  const isInside = ({ bounds }: Piece): boolean => shareInside(bounds, aim.bounds) > 0.8 && bounds.width < width / 2;
+  const hasTicked = ({ bounds, text }: Piece): boolean =>
+    piecesOf(after.items).some(
+      (now) =>
+        sharesPlace(now.bounds, bounds) && tickBetween(text, now.text, after.takenAt - before.takenAt) === 'timer',
+    );
+  const timer = piecesOf(before.items).filter(isInside).find(hasTicked)?.bounds;
+  if (!timer) return false;
+  const end = timer.x + timer.width;
+  return [
+    { ...aim.bounds, width: timer.x - x },
+    { ...aim.bounds, x: end, width: x + width - end },
+  ].every(
+    (part) =>
+      part.width <= 0 ||
+      isUnchanged(vision.compare(before.picture, after.picture, part, { ...hints, point: undefined, movedTo: part })),
+  );
+}
+
 export function checkTarget(vision: Comparer, evidence: Evidence, aim: Aim): Objection | undefined {
   const { before, after, shift = NO_SHIFT } = evidence;
   const place = shifted(aim.bounds, shift);
@@ -52,9 +74,11 @@ export function checkTarget(vision: Comparer, evidence: Evidence, aim: Aim): Obj
   }
   if (likeness === 'dimmed') return object(WHY.dimmed, 'style');
 
+  if (shift === NO_SHIFT && differsOnlyInTimer(vision, evidence, aim, hints)) return undefined;
+
   const tick = tickBetween(aim.text, now.text, after.takenAt - before.takenAt);
   if (tick && !vision.isGreyed(before.picture, after.picture, aim.bounds, hints)) {
-    return tick === 'timer' || keepsChanging(vision, evidence, place) ? undefined : object(nowReads, 'ticking');
+    return tick === 'timer' || keepsCounting(evidence, place) ? undefined : object(nowReads, 'counting');
   }
   const readsTheSame = hints.worded && squash(now.text) === squash(aim.text) && sameNumbers(now.text, aim.text);
   // A highlight may redraw a caption in bold or in another size. The shapes differ, and the words and the place do not.

@@ -45,6 +45,8 @@ const PICTURE_ROOM = 2.5;
 const MAX_PIECES = 80;
 /** A bar along the top or the bottom takes at most this share of the frame's height. */
 const MAX_BAR_SHARE = 0.25;
+/** In heights of the target. A dialog's message is smaller. */
+const LOGO_HEIGHTS = 2;
 /** In pixels: the thickness of a border. */
 const SAME_SIDE = 5;
 
@@ -54,6 +56,8 @@ export interface Clue extends Piece {
   readonly numbersMatter: boolean;
   /** It heads a list or a menu, and stays in place when that scrolls. */
   readonly isHeading: boolean;
+  /** It is far larger than the target and stands on no panel, as a game's name does. OCR reads such lettering badly. */
+  readonly isLogo: boolean;
 }
 
 export interface TargetContext {
@@ -61,6 +65,8 @@ export interface TargetContext {
   readonly clues: readonly Clue[];
   /** The outline of the row, card or dialog, if one is drawn. */
   readonly panel: Rect | undefined;
+  /** It has a panel, or text of its own above or below it. An entry of a bare menu has neither. */
+  readonly isCard: boolean;
   /** The part of the frame in which anything drawn is about the target, apart from `foreign`. */
   readonly zone: Rect;
   /** The items that have a meaning of their own: other controls, and their labels. */
@@ -105,16 +111,25 @@ function panelOf(target: Shape, pieces: readonly Piece[], { outlines, size }: Sc
   return fitting.reduce(extend, first);
 }
 
+const isInCorner = ({ x, y, width, height }: Rect, size: Size): boolean =>
+  (x + width <= CORNER.across * size.width || x >= (1 - CORNER.across) * size.width) &&
+  (y + height <= CORNER.down * size.height || y >= (1 - CORNER.down) * size.height);
+
 /** A score, a clock or a balance in a corner of the screen, or in a bar along its top. */
 function isCounter({ bounds, text }: Piece, place: Rect, panel: Rect | undefined, size: Size): boolean {
   if (isQuestion(text) || gap(bounds, place) <= ADJACENT * place.height) return false;
   const isAtTop = bounds.y + bounds.height <= CORNER.down * size.height;
   if (panel) return isAtTop && panel.y + panel.height <= CORNER.down * size.height && panel.width > size.width / 2;
-  const isAtSide =
-    bounds.x + bounds.width <= CORNER.across * size.width || bounds.x >= (1 - CORNER.across) * size.width;
-  return (
-    (isAtTop && (isAtSide || onOneLine(bounds, place))) || (isAtSide && bounds.y >= (1 - CORNER.down) * size.height)
-  );
+  return isInCorner(bounds, size) || (isAtTop && onOneLine(bounds, place));
+}
+
+const isArrow = (shape: Shape | undefined): boolean => shape?.isControl === true && !isWorded(shape);
+
+/** A number between two arrows at the top of the screen says which page is shown. */
+function isPager({ bounds }: Piece, pieces: readonly Piece[], size: Size): boolean {
+  const beside = pieces.filter((other) => onOneLine(other.bounds, bounds) && gap(other.bounds, bounds) < bounds.height);
+  const sides = new Set(beside.filter(isArrow).map((arrow) => Math.sign(arrow.bounds.x - bounds.x)));
+  return sides.size === 2 && bounds.y + bounds.height <= CORNER.down * size.height;
 }
 
 /** The text on the target's line. It ends where the next control with a label of its own begins. */
@@ -131,12 +146,12 @@ function rowOf(target: Shape, line: readonly Piece[], bounds: Rect): Piece[] {
     const isOfNeighbour =
       before &&
       isNext(after) &&
+      (hasDigits(before.text) === hasDigits(after.text) || left.some(isSlider)) &&
       gap(before.bounds, place) > 2 * gap(after.bounds, place) &&
       place.x - (after.bounds.x - before.bounds.x) >= bounds.x;
     return [isOfNeighbour ? [] : (before ?? []), isNext(after) ? after : []].flat();
   }
   // A value between two arrows is changed by them, and the row stays the same.
-  const isArrow = (shape: Shape | undefined): boolean => shape?.isControl === true && !isWorded(shape);
   const withoutValue = (side: Piece[]): Piece[] =>
     isArrow(target) &&
     side[0] &&
@@ -151,11 +166,13 @@ function rowOf(target: Shape, line: readonly Piece[], bounds: Rect): Piece[] {
 }
 
 /** With no panel: the lines that follow each other from the buttons upwards or downwards, with no wide gap. */
-function linesFrom(target: Shape, buttons: Rect, pieces: readonly Piece[], way: 1 | -1): Piece[] {
+function linesFrom(target: Shape, buttons: Rect, pieces: readonly Piece[], way: 1 | -1, size: Size): Piece[] {
   const place = target.bounds;
+  // Several icons in a corner may be detected as one control.
+  const isTool = isIcon(target) || (!isText(target) && isInCorner(place, size));
   // A dialog's buttons may sit at its right while its text starts at the left. A menu's heading stands right above it.
   const isOneLine = buttons.height < 2 * place.height;
-  const band = grow(buttons, (isOneLine && !isIcon(target) ? REACH.sideways : 1) * place.height, 0);
+  const band = grow(buttons, (isOneLine && !isTool ? REACH.sideways : 1) * place.height, 0);
   const distance = ({ bounds }: Piece, from: Rect): number =>
     way < 0 ? from.y - bounds.y - bounds.height : bounds.y - from.y - from.height;
   const lines: Piece[] = [];
@@ -164,7 +181,7 @@ function linesFrom(target: Shape, buttons: Rect, pieces: readonly Piece[], way: 
     .sort((a, b) => distance(a, buttons) - distance(b, buttons));
   for (const piece of ahead) {
     const last = lines.at(-1)?.bounds;
-    const heights = !isIcon(target) || isQuestion(piece.text) ? (way < 0 ? REACH.above : REACH.below) : 1;
+    const heights = !isTool || isQuestion(piece.text) ? (way < 0 ? REACH.above : REACH.below) : 1;
     const isNear = distance(piece, buttons) <= heights * Math.max(place.height, piece.bounds.height);
     if (isNear || (last && distance(piece, last) <= REACH.nextLine * last.height)) lines.push(piece);
   }
@@ -237,7 +254,9 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
     );
   }
 
-  const candidates = rest.filter((piece) => isRepeated(piece) || !isCounter(piece, place, panel, screen.size));
+  const isOfScreen = (piece: Piece): boolean =>
+    isCounter(piece, place, panel, screen.size) || isPager(piece, inPanel, screen.size);
+  const candidates = rest.filter((piece) => isRepeated(piece) || !isOfScreen(piece));
   const line = [...candidates, ...twins.x].filter((piece) => isOnLine(piece) && isInCell(piece));
   const row = rowOf(target, line, limits).filter(
     (piece) => !twins.x.includes(piece) && (isRepeated(piece) || (isText(piece) ? panel || !cells.y : panel)),
@@ -249,7 +268,9 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
   const lines = offLine.filter(
     (piece) => isText(piece) && (!isInTopBar || hasDigits(piece.text) || piece.bounds.y < place.y),
   );
-  const inReach = panel ? offLine : ([-1, 1] as const).flatMap((way) => linesFrom(target, buttons, lines, way));
+  const inReach = panel
+    ? offLine
+    : ([-1, 1] as const).flatMap((way) => linesFrom(target, buttons, lines, way, screen.size));
   const own = inGrid.length > 0 ? offLine.filter((piece) => isInCell(piece) && isRepeated(piece)) : [];
   const column = [...new Set([...own, ...inReach.filter((piece) => isInCell(piece) || !isInGrid(piece))])];
 
@@ -257,6 +278,7 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
     ...piece,
     side: isOnLine(piece) ? 'row' : piece.bounds.y < place.y ? 'above' : 'below',
     numbersMatter: isInCell(piece) || isQuestion(piece.text),
+    isLogo: !panel && !isOnLine(piece) && piece.bounds.height > LOGO_HEIGHTS * place.height,
     isHeading: twins.y.length > 0 && !isOnLine(piece) && !isRepeated(piece),
   });
   // A slider answers no question. Only a label right beside or above it says what it sets.
@@ -268,10 +290,13 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
     (piece.surface?.isClosed !== false &&
       !isRepeated(piece) &&
       (isOnLine(piece) || !isShown(piece) || standsAlone(piece)));
+  const isStacked = twins.y.some(({ bounds }) => gap(bounds, place) < place.height);
   const clues = kept.map(clueOf).sort(byGapTo(place));
   return {
     clues: clues.filter(isText),
     panel,
+    isCard:
+      panel !== undefined || (!isStacked && clues.some((clue) => isText(clue) && clue.side !== 'row' && !clue.isLogo)),
     zone: isSlider(target) ? place : zoneOf(place, clues, panel, cells, limits),
     foreign: [...inPanel, ...around.filter((piece) => !held.includes(piece))].filter(
       (piece) => !kept.includes(piece) && (isText(piece) || isOwnControl(piece)),

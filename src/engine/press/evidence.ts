@@ -4,7 +4,7 @@ import { need, type Window } from '../../core/adapter.ts';
 import type { Frame } from '../../core/frames/frames.ts';
 import { contains, grow, type Point, type Rect, sameSize, toScreen, whole } from '../../core/geometry.ts';
 import type { Aim, PixelLook } from '../../core/guard/aim.ts';
-import { type Evidence, keepsChanging, type Objection } from '../../core/guard/evidence.ts';
+import { type Evidence, keepsChanging, keepsCounting, type Objection } from '../../core/guard/evidence.ts';
 import { looksTheSame, type Watched } from '../../core/guard/quick-check.ts';
 import { judge } from '../../core/guard/verdict.ts';
 import type { Look } from '../../core/look/look.ts';
@@ -81,13 +81,47 @@ export async function waitForMatch(
   return poll(next, ({ isOver }) => isOver, { timeout: CYCLE_MS, interval: INTERVAL_MS, signal: op.signal });
 }
 
+/** The evidence with a later look in which the number at `place` reads otherwise, if that comes within a tick. */
+async function withNextCount(
+  op: Operation,
+  like: Look,
+  evidence: Evidence,
+  place: Rect,
+): Promise<Evidence | undefined> {
+  const { after, later = [] } = evidence;
+  let last = after.picture;
+  async function next(): Promise<PixelLook | undefined> {
+    const frame = await op.frames.latest(like.window);
+    if (!sameSize(frame, last) || op.vision.difference(last, frame, place).patches().length === 0) return undefined;
+    last = frame;
+    const look = pixelsOf(await readFrame(op, like, frame));
+    return keepsCounting({ ...evidence, later: [look] }, place) ? look : undefined;
+  }
+  const look = await poll(next, Boolean, { timeout: TICK_MS, interval: 2 * INTERVAL_MS, signal: op.signal });
+  return look && { ...evidence, later: [...later, look] };
+}
+
+/** The evidence with a later frame in which the picture at `place` has changed again, if that comes within a tick. */
+async function withNextFrame(
+  op: Operation,
+  like: Look,
+  evidence: Evidence,
+  place: Rect,
+): Promise<Evidence | undefined> {
+  const hasMoved = (frame: Frame): boolean =>
+    sameSize(frame, evidence.after.picture) && keepsChanging(op.vision, { ...evidence, nearby: [frame] }, place);
+  const patience = { timeout: TICK_MS, interval: 2 * INTERVAL_MS, signal: op.signal };
+  const frame = await poll(() => op.frames.latest(like.window), hasMoved, patience);
+  return hasMoved(frame) ? { ...evidence, nearby: [...(evidence.nearby ?? []), frame] } : undefined;
+}
+
 /**
  * The verdict. Where it cannot tell a countdown or an animated picture from a real change, this waits for that place to
- * change again and asks once more. `ticking` are the places that did.
+ * change again and asks once more. `ticking` are the places that did. `like` is a look at the window.
  */
 export async function judgeOverTime(
   op: Operation,
-  window: Window,
+  like: Look,
   given: Evidence,
   aim: Aim,
   strict = false,
@@ -95,14 +129,12 @@ export async function judgeOverTime(
   const ticking: Rect[] = [];
   for (let evidence = given; ; ) {
     const objection = judge(op.vision, evidence, aim, strict);
-    if (objection?.doubt !== 'ticking' || ticking.length === MAX_TICKING) return { objection, ticking };
-    const { place } = objection;
-    const hasTicked = (frame: Frame): boolean =>
-      sameSize(frame, given.after.picture) && keepsChanging(op.vision, { ...given, nearby: [frame] }, place);
-    const patience = { timeout: TICK_MS, interval: 2 * INTERVAL_MS, signal: op.signal };
-    const frame = await poll(() => op.frames.latest(window), hasTicked, patience);
-    if (!hasTicked(frame)) return { objection, ticking };
-    ticking.push(place);
-    evidence = { ...evidence, nearby: [...(evidence.nearby ?? []), frame] };
+    if (!objection?.doubt || objection.doubt === 'style' || ticking.length === MAX_TICKING)
+      return { objection, ticking };
+    const extend = objection.doubt === 'counting' ? withNextCount : withNextFrame;
+    const more = await extend(op, like, evidence, objection.place);
+    if (!more) return { objection, ticking };
+    ticking.push(objection.place);
+    evidence = more;
   }
 }

@@ -149,7 +149,7 @@ async function checkPixels(
   if (isSame) return watch(op.vision, before, aim, isStill);
 
   const evidence = { before, after: pixelsOf(now), nearby: initial.earlier ? [initial.earlier] : [] };
-  const { objection, ticking } = await judgeOverTime(op, window, evidence, aim, how.strict);
+  const { objection, ticking } = await judgeOverTime(op, now, evidence, aim, how.strict);
   if (!objection) return watch(op.vision, evidence.after, aim, isStill, ticking);
 
   // The difference may be a highlight that the pointer has brought or taken away, or a phase of the target's animation.
@@ -169,7 +169,7 @@ async function checkPixels(
     );
     if (matches) {
       const after = pixelsOf(await readFrame(op, now, frame));
-      const again = await judgeOverTime(op, window, { ...evidence, after }, aim, how.strict);
+      const again = await judgeOverTime(op, now, { ...evidence, after }, aim, how.strict);
       if (!again.objection) return watch(op.vision, after, aim, isStill, again.ticking);
     }
     if (hasMoved) await movePointer(op, window, pointer);
@@ -221,7 +221,7 @@ async function hoverAndCheckAgain(
     fresh = await readFrame(op, { ...fresh, window }, frame);
     requireSameFrame(target, initial.now.window, fresh);
     const evidence = { before: watched.look, after: pixelsOf(fresh), nearby: watched.isStill ? [] : undefined };
-    const verdict = await judgeOverTime(op, window, evidence, aim);
+    const verdict = await judgeOverTime(op, fresh, evidence, aim);
     let shift: Point | undefined;
     if (verdict.objection) {
       objection = verdict.objection;

@@ -42,7 +42,7 @@ export async function hasEnded(session: Session, op: Operation, window: Window):
   const isOver = async (): Promise<boolean> =>
     launch?.app.pid === pid ? launch.app.exit() !== undefined : !(await apps.isRunning(pid));
   // A phone's app has no window whenever another is in front, so there is no end to wait for.
-  const patience = { timeout: apps.installed ? 0 : EXIT_GRACE_MS, signal: op.signal };
+  const patience = { timeout: op.adapter.traits.hasOneForegroundApp ? 0 : EXIT_GRACE_MS, signal: op.signal };
   return (await poll(isOver, Boolean, patience)) || !(await apps.isRunning(pid));
 }
 

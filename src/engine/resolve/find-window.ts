@@ -114,7 +114,7 @@ async function lastWindow(
     return lastWindow(session, desk, { kind: 'seen', window: opener });
   if (ended) throw await appExited(session, last);
   // A phone shows one app at a time, and what comes in front is mostly a prompt that the app has asked for.
-  if (op.adapter.apps?.installed) return { ...desk, window: chooseWindow(windows, {}), hides: last };
+  if (op.adapter.traits.hasOneForegroundApp) return { ...desk, window: chooseWindow(windows, {}), hides: last };
   throw new TapsightError(
     'WINDOW_NOT_FOUND',
     `${JSON.stringify(last.title)} has closed, and ${last.app} shows nothing in its place.`,
