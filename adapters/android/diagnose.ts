@@ -38,7 +38,8 @@ export async function diagnose(phone: Phone, screen: Screen, tree: Tree, appium:
   const capture = await timed('capture', async () => {
     const shot = await screen.grab(window);
     const detail = `${shot.width}x${shot.height} at rotation ${shot.rotation}, of ${window.app}`;
-    if (window.concealed) return { ok: false, detail: window.concealed, fix: 'Show another screen, and try again' };
+    if (window.whyNotCaptured)
+      return { ok: false, detail: window.whyNotCaptured, fix: 'Show another screen, and try again' };
     if (sameSize(shot, window.size)) return { ok: true, detail };
     const touched = `${window.size.width}x${window.size.height}`;
     return { ok: false, detail: `${detail}, but touches go to ${touched}`, fix: 'adb shell wm size reset' };

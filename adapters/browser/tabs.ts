@@ -131,7 +131,7 @@ export class Tabs implements Windows, WindowManager {
         title,
         url: shownUrl(url),
         viewport: `${viewport} ${tab.visits}`,
-        concealed: tab.dialog && 'a dialog has stopped the page, which is listed as it was last read',
+        whyNotCaptured: tab.dialog && 'a dialog has stopped the page, which is listed as it was last read',
         paused: tab.dialog !== undefined,
         origin: { screenX: 0, screenY: 0 },
         pixelRatio,

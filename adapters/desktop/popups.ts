@@ -66,7 +66,7 @@ function captureWithPopups(capture: Capture, popups: Popups): Capture {
       const shot = await capture.grab(withoutPopups(window));
       const frame = shiftedPicture(shot, window.client, window.size);
       for (const popup of await popups()) {
-        const pixels = popup.belongsTo(window) && !window.concealed ? await popup.read(window) : undefined;
+        const pixels = popup.belongsTo(window) && !window.whyNotCaptured ? await popup.read(window) : undefined;
         if (pixels) paste(frame, pixels, placeIn(window, popup));
       }
       // Inside the client area the platform has laid them already, and knows better what is translucent.

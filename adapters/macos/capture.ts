@@ -48,7 +48,7 @@ export function createCapture(
   return {
     async grab(window) {
       windows.use(window);
-      if (window.concealed) return { ...blankPicture(window.size), missing: window.concealed };
+      if (window.whyNotCaptured) return { ...blankPicture(window.size), missing: window.whyNotCaptured };
       const survey = await windows.survey();
       const over = above(survey, window.id);
       const place = survey.onScreen.find(({ id }) => String(id) === window.id)?.place;

@@ -54,8 +54,8 @@ export class MacWindows implements Windows, WindowManager {
   }
 
   async list(): Promise<Window[]> {
-    const concealed = mayRecord() ? undefined : lacks('Screen Recording');
-    return windowsOf(await this.survey()).map((window) => ({ ...window, concealed }));
+    const whyNotCaptured = mayRecord() ? undefined : lacks('Screen Recording');
+    return windowsOf(await this.survey()).map((window) => ({ ...window, whyNotCaptured }));
   }
 
   async coverAt(window: Window, { screenX: x, screenY: y }: ScreenPoint): Promise<string | undefined> {

@@ -97,7 +97,7 @@ export class Win32Windows implements Windows, WindowManager {
           maximized: win32.IsZoomed(handle) !== 0,
           modal: owner !== 0 && !win32.IsWindowEnabled(owner),
           owner: owner ? String(owner) : undefined,
-          concealed: whyConcealed(handle),
+          whyNotCaptured: whyConcealed(handle),
         },
       ];
     });

@@ -33,7 +33,7 @@ export interface Window extends Placement {
   /** The address of that document, without the parts that may hold a secret. */
   readonly url?: string | undefined;
   /** Why its captures do not show what is in it, where the system says so. */
-  readonly concealed?: string | undefined;
+  readonly whyNotCaptured?: string | undefined;
   /** Its content has crashed while the window stays, as a tab does. */
   readonly crashed?: boolean | undefined;
   /** A dialog has stopped it. All that is outside the dialog is listed as it was last read. */
@@ -83,7 +83,7 @@ export interface Element {
   /** How many rows of a long list were skipped because they are out of view. */
   readonly unread?: number | undefined;
   /** It is in a popup whose place the system does not tell, and so has no bounds. */
-  readonly adrift?: boolean | undefined;
+  readonly inUnplacedPopup?: boolean | undefined;
   /** Names what lies over all of it, on a platform that can tell. It is then left out of looks. */
   readonly cover?: string | undefined;
   /** The cover is a dialog, a toast or the like, so the element is not gone. */
@@ -98,7 +98,7 @@ export type TreeRead =
       /** Why a part is missing, when the read was cut short. */
       readonly cut?: string | undefined;
       /** A read takes seconds. */
-      readonly slow?: boolean | undefined;
+      readonly isSlowToRead?: boolean | undefined;
     }
   | {
       readonly kind: 'absent';

@@ -11,7 +11,7 @@ const inOrder = (items: readonly Item[]): Item[] => items.map((item, index) => (
 
 /** Numbers one list after another, as looks that the caller is given. */
 function looker(window = windowOf(), tracker = new Tracker()) {
-  return (items: readonly Item[], more: { picture?: Picture; detached?: boolean } = {}): number[] => {
+  return (items: readonly Item[], more: { picture?: Picture; hasPositionalHandles?: boolean } = {}): number[] => {
     const numbered = tracker.number(window, { items: inOrder(items), ...more });
     tracker.keep({ window, items: numbered });
     return numbered.map(({ number }) => number);
@@ -50,7 +50,7 @@ describe.each([
   [
     'elements with weak handles',
     (items: Item[]) => items.map((item, at) => asElement(item, `${at}`)),
-    { detached: true },
+    { hasPositionalHandles: true },
   ],
 ])('on any walk through screens of %s', (kind, build, more) => {
   test('a number never means two captions', () => {
@@ -133,7 +133,7 @@ test.each([
 ])('the next page of numbered buttons has new numbers, as %s', (_, build) => {
   const numbers = looker();
   const picture = { width: 1, height: 1, data: new Uint8Array(4) };
-  const look = (items: Item[]) => numbers(items.map(build), { picture, detached: true });
+  const look = (items: Item[]) => numbers(items.map(build), { picture, hasPositionalHandles: true });
   const page = (from: number) => menu(['Back', ...[0, 1, 2].map((index) => `Level ${from + index}`)]);
   expect([look(page(1)), look(page(4)), look(page(1))]).toEqual([
     [1, 2, 3, 4],

@@ -4,8 +4,8 @@ import { area, grow, intersect, type Point, type Rect, whole } from '../../src/c
 import type { Picture } from '../../src/core/vision.ts';
 import { aligned, candidatesFor } from './align.ts';
 import { difference, isIdentical, isOneColour } from './difference.ts';
-import { unexcused } from './excuses.ts';
 import { hasTurnedGrey } from './grey.ts';
+import { realChangesOf } from './harmless.ts';
 import { standingShare } from './motion.ts';
 import { outlinesAround } from './outlines.ts';
 import { cut, SAME_COLOUR } from './patch.ts';
@@ -55,10 +55,10 @@ function leastAlteration(side: number, worded: boolean, changed: number): number
 function likenessOf(pair: Pair): Likeness {
   const { place, worded } = pair;
   const shapes = compareShapes(pair);
-  const { largest, total, excusedLosses } = unexcused(pair, shapes);
+  const { largest, total, harmlessLosses } = realChangesOf(pair, shapes);
   const side = Math.min(place.width, place.height);
   const hasShapes = shapes.count >= Math.min(side, 24);
-  const kept = (shapes.kept * shapes.count) / Math.max(1, shapes.count - Math.min(excusedLosses, shapes.count / 2));
+  const kept = (shapes.kept * shapes.count) / Math.max(1, shapes.count - Math.min(harmlessLosses, shapes.count / 2));
   if (hasShapes ? kept < MIN_KEPT || shapes.agreement < MIN_AGREEMENT : total > 2 * side) return 'different';
   const changed = changedShare(pair, place, 2 * SAME_COLOUR);
   // Two symbols cross at many places, which cuts their strays into short runs.

@@ -1,7 +1,7 @@
 // A control that is disabled keeps its shapes, and its plate, its caption or its icon turns grey.
 import type { CompareHints } from '../../src/core/comparison.ts';
 import { area, grow } from '../../src/core/geometry.ts';
-import { isPlate } from './excuses.ts';
+import { isPlate } from './harmless.ts';
 import { brightness, contrast, medianColour, quantile, SAME_COLOUR } from './patch.ts';
 import { MIN_EDGE, type Pair } from './shapes.ts';
 

@@ -1,7 +1,7 @@
 // Changes of light and colour that leave every shape as it was, and still make a place another one.
 import { area, contains, grow, intersect, type Point, type Rect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
-import { depthIn, POINTER_SIZE } from './excuses.ts';
+import { depthIn, POINTER_SIZE } from './harmless.ts';
 import { brightness, coloursIn, contrast, SAME_COLOUR } from './patch.ts';
 import type { Pair } from './shapes.ts';
 

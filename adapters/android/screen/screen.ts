@@ -46,7 +46,7 @@ export function windowsOf(device: string, layout: Layout): Window[] {
       maximized: false,
       modal: beneath !== undefined,
       owner: beneath?.id,
-      concealed: concealment(layout, layer),
+      whyNotCaptured: concealment(layout, layer),
     };
   });
 }
@@ -115,7 +115,7 @@ export class Screen implements Windows, Capture {
     const picture = decodeScreencap(ran.stdout);
     if (typeof picture !== 'string') return { ...picture, rotation };
     // Some versions refuse the capture where others blacken the window. Its tree can be used either way.
-    if (now.concealed) return { ...blackPicture(size.width, size.height), rotation };
+    if (now.whyNotCaptured) return { ...blackPicture(size.width, size.height), rotation };
     if (!layout.layers.some(({ secure }) => secure)) {
       throw this.#phone.failure('screencap', ran.stderr ? complaintOf({ ...ran, stdout: Buffer.of() }) : picture);
     }

@@ -26,7 +26,7 @@ export function createTree(screen: Screen, dumper: Dumper, appium: AppiumServer)
       kind: 'known',
       roots: [elementsOf(hierarchy.views, layout)],
       cut: hierarchy.isCut ? `the tree has over ${MAX_NODES} nodes, and the rest were not read` : undefined,
-      slow: fast === undefined,
+      isSlowToRead: fast === undefined,
     };
   }
 

@@ -59,22 +59,23 @@ export function mendQt(element: Element, popups: readonly Rect[] | undefined): E
     descendants(list).some(({ bounds }) => bounds && popups?.some((popup) => contains(popup, centre(bounds))));
   const children = element.children.flatMap((child) => {
     if (element.role !== 'combobox' || child.role !== 'list') return mendQt(child, popups);
-    if (!popups) return child.children.map((option) => adrift({ ...option, role: 'option', states: ['offscreen'] }));
+    if (!popups)
+      return child.children.map((option) => inUnplacedPopup({ ...option, role: 'option', states: ['offscreen'] }));
     const bounds = popups.at(-1);
     return isOpen(child) ? { ...child, role: 'menu' as const, bounds, states: [] } : [];
   });
   return { ...element, children };
 }
 
-export const adrift = (element: Element): Element => ({
+export const inUnplacedPopup = (element: Element): Element => ({
   ...element,
   bounds: undefined,
-  adrift: true,
-  children: element.children.map(adrift),
+  inUnplacedPopup: true,
+  children: element.children.map(inUnplacedPopup),
 });
 
 /** On Wayland a popup counts from its own surface, or as if it lay on the widget that opened it. */
-export function withPopupsAdrift(element: Element, isGtk4: boolean, isScrolled = false): Element {
+export function withPopupsUnplaced(element: Element, isGtk4: boolean, isScrolled = false): Element {
   const { bounds } = element;
   // GTK 4 has no role for a popover, but nothing else reaches out of its parent, unless it is scrolled.
   const isPopover = (child: Element): boolean =>
@@ -88,7 +89,7 @@ export function withPopupsAdrift(element: Element, isGtk4: boolean, isScrolled =
     element.nativeRole === 'menu' ||
     (isGtk4 && (/popover/i.test(child.name) || isPopover(child)));
   const children = element.children.map((child) =>
-    floats(child) ? adrift(child) : withPopupsAdrift(child, isGtk4, has(element, 'scrollable')),
+    floats(child) ? inUnplacedPopup(child) : withPopupsUnplaced(child, isGtk4, has(element, 'scrollable')),
   );
   return { ...element, children };
 }

@@ -8,7 +8,7 @@ import { hasLibrary } from '../processes.ts';
 import { Accessible } from './accessible.ts';
 import { perform } from './actions.ts';
 import { coordinatesOf, dialectOf, isGtk4, type Outline, partsOf, type Surface } from './dialect.ts';
-import { adrift, mendGtk4, mendQt, withPopupsAdrift } from './quirks.ts';
+import { inUnplacedPopup, mendGtk4, mendQt, withPopupsUnplaced } from './quirks.ts';
 import type { Registry, Toolkit } from './registry.ts';
 import type { NativeState } from './vocabulary.ts';
 import { Walk } from './walk.ts';
@@ -158,12 +158,12 @@ async function readWindow(
   const mend = isGtk4(toolkit) ? mendGtk4 : toolkit.name === 'qt' ? mendQt : undefined;
   const others = popups.flatMap((popup) => (popup ? asRoot(popup) : []));
   // A page's menus are drawn in the page.
-  const placed = surface.kind === 'x11' || dialect.keepsOrder ? main : withPopupsAdrift(main, isGtk4(toolkit));
+  const placed = surface.kind === 'x11' || dialect.keepsOrder ? main : withPopupsUnplaced(main, isGtk4(toolkit));
   return {
     kind: 'known',
     roots: [
       mend ? mend(placed, surface.kind === 'x11' ? await surface.popups() : undefined) : placed,
-      ...(surface.kind === 'x11' ? others : others.map(adrift)),
+      ...(surface.kind === 'x11' ? others : others.map(inUnplacedPopup)),
     ].flatMap(unseen),
     cut: walk.cut,
   };

@@ -36,8 +36,8 @@ export function createCapture(screen: Screen, desktop: Desktop): Capture {
   const composer = new FrameComposer();
   return {
     async grab(window: Window) {
-      const { size, pixelRatio, concealed } = window;
-      if (concealed) return { ...blankPicture(size), missing: concealed };
+      const { size, pixelRatio, whyNotCaptured } = window;
+      if (whyNotCaptured) return { ...blankPicture(size), missing: whyNotCaptured };
       const place = placeOf(window);
       const [monitors, { covers, own }] = await Promise.all([
         monitorsAt(screen, place, pixelRatio),

@@ -131,7 +131,7 @@ export const hover = command({
       ...(await press(context, aimed, args, { kind: 'hover' })),
       summary: `hovered over ${describeTarget(aimed.target)}`,
       tidy: undefined,
-      slow: true,
+      isSlow: true,
     }));
   },
   render: renderAction,

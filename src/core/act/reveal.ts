@@ -94,7 +94,7 @@ async function wheelTo(op: Operation, target: ElementTarget, start: Measured): P
 export async function reveal(op: Operation, target: ElementTarget): Promise<Revealed> {
   let state: Measured = { item: target.item, now: target.seen };
   if (isInView(state.item)) return state.item;
-  if (state.item.adrift) {
+  if (state.item.inUnplacedPopup) {
     throw new TapsightError('NOT_SUPPORTED', `${describe(state.item)} is in a popup whose place is unknown.`, {
       hint: 'Click it with no --via, use the arrow keys, or find it in `snapshot --mode vision`.',
       details: { reason: 'adrift' },

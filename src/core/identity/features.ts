@@ -13,7 +13,7 @@ const TITLE_REACH = 6;
 const MAX_ICONS = 200;
 
 /** The part of a look that items are recognised from. */
-export type Listing = Pick<Look, 'items'> & Partial<Pick<Look, 'picture' | 'detached'>>;
+export type Listing = Pick<Look, 'items'> & Partial<Pick<Look, 'picture' | 'hasPositionalHandles'>>;
 
 export interface Features {
   readonly handle: string | undefined;
@@ -82,7 +82,7 @@ function labelsAround({ bounds }: RegionItem, labels: readonly Label[]): string[
 }
 
 /** The features of each item, in the order of the list. */
-export function featuresOf({ items, picture, detached = false }: Listing): Features[] {
+export function featuresOf({ items, picture, hasPositionalHandles = false }: Listing): Features[] {
   const family = new Family(items);
   const read = items.map((item) => {
     const text = textOf(item);
@@ -141,7 +141,7 @@ export function featuresOf({ items, picture, detached = false }: Listing): Featu
       ...twinsAndRow(item, index, textKey),
       neighbours: [before[index] ?? '', after[index] ?? ''],
       group: family.ancestors(item).find(({ name }) => name)?.name ?? '',
-      hasWeakHandle: detached,
+      hasWeakHandle: hasPositionalHandles,
       isDoubtful: has(item, 'doubtful'),
       thumbnail: thumbnails[index],
     };

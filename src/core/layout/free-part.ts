@@ -22,5 +22,7 @@ export function isUnderMenu(item: Item, point: Point, items: readonly Item[]): b
   if ([item, ...family.ancestors(item)].some(isOfMenu)) return false;
   const own = new Set(family.descendants(item));
   const isOver = ({ role, visible }: Item): boolean => isOfMenu({ role }) && !!visible && contains(visible, point);
-  return items.some((other) => (other.adrift && !has(other, 'offscreen')) || (!own.has(other) && isOver(other)));
+  return items.some(
+    (other) => (other.inUnplacedPopup && !has(other, 'offscreen')) || (!own.has(other) && isOver(other)),
+  );
 }

@@ -74,11 +74,13 @@ export function flatten(roots: readonly Element[], frame: Rect, canvases: Readon
         name,
         value: element.value,
         states:
-          shown || element.adrift || has(element, 'offscreen') ? element.states : [...element.states, 'offscreen'],
+          shown || element.inUnplacedPopup || has(element, 'offscreen')
+            ? element.states
+            : [...element.states, 'offscreen'],
         bounds: element.bounds,
         visible: shown,
         unread: element.unread,
-        ...(element.adrift && { adrift: true }),
+        ...(element.inUnplacedPopup && { inUnplacedPopup: true }),
       };
       items.push(item);
     }

@@ -27,7 +27,7 @@ export interface Item {
   /** How well it fits the template that selected it, from 0 to 1. */
   readonly score?: number | undefined;
   /** As an element's. */
-  readonly adrift?: boolean | undefined;
+  readonly inUnplacedPopup?: boolean | undefined;
 }
 
 export interface RegionItem extends Item {
@@ -93,7 +93,7 @@ export interface Look {
   /** The device's handles are `permanent`. */
   readonly handlesLast?: boolean | undefined;
   /** Its elements are from a copy of the tree, so only pixels can show that one is still there at the press. */
-  readonly detached?: boolean | undefined;
+  readonly hasPositionalHandles?: boolean | undefined;
   /** The tree itself, if it is worth keeping. */
   readonly slowTree?: Extract<TreeRead, { kind: 'known' }> | undefined;
 }

@@ -36,7 +36,7 @@ export const maySkipCapture = ({ adapter }: Operation, { mode, withPicture }: Lo
 export async function observe(op: Operation, listed: Window, options: LookOptions, known: Known = {}): Promise<Look> {
   const takenAt = known.picture?.takenAt ?? performance.now();
   const usesTree = options.mode !== 'vision' && options.mode !== 'pixels';
-  const mayKeep = usesTree && !listed.concealed;
+  const mayKeep = usesTree && !listed.whyNotCaptured;
   const inHand = known.tree ?? (mayKeep ? keptTree(op.vision, known.earlier, known.picture) : undefined);
   const reading = Promise.resolve(
     inHand ?? (usesTree && op.adapter.tree ? op.adapter.tree.read(listed) : ({ kind: 'absent' } as const)),
@@ -57,7 +57,7 @@ export async function observe(op: Operation, listed: Window, options: LookOption
   const window = { ...listed, size: { width, height }, rotation };
   const frame = whole(window.size);
   const isBlank = (place: Rect): boolean =>
-    !picture || Boolean(window.concealed) || op.vision.isOneColour(picture, place);
+    !picture || Boolean(window.whyNotCaptured) || op.vision.isOneColour(picture, place);
 
   const found = usesTree ? findSilence(tree, frame, isBlank) : REQUESTED;
   const silence = options.mode === 'hybrid' && found.kind !== 'window' ? REQUESTED : found;
@@ -78,8 +78,8 @@ export async function observe(op: Operation, listed: Window, options: LookOption
   } else if (silent.length > 0) {
     if (!picture) {
       unknown ??= 'a minimized window shows no pixels: bring it back with `restore`';
-    } else if (window.concealed) {
-      unknown ??= window.concealed;
+    } else if (window.whyNotCaptured) {
+      unknown ??= window.whyNotCaptured;
     } else if (isBlank(frame)) {
       unknown ??=
         picture.missing ??
@@ -103,11 +103,11 @@ export async function observe(op: Operation, listed: Window, options: LookOption
     unknown ??= picture?.missing;
   }
   if (window.minimized && !unknown) notes.push('the window is minimized');
-  if (window.concealed && unknown !== window.concealed) notes.push(window.concealed);
+  if (window.whyNotCaptured && unknown !== window.whyNotCaptured) notes.push(window.whyNotCaptured);
 
   const { handles } = op.adapter.traits;
-  const detached = tree.kind === 'known' && handles === 'positional';
-  const items = op.tracker.number(window, { items: merge(elements, regions), picture, detached });
+  const hasPositionalHandles = tree.kind === 'known' && handles === 'positional';
+  const items = op.tracker.number(window, { items: merge(elements, regions), picture, hasPositionalHandles });
   const covers = tree.kind === 'known' ? coversIn(tree.roots) : undefined;
   const usedPixels = silent.length > 0 && options.mode !== 'tree';
   return {
@@ -126,8 +126,8 @@ export async function observe(op: Operation, listed: Window, options: LookOption
       covers,
       hiddenItems: covers?.size ? hiddenItemsOf(tree.roots, frame) : undefined,
       handlesLast: handles === 'permanent',
-      detached,
-      slowTree: tree.slow ? tree : undefined,
+      hasPositionalHandles,
+      slowTree: tree.isSlowToRead ? tree : undefined,
     }),
   };
 }

@@ -87,12 +87,12 @@ export function findRedrawn(
     return watched.outlastsBlink && !touches(patch, 0, sinceFirst) && !carets.some((field) => sharedArea(field, patch));
   }
 
-  const excused = [
+  const ignored = [
     ...hoveredPlaces(before, after, visited),
     ...focusPlaces(before, after),
     ...explained.flatMap(({ visible }) => visible ?? []),
   ].map((place) => grow(place, MARGIN));
-  const isUnexplained = (patch: Rect): boolean => !excused.some((place) => sharedArea(place, patch));
+  const isUnexplained = (patch: Rect): boolean => !ignored.some((place) => sharedArea(place, patch));
   const plain = patches.filter(isUnexplained).filter(isReaction);
   if (plain.length > 0 || recent.length === 0) return plain;
 

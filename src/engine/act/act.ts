@@ -62,7 +62,7 @@ export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'gu
   /** The effect has been read back. */
   readonly verified?: boolean;
   /** The reaction comes late by design, as a tooltip does. */
-  readonly slow?: boolean;
+  readonly isSlow?: boolean;
   /** A write and then Enter: the change that the first makes is no sign that the app has dealt with the second. */
   readonly twofold?: boolean;
   /** It was so already, and nothing was sent. */
@@ -95,7 +95,7 @@ export async function act(
       await sent.tidy?.();
       const options = {
         limit: args.settle ?? DEFAULT_SETTLE_MS,
-        patience: sent.slow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
+        patience: sent.isSlow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
         least: sent.twofold ? QUIET_MS : 0,
         lastItemsOf: session.looks.lastItems,
         pointer: pointer && toFrame(stage.initial.now.window, pointer),

@@ -64,7 +64,7 @@ async function openAndPick(context: EngineContext, aimed: Aimed, combo: ElementI
   const open = (await rereadUntil(aimed, (seen) => optionsAmong(offeredIn(seen), name).length > 0)) ?? before;
   const [option, second] = optionsAmong(offeredIn(open), name);
   if (option && !second) {
-    if (option.adrift) await pickWithKeys(context, aimed, option, open);
+    if (option.inUnplacedPopup) await pickWithKeys(context, aimed, option, open);
     else await clickAt(context, aimedAt(aimed, option, open), {});
     return option.name;
   }

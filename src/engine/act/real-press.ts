@@ -16,7 +16,7 @@ const takesSpace = oneOf('button', 'checkbox', 'radio', 'switch');
 
 async function pointerReaches({ session }: EngineContext, { op, initial }: Aimed, item: Item): Promise<boolean> {
   const { window } = initial.now;
-  if (!session.settings.policy.pointer || window.minimized || window.unplaced || item.adrift) return false;
+  if (!session.settings.policy.pointer || window.minimized || window.unplaced || item.inUnplacedPopup) return false;
   // An element that is scrolled away is brought into view by the click.
   if (!item.visible) return true;
   return (await op.adapter.windows.coverAt(window, toScreen(window, centre(item.visible)))) === undefined;

@@ -30,7 +30,7 @@ import {
   MAX_ROUNDS,
   requireSameElementAt,
 } from './press-element.ts';
-import { requirePointerAt, requireSameFrame, requireUnconcealed, requireUncovered, stale } from './refusals.ts';
+import { requireCaptured, requirePointerAt, requireSameFrame, requireUncovered, stale } from './refusals.ts';
 
 /** A check that takes longer than half a frame at 60 fps is made again on a newer frame. */
 const QUICK_CHECK_MS = 8;
@@ -81,7 +81,7 @@ export async function press(
     const last = await hoverAndCheckAgain(staged, window, checked.watched);
     await checkDragEnd(staged, dragEnd, last.frame);
     [point, checkedAt] = [last.point, last.frame.takenAt];
-  } else if (target.kind === 'element' && now.detached && !how.force) {
+  } else if (target.kind === 'element' && now.hasPositionalHandles && !how.force) {
     await checkDragEnd(staged, dragEnd);
     ({ point, checkedAt } = await confirmCopiedElement(op, window, target, now));
   } else {
@@ -130,7 +130,7 @@ export async function checkFirst(
     requireSameElementAt(target, point, now);
     return { target, point };
   }
-  requireUnconcealed(seen.window, now.window);
+  requireCaptured(seen.window, now.window);
   return { target, point, watched: await checkPixels(op, target, initial, how) };
 }
 

@@ -53,8 +53,8 @@ export async function requireUncovered(op: Operation, window: Window, point: Poi
 }
 
 /** A window that hides its content from capture gives two black pictures, which agree whatever has happened. */
-export function requireUnconcealed(...windows: readonly Window[]): void {
-  const why = windows.find((window) => window.concealed)?.concealed;
+export function requireCaptured(...windows: readonly Window[]): void {
+  const why = windows.find((window) => window.whyNotCaptured)?.whyNotCaptured;
   if (why === undefined) return;
   throw new TapsightError('PERM_DENIED', `The target cannot be checked: ${why}. Nothing was pressed.`, {
     hint: 'Use an element from `snapshot`, or press unchecked with --force.',

@@ -174,7 +174,7 @@ export async function writeDrawn(
   const { op, target, initial } = aimed;
   const { now } = initial;
   const pointed = await enter(context, aimed, undefined, how);
-  if (!now.picture || now.window.concealed) return { pointed, outcome: undefined };
+  if (!now.picture || now.window.whyNotCaptured) return { pointed, outcome: undefined };
   const place = target.kind === 'point' ? { ...target.point, width: 1, height: 1 } : target.item.bounds;
   const field = new DrawnField(op, now, boxAt(op.vision, now, now.picture, place));
   await movePointerAside(aimed, field.box);

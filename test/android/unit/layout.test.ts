@@ -57,7 +57,7 @@ test('Android 8, on a tablet that is wide at rotation 0, with a secure window', 
     {
       ...{ id: '7be', app: 'com.bank', pid: 5120, title: 'PinActivity', rotation: 0 },
       size: { width: 1280, height: 800 },
-      concealed: expect.stringContaining('FLAG_SECURE'),
+      whyNotCaptured: expect.stringContaining('FLAG_SECURE'),
     },
   ]);
 });
@@ -72,7 +72,7 @@ test("another app's dialog is modal over the game, and what is hidden or on anot
     block('a4', 'com.wallpaper', 'WALLPAPER', FULL),
   ];
   expect(windowsIn(blocks, 'Window{a1 u0 com.permissions/com.permissions.Main}')).toMatchObject([
-    { app: 'com.permissions', focused: true, modal: true, owner: 'a2', rotation: 270, concealed: undefined },
+    { app: 'com.permissions', focused: true, modal: true, owner: 'a2', rotation: 270, whyNotCaptured: undefined },
     { app: 'com.game', focused: false, modal: false, size: { width: 2400, height: 1080 } },
   ]);
 });

@@ -94,7 +94,7 @@ test('the screen is asked in points for a picture in pixels, and without the per
   }
   const capture = createCapture({ call } as never, { use() {}, survey: async () => survey([main]) }, '');
   const window = windowsOf(survey([main]))[0] ?? expect.unreachable();
-  expect((await capture.grab({ ...window, concealed: 'no permission' })).missing).toBe('no permission');
+  expect((await capture.grab({ ...window, whyNotCaptured: 'no permission' })).missing).toBe('no permission');
   const { width, height, missing } = await capture.grab(window);
   expect([asked, width, height, missing]).toEqual([[main.place], 1200, 800, undefined]);
 });

@@ -148,7 +148,7 @@ export class GatheredDesktop implements Desktop {
       ...known,
       ...framing(scaleRect(whole(size), appScale / pixelRatio), monitors),
       unplaced: true,
-      concealed: `the window cannot be found ${why}, so it has no pixels or pointer: ${USE_SCREEN}`,
+      whyNotCaptured: `the window cannot be found ${why}, so it has no pixels or pointer: ${USE_SCREEN}`,
     };
   }
 }

@@ -138,34 +138,34 @@ function isPointer({ place, pointers, worded }: Pair, { bounds }: Cluster): bool
   return pointers.some(isTip) || (worded && overhang >= Math.max(4, 0.3 * bounds.height));
 }
 
-export interface Unexcused {
+export interface RealChanges {
   /** How many pixels the largest cluster of strays has in the place. */
   readonly largest: number;
   readonly total: number;
   /** How many of the lost edges are hidden by a pointer, or were only scenery. */
-  readonly excusedLosses: number;
+  readonly harmlessLosses: number;
 }
 
-export function unexcused(pair: Pair, shapes: Shapes): Unexcused {
-  if (!shapes.hasStrays) return { largest: 0, total: 0, excusedLosses: 0 };
+export function realChangesOf(pair: Pair, shapes: Shapes): RealChanges {
+  if (!shapes.hasStrays) return { largest: 0, total: 0, harmlessLosses: 0 };
   const isInside = (at: number): boolean => contains(pair.place, pointAt(pair, at));
   const pointers = clustersOf(shapes.strays, pair.before, 2).filter((cluster) => isPointer(pair, cluster));
   const strays = withoutBackdrop(pair, shapes);
   for (const { members } of pointers) for (const at of members) strays[at] = 0;
 
-  const suspects = clustersOf(strays, pair.before, 2)
+  const candidates = clustersOf(strays, pair.before, 2)
     .map((cluster) => ({ cluster, inside: cluster.members.filter(isInside) }))
     .filter(({ cluster, inside }) => inside.length > 0 && !isPointer(pair, cluster))
     .filter(({ cluster, inside }) => !isOutline(pair, cluster, inside));
-  const others = suspects.filter(({ cluster }) => !isBar(pair, cluster));
+  const others = candidates.filter(({ cluster }) => !isBar(pair, cluster));
   // A caret that has moved is two bars. More are the ticks of a gauge.
-  const guilty = (suspects.length - others.length > 2 ? suspects : others).map(({ inside }) => inside);
-  const sizes = guilty.map(({ length }) => length);
-  const losses = guilty.flat().filter((at) => (strays[at] ?? 0) & LOST).length;
+  const real = (candidates.length - others.length > 2 ? candidates : others).map(({ inside }) => inside);
+  const sizes = real.map(({ length }) => length);
+  const losses = real.flat().filter((at) => (strays[at] ?? 0) & LOST).length;
   const allLosses = indexesOf(shapes.strays).filter((at) => (shapes.strays[at] ?? 0) & LOST && isInside(at)).length;
   return {
     largest: Math.max(0, ...sizes),
     total: sizes.reduce((sum, size) => sum + size, 0),
-    excusedLosses: allLosses - losses,
+    harmlessLosses: allLosses - losses,
   };
 }
