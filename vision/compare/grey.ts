@@ -117,12 +117,12 @@ function hasPartFaded({ pixels }: Face): boolean {
 }
 
 /** A solid part, such as the knob of a slider, has turned grey, and nothing else has changed. */
-function isPartGreyed({ pixels }: Face): boolean {
+function isPartGreyed({ pixels }: Face, sameHover: boolean): boolean {
   const changed = pixels.filter(({ was, is }) => contrast(was, is) >= GREY_STEP);
   const rim = changed.filter(({ edgeWas }) => edgeWas > 0);
   return (
     rim.length >= MIN_INK &&
-    shareOf(rim, ({ edgeWas, edgeIs }) => edgeIs < KEPT_CONTRAST * edgeWas) >= GREYED.ground &&
+    (sameHover || shareOf(rim, ({ edgeWas, edgeIs }) => edgeIs < KEPT_CONTRAST * edgeWas) >= GREYED.ground) &&
     shareOf(changed, ({ was, is }) => isGrey(is) && !isGrey(was)) >= GREYED.ground
   );
 }
@@ -139,6 +139,6 @@ export function hasTurnedGrey(pair: Pair, { sameHover = false }: CompareHints): 
     isPlateGreyed(pair, face, sameHover) ||
     isInkGreyed(face) ||
     hasPartFaded(face) ||
-    (!pair.worded && (isFillGreyed(face) || isPartGreyed(face)))
+    (!pair.worded && (isFillGreyed(face) || isPartGreyed(face, sameHover)))
   );
 }

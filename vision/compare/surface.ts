@@ -66,9 +66,10 @@ export function platesIn(picture: Picture, panel: Rect): Rect[] {
   const mask = Uint8Array.from(coloursIn(picture, inner), (colour) =>
     Number(contrast(colour, ground) > PLATE_CONTRAST),
   );
-  const isStraight = ({ x, width }: Rect, row: number): boolean =>
-    mask.subarray(row * inner.width + x, row * inner.width + x + width).reduce((sum, each) => sum + each, 0) >=
-    STRAIGHT_SHARE * width;
+  const isStraight = ({ x, width }: Rect, row: number): boolean => {
+    const start = row * inner.width + x + Math.round(((1 - STRAIGHT_SHARE) / 2) * width);
+    return !mask.subarray(start, start + Math.round(STRAIGHT_SHARE * width)).includes(0);
+  };
   // The outermost row may be blurred, and a border may be only that one row.
   const hasSide = (box: Rect, row: number, inwards: number): boolean =>
     isStraight(box, row) || isStraight(box, row + inwards);

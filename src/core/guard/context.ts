@@ -1,8 +1,7 @@
 // Whether the target's row, card or dialog says what it said.
 import { type Comparer, hintsFor, isSameSurface } from '../comparison.ts';
-import { grow, intersect, onOneLine, type Point, type Rect, shareInside, whole } from '../geometry.ts';
-import { sharesPlace } from '../identity/place.ts';
-import type { Clue, TargetContext } from '../layout/context.ts';
+import { grow, intersect, type Rect, shareInside, whole } from '../geometry.ts';
+import type { Clue } from '../layout/context.ts';
 import { hasDigits, isFieldShaped, isWorded, type Shape } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { isSlip, lettersOf, sameNumbers } from '../look/text-match.ts';
@@ -14,14 +13,14 @@ import {
   keepsCounting,
   NO_SHIFT,
   type Objection,
+  type Reading,
   readingAt,
 } from './evidence.ts';
+import { findNewMark, findOtherPicture, HALO } from './pictures.ts';
 import { tickBetween } from './timers.ts';
 
-/** In pixels: a highlight or a focus ring reaches this far out of its control. */
-const HALO = 10;
-/** The largest pointer that games draw, in pixels. */
-const POINTER_SIZE = 56;
+/** A caret or a border takes less of a line's box than this. */
+const STRAY_INK = 0.05;
 
 const WHERE = { row: 'beside', above: 'above', below: 'below' } as const;
 
@@ -51,15 +50,23 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   const [was, is] = from === 'before' ? [here.text, text] : [text, here.text];
   const tick = tickBetween(was, is, after.takenAt - before.takenAt, here.isSure && isSure);
   if (tick) return tick === 'timer' || keepsCounting(evidence, placeNow) ? 'holds' : 'counting';
-  const isReadSurely = here.isSure && isSure && text !== '';
-  // Scenery behind a text, or a tooltip at its edge, alters its shapes. Only the reading can tell what it says.
-  const mayBeGround = clue.isLogo ? !isReadSurely || hasSameWords : isReadSurely && words === otherWords;
-  if (mayBeGround && !hasDigits(here.text + text) && isOnMovingGround(vision, evidence, placeNow)) return 'holds';
+  if (isOnlyGround(vision, evidence, { ...clue, bounds: placeNow }, here, { text, isSure })) return 'holds';
   if (text === '') return isScenery(vision, evidence, clue, placeNow) ? 'holds' : 'hidden';
   // A highlighted row may be redrawn in another font. If only one glyph differs, trust the pixels and not the reading.
   const readsTheSame = words === otherWords && sameNumbers(here.text, text);
   if (!readsTheSame) return here.isSure && isSure ? 'changed' : 'hidden';
   return likeness === 'different' && here.isSure && isSure ? 'holds' : 'hidden';
+}
+
+/** Scenery behind a text, or a tooltip at its edge, alters its shapes. Then only the readings can tell what it says. */
+function isOnlyGround(vision: Comparer, evidence: Evidence, { bounds, isLogo }: Clue, a: Reading, b: Reading): boolean {
+  if (hasDigits(a.text + b.text)) return false;
+  const isSure = [a, b].every(({ text, isSure }) => isSure && text !== '');
+  const isSame = lettersOf(a.text) === lettersOf(b.text);
+  if (isLogo) return isSure ? isSame : isOnMovingGround(vision, evidence, grow(bounds, bounds.height));
+  // A higher box holds a picture too.
+  const isLine = bounds.width > 2 * bounds.height;
+  return isLine && isSure && isSame && isOnMovingGround(vision, evidence, bounds);
 }
 
 /** OCR finds a short, doubtful word in moving scenery now and then, in one frame and not in the next. */
@@ -70,57 +77,13 @@ function isScenery(vision: Comparer, evidence: Evidence, clue: Clue, place: Rect
 const hasNewMark = (vision: Comparer, { before, after, nearby }: Evidence, place: Rect): boolean =>
   nearby !== undefined && vision.newMarks(before.picture, [after.picture, ...nearby], place).length > 0;
 
-const touchesRim = (patch: Rect, zone: Rect): boolean => shareInside(patch, grow(zone, -1)) < 1;
-
 /** Whether text has brought a plate of its own, as a toast or a tooltip does, or stands on one, as in a field. */
 function hasOwnPlate(vision: Comparer, { before, after }: Evidence, place: Rect, target: Rect): boolean {
   const around = grow(place, 3);
   if (!isSameSurface(vision.surfaceOf(before.picture, around), vision.surfaceOf(after.picture, around))) return true;
+  // Text that replaces other ink has only replaced a text that the detector had missed.
+  if (vision.surfaceOf(before.picture, place).inkShare > STRAY_INK) return false;
   return vision.outlinesAround(after.picture, place).some((outline) => !intersect(grow(target, -HALO / 2), outline));
-}
-
-const isAtPointer = (mark: Rect, pointer: Point | undefined): boolean =>
-  pointer !== undefined &&
-  shareInside(mark, {
-    x: pointer.x - POINTER_SIZE / 2,
-    y: pointer.y - POINTER_SIZE / 2,
-    width: 1.5 * POINTER_SIZE,
-    height: 1.5 * POINTER_SIZE,
-  }) > 0.9;
-
-/** A change next to the target that no text accounts for: another picture, or a lone digit that the detector has missed. */
-function findNewMark(
-  vision: Comparer,
-  evidence: Evidence,
-  aim: Aim,
-  was: TargetContext,
-  now: TargetContext,
-): Rect | undefined {
-  const { before, after, nearby } = evidence;
-  const { zone } = was;
-  const changes = vision.difference(before.picture, after.picture, zone).patches();
-  // With no second frame, nothing tells scenery from a mark, except that scenery comes in from outside.
-  const hasScenery = changes.some((patch) => touchesRim(patch, zone));
-  if (changes.length === 0 || (!nearby && hasScenery)) return undefined;
-  // Scenery uncovers shapes that then stand still, so they count only where a picture of the target's would be.
-  const isOwn = (mark: Rect): boolean => !hasScenery || was.isCard || onOneLine(mark, aim.bounds);
-  const texts = [...was.clues, ...now.clues];
-  const listed = [aim, ...texts, ...was.foreign, ...now.foreign.filter(isWorded)].map(({ bounds }) =>
-    grow(bounds, HALO / 2),
-  );
-  // The plate of a tooltip reaches past its text.
-  const newTexts = [...now.clues, ...now.foreign].filter(
-    ({ bounds, text }) =>
-      text !== '' && ![...was.clues, ...was.foreign].some((old) => old.text !== '' && sharesPlace(old.bounds, bounds)),
-  );
-  const plates = newTexts.map(({ bounds }) => grow(bounds, bounds.width, 2 * bounds.height));
-  return vision
-    .newMarks(before.picture, [after.picture, ...(nearby ?? [])], zone)
-    .filter(
-      (mark) => !touchesRim(mark, zone) && ![...listed, ...plates].some((place) => shareInside(mark, place) > 0.5),
-    )
-    .filter((mark) => isOwn(mark) && shareInside(aim.bounds, grow(mark, HALO)) < 0.5)
-    .find((mark) => !isAtPointer(mark, before.pointer) && !isAtPointer(mark, after.pointer));
 }
 
 function objectionTo(finding: Finding, { side }: Clue, place: Rect, what: string): Objection[] {
@@ -177,6 +140,6 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
     );
   const objection = gained.find(({ doubt }) => doubt !== 'counting') ?? lost[0] ?? gained[0];
   if (objection || shift !== NO_SHIFT) return objection;
-  const place = findNewMark(vision, evidence, aim, was, now);
+  const place = findOtherPicture(vision, evidence, was) ?? findNewMark(vision, evidence, aim, was, now);
   return place && { check: 'context', why: 'something next to it has changed', place, doubt: 'ticking' };
 }

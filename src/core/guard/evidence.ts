@@ -67,13 +67,13 @@ export const keepsCounting = ({ after, later = [] }: Evidence, place: Rect): boo
     tickBetween(readingAt(after, place).text, readingAt(look, place).text, look.takenAt - after.takenAt, false),
   );
 
-/** Whether the picture has changed all around a place, as it does under moving scenery. */
+/** Whether a change reaches a place from outside, as moving scenery does. */
 export function isOnMovingGround(vision: Comparer, { before, after }: Evidence, place: Rect): boolean {
   const around = grow(place, place.height);
   return vision
     .difference(before.picture, after.picture, around)
     .patches()
-    .some((patch) => shareInside(patch, grow(around, -1)) < 1);
+    .some((patch) => shareInside(patch, grow(around, -1)) < 1 && intersect(patch, place));
 }
 
 /**
@@ -83,7 +83,10 @@ export function isOnMovingGround(vision: Comparer, { before, after }: Evidence, 
 export function isReadOtherwise(vision: Comparer, evidence: Evidence, place: Rect, was: Reading, is: Reading): boolean {
   const [a, b] = [was.text, is.text];
   if (!hasDigits(a + b)) {
-    return was.isSure && is.isSure && squash(a).length >= 2 && squash(a).length === squash(b).length && !isSlip(a, b);
+    const [first, second] = [lettersOf(a), lettersOf(b)];
+    if (Math.min(first.length, second.length) < 2) return false;
+    if (![...first].some((letter) => second.includes(letter))) return was.isSure || is.isSure;
+    return was.isSure && is.isSure && squash(a).length === squash(b).length && !isSlip(a, b);
   }
   if (!hasDigits(a) || !hasDigits(b) || sameNumbers(squash(a), squash(b))) return false;
   if (was.isSure && is.isSure) return lettersOf(a) === lettersOf(b);

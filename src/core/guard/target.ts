@@ -1,9 +1,9 @@
 // Whether the target itself is as it was.
 
 import { type CompareHints, type Comparer, hintsFor, isUnchanged } from '../comparison.ts';
-import { contains, grow, onOneLine, type Rect, shareInside } from '../geometry.ts';
+import { contains, grow, intersect, onOneLine, type Rect, shareInside, whole } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
-import { hasDigits, type Piece, piecesOf } from '../layout/pieces.ts';
+import { hasDigits, isFieldShaped, isWorded, type Piece, piecesOf } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { sameNumbers, squash } from '../look/text-match.ts';
 import type { Aim, PixelLook } from './aim.ts';
@@ -55,6 +55,18 @@ function differsOnlyInTimer(vision: Comparer, { before, after }: Evidence, aim: 
   );
 }
 
+/** The detector often cuts a slider at its knob, which then lies just outside the box. */
+function hasGreyKnob(vision: Comparer, { before, after }: Evidence, aim: Aim, hints: CompareHints): boolean {
+  if (isWorded(aim) || !isFieldShaped(aim)) return false;
+  const { x, y, width, height } = aim.bounds;
+  return [x, x + width].some((end) => {
+    const place = intersect({ x: end - 2 * height, y, width: 4 * height, height }, whole(before.picture));
+    return (
+      place && vision.isGreyed(before.picture, after.picture, place, { ...hints, point: undefined, movedTo: place })
+    );
+  });
+}
+
 export function checkTarget(vision: Comparer, evidence: Evidence, aim: Aim): Objection | undefined {
   const { before, after, shift = NO_SHIFT } = evidence;
   const place = shifted(aim.bounds, shift);
@@ -70,6 +82,7 @@ export function checkTarget(vision: Comparer, evidence: Evidence, aim: Aim): Obj
   const nowReads = `it now reads ${JSON.stringify(now.text)}`;
   if (isUnchanged(likeness)) {
     const isOther = likeness === 'alike' && isReadOtherwise(vision, evidence, place, was, now);
+    if (shift === NO_SHIFT && hasGreyKnob(vision, evidence, aim, hints)) return object(WHY.dimmed, 'style');
     if (!isOther && !hasGrown(vision, evidence, aim)) return undefined;
   }
   if (likeness === 'dimmed') return object(WHY.dimmed, 'style');

@@ -1,6 +1,6 @@
 // What gives a target its meaning: the text and pictures of its row, card or dialog. Only geometry decides, never words.
 
-import { isSameSurface, type Surface } from '../comparison.ts';
+import { isSameSurface } from '../comparison.ts';
 import {
   area,
   clearOf,
@@ -15,6 +15,8 @@ import {
   union,
 } from '../geometry.ts';
 import type { Item } from '../look/look.ts';
+import { ADJACENT, CORNER, isArrow, isCounter, isInCorner, isPager } from './counters.ts';
+import { liesIn, panelOf, SAME_SIDE, type Screen } from './panels.ts';
 import {
   asRead,
   byGapTo,
@@ -33,23 +35,12 @@ import { type Axis, type Cell, cellOf, middleOf, type Span, twinsOf } from './re
 
 /** With no panel: the largest gap between a target and its text, in heights of the target or of the last line. */
 const REACH = { above: 5, below: 3, nextLine: 2.5, sideways: 6 };
-/** Counters stand in the corners of a screen: within these shares of its width and height. */
-const CORNER = { across: 0.35, down: 0.15 };
-/** In heights of the target. Text that is closer belongs to it, even in a corner. */
-const ADJACENT = 1.25;
-/** A panel that takes more of the frame is the screen's backdrop, and holds unrelated things. */
-const MAX_PANEL_SHARE = 0.7;
 /** In heights of the target: the room that a picture may take next to the text of a row or a card. */
 const PICTURE_ROOM = 2.5;
 /** Pieces are compared in pairs, so only the nearest of a crowded screen are considered. */
 const MAX_PIECES = 80;
-/** A bar along the top or the bottom takes at most this share of the frame's height. */
-const MAX_BAR_SHARE = 0.25;
 /** In heights of the target. A dialog's message is smaller. */
 const LOGO_HEIGHTS = 2;
-/** In pixels: the thickness of a border. */
-const SAME_SIDE = 5;
-
 export interface Clue extends Piece {
   readonly side: 'row' | 'above' | 'below';
   /** False for the heading of a list, which often holds a count or a balance. */
@@ -63,6 +54,8 @@ export interface Clue extends Piece {
 export interface TargetContext {
   /** The texts, nearest first. */
   readonly clues: readonly Clue[];
+  /** The places of the small pictures that stand by its texts. */
+  readonly pictures: readonly Rect[];
   /** The outline of the row, card or dialog, if one is drawn. */
   readonly panel: Rect | undefined;
   /** It has a panel, or text of its own above or below it. An entry of a bare menu has neither. */
@@ -73,64 +66,8 @@ export interface TargetContext {
   readonly foreign: readonly Piece[];
 }
 
-export interface Screen {
-  readonly pieces: readonly Piece[];
-  readonly size: Size;
-  /** The rectangles that are drawn around the target, smallest first. */
-  readonly outlines: readonly Rect[];
-  surfaceOf?(place: Rect): Surface;
-}
-
-const liesIn = (shape: Shape, rect: Rect): boolean => shareInside(shape.bounds, rect) > 0.6;
-
 const isWithin = ({ bounds }: Shape, { from, to }: Span, axis: Axis): boolean =>
   middleOf(bounds, axis) >= from && middleOf(bounds, axis) <= to;
-
-function sharesTwoSides(a: Rect, b: Rect): boolean {
-  const agree = (from: number, length: number): boolean =>
-    Math.max(Math.abs(from), Math.abs(from + length)) <= SAME_SIDE;
-  return agree(a.x - b.x, a.width - b.width) || agree(a.y - b.y, a.height - b.height);
-}
-
-/** One line across the whole frame closes a bar, if it is near the border. Further in, it may be the horizon. */
-const isHorizon = ({ y, width, height }: Rect, size: Size): boolean =>
-  width === size.width && (y === 0 || y + height === size.height) && height > MAX_BAR_SHARE * size.height;
-
-/** The smallest outline with words in it. A title bar or a table's cell borders divide a panel, so it grows past those. */
-function panelOf(target: Shape, pieces: readonly Piece[], { outlines, size }: Screen): Rect | undefined {
-  const twins = [...twinsOf(target, pieces, 'y'), ...twinsOf(target, pieces, 'x')];
-  const twinsIn = (rect: Rect): number => twins.filter(({ bounds }) => gap(bounds, rect) <= SAME_SIDE).length;
-  const texts = pieces.filter((piece) => isText(asRead(piece, undefined)) && !twins.includes(piece));
-  const fitting = outlines.filter(
-    (outline) => area(outline) <= MAX_PANEL_SHARE * area(size) && !isHorizon(outline, size),
-  );
-  const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
-  if (!first) return undefined;
-  const extend = (panel: Rect, next: Rect): Rect =>
-    area(next) > area(panel) && sharesTwoSides(panel, next) && twinsIn(next) === twinsIn(panel) ? next : panel;
-  return fitting.reduce(extend, first);
-}
-
-const isInCorner = ({ x, y, width, height }: Rect, size: Size): boolean =>
-  (x + width <= CORNER.across * size.width || x >= (1 - CORNER.across) * size.width) &&
-  (y + height <= CORNER.down * size.height || y >= (1 - CORNER.down) * size.height);
-
-/** A score, a clock or a balance in a corner of the screen, or in a bar along its top. */
-function isCounter({ bounds, text }: Piece, place: Rect, panel: Rect | undefined, size: Size): boolean {
-  if (isQuestion(text) || gap(bounds, place) <= ADJACENT * place.height) return false;
-  const isAtTop = bounds.y + bounds.height <= CORNER.down * size.height;
-  if (panel) return isAtTop && panel.y + panel.height <= CORNER.down * size.height && panel.width > size.width / 2;
-  return isInCorner(bounds, size) || (isAtTop && onOneLine(bounds, place));
-}
-
-const isArrow = (shape: Shape | undefined): boolean => shape?.isControl === true && !isWorded(shape);
-
-/** A number between two arrows at the top of the screen says which page is shown. */
-function isPager({ bounds }: Piece, pieces: readonly Piece[], size: Size): boolean {
-  const beside = pieces.filter((other) => onOneLine(other.bounds, bounds) && gap(other.bounds, bounds) < bounds.height);
-  const sides = new Set(beside.filter(isArrow).map((arrow) => Math.sign(arrow.bounds.x - bounds.x)));
-  return sides.size === 2 && bounds.y + bounds.height <= CORNER.down * size.height;
-}
 
 /** The text on the target's line. It ends where the next control with a label of its own begins. */
 function rowOf(target: Shape, line: readonly Piece[], bounds: Rect): Piece[] {
@@ -294,6 +231,7 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
   const clues = kept.map(clueOf).sort(byGapTo(place));
   return {
     clues: clues.filter(isText),
+    pictures: rest.filter((piece) => isInCell(piece) && isPictureOf(piece, clues)).map(({ bounds }) => bounds),
     panel,
     isCard:
       panel !== undefined || (!isStacked && clues.some((clue) => isText(clue) && clue.side !== 'row' && !clue.isLogo)),
@@ -303,6 +241,18 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
     ),
   };
 }
+
+/** A row's picture stands right before its name. */
+const isPictureOf = (piece: Piece, clues: readonly Clue[]): boolean =>
+  isIcon(piece) &&
+  clues.some(
+    (clue) =>
+      clue.side === 'row' &&
+      isText(clue) &&
+      onOneLine(clue.bounds, piece.bounds) &&
+      piece.bounds.x < clue.bounds.x &&
+      gap(clue.bounds, piece.bounds) <= ADJACENT * piece.bounds.height,
+  );
 
 /** The target and its own clues, with room for one more line or word, inside the panel and the cell. */
 function zoneOf(

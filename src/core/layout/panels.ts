@@ -1,0 +1,50 @@
+// The drawn outline of the row, card or dialog that a target stands in.
+import type { Surface } from '../comparison.ts';
+import { area, gap, type Rect, type Size, shareInside } from '../geometry.ts';
+import { asRead, isText, type Piece, type Shape } from './pieces.ts';
+import { twinsOf } from './repeats.ts';
+
+/** A panel that takes more of the frame is the screen's backdrop, and holds unrelated things. */
+const MAX_PANEL_SHARE = 0.7;
+/** A bar along the top or the bottom takes at most this share of the frame's height. */
+const MAX_BAR_SHARE = 0.25;
+/** In pixels: the thickness of a border. */
+export const SAME_SIDE = 5;
+
+export interface Screen {
+  readonly pieces: readonly Piece[];
+  readonly size: Size;
+  /** The rectangles that are drawn around the target, smallest first. */
+  readonly outlines: readonly Rect[];
+  surfaceOf?(place: Rect): Surface;
+}
+
+export const liesIn = (shape: Shape, rect: Rect): boolean => shareInside(shape.bounds, rect) > 0.6;
+
+function sharesTwoSides(a: Rect, b: Rect): boolean {
+  const agree = (from: number, length: number): boolean =>
+    Math.max(Math.abs(from), Math.abs(from + length)) <= SAME_SIDE;
+  return agree(a.x - b.x, a.width - b.width) || agree(a.y - b.y, a.height - b.height);
+}
+
+/** One line across the whole frame closes a bar, if it is near the border. Further in, it may be the horizon. */
+const isHorizon = ({ y, width, height }: Rect, size: Size): boolean =>
+  width === size.width && (y === 0 || y + height === size.height) && height > MAX_BAR_SHARE * size.height;
+
+/** The smallest outline with words in it. A title bar or a table's cell borders divide a panel, so it grows past those. */
+export function panelOf(target: Shape, pieces: readonly Piece[], { outlines, size }: Screen): Rect | undefined {
+  const twins = [...twinsOf(target, pieces, 'y'), ...twinsOf(target, pieces, 'x')];
+  const twinsIn = (rect: Rect): number => twins.filter(({ bounds }) => gap(bounds, rect) <= SAME_SIDE).length;
+  const texts = pieces.filter((piece) => isText(asRead(piece, undefined)) && !twins.includes(piece));
+  const fitting = outlines.filter(
+    (outline) =>
+      area(outline) <= MAX_PANEL_SHARE * area(size) &&
+      outline.height + SAME_SIDE > target.bounds.height &&
+      !isHorizon(outline, size),
+  );
+  const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
+  if (!first) return undefined;
+  const extend = (panel: Rect, next: Rect): Rect =>
+    area(next) > area(panel) && sharesTwoSides(panel, next) && twinsIn(next) === twinsIn(panel) ? next : panel;
+  return fitting.reduce(extend, first);
+}
