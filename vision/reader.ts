@@ -12,6 +12,7 @@ import { isPassing, mayBeScenery } from './detect/passing.ts';
 import { Recent } from './detect/recent.ts';
 import { createUserDetector } from './detect/user-detector.ts';
 import { samePixels } from './pixels.ts';
+import { cutAtGaps } from './read/gaps.ts';
 import { createLanguages } from './read/languages.ts';
 import { loneGlyphs } from './read/lone-glyphs.ts';
 import { DOUBTFUL_BELOW, isBelieved, type Line, regionsOf } from './regions.ts';
@@ -63,7 +64,14 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
     }
     const lines: Line[] = [];
     for (const box of joinLines(boxes.filter(({ kind }) => kind === 'text'))) {
-      lines.push({ ...box, ...(await recogniser.read(picture, box.bounds)) });
+      const line = { ...box, ...(await recogniser.read(picture, box.bounds)) };
+      const pieces: Line[] = [];
+      for (const bounds of line.gaps && isBelieved(line) ? cutAtGaps(box.bounds, line.gaps) : [])
+        pieces.push({ ...box, bounds, ...(await recogniser.read(picture, bounds)) });
+      // A gap may also be letters that could not be read, and the pieces are then no better.
+      const isBetter =
+        pieces.length > 1 && pieces.every((piece) => isBelieved(piece) && piece.certainty >= DOUBTFUL_BELOW);
+      lines.push(...(isBetter ? pieces : [line]));
     }
     const controls = boxes.filter(({ kind }) => kind === 'control');
     const believed = lines.filter(isBelieved);

@@ -91,7 +91,7 @@ function treeWithPopups(tree: Tree): Tree {
       return { ...read, roots: read.roots.map((root) => shiftedElement(root, clientAreaOf(window))) };
     },
     perform: (window, handle, action) => tree.perform(withoutPopups(window), handle, action),
-    blocksOnDialogs: async (window) => (await tree.blocksOnDialogs?.(window)) ?? false,
+    prefersRealInput: async (window, role) => (await tree.prefersRealInput?.(window, role)) ?? false,
   };
 }
 

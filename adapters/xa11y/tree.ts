@@ -75,7 +75,7 @@ export class Xa11yTree implements Tree {
     });
   }
 
-  blocksOnDialogs = async (window: Window): Promise<boolean> => this.#dialect.blocksOnDialogs?.(window) ?? false;
+  prefersRealInput = async (window: Window): Promise<boolean> => this.#dialect.blocksOnDialogs?.(window) ?? false;
 
   /** `api` is the system's name for its accessibility. */
   async diagnose(api: string): Promise<Check> {

@@ -124,8 +124,11 @@ export interface Tree {
   read(window: Window): Promise<TreeRead>;
   /** False when the element has no such action, so that nothing was sent. True does not mean that it worked. */
   perform(window: Window, handle: string, action: ElementAction): Promise<boolean>;
-  /** Whether an action that opens a modal dialog would leave this app unreadable, so that real input is safer. */
-  blocksOnDialogs?(window: Window): Promise<boolean>;
+  /**
+   * Whether real input is safer for a control of this role. Its own action may leave the app unreadable by opening a modal
+   * dialog, or may change its state without running the app's handler.
+   */
+  prefersRealInput?(window: Window, role: Role): Promise<boolean>;
   /** Where a press would reach the element now, on a platform that can tell. */
   hitTest?(window: Window, handle: string): Promise<Hit>;
 }

@@ -22,7 +22,7 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
     tree: (tree) => ({
       read: async (window) => tree.read(own(window)),
       hitTest: tree.hitTest?.bind(tree),
-      blocksOnDialogs: tree.blocksOnDialogs?.bind(tree),
+      prefersRealInput: tree.prefersRealInput?.bind(tree),
       perform: async (window, handle, action) =>
         action.kind === 'reveal'
           ? tree.perform(own(window), handle, action)

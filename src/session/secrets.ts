@@ -1,5 +1,6 @@
 // Text that must not be printed or written down. It is only ever held in memory.
 import { mapTexts } from '../core/texts.ts';
+import { NearSecrets } from './near-secrets.ts';
 
 export const WITHHELD = '[withheld]';
 
@@ -65,6 +66,7 @@ const eachPart = (text: string, change: (part: string) => string): string =>
 export class Secrets {
   /** Each way that a secret may be written, with its folded start. Oldest first. */
   readonly #forms = new Map<string, string>();
+  readonly #near = new NearSecrets();
 
   /** A field may show one line of it, a message may quote it, and an address may encode it. */
   add(secret: string): void {
@@ -74,8 +76,13 @@ export class Secrets {
         this.#forms.delete(form);
         this.#forms.set(form, fold(form.slice(0, MIN_INSIDE_WORD)));
       }
+      this.#near.add(line);
     }
-    for (const oldest of this.#forms.keys()) if (this.#forms.size > 3 * MAX_SECRETS) this.#forms.delete(oldest);
+    for (const oldest of this.#forms.keys()) {
+      if (this.#forms.size <= 3 * MAX_SECRETS) break;
+      this.#forms.delete(oldest);
+      this.#near.delete(oldest);
+    }
   }
 
   /** Also true for a short secret that OCR has read with other spaces or punctuation. */
@@ -83,6 +90,7 @@ export class Secrets {
     const folded = fold(text);
     const isRead = (form: string): boolean =>
       fold(form).length >= MIN_INSIDE_WORD && folded.includes(fold(form.slice(0, START)));
+    if (this.#near.replace(text, WITHHELD) !== text) return true;
     return this.#candidatesIn(text).some((form) => isRead(form) || withoutExact(text, form) !== text);
   }
 
@@ -90,10 +98,14 @@ export class Secrets {
   withhold<T>(data: T): T {
     if (this.#forms.size === 0) return data;
     return mapTexts(data, (text, key) => {
-      const forms = OWN_WORDS.has(key) ? [] : this.#candidatesIn(text);
+      if (OWN_WORDS.has(key)) return text;
+      if (key === 'value' && this.#near.isPart(text)) return WITHHELD;
+      const forms = this.#candidatesIn(text);
       const without = (remove: typeof withoutExact, start: string): string =>
         forms.reduce((left, form) => eachPart(left, (part) => remove(part, form)), start);
-      return without(withoutMisread, without(withoutExact, text));
+      return eachPart(without(withoutMisread, without(withoutExact, text)), (part) =>
+        this.#near.replace(part, WITHHELD),
+      );
     });
   }
 

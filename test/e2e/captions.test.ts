@@ -44,6 +44,20 @@ test.each(['captions_gtk.py', 'captions_game.py'])('in %s, only a whole caption 
   expect((await cli.ok('find', 'install')).items).toMatchObject([{ name: 'Uninstall' }]);
 });
 
+test('captions that stand side by side are told apart, and a word in a line is pressed where it is', async () => {
+  const app = await Fixture.launch(cli, 'captions_game.py');
+  const line = 'By going on you accept our Terms';
+  const link = { text: '', id: 'Terms', x: 292, y: 92, width: 70 };
+  await app.order({
+    scene: {
+      items: [label('Search     Preferences     Windows', 20, 20), label(line, 20, 100), { ...link, isHidden: true }],
+    },
+  });
+  await cli.ok('expect', '--text', 'Preferences');
+  await cli.ok('tap', '--contains', 'Terms', '--no-report');
+  await expect.poll(() => app.hits()).toEqual(['Terms']);
+});
+
 test('a text behind a modal dialog is not gone', async () => {
   const app = await Fixture.launch(cli, 'captions_gtk.py');
   await app.order({ scene: { items }, alert: 'The disk is full' });

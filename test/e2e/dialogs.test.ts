@@ -41,7 +41,7 @@ test('in GTK 3, each kind of control can open a dialog that takes keys', async (
 });
 
 test('in Qt, a menu item and a checkbox can', async () => {
-  await expectAnswered(cli, await launch(cli, 'qt'), { menu: 'accessibility', checkbox: 'accessibility' });
+  await expectAnswered(cli, await launch(cli, 'qt'), { menu: 'accessibility', checkbox: 'pointer' });
 });
 
 test('a GTK 3 app with no socket of its own gets the pointer, or keys where the pointer is forbidden', async () => {

@@ -106,3 +106,17 @@ test('focus moves the keys to a field', async () => {
   expect((await form.received('text')).at(-1)).toMatchObject({ on: 'Code', text: 'ab' });
   expect(await cli.refused('type', 'cde')).toMatchObject({ code: 'WRITE_IGNORED', details: { value: 'abcd' } });
 });
+
+test('a spin button has the value that it shows, and a new title is a reaction', async () => {
+  const app = await Fixture.launch(cli, 'entries.py');
+  await app.order({ spin: 'Column' });
+  expect(await cli.refused('fill', '--text', 'Column', '55.7')).toMatchObject({
+    code: 'WRITE_IGNORED',
+    details: { value: '56' },
+  });
+  expect((await cli.ok('type', '--text', 'Column', '9', '--via', 'keyboard')).value).toBe(
+    app.events('text').at(-1).text,
+  );
+  await cli.refused('expect', '--text', 'Column', '--value', '56', '--timeout', 0);
+  expect((await cli.ok('press', 'Enter')).changes).toMatchObject({ reacted: true, notes: ['its title was "Entries"'] });
+});

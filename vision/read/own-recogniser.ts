@@ -5,6 +5,7 @@ import { isSameCaption } from '../../src/core/select/caption.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { lazily, openNetwork, REINSTALL_HINT, shippedFile } from '../onnx.ts';
 import { planes } from '../pixels.ts';
+import { gapsIn } from './gaps.ts';
 import { expecting, shippedLexicon } from './lexicon.ts';
 import { countParts } from './other-readings.ts';
 import { FOREIGN, framed, highest, type Reading, type Recogniser } from './recogniser.ts';
@@ -147,7 +148,10 @@ export function createOwnRecogniser(): Recogniser {
     const paddedWidth = Math.ceil(width / WIDTH_STEP) * WIDTH_STEP;
     const input = normalised(planes(picture, frame.rect, { width, height: HEIGHT }), width, paddedWidth);
     const [logits] = await network.run(input, [1, 3, HEIGHT, paddedWidth]);
-    return spell(logits ? framesOf(logits.data, alphabet) : [], expecting(lexicon, earlier));
+    const frames = logits ? framesOf(logits.data, alphabet) : [];
+    const step = ((paddedWidth / width) * frame.rect.width) / frames.length;
+    const gaps = gapsIn(frames, line.height, (at) => frame.rect.x - line.x + (at + 0.5) * step);
+    return { ...spell(frames, expecting(lexicon, earlier)), ...(gaps.length > 0 && { gaps }) };
   }
   return {
     async read(picture, line, earlier = '') {

@@ -1,6 +1,11 @@
 import { grow, intersect, type Rect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 
+export interface Gap {
+  readonly from: number;
+  readonly to: number;
+}
+
 export interface Reading {
   readonly text: string;
   /** The chance that the least certain part is right, 0 to 1. */
@@ -9,6 +14,8 @@ export interface Reading {
   readonly confidence: number;
   /** What else the line may say, likeliest first. */
   readonly others?: readonly string[];
+  /** Stretches with no letters that are far wider than a space, in pixels from the line's left end. */
+  readonly gaps?: readonly Gap[];
 }
 
 export interface Recogniser {

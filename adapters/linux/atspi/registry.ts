@@ -1,4 +1,6 @@
 // The accessibility bus, and the apps on it.
+
+import { oneOf, type Role } from '../../../src/core/vocabulary.ts';
 import { Bus, BusSilence, DAEMON, ifRefused } from '../dbus/bus.ts';
 import { Accessible } from './accessible.ts';
 import { Courier, type Deliver } from './courier.ts';
@@ -8,6 +10,8 @@ const REGISTRY = { destination: 'org.a11y.atspi.Registry', path: ROOT };
 const LAUNCHER = { destination: 'org.a11y.Bus', path: '/org/a11y/bus' };
 /** An app that has already missed a deadline gets only this long to show that it is back. */
 const PROBE_MS = 100;
+
+const isCheckableButton = oneOf('checkbox', 'radio', 'switch');
 
 export interface Toolkit {
   readonly name: string;
@@ -61,9 +65,14 @@ export class App {
     );
   }
 
-  /** GTK 3 with no socket of its own has one connection, so a handler that waits for a dialog blocks every call. */
-  blocksOnDialogs = (): Promise<boolean> =>
-    this.use(async ({ bus }, { name, major }) => name === 'gtk' && major < 4 && bus === this.#shared);
+  /**
+   * GTK 3 with no socket of its own has one connection, so a handler that waits for a dialog blocks every call. Qt's action
+   * for a checkable button only sets its state: `clicked` and `triggered` are not emitted.
+   */
+  prefersRealInput = (role: Role): Promise<boolean> =>
+    this.use(async ({ bus }, { name, major }) =>
+      name === 'qt' ? isCheckableButton({ role }) : name === 'gtk' && major < 4 && bus === this.#shared,
+    );
 
   close(): void {
     this.#courier.close();

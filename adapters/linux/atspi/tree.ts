@@ -3,6 +3,7 @@ import { existsSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Element, ElementAction, Tree, TreeRead, Window } from '../../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../../src/core/errors.ts';
+import type { Role } from '../../../src/core/vocabulary.ts';
 import { BusSilence, ifRefused } from '../dbus/bus.ts';
 import { hasLibrary } from '../processes.ts';
 import { Accessible } from './accessible.ts';
@@ -83,10 +84,10 @@ export class AtspiTree implements Tree {
     }
   }
 
-  async blocksOnDialogs(window: Window): Promise<boolean> {
+  async prefersRealInput(window: Window, role: Role): Promise<boolean> {
     const app = await this.#registry.appOf(window.pid);
     // An app that does not answer is reported by the action itself.
-    return (await app?.blocksOnDialogs().catch(() => false)) ?? false;
+    return (await app?.prefersRealInput(role).catch(() => false)) ?? false;
   }
 
   async perform(window: Window, handle: string, action: ElementAction): Promise<boolean> {

@@ -247,7 +247,7 @@ async function factsOf(
   }
   if (!isInteractive(element) && !hasNumber(element)) return { name: ownName };
 
-  const readsText = role === 'textbox' && !states.includes('password');
+  const readsText = (role === 'textbox' || role === 'spinbutton') && !states.includes('password');
   const needsLabel = (!ownName || role === 'combobox') && role !== 'scrollbar' && !isRow(element);
   const [text, number, label, description] = await Promise.all([
     readsText ? node.text() : undefined,
@@ -261,10 +261,14 @@ async function factsOf(
   const name = ownName || label || (number === undefined && description) || '';
   if (nativeRole === 'toggle button' && !ownName && (await node.actions())[0] === 'toggle')
     return { name, role: 'switch' };
-  return {
-    name,
-    value: number === undefined ? text : String(Number(number.toPrecision(12))),
-  };
+  return { name, value: number === undefined ? text : shownNumber(number, text) };
+}
+
+/** A spin button's number lags behind what is typed, and is not rounded as its text is. The text is what the app takes. */
+function shownNumber(number: number, text: string | undefined): string {
+  const exact = Number(number.toPrecision(12));
+  const isPlain = text !== undefined && /^-?\d*(?:\.\d*)?$/.test(text);
+  return isPlain && (text === '' || Number(text) !== exact) ? text : String(exact);
 }
 
 async function comboFacts(

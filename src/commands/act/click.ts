@@ -7,7 +7,7 @@ import type { Item } from '../../core/look/look.ts';
 import { oneOf } from '../../core/vocabulary.ts';
 import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { entersByClick, perform, usable } from '../../engine/act/elements.ts';
-import { pressIfActionBlocks } from '../../engine/act/real-press.ts';
+import { pressIfActionUnsafe } from '../../engine/act/real-press.ts';
 import type { Clicking } from '../../engine/press/gestures.ts';
 import { clickAt, press } from '../../engine/press/press.ts';
 import { type Aimed, aim } from '../../engine/resolve/targets.ts';
@@ -53,7 +53,7 @@ async function sendClick(args: z.output<typeof clickArgs>, context: Context, aim
   const isPlain = (args.button ?? 'left') === 'left' && args.hold === undefined && args.modifiers === undefined;
   if (target.kind === 'element' && isPlain) {
     const item = usable(aimed, target);
-    const pressed = isFocused(item) ? undefined : await pressIfActionBlocks(context, aimed, item, args);
+    const pressed = isFocused(item) ? undefined : await pressIfActionUnsafe(context, aimed, item, args);
     if (pressed) return { ...pressed, summary };
     const isEntry = isFocused(item) && entersByClick(aimed, args);
     if (!isEntry && (await perform(aimed, item, actionFor(item), args))) return { via: 'accessibility', summary };

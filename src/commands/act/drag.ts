@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { reidentify } from '../../core/act/identity.ts';
 import { requireInFrame } from '../../core/act/reframe-target.ts';
-import { describeTarget, Refusal } from '../../core/act/target.ts';
+import { describeTarget, pointOn, Refusal } from '../../core/act/target.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import { centre, contains, type Point, type ScreenPoint, toScreen, whole } from '../../core/geometry.ts';
 import { describe, scaleOf } from '../../core/look/look.ts';
@@ -39,7 +39,7 @@ const dragArgs = z.strictObject({
 
 /** Where an end or a waypoint is now. An element is not scrolled to, since that would move the others. */
 function placeOf({ target, initial }: Aimed): Point {
-  if (target.kind !== 'element') return target.kind === 'point' ? target.point : centre(target.item.bounds);
+  if (target.kind !== 'element') return pointOn(target);
   const { visible } = reidentify(target, initial.now);
   if (visible) return centre(visible);
   throw new TapsightError('NOT_ACTIONABLE', `${describe(target.item)} is off screen.`, {

@@ -209,8 +209,9 @@ function atField(aimed: Aimed): Aimed {
   }
   const { items } = target.seen;
   const [item, ...others] = new Labels(items).nearestOwn(target.item, items.filter(isField)).filter(isElement);
-  // A field with a name of its own belongs to another label.
-  return item?.name === '' && others.length === 0 && isNextTo(target.item, item)
+  // A field that is named as another text is belongs to that label. Any other name is only for screen readers.
+  const isOfOther = items.some((other) => other !== target.item && other.role === 'text' && other.name === item?.name);
+  return item && !(item.name && isOfOther) && others.length === 0 && isNextTo(target.item, item)
     ? { ...aimed, target: { ...target, item } }
     : aimed;
 }

@@ -33,7 +33,7 @@ export const get = command({
   args: z.strictObject({ ...naming, property: z.enum(PROPERTIES).optional().describe('Print only this') }),
   positionals: ['ref', 'property'],
   async run(args, context): Promise<GetData> {
-    const { op, target, initial } = await aim(context, args, () => true);
+    const { op, target, initial } = await aim(context, args);
     if (target.kind === 'point') throw badArgs('A point has nothing to read.', 'Give an element or a region.');
     const followed = follow(op.vision, target, initial.now);
     if (followed.kind !== 'present') throw followed.refusal;

@@ -1,5 +1,5 @@
 import { type ErrorCode, type Failure, TapsightError } from '../errors.ts';
-import type { Point } from '../geometry.ts';
+import { centre, type Point } from '../geometry.ts';
 import { describe, type ElementItem, type Item, type Look, type RegionItem } from '../look/look.ts';
 import type { NearCaption } from '../select/miss.ts';
 
@@ -13,8 +13,18 @@ export interface ElementTarget {
 }
 
 export type PixelTarget =
-  | { readonly kind: 'region'; readonly seen: Look; readonly item: RegionItem }
+  | {
+      readonly kind: 'region';
+      readonly seen: Look;
+      readonly item: RegionItem;
+      /** Where the words are that a selector asked for, if they are only a part of the line. */
+      readonly words?: Point | undefined;
+    }
   | { readonly kind: 'point'; readonly seen: Look; readonly point: Point };
+
+/** Where a press on the target goes. */
+export const pointOn = (target: PixelTarget): Point =>
+  target.kind === 'point' ? target.point : (target.words ?? centre(target.item.bounds));
 
 export const describeTarget = (target: Target): string =>
   target.kind === 'point' ? 'the point' : describe(target.item);

@@ -8,7 +8,7 @@ import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
 import { Captures } from './captures.ts';
 import { type Changes, reactionOf } from './changes.ts';
-import { ClockWatch } from './clocks.ts';
+import { ClockWatch, differsOnlyInDigits } from './clocks.ts';
 import type { InitialState } from './initial-state.ts';
 import { findRedrawn } from './redrawn.ts';
 import { INTERVAL_MS, type LastItems, type Outcome, type Sample, sample } from './sample.ts';
@@ -38,6 +38,10 @@ export interface SettleOptions {
   /** Where the action left the pointer. Hovering explains a change there. */
   readonly pointer?: Point | undefined;
 }
+
+/** A title may count frames or seconds by itself. */
+export const isRetitled = (was: Window, is: Window): boolean =>
+  was.title !== is.title && !differsOnlyInDigits(was.title, is.title);
 
 async function hasExited(op: Operation, { pid }: Window): Promise<boolean> {
   const { apps } = op.adapter;
@@ -91,6 +95,8 @@ async function watch(
     const time = { elapsed: performance.now() - initial.takenAt, waited, isFirstLook: !previous };
     const { changes, unsure } = clocks.sift(current.changes, time);
     const reaction = [...(outcome === 'same' ? [] : [`${outcome} ${after.window.id}`]), ...reactionOf(changes)];
+    if (outcome === 'same' && isRetitled(initial.now.window, after.window))
+      reaction.push(`title ${after.window.title}`);
     if (isNews(reaction) || !current.isSteady) changedAt = takenAt;
     // One read of a slow tree may use up the limit, and it takes a second round to see that it holds.
     const isOwedRound = !previous && after.slowTree !== undefined && options.limit > 0;

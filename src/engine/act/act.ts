@@ -9,7 +9,7 @@ import { type ElementItem, isRegion, type Look, labelOf, type StoredLook, scaleO
 import { type ItemData, type LookHeader, publishHeader } from '../../core/look/published.ts';
 import { isSameProcess } from '../../core/look/window-choice.ts';
 import { type Changed, differs } from '../../core/report/list-changes.ts';
-import { DEFAULT_SETTLE_MS, type Report, settle } from '../../core/report/settle.ts';
+import { DEFAULT_SETTLE_MS, isRetitled, type Report, settle } from '../../core/report/settle.ts';
 import type { EngineContext } from '../context.ts';
 import { type ListChangesData, leftOutNotes, publishListChanges } from '../look/changes-data.ts';
 import { noteShown, record, writeImage } from '../look/looks.ts';
@@ -158,11 +158,14 @@ async function publishChanges(
     changes.changed.some(looksDifferent);
   const header = publishHeader(look, needsEyes && look.picture ? await writeImage(context, look) : undefined);
 
+  const was = initial.now.window;
+  const retitled =
+    outcome === 'same' && isRetitled(was, after.window) ? [`its title was ${JSON.stringify(was.title)}`] : [];
   const exit = outcome === 'exited' ? exitOf(context.session, after.window) : undefined;
   return {
     ...header,
     complete: header.complete && leftOut === 0,
-    notes: [...header.notes, ...(exit ? [`it ended with ${exit}`] : []), ...leftOutNotes(leftOut)],
+    notes: [...header.notes, ...(exit ? [`it ended with ${exit}`] : []), ...retitled, ...leftOutNotes(leftOut)],
     settled,
     reacted: report.reacted,
     waitedMs: waited,

@@ -1,5 +1,5 @@
 // Pressing an element with real input, in an app where an accessibility action that opens a modal dialog would leave
-// the app unreadable or frozen. Nothing tells beforehand which controls open one.
+// the app unreadable or frozen, or where it would skip the app's handler. Nothing tells beforehand which controls matter.
 
 import { centre, toScreen } from '../../core/geometry.ts';
 import type { ElementItem, Item } from '../../core/look/look.ts';
@@ -37,24 +37,24 @@ async function pressWithKey(context: EngineContext, aimed: Aimed, item: ElementI
   return true;
 }
 
-const actionBlocks = async ({ op, initial }: Aimed, { via }: Route): Promise<boolean> =>
-  via === undefined && (await op.adapter.tree?.blocksOnDialogs?.(initial.now.window)) === true;
+const isActionUnsafe = async ({ op, initial }: Aimed, { role }: Item, { via }: Route): Promise<boolean> =>
+  via === undefined && (await op.adapter.tree?.prefersRealInput?.(initial.now.window, role)) === true;
 
 export const prefersPointer = async (
   context: EngineContext,
   aimed: Aimed,
   item: Item,
   route: Route,
-): Promise<boolean> => (await actionBlocks(aimed, route)) && pointerReaches(context, aimed, item);
+): Promise<boolean> => (await isActionUnsafe(aimed, item, route)) && pointerReaches(context, aimed, item);
 
 /** Undefined if nothing was pressed, because the element's own action is safe, was asked for or is the only way. */
-export async function pressIfActionBlocks(
+export async function pressIfActionUnsafe(
   context: EngineContext,
   aimed: Aimed,
   item: ElementItem,
   route: Route,
 ): Promise<Pointed | { via: 'keyboard' } | undefined> {
-  if (!(await actionBlocks(aimed, route))) return undefined;
+  if (!(await isActionUnsafe(aimed, item, route))) return undefined;
   if (await pointerReaches(context, aimed, item)) return clickAt(context, aimed, {});
   return (await pressWithKey(context, aimed, item)) ? { via: 'keyboard' } : undefined;
 }

@@ -12,7 +12,7 @@ import type { Aimed } from '../resolve/targets.ts';
 import type { Sent } from './act.ts';
 import { perform, readBack, writeIgnored } from './elements.ts';
 import { takeKeyboard } from './keys.ts';
-import { pressIfActionBlocks } from './real-press.ts';
+import { pressIfActionUnsafe } from './real-press.ts';
 
 export interface Goal {
   /** What the element then is, as in "checked". */
@@ -57,7 +57,7 @@ export async function reach(
   // A toolkit reports no focus in a window that does not have it.
   if (goal === FOCUSED) await takeKeyboard(aimed);
   const send = async (): Promise<Omit<Sent, 'summary'>> => {
-    const pressed = goal === FOCUSED ? undefined : await pressIfActionBlocks(context, aimed, item, route);
+    const pressed = goal === FOCUSED ? undefined : await pressIfActionUnsafe(context, aimed, item, route);
     if (pressed) return pressed;
     if (await perform(aimed, item, { kind: goal.action(item) }, route)) return { via: 'accessibility' };
     return clickAt(context, aimed, {});

@@ -2,11 +2,11 @@
 
 import { focusWindow } from '../../core/act/focus.ts';
 import { requireUnblocked } from '../../core/act/identity.ts';
-import type { PixelTarget, Target } from '../../core/act/target.ts';
+import { type PixelTarget, pointOn, type Target } from '../../core/act/target.ts';
 import { need, type Window } from '../../core/adapter.ts';
 import { requireRunning } from '../../core/check/responsive.ts';
 import type { Frame } from '../../core/frames/frames.ts';
-import { centre, contains, grow, type Point, type Rect, toScreen, whole } from '../../core/geometry.ts';
+import { contains, grow, type Point, type Rect, toScreen, whole } from '../../core/geometry.ts';
 import { aimAtItem, aimAtPoint, moveAim } from '../../core/guard/aim.ts';
 import type { Objection } from '../../core/guard/evidence.ts';
 import { looksTheSame, mayShowPanel, type Watched, watch } from '../../core/guard/quick-check.ts';
@@ -122,7 +122,7 @@ export async function checkFirst(
   const { now } = initial;
   if (now.window.minimized) requirePicture(now);
   requireSameFrame(target, seen.window, now);
-  const point = target.kind === 'point' ? target.point : centre(target.item.bounds);
+  const point = pointOn(target);
   await requireUncovered(op, now.window, point);
   requireUnblocked(now.window, initial.windows);
   if (how.force) return { target, point };
@@ -144,7 +144,9 @@ async function checkPixels(
   const { seen, now, isSame } = await readBoth(op, target.seen, initial.now);
   const before = pixelsOf(seen);
   const aim =
-    target.kind === 'point' ? aimAtPoint(op.vision, before, target.point) : aimAtItem(target.item, target.item.bounds);
+    target.kind === 'point'
+      ? aimAtPoint(op.vision, before, target.point)
+      : { ...aimAtItem(target.item, target.item.bounds), point: pointOn(target) };
   const isStill = !initial.earlier;
   if (isSame) return watch(op.vision, before, aim, isStill);
 

@@ -21,6 +21,7 @@ import type { Operation } from '../../core/operation.ts';
 import { type InitialState, takeInitialState } from '../../core/report/initial-state.ts';
 import { explainMiss } from '../../core/select/miss.ts';
 import { describeSelector, isSelector, plainest, type Selector } from '../../core/select/selector.ts';
+import { wordsIn } from '../../core/select/words.ts';
 import { poll } from '../../core/time.ts';
 import { has, isInteractive } from '../../core/vocabulary.ts';
 import type { EngineContext } from '../context.ts';
@@ -138,7 +139,12 @@ export async function pickOne(
 ): Promise<Target | Refusal> {
   const { seen, found } = await select(context, look, selector);
   const best = plainest(found, selector, suits);
-  if (best[0] && best.length === 1) return context.trail.picked(targetAt(seen, best[0]));
+  if (best[0] && best.length === 1) {
+    const target = targetAt(seen, best[0]);
+    return context.trail.picked(
+      target.kind === 'region' ? { ...target, words: wordsIn(target.item, selector) } : target,
+    );
+  }
   const wanted = describeSelector(selector);
   const details = { reason: seen.unknown ? 'incomplete' : best.length > 0 ? 'several' : 'none', matches: best.length };
   if (best.length > 0) {
