@@ -41,9 +41,10 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
     inPlace: text !== here.text || !text,
   };
   const likeness = vision.compare(own.picture, other.picture, clue.bounds, hints);
-  if (likeness === 'identical' || likeness === 'dimmed') return 'holds';
+  if (likeness === 'identical') return 'holds';
   const placeNow = from === 'before' ? there : clue.bounds;
-  if (likeness === 'alike' && !isReadOtherwise(vision, evidence, placeNow, here, { text, isSure })) return 'holds';
+  const hasSameShapes = likeness === 'alike' || likeness === 'dimmed';
+  if (hasSameShapes && !isReadOtherwise(vision, evidence, placeNow, here, { text, isSure })) return 'holds';
   const [words, otherWords] = [lettersOf(here.text), lettersOf(text)];
   const hasSameWords = words === otherWords || isSlip(words, otherWords);
   if (!clue.numbersMatter && hasSameWords) return 'holds';
@@ -118,11 +119,11 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
   /** New text counts if it continues a clue, or stands on the target's own ground. */
   function counts(clue: Clue): boolean {
     if (was.clues.some((old) => intersect(shifted(old.bounds, shift), clue.bounds))) return true;
-    if (
-      clue.isControl ||
-      was.foreign.some((old) => (isWorded(old) ? isAt(clue, old) : isFieldShaped(old) && isAt(clue, old)))
-    )
-      return false;
+    // The detector may have taken it for a control, or failed to read it, in the first look.
+    const old = was.foreign.find((other) => isAt(clue, other));
+    if (old)
+      return !isFieldShaped(old) && (isWorded(old) || (old.surface?.inkShare ?? 0) > STRAY_INK) && isWorded(clue);
+    if (clue.isControl) return false;
     const mayBeScenery = !clue.isSure && !now.panel && !hasNewMark(vision, evidence, clue.bounds);
     return !mayBeScenery && !hasOwnPlate(vision, evidence, clue.bounds, moved.bounds);
   }

@@ -5,7 +5,7 @@ import { sharesPlace } from '../identity/place.ts';
 import type { Clue, TargetContext } from '../layout/context.ts';
 import { isWorded, piecesOf } from '../layout/pieces.ts';
 import type { Aim } from './aim.ts';
-import { type Evidence, keepsChanging, readingAt } from './evidence.ts';
+import { type Evidence, isOnMovingGround, keepsChanging, readingAt } from './evidence.ts';
 
 /** In pixels: a highlight or a focus ring reaches this far out of its control. */
 export const HALO = 10;
@@ -19,7 +19,8 @@ export function findOtherPicture(vision: Comparer, evidence: Evidence, was: Targ
   const { before, after } = evidence;
   const listed = piecesOf(after.items);
   return was.pictures.find((place) => {
-    if (!listed.some(({ bounds }) => sharesPlace(bounds, place))) return false;
+    if (!listed.some(({ bounds }) => sharesPlace(bounds, place)) && isOnMovingGround(vision, evidence, place))
+      return false;
     const likeness = vision.compare(before.picture, after.picture, place, hintsFor('', before, after));
     return (likeness === 'altered' || likeness === 'different') && !keepsChanging(vision, evidence, place);
   });

@@ -222,16 +222,31 @@ export function contextOf(target: Shape, screen: Screen): TargetContext {
   const isRelevant = (piece: Piece): boolean =>
     !isSlider(target) || gap(piece.bounds, place) <= ADJACENT * place.height;
   const kept = [...row, ...column.filter((piece) => (isInCell(piece) || !isRepeated(piece)) && isRelevant(piece))];
+  // Far along the row, a wordless box with ink in it is more likely a name in a script that OCR cannot read than a field.
+  const isUnreadName = (piece: Piece): boolean =>
+    isOnLine(piece) &&
+    !isIcon(piece) &&
+    (piece.surface?.inkShare ?? 0) > 0 &&
+    gap(piece.bounds, place) > REACH.sideways * place.height;
   const isOwnControl = (piece: Piece): boolean =>
     !rest.includes(piece) ||
     (piece.surface?.isClosed !== false &&
+      !isUnreadName(piece) &&
       !isRepeated(piece) &&
       (isOnLine(piece) || !isShown(piece) || standsAlone(piece)));
+  const isUnreadValue = (piece: Piece): boolean =>
+    isSlider(target) &&
+    isIcon(piece) &&
+    isOnLine(piece) &&
+    piece.bounds.x > place.x + place.width &&
+    gap(piece.bounds, place) < place.height;
   const isStacked = twins.y.some(({ bounds }) => gap(bounds, place) < place.height);
   const clues = kept.map(clueOf).sort(byGapTo(place));
   return {
     clues: clues.filter(isText),
-    pictures: rest.filter((piece) => isInCell(piece) && isPictureOf(piece, clues)).map(({ bounds }) => bounds),
+    pictures: rest
+      .filter((piece) => isInCell(piece) && (isPictureOf(piece, clues) || isUnreadValue(piece)))
+      .map(({ bounds }) => bounds),
     panel,
     isCard:
       panel !== undefined || (!isStacked && clues.some((clue) => isText(clue) && clue.side !== 'row' && !clue.isLogo)),

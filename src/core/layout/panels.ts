@@ -39,7 +39,7 @@ export function panelOf(target: Shape, pieces: readonly Piece[], { outlines, siz
   const fitting = outlines.filter(
     (outline) =>
       area(outline) <= MAX_PANEL_SHARE * area(size) &&
-      outline.height + SAME_SIDE > target.bounds.height &&
+      outline.height > target.bounds.height + (isText(target) ? -SAME_SIDE : SAME_SIDE) &&
       !isHorizon(outline, size),
   );
   const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
