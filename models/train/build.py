@@ -1,4 +1,4 @@
-"""Rebuilds a shipped model from fixed seeds, on one core. Usage: python build.py detector|recogniser
+"""Rebuilds a shipped model from fixed seeds, on one core. Usage: python build.py detector|recogniser|world|classifier
 
 Every stage keeps its result in the cache, so a build that was stopped goes on where it was.
 """
@@ -6,12 +6,15 @@ Every stage keeps its result in the cache, so a build that was stopped goes on w
 import argparse
 import subprocess
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from crops import painted, rendered
+from crops.crop import CROPS
 from drawing import lines, screens
 from drawing.scene import SCENES
-from material import assets, syllables
-from networks import detector, export, recogniser
+from material import assets, pairs
+from networks import calibration, classifier, detector, export, recogniser, world_recogniser
 from rendering import chromium, toolkit
 
 # For each model: where its shards go, what makes one, and how many there are.
@@ -21,9 +24,28 @@ SHARDS: dict[str, list[tuple[Path, Callable[[int], None], int]]] = {
         (SCENES / "pages", chromium.make_shard, 4),
         (SCENES / "toolkit", toolkit.make_shard, 5),
     ],
-    "recogniser": [(lines.LINES, lines.make_shard, 24)],
+    "recogniser": [(lines.LINES, partial(lines.make_shard, lines.LINES), 24)],
+    "world": [(lines.WORLD_LINES, partial(lines.make_shard, lines.WORLD_LINES), 40)],
+    "classifier": [
+        (CROPS / "painted-train", partial(painted.make_shard, "train"), 44),
+        (CROPS / "painted-unseen", partial(painted.make_shard, "unseen"), 1),
+        (CROPS / "rendered-train", partial(rendered.make_shard, "train"), 7),
+        (CROPS / "rendered-unseen", partial(rendered.make_shard, "unseen"), 4),
+    ],
 }
-STEPS = {"detector": 15_900, "recogniser": 17_250}
+STEPS = {"detector": 15_900, "recogniser": 17_250, "world": 17_000, "classifier": 20_000}
+TRAIN = {
+    "detector": detector.main,
+    "recogniser": recogniser.main,
+    "world": world_recogniser.main,
+    "classifier": classifier.main,
+}
+EXPORT = {
+    "detector": export.export_detector,
+    "recogniser": export.export_recogniser,
+    "world": export.export_world,
+    "classifier": export.export_classifier,
+}
 INSTALL_DEADLINE_S = 1800
 
 
@@ -33,16 +55,16 @@ def gather_material() -> None:
     assets.unpack_all()
     icons = assets.CACHE / "icons"
     if not icons.exists():
-        partial = icons.with_suffix(".partial")
-        command = ["node", "--import", "tsx", "material/icons.ts", str(partial)]
+        unfinished = icons.with_suffix(".partial")
+        command = ["node", "--import", "tsx", "material/icons.ts", str(unfinished)]
         subprocess.run(command, cwd=assets.HERE, check=True, timeout=INSTALL_DEADLINE_S)
-        partial.rename(icons)
+        unfinished.rename(icons)
 
 
 def make_data(model: str) -> None:
     for folder, make_shard, count in SHARDS[model]:
         for shard in range(count):
-            if not (folder / f"{shard:03}.pickle").exists():
+            if not any((folder / f"{shard:03}{suffix}").exists() for suffix in (".pickle", ".npz")):
                 make_shard(shard)
                 print(f"{folder.name} {shard + 1}/{count}", flush=True)
 
@@ -56,11 +78,15 @@ def main() -> None:
     options = parser.parse_args()
     gather_material()
     make_data(options.model)
-    is_detector = options.model == "detector"
-    (detector.main if is_detector else recogniser.main)(options.steps or STEPS[options.model], options.start)
-    (export.export_detector if is_detector else export.export_recogniser)(options.output)
-    if not is_detector:
-        syllables.write_syllable_pairs(options.output)
+    TRAIN[options.model](options.steps or STEPS[options.model], options.start)
+    EXPORT[options.model](options.output)
+    if options.model == "recogniser":
+        pairs.write_korean(options.output)
+    if options.model == "world":
+        pairs.write_world(options.output)
+    if options.model == "classifier":
+        for source in ("painted-unseen", "rendered-unseen"):
+            calibration.report(options.output / "classifier.onnx", source)
 
 
 if __name__ == "__main__":

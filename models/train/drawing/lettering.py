@@ -10,11 +10,13 @@ from scipy import ndimage
 
 from drawing.paint import BLACK, Box, Colour, any_colour, chance, coat, contrasting, dilate, faded, gradient, mix, shade
 from material.fonts import Font, Kind, face, pick_font
-from material.words import Script, phrase
+from material.words import Script
+from material.world_words import phrase
 
 # Below these sizes, in pixels, a person cannot read the text either.
 SMALLEST: dict[Kind, int] = {"plain": 9, "display": 13, "novelty": 18, "pixel": 8}
 SMALLEST_CJK = 11
+ALPHABETIC: tuple[Script, ...] = ("latin", "accented", "cyrillic", "segments")
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ def _with_effects(style: TextStyle, ground: Colour) -> TextStyle:
     size = style.size * style.zoom
     if style.size >= 17 and style.script == "latin" and style.font.kind != "pixel" and chance(0.22):
         style = _hollowed(style, ground)
-    elif size >= (13 if style.script == "latin" else 17) and chance(0.42):
+    elif size >= (13 if style.script in ALPHABETIC else 17) and chance(0.42):
         style = _outlined(style, ground)
     if chance(0.45):
         offset = max(1, round(size * random.uniform(0.02, 0.09)))
@@ -129,12 +131,12 @@ def _with_effects(style: TextStyle, ground: Colour) -> TextStyle:
 def text_style(script: Script, size: float, ground: Colour, playful: bool) -> TextStyle:
     """A random style that can be read on `ground`. Games are playful; apps are not."""
     kinds: tuple[Kind, ...] = ("plain", "display", "novelty", "pixel")
-    weights = (20, 44, 16, 20) if playful else (88, 6, 0, 6)
-    kind = random.choices(kinds, weights if script == "latin" else (weights[0] + 35, weights[1], 0, weights[3] * 0.7))[
-        0
-    ]
+    weights: tuple[float, ...] = (20, 44, 16, 20) if playful else (88, 6, 0, 6)
+    if script != "latin":
+        weights = (weights[0] + 35, weights[1], 0, weights[3] * 0.7)
+    kind = random.choices(kinds, weights)[0]
     font = pick_font(script, kind)
-    size = max(size, SMALLEST[font.kind], 0 if script == "latin" else SMALLEST_CJK + 7 * (font.kind == "display"))
+    size = max(size, SMALLEST[font.kind], 0 if script in ALPHABETIC else SMALLEST_CJK + 7 * (font.kind == "display"))
     style = TextStyle(script, font, font.size or round(size), contrasting(ground, random.choice((50, 80, 110))))
     if font.size:
         zoom = max(1, size / font.size)
@@ -145,7 +147,7 @@ def text_style(script: Script, size: float, ground: Colour, playful: bool) -> Te
     else:
         style = replace(
             style,
-            smooth=size < 11 or not chance(0.08 if script == "latin" else 0.25),
+            smooth=size < 11 or not chance(0.25 if script == "hangul" else 0.08),
             stretch=random.uniform(0.8, 1.3) if chance(0.25) else 1,
         )
         style = replace(style, spacing=size * random.uniform(-0.03, 0.14) if chance(0.2) else 0)

@@ -3,12 +3,13 @@
 import io
 import pickle
 import random
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from drawing.lettering import SMALLEST, TextStyle, letter, say, text_style
+from drawing.lettering import ALPHABETIC, SMALLEST, TextStyle, letter, say, text_style
 from drawing.paint import (
     Box,
     Colour,
@@ -24,11 +25,28 @@ from drawing.paint import (
     mix,
     textured,
 )
+from material import words
 from material.art import pick_art
 from material.assets import CACHE
 from material.words import Script, glyph
 
 LINES = CACHE / "lines"
+WORLD_LINES = CACHE / "world-lines"
+# The share of each script in each recogniser's lines. None stands for pictures with no text.
+MIXES: dict[Path, dict[Script | None, float]] = {
+    LINES: {"latin": 51, "hangul": 31.4, "han": 2, "cyrillic": 0.6, None: 15},
+    WORLD_LINES: {
+        "japanese": 42,
+        "traditional": 8,
+        "simplified": 9,
+        "cyrillic": 12,
+        "accented": 16,
+        "latin": 7,
+        "segments": 2.5,
+        "hangul": 2,
+        None: 5,
+    },
+}
 LINES_PER_SHARD = 10_000
 # Opening a font at a new size takes longer than drawing a line.
 LINES_PER_STYLE = 3
@@ -101,11 +119,10 @@ def _rescaled(image: Image.Image, factor: float) -> Image.Image:
     return image.resize(small, random.choice(filters[: 2 + (factor > 0.75)])).resize(image.size, random.choice(filters))
 
 
-def _text_lines() -> list[Line]:
-    scripts: tuple[Script, ...] = ("latin", "hangul", "han", "cyrillic")
+def _text_lines(script: Script) -> list[Line]:
     playful, colour = chance(0.6), any_colour()
     style = text_style(
-        random.choices(scripts, (60, 37, 2.3, 0.7))[0],
+        script,
         log_uniform(13, 36) if playful and chance(0.6) else log_uniform(9, 30),
         colour,
         playful,
@@ -114,7 +131,11 @@ def _text_lines() -> list[Line]:
 
 
 def _text_line(style: TextStyle, colour: Colour, playful: bool) -> Line:
-    lettering = letter(glyph(style.script), style) if chance(0.08) else say(style, random.choice(LENGTHS))
+    lettering = (
+        letter(glyph(style.script), style)
+        if chance(0.08) and style.script in words.CATALOGUES
+        else say(style, random.choice(LENGTHS))
+    )
     if not lettering.text or lettering.height < 5:
         raise OSError(f"{style.font.path} lacks the character")
     margin = lettering.height // 2 + 4
@@ -141,7 +162,9 @@ def _text_line(style: TextStyle, colour: Colour, playful: bool) -> Line:
             Image.Resampling.BILINEAR,
             fillcolor=colour,
         )
-    least = (SMALLEST[style.font.kind] + 4 * (style.script != "latin") + 2 * style.outline) / (style.size * style.zoom)
+    least = (SMALLEST[style.font.kind] + 4 * (style.script not in ALPHABETIC) + 2 * style.outline) / (
+        style.size * style.zoom
+    )
     if least < 0.95 and chance(0.2):
         image = _rescaled(image, random.uniform(max(0.5, least), 0.95))
     return crop_line(worn(image), ink), lettering.text
@@ -170,16 +193,17 @@ def _wordless_line() -> Line:
     return crop_line(image.convert("RGB"), (2, 2, size[0] - 2, size[1] - 2)), ""
 
 
-def make_shard(shard: int) -> None:
-    random.seed(f"lines {shard}")
+def make_shard(folder: Path, shard: int) -> None:
+    random.seed(f"{folder.name} {shard}")
     lines: list[Line] = []
     while len(lines) < LINES_PER_SHARD:
+        script = random.choices(list(MIXES[folder]), list(MIXES[folder].values()))[0]
         try:
-            drawn = [_wordless_line()] if chance(0.15) else _text_lines()
+            drawn = _text_lines(script) if script else [_wordless_line()]
         except OSError:  # FreeType rejects a few glyphs of the novelty fonts.
             continue
         lines += [(pixels, text) for pixels, text in drawn if 3 * len(text) <= pixels.shape[1] <= WIDEST]
-    LINES.mkdir(parents=True, exist_ok=True)
-    partial = LINES / f"{shard}.partial"
+    folder.mkdir(parents=True, exist_ok=True)
+    partial = folder / f"{shard}.partial"
     partial.write_bytes(pickle.dumps(lines))
-    partial.rename(LINES / f"{shard:03}.pickle")
+    partial.rename(folder / f"{shard:03}.pickle")

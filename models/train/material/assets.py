@@ -36,7 +36,12 @@ ICON_PACKAGES = ["famfamfam-silk", "oxygen-icon-theme", "tango-icon-theme"]
 FONT_PACKAGES = [
     "fonts-aenigma",
     "fonts-baekmuk",
+    "fonts-droid-fallback",
+    "fonts-dseg",
     "fonts-dustin",
+    "fonts-horai-umefont",
+    "fonts-motoya-l-cedar",
+    "fonts-motoya-l-maruberi",
     "fonts-nanum",
     "fonts-nanum-extra",
     "fonts-unfonts-core",
@@ -57,8 +62,16 @@ DISPLAY_FONT_PACKAGES = [
     """.split()  # noqa: SIM905
 ]
 THEME_PACKAGES = ["breeze-gtk-theme", "greybird-gtk-theme", "materia-gtk-theme", "numix-gtk-theme", "yaru-theme-gtk"]
+# What only the classifier's crops are drawn with.
+NAMED_ICON_PACKAGES = ["elementary-xfce-icon-theme", "gnome-icon-theme", "lxde-icon-theme", "mate-icon-theme"]
+MORE_THEME_PACKAGES = ["arc-theme", "blackbird-gtk-theme", "mate-themes"]
+QT_STYLE_PACKAGES = [
+    f"qt5-style-{name}" for name in ("kvantum", "plugin-cleanlooks", "plugin-motif", "plugin-plastique")
+]
+SKIN_PACKAGES = ["qt5-style-kvantum-themes", "tcl-ttkthemes"]
 WORD_PACKAGES = [
     "aisleriot",
+    "edict",
     "evolution-common",
     "gimp-data",
     "gnome-control-center-data",
@@ -66,6 +79,7 @@ WORD_PACKAGES = [
     "gnome-software-common",
     "hunspell-ko",
     "libgtk-3-common",
+    "libreoffice-l10n-ja",
     "libreoffice-l10n-ko",
     "nautilus-data",
     "vlc-l10n",
@@ -95,4 +109,6 @@ def files_of(packages: list[str], *suffixes: str) -> list[Path]:
 
 def unpack_all() -> None:
     for name in FONT_PACKAGES + DISPLAY_FONT_PACKAGES + THEME_PACKAGES + WORD_PACKAGES + ICON_PACKAGES + ART_PACKAGES:
+        unpack(name)
+    for name in NAMED_ICON_PACKAGES + MORE_THEME_PACKAGES + QT_STYLE_PACKAGES + SKIN_PACKAGES:
         unpack(name)

@@ -8,7 +8,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -20,6 +20,7 @@ from fontTools.ttLib.tables.ttProgram import Program
 from PIL import Image, ImageDraw, ImageFont, PcfFontFile
 
 from material.assets import CACHE, DISPLAY_FONT_PACKAGES, NPM, files_of
+from material.joined_fonts import joined
 from material.reference_reader import read_line
 from material.words import ALPHABET, Script
 
@@ -29,12 +30,25 @@ CATALOGUE = CACHE / "fonts.pickle"
 PLAIN = re.compile(
     r"ibm-plex-sans|roboto|open-sans|noto-s|inter$|lato|montserrat|poppins|nunito|ubuntu|cantarell|source-sans|arimo|"
     r"tinos|cousine|barlow|work-sans|dm-sans|manrope|outfit|atkinson|oxygen|google-sans|lexend$|jost|carlito|fira|"
-    r"pt-sans|jetbrains|gothic-a1|pretendard|nanum(barun)?gothic|nanumsquare|undotum|gulim|dotum|tahoma"
+    r"pt-sans|jetbrains|gothic-a1|pretendard|nanum(barun)?gothic|nanumsquare|undotum|gulim|dotum|tahoma|"
+    r"biz-ud|kosugi|m-plus|murecho|sawarabi|shippori|zen-(kaku|maru|old)|motoya|ume"
 )
 # Outline fonts that imitate pixels, with the size at which one of their squares is one pixel.
 PIXEL_SIZES = {"press-start-2p": 8, "silkscreen": 8, "tiny5": 8, "dotgothic16": 16, "micro-5": 11, "vt323": 20}
 PIXEL_SIZES |= {"Galmuri7": 8, "Galmuri9": 10, "Galmuri11": 12, "Galmuri11-Bold": 12, "Galmuri14": 15}
 PIXEL_SIZES |= {"Galmuri11-Condensed": 12}
+SEGMENTS = "seven segments"
+# A font covers a script if it has these characters.
+SAMPLES: dict[Script, str] = {
+    "latin": "z",
+    "hangul": "한",
+    "han": "中",
+    "cyrillic": "дz",
+    "accented": "łğěz",
+    "japanese": "あ戦闘続",
+    "traditional": "們體說",
+    "simplified": "们设说",
+}
 # The share of a pangram's letters that PP-OCR must read for a novelty font to count as legible.
 LEGIBLE = 0.55
 
@@ -125,9 +139,21 @@ def _survey() -> Iterator[Font]:
     (CACHE / "fonts").mkdir(parents=True, exist_ok=True)
     for folder in sorted((NPM / "@fontsource").iterdir()):
         files = sorted((folder / "files").glob("*.woff"))
-        for subset in ("latin", "korean", "chinese-simplified", "japanese", "cyrillic"):
+        for subset in ("latin", "korean", "chinese-simplified", "chinese-traditional", "japanese"):
             wanted = re.compile(rf"{folder.name}-{subset}-([3-9]00-normal|[47]00-italic)\.woff")
             yield from (_outline(path, folder.name) for path in files if wanted.fullmatch(path.name))
+        wanted = re.compile(rf"{folder.name}-latin-[47]00-normal\.woff")
+        whole = (joined(path) for path in files if wanted.fullmatch(path.name))
+        yield from (_outline(path, folder.name) for path in whole if path)
+    for path in files_of(["fonts-motoya-l-cedar", "fonts-motoya-l-maruberi"], ".ttf"):
+        yield _outline(path, f"motoya-{path.stem}")
+    for path in files_of(["fonts-dseg"], ".ttf"):
+        if path.name.startswith(("DSEG7Classic", "DSEG7Modern")):
+            yield replace(_outline(path, SEGMENTS, "plain"), characters=frozenset("0123456789.:-"))
+    for path in files_of(["fonts-droid-fallback"], "fallbackfull.ttf"):
+        yield _outline(path, "droid", "plain")
+    for path in files_of(["fonts-horai-umefont"], "ume-pgo4.ttf", "ume-ugo5.ttf", "ume-tmo3.ttf"):
+        yield _outline(path, "ume")
     for path in sorted((NPM / "pretendard/dist/public/static").glob("*.otf")):
         if not re.search("Thin|ExtraLight", path.name):
             yield _outline(path, "pretendard")
@@ -161,15 +187,16 @@ def _families() -> dict[tuple[Script, Kind], list[list[Font]]]:
     if not CATALOGUE.exists():
         CATALOGUE.write_bytes(pickle.dumps(list(_survey())))
     grouped: dict[tuple[Script, Kind], dict[str, list[Font]]] = defaultdict(lambda: defaultdict(list))
-    samples: dict[Script, str] = {"latin": "z", "hangul": "한", "han": "中", "cyrillic": "д"}
     for font in pickle.loads(CATALOGUE.read_bytes()):
-        for script, sample in samples.items():
-            if font.characters & set(sample):
+        if font.family == SEGMENTS:
+            grouped["segments", font.kind][font.family].append(font)
+        for script, sample in SAMPLES.items():
+            if font.characters >= set(sample):
                 grouped[script, font.kind][font.family].append(font)
     return {key: list(families.values()) for key, families in grouped.items()}
 
 
 def pick_font(script: Script, kind: Kind, dice: random.Random | None = None) -> Font:
-    families = _families().get((script, kind)) or _families()[script, "display"]
+    families = _families().get((script, kind)) or _families()[script, "plain"]
     choice = dice.choice if dice else random.choice
     return choice(choice(families))

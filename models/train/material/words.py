@@ -12,7 +12,7 @@ from typing import Literal
 
 from material.assets import ART_PACKAGES, DEBIAN, WORD_PACKAGES, files_of
 
-Script = Literal["latin", "hangul", "han", "cyrillic"]
+Script = Literal["latin", "hangul", "han", "cyrillic", "accented", "japanese", "traditional", "simplified", "segments"]
 
 LATIN = " " + string.digits + string.ascii_letters + string.punctuation.replace("`", "") + "£€¥₩©°×·"
 ACCENTED = "àáâãäåçèéêëìíîïñòóôõöøùúûüßÀÁÂÄÅÇÈÉÊÍÑÓÖØÚÜ¿¡"
@@ -21,7 +21,6 @@ CATALOGUES: dict[Script, tuple[str, ...]] = {
     "latin": ("de", "fr", "es", "pt_BR", "it", "sv"),
     "hangul": ("ko",),
     "han": ("zh_CN", "ja"),
-    "cyrillic": ("ru",),
 }
 COMMON = """
 OK Cancel Yes No Back Next Play Start Quit Exit Close Save Load Open Delete Help Options Settings Continue Retry Shop
@@ -35,15 +34,15 @@ def is_hangul(character: str) -> bool:
 
 def is_foreign(character: str) -> bool:
     """Han, kana and Cyrillic: the recogniser only notices them, so that another one can take over."""
-    return "\u4e00" <= character <= "\u9fff" or "\u3041" <= character <= "\u30fc" or "А" <= character <= "я"
+    return "\u4e00" <= character <= "\u9fff" or "\u3041" <= character <= "\u30fc" or "Ѐ" <= character <= "ґ"
 
 
 def _tidy(message: str) -> str:
     return " ".join(re.sub(r"\([_~&].\)|%[\w$.]+|<[^>]*>|\?\w+:|[_~]", "", message).split())
 
 
-@cache
-def _messages(languages: tuple[str, ...], translated: bool) -> list[str]:
+def translations(languages: tuple[str, ...], translated: bool) -> list[str]:
+    """The messages of these languages' catalogues, or their English originals."""
     found: set[str] = set()
     for path in files_of(WORD_PACKAGES + ART_PACKAGES, ".mo"):
         if not set(languages) & set(path.parts):
@@ -56,7 +55,13 @@ def _messages(languages: tuple[str, ...], translated: bool) -> list[str]:
         for key, value in catalogue.items():
             if key and isinstance(key, str):
                 found.add(_tidy(value if translated else key.split("\x04")[-1]))
-    return sorted(text for text in found if text and all(c in ALPHABET or is_hangul(c) or is_foreign(c) for c in text))
+    return sorted(filter(None, found))
+
+
+@cache
+def _messages(languages: tuple[str, ...], translated: bool) -> list[str]:
+    texts = translations(languages, translated)
+    return [text for text in texts if all(c in ALPHABET or is_hangul(c) or is_foreign(c) for c in text)]
 
 
 @cache
@@ -121,11 +126,11 @@ def _figures() -> str:
     """Numbers among short words and signs, as in a date, a price or a status line."""
     month = random.choice(calendar.month_abbr[1:])
     words = (f"{month} {random.randint(1, 31)},", str(random.randrange(10)), random.choice("||·-/+$€"))
-    parts = [random.choice((number(), number(), _excerpt(random.choice(_captions()), 6), *words)) for _ in range(3)]
+    parts = [random.choice((number(), number(), excerpt(random.choice(_captions()), 6), *words)) for _ in range(3)]
     return " ".join(parts[: random.randint(2, 3)])
 
 
-def _excerpt(text: str, length: int) -> str:
+def excerpt(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     words = text.split()
@@ -153,7 +158,7 @@ def _latin(length: int) -> str:
         text = random.choice(_captions())
     else:
         text = random.choice(_messages(CATALOGUES["latin"], roll > 0.92))
-    text = _excerpt(text, length)
+    text = excerpt(text, length)
     text = random.choice((text, text, text, text.title(), text.title(), text.upper(), text.upper()))
     if random.random() < 0.04:  # Names such as AutoSave.
         text = text.title().replace(" ", "").replace("-", "")
@@ -187,7 +192,7 @@ def _hangul(length: int) -> str:
         text = " ".join(random.choices(_dictionary("hangul"), k=random.randint(1, 3)))
     else:
         text = random.choice(_messages(CATALOGUES["hangul"], True))
-    text = _excerpt(text, max(2, length * 2 // 3))
+    text = excerpt(text, max(2, length * 2 // 3))
     if random.random() < 0.18:
         counted = _counted()
         text = random.choice((f"{text} {number()}", f"{counted} {text}", f"{_latin(6)} {text}", f"{text} ({counted})"))
@@ -196,8 +201,8 @@ def _hangul(length: int) -> str:
 
 def phrase(script: Script, length: int) -> str:
     """About `length` Latin letters' worth of text."""
-    if script in ("han", "cyrillic"):
-        text = _excerpt(random.choice(_messages(CATALOGUES[script], True)), max(2, length // 2))
+    if script == "han":
+        text = excerpt(random.choice(_messages(CATALOGUES[script], True)), max(2, length // 2))
     else:
         text = _latin(length) if script == "latin" else _hangul(length)
     return " ".join(text.split()) or "OK"

@@ -14,9 +14,13 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
+from crops.crop import ROLES
+from drawing.lines import LINES, WORLD_LINES
+from material import world_words
 from material.assets import CACHE
+from material.meanings import MEANINGS
 from material.words import ALPHABET
-from networks import detector, recogniser
+from networks import classifier, detector, recogniser, world_recogniser
 from networks.training import averaged_weights
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -74,7 +78,7 @@ def _quantised(
     quantization.quantize_static(
         *(exact, small, Feed(name, batches)),
         op_types_to_quantize=["Conv", "Relu", "Add", "Resize", "Transpose"],
-        nodes_to_exclude=["/head/Conv", "/Transpose"] if name == "line" else [],
+        nodes_to_exclude={"line": ["/head/Conv", "/Transpose", "/Transpose_1"], "views": ["/head/Conv"]}.get(name, []),
         per_channel=True,
         # Without VNNI, x86 multiplies in pairs that overflow 16 bits unless weights keep to 7.
         reduce_range=True,
@@ -115,10 +119,34 @@ def export_detector(folder: Path) -> None:
     onnx.save(model, folder / "detector.onnx")
 
 
+def export_classifier(folder: Path) -> None:
+    random.seed(0)
+    network = classifier.Classifier()
+    network.load_state_dict(averaged_weights("classifier"))
+    batches = (classifier.batch()[0][::4] for _ in itertools.count())
+    model = _quantised(network, "views", batches, {0: "count"}, ["logits"])
+    _take_bytes(model)
+    onnx.save(model, folder / "classifier.onnx")
+    steps = [str(step / (classifier.POSITIONS - 1)) for step in range(classifier.POSITIONS)]
+    states = {name: ["no", "yes"] for name in ("checked", "selected", "disabled")}
+    card = {"role": ROLES, "icon": MEANINGS, **states, "position": steps}
+    (folder / "classifier.json").write_text(json.dumps(card, indent=2) + "\n")
+
+
 def export_recogniser(folder: Path) -> None:
     random.seed(0)
     network = recogniser.Recogniser()
     network.load_state_dict(averaged_weights("recogniser"))
-    lines = (recogniser.as_batch(group, False) for group in recogniser.batches())
+    lines = (recogniser.as_batch(group, False) for group in recogniser.batches(LINES))
     onnx.save(_quantised(network, "line", lines, {0: "count", 3: "width"}, ["logits"]), folder / "recogniser.onnx")
     (folder / "recogniser.json").write_text(json.dumps({"alphabet": ALPHABET}, ensure_ascii=False, indent=2) + "\n")
+
+
+def export_world(folder: Path) -> None:
+    random.seed(0)
+    network = world_recogniser.WorldRecogniser()
+    network.load_state_dict(averaged_weights("world"))
+    lines = (recogniser.as_batch(group[:8], False) for group in recogniser.batches(WORLD_LINES))
+    onnx.save(_quantised(network, "line", lines, {0: "count", 3: "width"}, ["logits", "han"]), folder / "world.onnx")
+    card = {"alphabet": world_words.ALPHABET, "han": world_words.han()}
+    (folder / "world.json").write_text(json.dumps(card, ensure_ascii=False, indent=2) + "\n")

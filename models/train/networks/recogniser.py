@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -74,6 +75,14 @@ def warped(lines: Tensor) -> Tensor:
     return functional.grid_sample(lines, grid, padding_mode="border", align_corners=False)
 
 
+def augmented(lines: list[Line]) -> Tensor:
+    batch = as_batch(lines, True)
+    if random.random() >= 0.4:
+        return batch
+    with torch.autocast("cpu", enabled=False):
+        return warped(batch).contiguous(memory_format=torch.channels_last)
+
+
 def _columns(character: str) -> tuple[int, int, int, int]:
     """The outputs whose log-probabilities add up to this character's. The column after the last is a zero."""
     zero = sum(GROUPS)
@@ -101,7 +110,12 @@ def ctc_loss(logits: Tensor, texts: list[str]) -> Tensor:
         .view(count, frames, -1, 4)
         .sum(3)
     )
-    lengths = [len(text) for text in texts]
+    return summed_ctc(chosen, targets, [len(text) for text in texts])
+
+
+def summed_ctc(chosen: Tensor, targets: NDArray[np.int64], lengths: list[int]) -> Tensor:
+    """The loss for each character, from the log-probabilities of only some classes. The blank is the first."""
+    count, frames, _ = chosen.shape
     loss = functional.ctc_loss(
         chosen.transpose(0, 1), torch.from_numpy(targets), [frames] * count, lengths, reduction="sum"
     )
@@ -110,15 +124,15 @@ def ctc_loss(logits: Tensor, texts: list[str]) -> Tensor:
     return (loss - surplus + surplus.detach()) / (sum(lengths) + count)
 
 
-def batches() -> Iterator[list[Line]]:
+def batches(folder: Path) -> Iterator[list[Line]]:
     """Lines of like width together. Shards are listed anew each time, so training can start while they are drawn."""
     uses: dict[str, int] = {}
     while True:
         name = min(
-            (path.name for path in LINES.glob("*.pickle")), key=lambda name: (uses.get(name, 0), random.random())
+            (path.name for path in folder.glob("*.pickle")), key=lambda name: (uses.get(name, 0), random.random())
         )
         uses[name] = uses.get(name, 0) + 1
-        lines: list[Line] = pickle.loads((LINES / name).read_bytes())
+        lines: list[Line] = pickle.loads((folder / name).read_bytes())
         lines.sort(key=lambda line: (-(-line[0].shape[1] // 16), random.random()))
         groups, start = [], 0
         while start < len(lines):
@@ -131,17 +145,13 @@ def batches() -> Iterator[list[Line]]:
 
 def main(steps: int, start: Path | None) -> None:
     torch.manual_seed(0)
-    network, source = Recogniser(), batches()
+    network, source = Recogniser(), batches(LINES)
     if start:
         restore(network, convolutions(start), as_batch([line for _ in range(8) for line in next(source)[:16]], False))
         network.strokes[:2].requires_grad_(False)  # They have little left to learn, and take a quarter of the time.
 
     def loss_of(_: int) -> Tensor:
         lines = next(source)
-        batch = as_batch(lines, True)
-        if random.random() < 0.4:
-            with torch.autocast("cpu", enabled=False):
-                batch = warped(batch).contiguous(memory_format=torch.channels_last)
-        return ctc_loss(network(batch), [text for _, text in lines])
+        return ctc_loss(network(augmented(lines)), [text for _, text in lines])
 
     train("recogniser", network, loss_of, steps, 1.3e-3 if start else 2e-3)

@@ -20,7 +20,7 @@ THEMES = ("Adwaita", "Adwaita", "HighContrast", "Breeze", "Greybird", "Materia-c
 FAMILIES = ("Cantarell", "Noto Sans", "Ubuntu", "Open Sans", "Arimo", "Inter", "Carlito")
 
 
-def _environment(folder: str) -> dict[str, str]:
+def environment(folder: str) -> dict[str, str]:
     """GTK sees the unpacked themes and our fonts, and none of the system's."""
     fonts = Path(folder, "fonts")
     fonts.mkdir()
@@ -62,7 +62,7 @@ def make_shard(shard: int) -> None:
             "styles": [_style([paths for paths in icon_sets if len(paths) >= 60]) for _ in range(WINDOWS_PER_SHARD)],
         }
         command = ["xvfb-run", "-a", "/usr/bin/python3", str(Path(__file__).with_name("toolkit_windows.py"))]
-        subprocess.run(command, input=json.dumps(request), text=True, env=_environment(folder), check=True, timeout=600)
+        subprocess.run(command, input=json.dumps(request), text=True, env=environment(folder), check=True, timeout=600)
         for index in range(WINDOWS_PER_SHARD):
             labels = np.array(json.loads(Path(folder, f"{index}.json").read_text()), np.float32).reshape(-1, 5)
             samples.append((np.asarray(Image.open(f"{folder}/{index}.png").convert("RGB")), labels))
