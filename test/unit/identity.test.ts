@@ -216,3 +216,24 @@ describe('the fate of a region', () => {
     expect(fateOf(seen.items[0] as Item, seen, { items: [], unknown: 'blank' }).kind).toBe('unknown');
   });
 });
+
+test('a doubtful caption gives its number to a misreading, and not to another caption on a like plate', () => {
+  const picture = { width: 400, height: 200, data: Uint8Array.from({ length: 320_000 }, (_, at) => (at >> 7) % 200) };
+  const keeps = (was: string, is: string): boolean => {
+    const look = looker();
+    const [first] = look([{ ...region(0, 'control', was, box(100, 50, 160, 40)), states: ['doubtful'] }], { picture });
+    return look([region(0, 'control', is, box(100, 50, 160, 40))], { picture })[0] === first;
+  };
+  expect(keeps('Level Rack', 'Level Pack')).toBe(true);
+  expect([keeps('Volume VIII', 'Back'), keeps('Volume IV', 'Volume l')]).toEqual([false, false]);
+});
+
+test('the same value after another name is another control', () => {
+  const look = looker();
+  const setting = (name: string) => [
+    region(0, 'text', name, box(0, 10, 90, 20)),
+    region(0, 'control', '10', box(100, 0, 160, 40)),
+  ];
+  const [sound, music, again] = ['Sound:', 'Music:', 'Sound:'].map((name) => look(setting(name))[1]);
+  expect([music === sound, again === sound]).toEqual([false, true]);
+});

@@ -52,6 +52,29 @@ const list = (names: readonly string[]): Thing[] => [
   ...names.flatMap((name, row) => [text(name, 120, 108 + 52 * row), control('Drop', box(420, 98 + 52 * row, 100, 36))]),
 ];
 
+describe('a stack of new lines under another control', () => {
+  const screen = [control('Start', box(10, 350, 100, 30)), control('Options', box(380, 60, 200, 36))];
+  const withLines = (...lines: string[]) => [...screen, ...lines.map((line, row) => text(line, 390, 104 + 24 * row))];
+
+  test('is an open menu, which would take the press', async () => {
+    expect(await verdictOn(screen, withLines('General', 'Video', 'Key Bindings'))).toMatchObject({ check: 'panel' });
+  });
+
+  test('is only a tooltip if it is a sentence or has figures', async () => {
+    expect(await verdictOn(screen, withLines('Sets the sound,', 'the video and', 'the keys.'))).toBeUndefined();
+    expect(await verdictOn(screen, withLines('Iron Sword', 'Damage 12', 'Weight 3'))).toBeUndefined();
+  });
+});
+
+test('a tick that is read as a letter of its label does not stop the OK button', async () => {
+  const tick = (mark: string) => ({
+    ...text(`${mark}Show hints`, 180, 135),
+    svg: words(mark, 180, 149) + words('Show hints', 200, 149),
+  });
+  const [was, is] = ['', 'v '].map((mark) => [panel(box(150, 110, 320, 160)), tick(mark), control('OK', SPEND)]);
+  expect(await verdictOn(was ?? [], is ?? [])).toBeUndefined();
+});
+
 describe('the verdict refuses', () => {
   test('one digit above or below the target', async () => {
     expect(await verdictOn(OFFER, dialog('This will cost 80 gems.', 'Closes in 15s'))).toMatchObject({

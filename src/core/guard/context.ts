@@ -48,6 +48,7 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   const [words, otherWords] = [lettersOf(here.text), lettersOf(text)];
   const hasSameWords = words === otherWords || isSlip(words, otherWords);
   if (!clue.numbersMatter && hasSameWords) return 'holds';
+  if (clue.side !== 'row' && differsByTick(here.text, text)) return 'holds';
   const [was, is] = from === 'before' ? [here.text, text] : [text, here.text];
   const tick = tickBetween(was, is, after.takenAt - before.takenAt, here.isSure && isSure);
   if (tick) return tick === 'timer' || keepsCounting(evidence, placeNow) ? 'holds' : 'counting';
@@ -58,6 +59,10 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   if (!readsTheSame) return here.isSure && isSure ? 'changed' : 'hidden';
   return likeness === 'different' && here.isSure && isSure ? 'holds' : 'hidden';
 }
+
+/** A checkbox may be inside the box of its label, and OCR then reads its tick as a letter or a sign. */
+const differsByTick = (a: string, b: string): boolean =>
+  [a, b].some((text, index) => /^[lvxVX\p{So}/] \p{L}/u.test(text) && text.slice(2) === [b, a][index]);
 
 /** Scenery behind a text, or a tooltip at its edge, alters its shapes. Then only the readings can tell what it says. */
 function isOnlyGround(vision: Comparer, evidence: Evidence, { bounds, isLogo }: Clue, a: Reading, b: Reading): boolean {

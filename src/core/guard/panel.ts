@@ -3,8 +3,10 @@
 import { type Comparer, hintsFor, isSameSurface, isUnchanged, type Surface } from '../comparison.ts';
 import { area, gap, grow, onOneLine, type Rect, shareInside } from '../geometry.ts';
 import { isExactPlace, isSamePlace } from '../identity/place.ts';
+import { dropDownIn } from '../layout/drop-down.ts';
 import { hasWords, isWorded, type Piece, piecesOf } from '../layout/pieces.ts';
 import { twinsOf } from '../layout/repeats.ts';
+import { lettersOf } from '../look/text-match.ts';
 import type { Picture } from '../vision.ts';
 import { piecesIn } from './aim.ts';
 import type { Evidence, Objection } from './evidence.ts';
@@ -66,6 +68,10 @@ const holdsPlate = (vision: Comparer, picture: Picture, panel: Rect): boolean =>
         vision.surfaceOf(picture, grow(plate, -Math.round(plate.height / 4))).inkShare > 0,
     );
 
+/** The same words in a box that the detector has cut otherwise. Their number may be a timer. */
+const isRecut = (old: Piece, { text, bounds }: Piece): boolean =>
+  hasWords(text) && lettersOf(old.text) === lettersOf(text) && shareInside(bounds, old.bounds) > 0.8;
+
 export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean): Objection | undefined {
   const { before, after } = evidence;
   const [old, pieces] = [piecesOf(before.items), piecesIn(vision, after)];
@@ -75,7 +81,7 @@ export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean
     const { bounds, text } = piece;
     const known =
       isKnown.get(piece) ??
-      (old.some((other) => isSamePlace(other.bounds, bounds)) ||
+      (old.some((other) => isSamePlace(other.bounds, bounds) || isRecut(other, piece)) ||
         isUnchanged(
           vision.compare(after.picture, before.picture, bounds, { ...hintsFor(text, before, after), inPlace: true }),
         ));
@@ -102,6 +108,9 @@ export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean
       .filter(wasThere)
       .flatMap(({ bounds }) => vision.outlinesAround(after.picture, bounds))
       .some((other) => isExactPlace({ ...other, x: panel.x, y: panel.y }, panel));
+  const isKept = ({ bounds, text }: Piece): boolean =>
+    old.some((other) => other.text === text && isSamePlace(other.bounds, bounds)) &&
+    (text !== '' || vision.compare(after.picture, before.picture, grow(bounds, -2)) === 'identical');
   const onPlates = new Set<Piece>();
   for (const piece of fresh) {
     const outlines = vision.outlinesAround(after.picture, piece.bounds);
@@ -111,10 +120,7 @@ export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean
       if (inside.length > 1) onPlates.add(piece);
       if (drawn.some((other) => isExactPlace(other, panel))) continue;
       // An old panel that has grown still shows its old items.
-      const kept = inside.filter(({ bounds, text }) =>
-        old.some((other) => text && other.text === text && isSamePlace(other.bounds, bounds)),
-      );
-      if (kept.length > 0) continue;
+      if (inside.some(isKept)) continue;
       const ground = vision.surfaceOf(after.picture, panel);
       if (!holdsControl(inside, panel, ground, area(after.picture)) && !holdsPlate(vision, after.picture, panel))
         continue;
@@ -138,6 +144,16 @@ export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean
     if (partner && (!evidence.nearby || (isStill(button) && isStill(partner))))
       return object(bounds, 'a new panel', [partner, button]);
   }
+
+  // A menu's entry may lie where another caption was.
+  const isOld = ({ bounds, text }: Piece): boolean =>
+    old.some((other) => other.text === text && isSamePlace(other.bounds, bounds));
+  const menu = dropDownIn(
+    pieces.filter((piece) => !isOld(piece)),
+    pieces.filter(isOld),
+  );
+  if (menu && 2 * menu.entries.filter((entry) => fresh.includes(entry)).length > menu.entries.length)
+    return object(menu.place, 'a menu', menu.entries);
 
   if (!strict) return undefined;
   // A wordless region in moving scenery is a part of that scenery.

@@ -106,5 +106,12 @@ export function checkTarget(vision: Comparer, evidence: Evidence, aim: Aim): Obj
   const isUnderPointer = [before, after].some(({ pointer }) => pointer && contains(place, pointer));
   const isOtherText = now.text !== '' && !readsTheSame;
   const doubt = !isOtherText || !now.isSure || !was.isSure || isUnderPointer ? 'style' : undefined;
-  return object(isOtherText ? nowReads : likeness === 'different' ? WHY.different : WHY.altered, doubt);
+  return object(
+    isOtherText && squash(now.text) !== squash(was.text)
+      ? nowReads
+      : likeness === 'different'
+        ? WHY.different
+        : WHY.altered,
+    doubt,
+  );
 }

@@ -1,5 +1,6 @@
 // Telling a timer from a price: a timer's number moves by the seconds that have passed.
 import { isNearMiss, isSlip, lettersOf } from '../look/text-match.ts';
+import { inCyrillicTwins } from '../twins.ts';
 
 /** A timer rounds its seconds, and a game's clock may run a little fast. */
 const SLACK = { seconds: 2, share: 1.25 };
@@ -22,7 +23,7 @@ function unitsOfSeconds(): string[] {
 function startsWithSeconds(rest: string): boolean {
   secondUnits ??= new Set(unitsOfSeconds());
   const word = /^\s*(\p{Lo}|\p{L}+)/u.exec(rest)?.[1];
-  return word !== undefined && secondUnits.has(word.toLowerCase());
+  return word !== undefined && [word, inCyrillicTwins(word)].some((unit) => secondUnits?.has(unit.toLowerCase()));
 }
 
 interface Count {

@@ -25,7 +25,7 @@ export interface Features {
   readonly label: string;
   /** Other items in the list have the same text, or the same picture. */
   readonly hasTwins: boolean;
-  /** For an item with twins: the labels of its row or card. */
+  /** For an item with twins or a value: the labels of its row or card. */
   readonly row: readonly string[];
   /** The labels before and after it in the list. */
   readonly neighbours: readonly [string, string];
@@ -81,6 +81,19 @@ function labelsAround({ bounds }: RegionItem, labels: readonly Label[]): string[
   return title ? [title.key] : [];
 }
 
+/** The "Volume:" right before a control that shows a value. The same value after another name is another control. */
+function nameBefore(
+  { bounds }: RegionItem,
+  names: readonly RegionItem[],
+  regions: readonly RegionItem[],
+): string | undefined {
+  const isBefore = (item: RegionItem): boolean => onOneLine(item.bounds, bounds) && item.bounds.x < bounds.x;
+  const [name] = names.filter(isBefore).sort((a, b) => b.bounds.x - a.bounds.x);
+  return name && !regions.some((item) => item.bounds.x > name.bounds.x && isBefore(item))
+    ? lettersOf(name.name)
+    : undefined;
+}
+
 /** The features of each item, in the order of the list. */
 export function featuresOf({ items, picture, hasPositionalHandles = false }: Listing): Features[] {
   const family = new Family(items);
@@ -106,6 +119,9 @@ export function featuresOf({ items, picture, hasPositionalHandles = false }: Lis
     isRegion(item) && !text ? { item, thumbnail: thumbnails[index] } : [],
   );
 
+  const regions = items.filter(isRegion);
+  const names = regions.filter((item) => item.name.endsWith(':') && !has(item, 'doubtful'));
+
   /** The other icons that look like this one. */
   function twinsOf(item: Item, own: Thumbnail | undefined): Rect[] {
     const isTwin = ({ item: other, thumbnail }: (typeof icons)[number]): boolean =>
@@ -125,6 +141,8 @@ export function featuresOf({ items, picture, hasPositionalHandles = false }: Lis
         row: isInList ? labelsAround(item, placed) : [],
       };
     }
+    const name = isRegion(item) && item.role === 'control' ? nameBefore(item, names, regions) : undefined;
+    if (name) return { hasTwins: texts.get(textKey) !== 1, row: [name] };
     if (texts.get(textKey) === 1) return { hasTwins: false, row: [] };
     if (isRegion(item)) return { hasTwins: true, row: read[index]?.label ? labelsAround(item, placed) : [] };
     const key = isInteractive(item) && item.role !== 'cell' && !isRow(item) ? rowKey(item, family) : '';

@@ -1,4 +1,5 @@
 // Which items of a new list are items that were seen before. When in doubt, an item is a new one.
+import { likeness } from '../look/text-match.ts';
 import { isInteractive, takesText } from '../vocabulary.ts';
 import type { Features } from './features.ts';
 import { indexByHeight } from './height-index.ts';
@@ -18,6 +19,11 @@ interface Rule {
   key(item: Features): string | undefined;
   fits(old: Features, item: Features, isCurrent: boolean): boolean;
 }
+
+/** In letters: what OCR makes of an icon. */
+const LONGEST_NOISE = 3;
+/** A misreading keeps at least this share of a caption. */
+const LEAST_LIKENESS = 0.5;
 
 const isRegion = ({ handle }: Features): boolean => handle === undefined;
 
@@ -42,6 +48,13 @@ const hasMoved = (a: Features, b: Features): boolean =>
 function haveOtherDigits(a: Features, b: Features): boolean {
   const [one, other] = [a, b].map(({ text }) => text.replace(/\D/g, ''));
   return one !== '' && other !== '' && one !== other;
+}
+
+/** Two plates of one design have nearly the same thumbnail, so their readings must be close. A numeral names an item. */
+function mayBeOneCaption(a: string, b: string): boolean {
+  const numeralOf = (text: string): string => (/[ivxl]*$/.exec(text)?.[0] ?? '').replaceAll('l', 'i');
+  const hasOtherNumeral = numeralOf(a) !== numeralOf(b) && numeralOf(a) !== '' && numeralOf(b) !== '';
+  return Math.min(a.length, b.length) <= LONGEST_NOISE || (likeness(a, b) >= LEAST_LIKENESS && !hasOtherNumeral);
 }
 
 const regionText = (item: Features): string | undefined => (isRegion(item) && item.text) || undefined;
@@ -77,6 +90,7 @@ const RULES: Readonly<Record<string, Rule>> = {
     fits: (old, item) =>
       (old.isDoubtful || item.isDoubtful || !old.text !== !item.text) &&
       !haveOtherDigits(old, item) &&
+      mayBeOneCaption(old.text, item.text) &&
       isSamePlace(old.bounds, item.bounds) &&
       (similarity(old, item) ?? 0) >= SIMILAR.inPlace,
   },

@@ -130,8 +130,9 @@ function piecesAround(pieces: readonly Piece[], place: Rect): Piece[] {
   return pieces.flatMap((piece) => {
     if (shareInside(piece.bounds, place) > 0.5) return [];
     if (shareInside(place, piece.bounds) < 0.5) return piece;
-    const rest = area(piece.bounds) > 3 * area(place) && clearOf(piece.bounds, [grow(place, 4)]);
-    return rest && isWorded(piece) ? { ...piece, bounds: rest, isControl: false } : [];
+    const rest = clearOf(piece.bounds, [grow(place, 4)]);
+    const isRoomy = area(piece.bounds) > 3 * area(place) || (rest && area(rest) > area(place) / 2);
+    return rest && isRoomy && isWorded(piece) ? { ...piece, bounds: rest, isControl: false } : [];
   });
 }
 
@@ -142,13 +143,35 @@ function nearest(pieces: readonly Piece[], place: Rect): readonly Piece[] {
   return pieces.toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_PIECES);
 }
 
-export function contextOf(target: Shape, screen: Screen): TargetContext {
+/** The detector may cut a slider at its thumb. Its label and its value stand by the whole track. */
+function wholeTrack(target: Shape, pieces: readonly Piece[]): Shape {
+  const place = target.bounds;
+  const isPart = (piece: Piece): boolean =>
+    !isWorded(piece) &&
+    Math.abs(piece.bounds.y - place.y) + Math.abs(piece.bounds.height - place.height) <= SAME_SIDE &&
+    gap(piece.bounds, place) <= place.height / 2;
+  return isSlider(target)
+    ? {
+        ...target,
+        bounds: pieces
+          .filter(isPart)
+          .map(({ bounds }) => bounds)
+          .reduce(union, place),
+      }
+    : target;
+}
+
+export function contextOf(given: Shape, screen: Screen): TargetContext {
+  const target = wholeTrack(given, screen.pieces);
   const place = target.bounds;
   const around = piecesAround(nearest(screen.pieces, place), place);
   const panel = panelOf(target, around, screen);
   const limits = panel ?? { x: 0, y: 0, ...screen.size };
   const held = panel ? around.filter((piece) => liesIn(piece, panel)) : around;
-  const twins = { x: twinsOf(target, held, 'x'), y: twinsOf(target, held, 'y') };
+  const across = twinsOf(target, held, 'x');
+  // A caption that repeats along its line is a card's button. The lines above and below are its card, and not a menu.
+  const isInCard = isText(target) && across.some(({ text }) => text === target.text);
+  const twins = { x: across, y: twinsOf(target, held, 'y').filter(({ text }) => !isInCard || text === target.text) };
   const ground = panel && screen.surfaceOf?.(panel);
   const hasOwnColour = ground && target.surface && !isSameSurface(ground, target.surface);
   const rest = held
