@@ -14,6 +14,7 @@ import { benchSoak } from './guard/soak.ts';
 import { type Row, table } from './measure.ts';
 import { accuracy } from './vision/accuracy.ts';
 import { type Corpus, openCorpus } from './vision/corpus.ts';
+import { benchScripts } from './vision/scripts.ts';
 import { memory, speed } from './vision/speed.ts';
 import { benchSteadiness } from './vision/steadiness.ts';
 import { benchTemplates } from './vision/templates.ts';
@@ -41,6 +42,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   snapshot: benchSnapshot,
   browser: benchBrowser,
   accuracy: onCorpus(accuracy),
+  scripts: () => benchScripts(Number(values.seed ?? 1), verbose),
   steadiness: benchSteadiness,
   speed: onCorpus(speed),
   memory: onCorpus((opened) => memory(opened, looks)),

@@ -24,12 +24,13 @@ const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'python3-tk', 'libreoffice-calc', 'libreoffice-gtk3'];
 const COMPOSITORS = ['sway', 'xwayland', 'mutter', 'pipewire', 'wireplumber', 'xdg-desktop-portal-gnome'];
 const INPUT_METHOD = ['ibus', 'ibus-hangul', 'ibus-gtk3'];
+const CJK_FONTS = ['fonts-ipafont-gothic', 'fonts-wqy-zenhei'];
 const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', 'git'];
 
 /** @type {Record<string, string[]>} */
 const PACKAGES = {
   demo: DEMO,
-  test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...INPUT_METHOD, ...TOOLS, 'chromium'],
+  test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...INPUT_METHOD, ...CJK_FONTS, ...TOOLS, 'chromium'],
   android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
   wayland: [
@@ -44,7 +45,7 @@ const PACKAGES = {
   ],
   // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
   windows: [...DESKTOP, 'gcc'],
-  bench: [...DEMO, ...FIXTURES, ...ANIMATED_GAMES, 'fonts-ipafont-gothic', 'mousepad', 'chromium'],
+  bench: [...DEMO, ...FIXTURES, ...ANIMATED_GAMES, ...CJK_FONTS, 'fonts-ipafont-mincho', 'mousepad', 'chromium'],
 };
 
 /** @param {string} message @returns {never} */

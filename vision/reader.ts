@@ -1,21 +1,26 @@
 // Pixels in, regions out: find boxes, read the lines among them, and give each control its caption.
 import { stat } from 'node:fs/promises';
 import { TapsightError } from '../src/core/errors.ts';
-import { intersect, type Rect, sameSize, union, whole } from '../src/core/geometry.ts';
+import { intersect, type Rect, sameSize, shareInside, union, whole } from '../src/core/geometry.ts';
 import type { DetectOptions, Picture, Reader, Region } from '../src/core/vision.ts';
+import { iconsIn, withAppearances } from './classify/appearances.ts';
+import { createClassifier } from './classify/classifier.ts';
 import type { Box, Detector } from './detect/box.ts';
 import { withCloseLook } from './detect/close-look.ts';
 import { joinLines } from './detect/join.ts';
 import { type Kept, keepLasting } from './detect/lasting.ts';
+import { isLeader, withoutDots } from './detect/leaders.ts';
 import { createOwnDetector } from './detect/own-detector.ts';
 import { isPassing, mayBeScenery } from './detect/passing.ts';
 import { Recent } from './detect/recent.ts';
 import { createUserDetector } from './detect/user-detector.ts';
 import { samePixels } from './pixels.ts';
-import { cutAtGaps } from './read/gaps.ts';
+import { withAreaRead } from './read/area.ts';
 import { createLanguages } from './read/languages.ts';
+import { readLines } from './read/lines.ts';
 import { loneGlyphs } from './read/lone-glyphs.ts';
-import { DOUBTFUL_BELOW, isBelieved, type Line, regionsOf } from './regions.ts';
+import { DOUBTFUL_BELOW } from './read/recogniser.ts';
+import { isBelieved, regionsOf } from './regions.ts';
 import { locate } from './template/locate.ts';
 
 /** A 4K spreadsheet has about 4,000. More is a texture, and would take minutes to sort out. */
@@ -39,8 +44,9 @@ function partsOf(picture: Picture, areas: readonly Rect[]): Rect[] {
 
 export function createReader({ modelsFolder }: { modelsFolder: string }): Reader {
   const own = withCloseLook(createOwnDetector(), createOwnDetector());
+  const classify = createClassifier();
   const lastFrames = new Recent<Kept>();
-  const recogniserFor = createLanguages(modelsFolder);
+  const languageFor = createLanguages(modelsFolder);
   /** Only the user's detector that was used last stays loaded. */
   let plugged: { readonly stamp: string; readonly detector: Detector } | undefined;
 
@@ -54,7 +60,7 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
   }
 
   async function regionsIn(picture: Picture, parts: readonly Rect[], options: DetectOptions): Promise<Region[]> {
-    const recogniser = await recogniserFor(options.lang);
+    const language = await languageFor(options);
     const boxes: Box[] = [];
     for (const part of parts) boxes.push(...(await boxesIn(picture, part, options)));
     if (boxes.length > MOST_BOXES) {
@@ -62,33 +68,46 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
         hint: 'Look at a smaller window, or crop the image.',
       });
     }
-    const lines: Line[] = [];
-    for (const box of joinLines(boxes.filter(({ kind }) => kind === 'text'))) {
-      const line = { ...box, ...(await recogniser.read(picture, box.bounds)) };
-      const pieces: Line[] = [];
-      for (const bounds of line.gaps && isBelieved(line) ? cutAtGaps(box.bounds, line.gaps) : [])
-        pieces.push({ ...box, bounds, ...(await recogniser.read(picture, bounds)) });
-      // A gap may also be letters that could not be read, and the pieces are then no better.
-      const isBetter =
-        pieces.length > 1 && pieces.every((piece) => isBelieved(piece) && piece.certainty >= DOUBTFUL_BELOW);
-      lines.push(...(isBetter ? pieces : [line]));
-    }
-    const controls = boxes.filter(({ kind }) => kind === 'control');
-    const believed = lines.filter(isBelieved);
-    return regionsOf(controls, [...lines, ...(await loneGlyphs(picture, controls, believed, recogniser))], picture);
+    const lines = await readLines(picture, joinLines(boxes.filter(({ kind }) => kind === 'text')), language);
+    const controls = withoutDots(boxes.filter(({ kind }) => kind === 'control'));
+    const found = [
+      ...lines.filter((line) => !isLeader(line)),
+      ...(await loneGlyphs(picture, controls, lines.filter(isBelieved), language.main)),
+    ];
+    const area = parts.flatMap((part) => (options.closely && intersect(options.closely, part)) ?? [])[0];
+    if (!area) return regionsOf(controls, found, picture);
+    const all = await withAreaRead(picture, area, found, [language.main, language.world ?? []].flat());
+    // The detector takes large digits for icons.
+    const isGlyph = ({ bounds }: Box): boolean =>
+      all.some((line) => !found.includes(line) && shareInside(bounds, line.bounds) > shareInside(line.bounds, bounds));
+    return regionsOf(
+      controls.filter((control) => !isGlyph(control)),
+      all,
+      picture,
+    );
   }
 
   return {
     locate,
+    nameIcons: (picture, boxes) => iconsIn(classify, picture, boxes),
     async readLine(picture, line, lang) {
-      const { text, certainty } = await (await recogniserFor(lang)).read(picture, line);
+      const { text, certainty } = await (await languageFor({ lang })).main.read(picture, line);
       return { text, doubtful: certainty < DOUBTFUL_BELOW };
     },
     async detect(picture, options = {}) {
-      const { areas = [whole(picture)], window, lang, detector, recapture } = options;
+      const { areas = [whole(picture)], window, lang, words, closely, detector, recapture } = options;
       const parts = partsOf(picture, areas);
       const found = await regionsIn(picture, parts, options);
-      const key = JSON.stringify([window, picture.width, picture.height, parts, lang, detector && plugged?.stamp]);
+      const key = JSON.stringify([
+        window,
+        picture.width,
+        picture.height,
+        parts,
+        lang,
+        words,
+        closely,
+        detector && plugged?.stamp,
+      ]);
       const last = lastFrames.take(key);
       const kept = keepLasting(last, picture, found);
       // What has not changed since the last frame is not passing, so a still window is captured only once.
@@ -102,7 +121,7 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
         (region) => !(later && sameSize(later, picture) && inDoubt.has(region) && isPassing(region, picture, later)),
       );
       lastFrames.put(key, { ...kept, regions });
-      return regions;
+      return withAppearances(classify, picture, regions);
     },
   };
 }

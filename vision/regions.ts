@@ -3,12 +3,10 @@ import { area, centre, contains, grow, intersect, type Size, shareInside, whole 
 import { inReadingOrder } from '../src/core/reading-order.ts';
 import type { Region } from '../src/core/vision.ts';
 import type { Box } from './detect/box.ts';
-import { type Reading, WORDED } from './read/recogniser.ts';
+import { DOUBTFUL_BELOW, type Reading, WORDED } from './read/recogniser.ts';
 
 export interface Line extends Box, Reading {}
 
-/** A reading whose least certain word is below this is marked doubtful. */
-export const DOUBTFUL_BELOW = 0.7;
 /** The detector's score and the reading's confidence, multiplied. Scenery that passed for text fails on both. */
 const LEAST_BELIEF = 0.3;
 /** One letter is weak evidence: many icons and much scenery look like one. */

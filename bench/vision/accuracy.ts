@@ -4,7 +4,7 @@ import type { DetectOptions, Region } from '../../src/core/vision.ts';
 import { imageFiles } from '../../vision/image-files.ts';
 import type { Row } from '../measure.ts';
 import { freshReader } from './contestants.ts';
-import { animatedPairs, type Corpus, type Frame, phoneFrames } from './corpus.ts';
+import { animatedPairs, type Corpus, type Frame, phoneFrames, type Understanding } from './corpus.ts';
 import { atLeast, atMost } from './figures.ts';
 
 /** PP-OCRv4, the peer's recogniser, reading the lines that our detector found. */
@@ -43,6 +43,19 @@ async function steadiness(corpus: Corpus): Promise<Row> {
   };
 }
 
+function understood(scores: Understanding): Row[] {
+  return [
+    atLeast('roles', scores.roles ?? 0, 60, '%'),
+    atMost('wrong roles', scores.wrongRoles ?? 0, 3, '%'),
+    atLeast('states', scores.states ?? 0, 80, '%'),
+    atMost('wrong states', scores.wrongStates ?? 0, 0, '%'),
+    atLeast('icons', scores.icons ?? 0, 65, '%'),
+    atMost('wrong icons', scores.wrongIcons ?? 0, 4, '%'),
+    atLeast('labels', scores.labels ?? 0, 70, '%'),
+    { figure: 'positions', value: `${scores.positions}%` },
+  ];
+}
+
 export async function accuracy(corpus: Corpus): Promise<Row[]> {
   const [ours, paddle] = [await parsed(corpus.frames), await parsed(corpus.frames, PADDLE)];
   const [phones, paddlePhones] = [await parsed(phoneFrames(corpus)), await parsed(phoneFrames(corpus), PADDLE)];
@@ -60,6 +73,7 @@ export async function accuracy(corpus: Corpus): Promise<Row[]> {
       const isOfGame = (frame: Frame): boolean => gameOf(frame) === game;
       return captions(game, ours.filter(isOfGame), paddle.filter(isOfGame));
     }),
+    ...understood(corpus.understanding(ours)),
     { figure: `reach, ${phones.length} Android screens`, value: `${corpus.score(phones).reach}%` },
     captions('Android', phones, paddlePhones),
     await steadiness(corpus),

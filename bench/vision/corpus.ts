@@ -18,15 +18,26 @@ export interface Frame {
 
 export type Scores = Readonly<Record<'reach' | 'iconFit' | 'captions' | 'clutter' | 'regions', number | null>>;
 
+/** Each is a percentage. Saying nothing is neither right nor wrong. */
+export type Understanding = Readonly<
+  Record<
+    'roles' | 'wrongRoles' | 'states' | 'wrongStates' | 'icons' | 'wrongIcons' | 'labels' | 'positions',
+    number | null
+  >
+>;
+
+type Results = readonly (Frame & { readonly regions: readonly Region[] })[];
+
 export interface Corpus {
   readonly folder: string;
   readonly frames: readonly Frame[];
-  score(results: readonly (Frame & { readonly regions: readonly Region[] })[]): Scores;
+  score(results: Results): Scores;
+  understanding(results: Results): Understanding;
 }
 
 export async function openCorpus(folder: string): Promise<Corpus> {
-  const { frames, score } = await import(pathToFileURL(resolve(folder, 'score.mjs')).href);
-  return { folder, frames: frames(join(folder, 'games')), score };
+  const { frames, score, understanding } = await import(pathToFileURL(resolve(folder, 'score.mjs')).href);
+  return { folder, frames: frames(join(folder, 'games')), score, understanding };
 }
 
 /** The pairs in which every listed control stays as it is while the scenery moves: [before, after]. */

@@ -4,11 +4,12 @@ import { MODES } from '../core/look/look.ts';
 import { DEFAULT_THRESHOLD, LOWEST_THRESHOLD } from '../core/look/template.ts';
 import { DEFAULT_SETTLE_MS } from '../core/report/settle.ts';
 import { ROLES } from '../core/vocabulary.ts';
-import { count, duration, flag, path, phrase, surface } from '../syntax/arguments.ts';
+import { count, duration, flag, iconName, path, phrase, rectangle, surface } from '../syntax/arguments.ts';
 
 export const seeing = {
   mode: z.enum(MODES).optional().describe('auto: the tree, and pixels where it is silent'),
   lang: phrase('OCR language or model'),
+  words: path("The app's own strings (text, PO or JSON), to help OCR"),
   detector: path('Your own ONNX detector'),
   maxSize: z.int().min(64).max(16_384).optional().meta({ description: 'Longest side of the image', unit: 'PX' }),
   maxPixels: z
@@ -20,12 +21,14 @@ export const seeing = {
 };
 
 export const selector = {
-  text: phrase('Select by a whole caption or value'),
-  contains: phrase('Select by whole words inside a caption or value'),
-  regex: phrase('Select by a pattern. It ignores case unless it has a capital'),
-  role: z.enum(ROLES).optional().describe('Select by role'),
+  text: phrase('A whole caption or value'),
+  contains: phrase('Whole words inside a caption or value'),
+  regex: phrase('A pattern. It ignores case unless it has a capital'),
+  role: z.enum(ROLES).optional().describe('A role'),
+  icon: iconName.optional().meta({ description: 'A symbol, such as settings', unit: 'NAME' }),
   near: phrase('The label or row of the match'),
-  image: path('Select by a template image'),
+  region: rectangle.optional().meta({ description: 'Read only this part: X,Y,W,H', unit: 'X,Y,W,H' }),
+  image: path('A template image'),
   threshold: z
     .number()
     .min(LOWEST_THRESHOLD)
@@ -42,7 +45,7 @@ export const aiming = {
 };
 
 export const guarding = {
-  force: flag('Skip the pixel checks, for real-time play'),
+  force: flag('Skip pixel checks, for live play'),
   strict: flag('Refuse if any new item has appeared, even a toast'),
 };
 
@@ -55,7 +58,7 @@ export const routing = {
 
 export const reporting = {
   settle: duration(`Longest wait for the app to settle (default ${DEFAULT_SETTLE_MS})`),
-  report: z.boolean().default(true).describe('Return at once, with no change report'),
+  report: z.boolean().default(true).describe('Return with no change report'),
 };
 
 export const untargeted = { ...reporting, ...surface, ...seeing };

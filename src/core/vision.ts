@@ -1,4 +1,5 @@
 // The ports that vision/ implements.
+import type { Appearance } from './appearance.ts';
 import type { Rect, Size } from './geometry.ts';
 
 /** RGBA, 4 bytes a pixel, rows unpadded. Never changed once it has been handed on. */
@@ -6,7 +7,7 @@ export interface Picture extends Size {
   readonly data: Uint8Array;
 }
 
-export interface Region {
+export interface Region extends Appearance {
   readonly kind: 'control' | 'text';
   /** A control's caption or the text itself; empty for an icon. */
   readonly text: string;
@@ -23,8 +24,12 @@ export interface Region {
 export interface DetectOptions {
   /** Only these parts of the picture are examined. Bounds are still the whole picture's. */
   readonly areas?: readonly Rect[] | undefined;
-  /** A language or an installed recogniser. Without one, English and Korean are read. */
+  /** A language or an installed recogniser. Without one, each line's script is found out. */
   readonly lang?: string | undefined;
+  /** The path of a file with the app's own strings. */
+  readonly words?: string | undefined;
+  /** An area that is read even if the detector finds no text in it. */
+  readonly closely?: Rect | undefined;
   /** The path of the user's own ONNX detector. */
   readonly detector?: string | undefined;
   /** What the picture is of. Regions are kept steady from one picture of a window to the next. */
@@ -50,6 +55,8 @@ export interface TemplateSearch {
 export interface Reader {
   /** One region for each control or line of text, in reading order. */
   detect(picture: Picture, options?: DetectOptions): Promise<Region[]>;
+  /** The meaning of the symbol in each box, where that is sure. */
+  nameIcons(picture: Picture, boxes: readonly Rect[]): Promise<(string | undefined)[]>;
   /** Reads one line, given the tight box around its ink. */
   readLine(picture: Picture, line: Rect, lang?: string): Promise<{ text: string; doubtful: boolean }>;
   /** Every place where the template shows, at any scale. */

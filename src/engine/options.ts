@@ -10,6 +10,7 @@ export interface WindowArgs extends WindowQuery {
 export interface SeeingArgs {
   readonly mode?: (typeof MODES)[number] | undefined;
   readonly lang?: string | undefined;
+  readonly words?: string | undefined;
   readonly detector?: string | undefined;
   readonly maxSize?: number | undefined;
   readonly maxPixels?: number | undefined;

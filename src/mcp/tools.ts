@@ -11,12 +11,18 @@ const USUAL_TOOLS = new Set(
 
 /** Left out of the usual schemas, and accepted all the same. */
 const RARE_OPTIONS = new Set(
-  'pid lang detector maxPixels settle strict delay image threshold regex whole modifiers newWindow button via logFile'.split(
+  'pid lang words detector maxPixels settle strict delay image threshold regex whole modifiers newWindow button via logFile'.split(
     ' ',
   ),
 );
 /** A ref remembers its window and how it was looked at, and a selector takes the last one. */
 const RARE_IN_ACTIONS = new Set('device windowId mode maxSize timeout nth contains'.split(' '));
+/** These are offered only where they are most used. */
+const ONLY_IN: Readonly<Record<string, readonly string[]>> = {
+  icon: ['click'],
+  number: ['expect'],
+  region: ['snapshot', 'expect'],
+};
 
 /** More choices than this, as with roles, are left to the looks to show by example. */
 const MAX_CHOICES = 15;
@@ -39,7 +45,9 @@ const standard = ({ unit: _unit, short: _short, takesRest: _takesRest, ...proper
 function toolOf(command: Command, all: boolean): Tool {
   const { properties = {}, required = [] } = z.toJSONSchema(command.args, { io: 'input' });
   const isRare = (name: string): boolean =>
-    RARE_OPTIONS.has(name) || ('report' in properties && RARE_IN_ACTIONS.has(name));
+    RARE_OPTIONS.has(name) ||
+    ONLY_IN[name]?.includes(command.name) === false ||
+    ('report' in properties && RARE_IN_ACTIONS.has(name));
   const offered = Object.entries(properties as Record<string, Property>)
     // Standard input is the protocol's.
     .filter(([name]) => name !== 'stdin' && (all || !isRare(name)))

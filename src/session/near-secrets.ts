@@ -66,7 +66,10 @@ export class NearSecrets {
         if (at < (triedUpTo.get(secret) ?? 0)) continue;
         triedUpTo.set(secret, at + secret.length / 2);
         const start = Math.max(done, at - secret.length);
-        const { from, to, edits } = closestPart(folded.slice(start, at + 2 * secret.length), plain(secret));
+        const found = closestPart(folded.slice(start, at + 2 * secret.length), plain(secret));
+        const { from, edits } = found;
+        // A quotation mark after the text may have stood in for the secret's last character.
+        const to = found.to - Number(text[start + found.to - 1] === '"' && !secret.endsWith('"'));
         const part = text.slice(start + from, start + to);
         // The label "Password" gives nothing of "password123" away, unless it is withheld.
         const isOnlyWords = /^[\p{L} ]*:?$/u.test(part) && /[^\p{L} ]/u.test(secret);

@@ -16,7 +16,7 @@ const LONG_QUOTE = 50;
 /** Fields that hold tapsight's own words and paths, which a secret such as "true" or "home" would only garble. */
 const OWN_WORDS = new Set(
   `at command code delivery via verdict check outcome moment file bound look id ref newRef parent role source states
-   state mode cause reason kind since property image images path evidence run device status`.split(/\s+/),
+   state mode cause reason kind since property image images path evidence run device status icon`.split(/\s+/),
 );
 const NOT_LETTER = '[^\\p{L}\\p{N}]';
 const LOOK_ALIKES: Readonly<Record<string, string>> = { 0: '[0o]', 1: '[1il]' };

@@ -32,17 +32,6 @@ export const readBytes = (file: string, limit: number): Buffer =>
     return readFileSync(file);
   });
 
-/** Standard input or a file, as text. A byte order mark is dropped. */
-export function decodeText(bytes: Uint8Array, source: string): string {
-  // Windows PowerShell's `>` writes UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new TapsightError('INVALID_FILE', `${source} is not UTF-8 text.`, { hint: 'Save it as UTF-8.' });
-  }
-}
-
 export function requireKnownVersion(place: string, found: unknown, known: number): void {
   if (!(Number(found) > known)) return;
   const message = `${place}: this is version ${Number(found)} of its format, and this tapsight reads up to ${known}.`;

@@ -1,5 +1,6 @@
 // The kinds of argument that commands and flows are declared with.
 import { z } from 'zod';
+import { ICON_NAMES } from '../core/appearance.ts';
 
 const MAX_WAIT_MS = 3_600_000;
 const MAX_PHRASE = 1000;
@@ -11,12 +12,18 @@ export const count = (max: number, description: string) => z.int().min(1).max(ma
 export const duration = (description: string) =>
   z.int().min(0).max(MAX_WAIT_MS).optional().meta({ description, unit: 'MS' });
 
+export const iconName = z.enum(ICON_NAMES);
+
 /** Two numbers in one word, such as `40,-10` or `800x600`. PowerShell turns the comma into a space. */
 export const pair = (separator: ',' | 'x', unit: string, description: string) =>
   z
     .string()
     .regex(separator === ',' ? /^-?\d{1,5}[, ]-?\d{1,5}$/ : /^[1-9]\d{0,3}x[1-9]\d{0,3}$/, `must be ${unit}`)
     .meta({ description, unit });
+
+export const rectangle = z
+  .string()
+  .regex(/^\d{1,5}(?:, ?| )\d{1,5}(?:(?:, ?| )[1-9]\d{0,4}){2}$/, 'must be X,Y,WIDTH,HEIGHT in whole pixels');
 
 export function numbersOf(text: string): [number, number] {
   const [first = 0, second = 0] = text.split(/[, x]/).map(Number);

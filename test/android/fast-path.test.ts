@@ -54,10 +54,17 @@ test('in a game, a drag lands, a pinch has two fingers, and text with no field t
 });
 
 test('a server that Android has ended is started again, and the session ends it', async () => {
+  await phone.launch(cli, FORM);
+  const before = phone.calls('am').length;
   await phone.order({ evict: true });
   expect(await cli.ok('snapshot', '--device', 'android')).toMatchObject({ mode: 'tree', complete: true });
   await cli.ok('session', 'stop');
-  expect(phone.calls('am').map(([command]) => command)).toEqual(['force-stop', 'instrument', 'force-stop']);
+  expect(
+    phone
+      .calls('am')
+      .slice(before)
+      .map(([command]) => command),
+  ).toEqual(['force-stop', 'instrument', 'force-stop']);
 });
 
 test('what is not the published package is not installed', async () => {
@@ -75,12 +82,13 @@ test('what is not the published package is not installed', async () => {
 });
 
 test('uninstalling brings the stock tools back, and a server that tapsight did not install is left alone', async () => {
-  await cli.ok('snapshot', '--device', 'android');
+  await phone.launch(cli, FORM);
   await cli.ok('android', 'uninstall');
   expect(phone.calls('cmd').filter((args) => args[1] === 'uninstall')).toHaveLength(2);
 
   await phone.reset();
+  await cli.ok('session', 'stop');
   await phone.order({ sideload: true });
-  expect((await cli.ok('snapshot')).complete).toBe(true);
+  expect((await cli.ok('snapshot', '--device', 'android')).complete).toBe(true);
   expect([phone.calls('uiautomator').length, phone.calls('am')]).toEqual([1, []]);
 });

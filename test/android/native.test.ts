@@ -153,6 +153,7 @@ describe('what cannot be read', () => {
   });
 
   test('a screen that is off says how to wake it', async () => {
+    await phone.launch(cli, FORM);
     await phone.order({ awake: false });
     expect(await cli.text('screenshot', '--device', phone.device)).toContain('press WakeUp');
     await cli.ok('press', 'WakeUp', '--no-report');

@@ -42,7 +42,7 @@ export function describeContract(name: string, subject: Subject): void {
 
       test('a look lists regions, and a tap on one lands and is reported', async () => {
         expect(game.look.mode).not.toBe('tree');
-        expect(itemIn(game.look, 'Quit')).toMatchObject({ source: 'vision', role: 'control' });
+        expect(itemIn(game.look, 'Quit')).toMatchObject({ source: 'vision', kind: 'control' });
         const { delivery, via, changes } = await cli.ok('tap', refIn(game.look, 'Quit'));
         expect(await game.hits()).toEqual(['Quit']);
         expect({ delivery, via }).toEqual({ delivery: 'delivered_verified', via: 'pointer' });

@@ -5,9 +5,9 @@ import { COMMANDS } from '../../src/commands/catalog.ts';
 import { parseCommandLine } from '../../src/commands/command-line.ts';
 import { parseScript } from '../../src/commands/tooling/script.ts';
 import { NAMED_KEYS, parseChord } from '../../src/core/act/keys.ts';
+import { decodeText } from '../../src/core/decode-text.ts';
 import { hasCode } from '../../src/core/errors.ts';
 import { parseRef } from '../../src/core/look/ref.ts';
-import { decodeText } from '../../src/session/stored.ts';
 import { checkCall } from '../../src/syntax/check-call.ts';
 import { SEEDED } from './support.ts';
 

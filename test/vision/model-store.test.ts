@@ -137,8 +137,10 @@ describe('the model store', { timeout: 60_000 }, () => {
     expect(requests).toEqual([]);
   });
 
-  it('names the model to add for a language that needs one', async () => {
-    await expect(read(scratchFolder(), 'ru')).rejects.toMatchObject({ hint: 'Run `tapsight models add cyrillic`.' });
+  it('says how to add a model that is named and not installed', async () => {
+    await expect(read(scratchFolder(), 'cyrillic')).rejects.toMatchObject({
+      hint: 'Run `tapsight models add cyrillic`.',
+    });
   });
 
   it('pins a revision and both checksums of every model that it offers', async () => {

@@ -1,51 +1,92 @@
 // Which recogniser reads a language.
 import { dirname, join } from 'node:path';
 import { TapsightError } from '../../src/core/errors.ts';
+import type { DetectOptions } from '../../src/core/vision.ts';
 import { lazily, REINSTALL_HINT, shippedFile } from '../onnx.ts';
-import { BUILT_IN, CHINESE_MODEL, type InstalledModel, installedModel, knownModels } from '../store/catalogue.ts';
-import { createOwnRecogniser } from './own-recogniser.ts';
+import {
+  BUILT_IN,
+  CHINESE_MODEL,
+  type InstalledModel,
+  installedModel,
+  knownModels,
+  WORLD_MODEL,
+} from '../store/catalogue.ts';
+import { readAppWords, stampOf } from './app-words.ts';
+import { ctcRecogniser } from './ctc-network.ts';
+import { handingOver, worldFirst } from './handing-over.ts';
+import { shippedLexicon, withAppWords, worldLexicon } from './lexicon.ts';
+import { openOwnNetwork } from './own-recogniser.ts';
 import { openPaddleRecogniser, type PaddleFiles } from './paddle-recogniser.ts';
-import { FOREIGN, type Recogniser } from './recogniser.ts';
+import { phrasesIn } from './phrases.ts';
+import type { Recogniser } from './recogniser.ts';
 import { remembering } from './remembering.ts';
-
-const HANGUL = /\p{Script=Hangul}/gu;
-const HAN = /\p{Script=Han}/u;
+import { openWorldNetwork } from './world-recogniser.ts';
 
 function paddle(files: () => PaddleFiles, hint: string): Recogniser {
   const open = lazily(async () => openPaddleRecogniser(files(), hint));
   return { read: async (picture, line) => (await open()).read(picture, line) };
 }
 
-/** Our own recogniser is some twenty times as fast as PP-OCR, which therefore gets only the scripts that ours lacks. */
-function handingOver(own: Recogniser, chinese: Recogniser): Recogniser {
-  return {
-    async read(picture, line, earlier) {
-      const reading = await own.read(picture, line, earlier);
-      const known = reading.text.replaceAll(FOREIGN, '');
-      if (known === reading.text) return reading;
-      // PP-OCR reads Hangul as Chinese, so one odd letter must not hand it a Korean line.
-      const isKorean = (known.match(HANGUL)?.length ?? 0) > reading.text.length - known.length;
-      if (isKorean) return { ...reading, certainty: 0 };
-      const other = await chinese.read(picture, line);
-      if (HAN.test(other.text)) return other;
-      // Kana or Cyrillic, which neither reads, or a letter in a strange font.
-      const others = [...(reading.others ?? []), ...(other.others ?? [])];
-      return { ...(other.confidence > reading.confidence ? other : reading), certainty: 0, others };
-    },
-  };
+/** The built-in recognisers, with one list of an app's words. */
+interface BuiltIn {
+  readonly stamp: string | undefined;
+  readonly usual: Recogniser;
+  readonly world: Recogniser;
+  /** The second recogniser by itself, which also reads LED digits. */
+  readonly second: Recogniser;
 }
 
-export function createLanguages(modelsFolder: string): (lang: string | undefined) => Promise<Recogniser> {
-  const chinese = paddle(
-    () => ({
-      network: fileOfPinnedPackage('ch_PP-OCRv4_rec_infer.onnx'),
-      dictionary: fileOfPinnedPackage('ppocr_keys_v1.txt'),
-    }),
-    REINSTALL_HINT,
+export interface Language {
+  readonly main: Recogniser;
+  /** For a second opinion, where the language leaves the script open. */
+  readonly world?: Recogniser;
+  readonly chinese?: Recogniser;
+}
+
+export type Languages = (choice: Pick<DetectOptions, 'lang' | 'words'>) => Promise<Language>;
+
+export function createLanguages(modelsFolder: string): Languages {
+  const chinese = remembering(
+    paddle(
+      () => ({
+        network: fileOfPinnedPackage('ch_PP-OCRv4_rec_infer.onnx'),
+        dictionary: fileOfPinnedPackage('ppocr_keys_v1.txt'),
+      }),
+      REINSTALL_HINT,
+    ),
   );
-  const builtIn = { chinese: remembering(chinese), usual: remembering(handingOver(createOwnRecogniser(), chinese)) };
-  /** Only the added model that was used last stays loaded. */
+  const networks = { first: lazily(openOwnNetwork), world: lazily(openWorldNetwork) };
+  const latin = lazily(shippedLexicon);
+  const anyScript = lazily(async () => worldLexicon(await latin()));
+
+  function builtInWith(stamp?: string, words = ''): BuiltIn {
+    const lexicon = lazily(async () => withAppWords(await latin(), words));
+    const wide = lazily(async () => withAppWords(await anyScript(), words));
+    const phrases = phrasesIn(words);
+    const all = {
+      first: ctcRecogniser(networks.first, lexicon, phrases),
+      world: ctcRecogniser(networks.world, wide, phrases),
+      chinese,
+      lexicon,
+    };
+    return {
+      stamp,
+      usual: remembering(handingOver(all)),
+      world: remembering(worldFirst(all)),
+      second: remembering(all.world),
+    };
+  }
+  const plain = builtInWith();
+  /** Only the words and the added model that were used last stay loaded. */
+  let worded = plain;
   let added: { readonly stamp: string; readonly recogniser: Recogniser } | undefined;
+
+  async function builtInFor(words: string | undefined): Promise<BuiltIn> {
+    if (words === undefined) return plain;
+    const stamp = await stampOf(words);
+    if (worded.stamp !== stamp) worded = builtInWith(stamp, await readAppWords(words));
+    return worded;
+  }
 
   function recogniserOf(model: InstalledModel): Recogniser {
     if (added?.stamp !== model.stamp) {
@@ -55,17 +96,20 @@ export function createLanguages(modelsFolder: string): (lang: string | undefined
     return added.recogniser;
   }
 
-  return async (given) => {
-    if (given === undefined) return builtIn.usual;
+  return async ({ lang: given, words }) => {
+    const builtIn = await builtInFor(words);
+    const usual = { main: builtIn.usual, world: builtIn.second, chinese };
+    if (given === undefined) return usual;
     const lang = given.toLowerCase();
     const reads = ({ name, languages }: { name: string; languages: readonly string[] }): boolean =>
       name === lang || languages.includes(lang);
     const known = (await knownModels()).find(reads);
     const installed =
       (await installedModel(modelsFolder, lang)) ?? (known && (await installedModel(modelsFolder, known.name)));
-    if (installed) return recogniserOf(installed);
+    if (installed) return { main: recogniserOf(installed) };
     const shipped = BUILT_IN.find(reads);
-    if (shipped) return shipped === CHINESE_MODEL ? builtIn.chinese : builtIn.usual;
+    if (shipped === CHINESE_MODEL) return { main: chinese };
+    if (shipped) return shipped === WORLD_MODEL ? { main: builtIn.world, world: builtIn.second } : usual;
     throw new TapsightError('MODEL_UNAVAILABLE', `No recogniser for ${given} is installed.`, {
       hint: known
         ? `Run \`tapsight models add ${known.name}\`.`

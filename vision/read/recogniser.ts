@@ -14,6 +14,8 @@ export interface Reading {
   readonly confidence: number;
   /** What else the line may say, likeliest first. */
   readonly others?: readonly string[];
+  /** PP-OCR has read it, and the second recogniser could not. */
+  readonly isSimplified?: boolean;
   /** Stretches with no letters that are far wider than a space, in pixels from the line's left end. */
   readonly gaps?: readonly Gap[];
 }
@@ -23,6 +25,8 @@ export interface Recogniser {
   read(picture: Picture, line: Rect, earlier?: string): Promise<Reading>;
 }
 
+/** A reading whose least certain word is below this is marked doubtful. */
+export const DOUBTFUL_BELOW = 0.7;
 /** A line of 170 heights is some 350 letters. A longer one is squeezed. */
 const MOST_HEIGHTS = 170;
 /** What our recogniser writes for a character of a script that it knows only by sight. */

@@ -8,7 +8,7 @@ const REMEMBERED_LINES = 4096;
 const MARGIN = 0.25;
 
 /** Makes the entry the newest, and drops the oldest when there are too many. */
-function keep<T>(entries: Map<string, T>, key: string, value: T): void {
+export function keep<T>(entries: Map<string, T>, key: string, value: T): void {
   entries.delete(key);
   entries.set(key, value);
   const [oldest] = entries.keys();

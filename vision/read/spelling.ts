@@ -31,8 +31,6 @@ const IN_A_NUMBER = /^\d+[ .,:/-]$/;
 const NO_WORD = 2;
 /** How likely a reading that lacks a part must be, beside the likeliest one, for a word list to prefer it. */
 const LEAST_ODDS_TO_DROP = 0.5;
-/** A character of a script that the recogniser cannot read costs more than a letter that it can. */
-const FOREIGN_COST = 3;
 /** Being a known word makes a reading at most this many times as certain as the pixels do. */
 const MOST_HELP = 2;
 
@@ -53,13 +51,14 @@ interface Spelling {
 
 const chanceOf = ({ afterBlank, afterLetter }: Spelling): number => afterBlank + afterLetter;
 
-const markCost = (mark: string): number => (mark === ' ' ? 0 : mark === FOREIGN ? FOREIGN_COST : SIGN_COST);
+const markCost = (mark: string, { foreignCost }: Lexicon): number =>
+  mark === ' ' ? 0 : mark === FOREIGN ? foreignCost : SIGN_COST;
 
 function extended(from: Spelling, { character }: Choice, lexicon: Lexicon): Spelling {
   const inWord = WORDED.test(character);
   const word = inWord ? from.word + character : '';
   const isFree = inWord || IN_A_NUMBER.test(from.word + character);
-  const cost = isFree ? from.cost : from.cost + lexicon.cost(from.word) + markCost(character);
+  const cost = isFree ? from.cost : from.cost + lexicon.cost(from.word) + markCost(character, lexicon);
   const prior = Math.exp(-cost - lexicon.leastCost(word));
   return { text: from.text + character, word, cost, prior, letters: [], bestGain: 0, afterBlank: 0, afterLetter: 0 };
 }
@@ -102,7 +101,7 @@ function withCase(word: string, letters: readonly Choice[]): string {
 }
 
 const written = ({ text, letters }: Spelling): string =>
-  text.replace(/[a-zà-öø-ü]+/g, (word, at: number) => withCase(word, letters.slice(at, at + word.length)));
+  text.replace(/\p{Ll}+/gu, (word, at: number) => withCase(word, letters.slice(at, at + word.length)));
 
 const sumOf = (spellings: readonly Spelling[], measure: (spelling: Spelling) => number): number =>
   spellings.reduce((sum, spelling) => sum + measure(spelling), 0);

@@ -29,8 +29,15 @@ export interface InstalledModel extends PaddleFiles {
 const DEFAULT_MODEL: ModelEntry = {
   name: 'default',
   state: 'built-in',
-  description: "tapsight's own, for Latin letters and Hangul, pixel fonts included; hands Chinese to PP-OCRv4",
-  languages: ['en', 'english', 'ko', 'korean', 'de', 'es', 'fr', 'id', 'it', 'nl', 'pt', 'sv'],
+  description:
+    "tapsight's own, for Latin letters and Hangul, pixel fonts included; hands other scripts to the next two",
+  languages: ['en', 'english', 'ko', 'korean', 'de', 'es', 'fi', 'fr', 'id', 'it', 'nl', 'pt', 'sv'],
+};
+export const WORLD_MODEL: ModelEntry = {
+  name: 'world',
+  state: 'built-in',
+  description: "tapsight's own, for Japanese, Traditional Chinese, Cyrillic and more Latin letters",
+  languages: 'ja zh-hant ru uk be bg sr pl cs sk sl hr hu ro tr vi lt lv da no is'.split(' '),
 };
 export const CHINESE_MODEL: ModelEntry = {
   name: 'chinese',
@@ -38,7 +45,7 @@ export const CHINESE_MODEL: ModelEntry = {
   description: 'PP-OCRv4, for Simplified Chinese and English',
   languages: ['zh'],
 };
-export const BUILT_IN = [DEFAULT_MODEL, CHINESE_MODEL];
+export const BUILT_IN = [DEFAULT_MODEL, WORLD_MODEL, CHINESE_MODEL];
 
 export async function knownModels(): Promise<KnownModel[]> {
   return JSON.parse(await readFile(shippedFile('#models/optional.json'), 'utf8'));

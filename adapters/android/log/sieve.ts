@@ -92,7 +92,7 @@ export class Sieve {
     if (name === app) this.follow(app, Number(started));
     const [, killed, died] = /^Killing (\d+):|^Process \S+ \(pid (\d+)\) has died/.exec(message) ?? [];
     const ended = this.#processes.get(Number(killed ?? died));
-    if (ended) ended.exit ??= killed ? 'a kill' : 'the death of its process';
+    if (ended) ended.exit ??= killed ? 'a forced stop' : 'the death of its process';
     if (/^ANR in ([\w.]+)/.exec(message)?.[1] === app) this.#open('hang', app, entry);
     return true;
   }

@@ -2,8 +2,9 @@
 import { z } from 'zod';
 import { describeTarget } from '../../core/act/target.ts';
 import { isVerified, judgeWrite, staysInField, type Write } from '../../core/act/written.ts';
-import { hasCode } from '../../core/errors.ts';
-import { fieldLabelled } from '../../core/fields/place.ts';
+import { canBeOn } from '../../core/check/state.ts';
+import { badArgs, hasCode } from '../../core/errors.ts';
+import { fieldLabelled, isLabel } from '../../core/fields/place.ts';
 import { gap, onOneLine } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
 import { Labels } from '../../core/layout/labels.ts';
@@ -13,6 +14,8 @@ import { has, takesText } from '../../core/vocabulary.ts';
 import { counted } from '../../core/wording.ts';
 import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { chooseOption } from '../../engine/act/choose.ts';
+import { isDrawnSlider, setDrawnSlider, shareOf } from '../../engine/act/drawn-slider.ts';
+import { atLabelled, isAtRegion } from '../../engine/act/drawn-values.ts';
 import { notFor, perform, readBack, rereadUntil, usable, writeIgnored } from '../../engine/act/elements.ts';
 import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../../engine/act/keys.ts';
 import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../../engine/resolve/targets.ts';
@@ -199,13 +202,15 @@ async function typeAtFocus(context: Context, args: Writing, text: string): Promi
   });
 }
 
+const isDrawnField = ({ appearance }: Item): boolean => appearance?.role === 'textbox';
+
 /** A label takes no text, so a write to one goes to its field. */
 function atField(aimed: Aimed): Aimed {
   const { op, target } = aimed;
-  if (target.kind === 'point' || target.item.role !== 'text') return aimed;
+  if (target.kind === 'point' || !isLabel(target.item)) return aimed;
   if (target.kind === 'region') {
     const item = fieldLabelled(op.vision, target);
-    return item ? { ...aimed, target: { ...target, item } } : aimed;
+    return item ? { ...aimed, target: { ...target, item } } : atLabelled(aimed, isDrawnField);
   }
   const { items } = target.seen;
   const [item, ...others] = new Labels(items).nearestOwn(target.item, items.filter(isField)).filter(isElement);
@@ -223,7 +228,16 @@ const isNextTo = ({ bounds: label }: Item, { bounds: field }: Item): boolean =>
 
 async function write(context: Context, args: Writing, text: string, replaces: boolean): Promise<ActionData> {
   const named = await aim(context, args, isField);
+  const slider = atLabelled(named, isDrawnSlider);
+  if (replaces && isAtRegion(slider) && isDrawnSlider(slider.target.item)) {
+    const share = shareOf(text, slider.target.item);
+    if (args.enter) throw badArgs('A drawn slider takes no keys.', 'Leave out --enter.');
+    return act(context, args, slider, () => setDrawnSlider(context, slider, share, args));
+  }
   const aimed = atField(named);
+  const box = atLabelled(aimed, canBeOn);
+  if (isAtRegion(box) && canBeOn(box.target.item))
+    throw notFor(box.target.item, 'takes no text', 'Use `check` or `uncheck`.');
   const { target, initial } = aimed;
   const item = target.kind === 'element' ? fieldOf(usable(aimed, target), initial.now) : undefined;
   if (item?.role === 'combobox' && replaces && text !== '' && !has(item, 'editable')) {

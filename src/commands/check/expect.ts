@@ -17,6 +17,7 @@ const conditions = {
   ...aiming,
   gone: flag('The target is not there'),
   value: z.string().max(100_000).optional().describe('The target holds exactly this'),
+  number: phrase('A comparison, such as ">12000"'),
   state: z.enum(QUESTIONS).optional().describe('The target has this state, such as checked or enabled'),
   stable: flag('The window has stopped changing'),
   log: phrase('A line with this text has been logged since the last action'),

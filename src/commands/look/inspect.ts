@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { follow } from '../../core/check/follow.ts';
 import { requireCurrent } from '../../core/check/readable.ts';
-import { holdsState, QUESTIONS } from '../../core/check/state.ts';
+import { holdsState, QUESTIONS, subjectOf } from '../../core/check/state.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import { factsOf } from '../../core/look/facts.ts';
 import { describe } from '../../core/look/look.ts';
@@ -64,9 +64,10 @@ export const is = command({
     if (followed.kind === 'gone' && state === 'visible') return { state, result: false };
     if (followed.kind !== 'present') throw followed.refusal;
     requireCurrent(followed.seen, followed.item);
-    const result = holdsState(followed.item, state);
+    const item = subjectOf(followed.seen.items, followed.item, state);
+    const result = holdsState(item, state);
     if (result !== undefined) return { state, result, score: target.item.score };
-    throw new TapsightError('NOT_SUPPORTED', `Pixels do not say whether ${describe(followed.item)} is ${state}.`, {
+    throw new TapsightError('NOT_SUPPORTED', `Pixels do not say whether ${describe(item)} is ${state}.`, {
       hint: 'Judge it from the image of a `screenshot`, or from the log.',
       details: { reason: 'unknown' },
     });

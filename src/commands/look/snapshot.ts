@@ -21,6 +21,7 @@ const viewing = {
   interactive: z.boolean().optional().meta({ description: 'List controls only', short: 'i' }),
   skeleton: flag('List containers only, with what each holds'),
   root: z.string().max(100).optional().meta({ description: 'List only what is under this ref', unit: 'REF' }),
+  region: selector.region,
   maxItems,
   ...surface,
   ...seeing,
@@ -32,7 +33,7 @@ async function snapshotUnder(ref: string, args: Parsed<typeof viewing>, context:
   const scene = await sceneOfLook(context, look, target, args);
   const seen = await observeScene(scene, lookOptions(context, args, look.options));
   const root = reidentify(target, seen);
-  return present(context, record(context, seen), { ...args, root });
+  return present(context, record(context, seen), { ...args, root, area: args.region ? seen.area : undefined });
 }
 
 export const snapshot = command({
@@ -46,7 +47,7 @@ export const snapshot = command({
     if (args.root !== undefined) return snapshotUnder(args.root, args, context);
     const scene = await findWindow(context, args);
     const seen = await observeScene(scene, lookOptions(context, args));
-    return present(context, record(context, seen), { ...args, root: undefined });
+    return present(context, record(context, seen), { ...args, root: undefined, area: seen.area });
   },
   render: renderLook,
 });
@@ -94,7 +95,10 @@ export const find = command({
   positionals: ['text'],
   async run(args, context) {
     if (!isSelector(args))
-      throw badArgs('Nothing to find was given.', 'Give --text, --contains, --regex, --role, --near or --image.');
+      throw badArgs(
+        'Nothing to find was given.',
+        'Give --text, --contains, --regex, --role, --icon, --near, --region or --image.',
+      );
     const scene = await findWindow(context, args);
     const observed = await observeScene(scene, lookOptions(context, args));
     const { seen, found } = await select(context, observed, args, args.whole ? 'whole' : 'search');

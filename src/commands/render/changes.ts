@@ -1,5 +1,5 @@
 import { centre } from '../../core/geometry.ts';
-import { factsOf } from '../../core/look/facts.ts';
+import { factsOf, percent } from '../../core/look/facts.ts';
 import type { ItemData, LookData } from '../../core/look/published.ts';
 import { lines, quote, words } from '../../core/wording.ts';
 import { type ListChangesData, leftOutNotes } from '../../engine/look/changes-data.ts';
@@ -18,6 +18,7 @@ function renderChanged(item: ListChangesData['changed'][number]): string {
     was.ref && labelIn(was.ref),
     was.name !== item.name && quote(was.name),
     was.value !== item.value && `= ${quote(was.value ?? '')}`,
+    was.position !== undefined && was.position !== item.position && percent(was.position),
     ...lost,
     from && `at ${from.x},${from.y}`,
   );

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { decodeText } from '../../core/decode-text.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import { lines } from '../../core/wording.ts';
 import { MAX_INPUT_BYTES } from '../../session/exchange.ts';
-import { decodeText, readBytes } from '../../session/stored.ts';
+import { readBytes } from '../../session/stored.ts';
 import type { Call, Envelope } from '../../session/wire.ts';
 import { path } from '../../syntax/arguments.ts';
 import { findCommand } from '../../syntax/syntax.ts';

@@ -1,7 +1,9 @@
 // Whether a selector's failure to match shows that nothing matches.
 import { hintsFor, isUnchanged } from '../comparison.ts';
 import { intersect, sameSize } from '../geometry.ts';
-import { Family, type Item, isRegion, type Look, type RegionItem, scaleOf } from '../look/look.ts';
+import { hasNoWord } from '../layout/region-labels.ts';
+import { itemsIn } from '../look/area.ts';
+import { describe, Family, type Item, isRegion, type Look, type RegionItem, scaleOf, shownRole } from '../look/look.ts';
 import { describeMiss, isCloseMiss } from '../look/template.ts';
 import { isNearMiss } from '../look/text-match.ts';
 import type { Vision } from '../operation.ts';
@@ -24,20 +26,23 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
   if (now.templateMiss && isCloseMiss(now.templateMiss)) {
     return { kind: 'unknown', why: describeMiss(now.templateMiss, scaleOf(now)) };
   }
-  const [hidden] =
-    selector.image === undefined ? matches(now.hiddenItems ?? [], selector, { strictness: 'loose' }) : [];
+  const loosely = { strictness: 'loose', scale: scaleOf(now) } as const;
+  const [hidden] = selector.image === undefined ? matches(now.hiddenItems ?? [], selector, loosely) : [];
   if (hidden) return { kind: 'present', why: `it is only covered by ${now.covers?.get(hidden.handle ?? '')}` };
-  const sighted = earlier ? matches(earlier.items, selector, { strictness: 'loose' }) : [];
+  const sighted = earlier ? matches(earlier.items, selector, loosely) : [];
   const unread = now.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
   const wasOutsideLists =
     sighted.length > 0 && !sighted.some((item) => item.role === 'cell' || isRow(item) || isInLongList(item, earlier));
   if (unread > 0 && couldBeInRow(selector) && !wasOutsideLists) {
     return { kind: 'unknown', why: `${unread} rows are out of view and were not read` };
   }
+  const unnamed = selector.icon !== undefined && unnamedIcon(now, sighted);
+  if (unnamed) return { kind: 'unknown', why: `the symbol of ${describe(unnamed)} has no name` };
   if (now.silent.length === 0 && selector.image === undefined) return { kind: 'absent', looks: 1 };
 
   const text = selector.text ?? selector.contains;
-  const doubts = now.items.filter((item) => text !== undefined && has(item, 'doubtful') && isNearMiss(text, item.name));
+  const inScope = selector.region !== undefined && now.area ? itemsIn(now.items, now.area) : now.items;
+  const doubts = inScope.filter((item) => text !== undefined && has(item, 'doubtful') && isNearMiss(text, item.name));
   const [before, after] = [earlier?.picture, now.picture];
   if (!earlier || !before || !after || !sameSize(before, after) || sighted.length === 0) {
     return doubted(doubts, text && 'the text was never seen, so its absence rests on OCR');
@@ -51,6 +56,14 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
     return { kind: 'present', why: 'it was not read this time, but its pixels have not changed' };
   }
   return doubted(doubts.filter(({ bounds }) => bounds && places.some((place) => intersect(place.bounds, bounds))));
+}
+
+/** A control whose symbol may be the one that was asked for. If that was `sighted`, only its place is in question. */
+function unnamedIcon({ items }: Look, sighted: readonly Item[]): Item | undefined {
+  const isInPlace = ({ bounds }: Item): boolean =>
+    sighted.length === 0 || sighted.some((was) => bounds && was.bounds && intersect(was.bounds, bounds));
+  const mayBeIcon = (item: Item): boolean => ['button', 'control'].includes(shownRole(item)) && !item.appearance?.icon;
+  return items.find((item) => mayBeIcon(item) && (!isRegion(item) || hasNoWord(item.name)) && isInPlace(item));
 }
 
 const doubted = ([doubt]: readonly Item[], caveat?: string): Absence =>

@@ -57,7 +57,9 @@ export function follow(vision: Vision, target: ItemTarget, fresh: Look): Followe
   }
   if (!holds) return lost(target, fresh, fresh.unknown);
   // The detector has missed it this time, and its pixels are still there.
-  const kept = { ...item, parent: undefined };
+  // The comparison forgives a change of shade, which may be all that shows a state.
+  const appearance = item.appearance && { ...item.appearance, states: undefined, position: undefined };
+  const kept = { ...item, parent: undefined, appearance };
   const others = fresh.items.filter(({ number }) => number !== item.number);
   return { kind: 'present', item: kept, seen: { ...fresh, items: [...others, kept] } };
 }

@@ -1,3 +1,5 @@
+import { isToggle, looksChecked } from '../appearance.ts';
+import { controlNamedBy } from '../layout/region-labels.ts';
 import { type Item, isRegion } from '../look/look.ts';
 import { has, isCheckable, oneOf } from '../vocabulary.ts';
 
@@ -23,14 +25,27 @@ export type Question = (typeof QUESTIONS)[number];
 const isTypedInto = oneOf('textbox', 'spinbutton');
 
 /** A toggle button is pressed where a checkbox is checked. */
-export const isOn = (item: Item): boolean => has(item, 'checked') || has(item, 'pressed');
+export const isOn = (item: Item): boolean =>
+  has(item, 'checked') || has(item, 'pressed') || looksChecked(item.appearance) === true;
 
-export const canBeOn = (item: Item): boolean => isCheckable(item) || /toggle/i.test(item.nativeRole) || isOn(item);
+export const canBeOn = (item: Item): boolean =>
+  isCheckable(item) || isToggle(item.appearance?.role) || /toggle/i.test(item.nativeRole) || isOn(item);
 
-/** Undefined where it cannot be known: pixels show that a region is there, and no more. */
+function regionHolds({ appearance }: Item, question: Question): boolean | undefined {
+  if (question === 'offscreen') return false;
+  const isChecked = looksChecked(appearance);
+  if (isChecked === undefined || (question !== 'checked' && question !== 'unchecked')) return undefined;
+  return isChecked === (question === 'checked');
+}
+
+/** A checkbox's label has no state, so a question about one goes to its box. */
+export const subjectOf = (items: readonly Item[], item: Item, question: Question | undefined): Item =>
+  question === 'checked' || question === 'unchecked' ? controlNamedBy(items, item, canBeOn) : item;
+
+/** Undefined where it cannot be known: pixels show that a region is there, and at most whether it is checked. */
 export function holdsState(item: Item, question: Question): boolean | undefined {
   if (question === 'visible') return !has(item, 'offscreen');
-  if (isRegion(item)) return question === 'offscreen' ? false : undefined;
+  if (isRegion(item)) return regionHolds(item, question);
   switch (question) {
     case 'enabled':
       return !has(item, 'disabled');

@@ -2,7 +2,7 @@
 import type { PixelTarget } from '../act/target.ts';
 import { centre, contains, gap, grow, intersect, onOneLine, type Rect, whole } from '../geometry.ts';
 import { Labels } from '../layout/labels.ts';
-import { isRegion, type Look, type RegionItem } from '../look/look.ts';
+import { type Item, isRegion, type Look, type RegionItem } from '../look/look.ts';
 import type { Vision } from '../operation.ts';
 import type { Picture } from '../vision.ts';
 
@@ -26,10 +26,13 @@ export function looksLikeField(vision: Vision, picture: Picture, { role, bounds 
 export const roomFor = (picture: Picture, line: Rect): Rect =>
   intersect(grow(line, line.height, Math.ceil(line.height / 2)), whole(picture)) ?? line;
 
+/** The detector takes a label in a toolbar for a button. */
+export const isLabel = ({ role, name }: Item): boolean => role === 'text' || (role === 'control' && name.endsWith(':'));
+
 /** The field that a label names: the next region on its line, or else the one right under it. */
 export function fieldLabelled(vision: Vision, target: PixelTarget): RegionItem | undefined {
   const { picture, items } = target.seen;
-  if (target.kind !== 'region' || target.item.role !== 'text' || !picture) return undefined;
+  if (target.kind !== 'region' || !isLabel(target.item) || !picture) return undefined;
   const label = target.item.bounds;
   const others = items.filter(isRegion).filter((item) => item !== target.item);
   if (others.some(({ role, bounds }) => role === 'control' && contains(bounds, centre(label)))) return undefined;
@@ -42,7 +45,7 @@ export function fieldLabelled(vision: Vision, target: PixelTarget): RegionItem |
   );
   // A border between the two means that the text is itself the value of a field whose box was not detected.
   const open = vision.spanOf(picture, roomFor(picture, label));
-  const reaches = (x: number): boolean => open.x + open.width >= x - label.height / 2;
+  const reaches = (x: number): boolean => target.item.role === 'control' || open.x + open.width >= x - label.height / 2;
   const isOwnField = (item: RegionItem): boolean =>
     looksLikeField(vision, picture, item) && new Labels(items).ownership(target.item, item).kind === 'own';
   if (beside && isOwnField(beside) && reaches(beside.bounds.x)) return beside;

@@ -1,4 +1,5 @@
 import type { TreeRead, Window } from '../adapter.ts';
+import type { Appearance } from '../appearance.ts';
 import type { Point, Rect } from '../geometry.ts';
 import type { Picture } from '../vision.ts';
 import type { Role, State } from '../vocabulary.ts';
@@ -11,6 +12,7 @@ export interface Item {
   readonly parent: number | undefined;
   /** An element's handle. A region has none. */
   readonly handle: string | undefined;
+  /** A region's is `control` or `text`, whatever it looks like. */
   readonly role: Role;
   readonly nativeRole: string;
   readonly name: string;
@@ -24,6 +26,8 @@ export interface Item {
   readonly unread?: number | undefined;
   /** What else a region's name may be, as far as the recogniser can tell. */
   readonly otherReadings?: readonly string[] | undefined;
+  /** A region's, or an unnamed button's icon. It may vary between looks, so it is no evidence that two items are or are not the same. */
+  readonly appearance?: Appearance | undefined;
   /** How well it fits the template that selected it, from 0 to 1. */
   readonly score?: number | undefined;
   /** As an element's. */
@@ -55,7 +59,10 @@ export interface LookOptions {
   /** `pixels` is a plain screenshot: no tree and no inference. */
   readonly mode: (typeof MODES)[number] | 'pixels';
   readonly lang?: string | undefined;
+  readonly words?: string | undefined;
   readonly detector?: string | undefined;
+  /** `X,Y,W,H` in the caller's image. It is read closely. The look still holds the whole window, which the guard needs. */
+  readonly region?: string | undefined;
   /** The longest side of the caller's image. */
   readonly maxSize?: number | undefined;
   readonly maxPixels?: number | undefined;
@@ -74,6 +81,8 @@ export interface Look {
   readonly fallback: { readonly cause: Cause; readonly reason: string } | undefined;
   /** The parts of the frame that were read from pixels. */
   readonly silent: readonly Rect[];
+  /** `options.region`, in the frame's pixels. */
+  readonly area?: Rect | undefined;
   /** What could not be read. Nothing is known to be absent while this is set. */
   readonly unknown: string | undefined;
   readonly notes: readonly string[];
@@ -146,6 +155,13 @@ export class Family {
 /** `e7` or `r12`. */
 export const labelOf = (item: Item): string => `${isElement(item) ? 'e' : 'r'}${item.number}`;
 
+/** The role that callers see. */
+export const shownRole = (item: Item): Role => item.appearance?.role ?? item.role;
+
 /** An item as messages name it: `e7 button "Save"`. */
-export const describe = (item: Item): string =>
-  `${labelOf(item)} ${item.role}${item.name ? ` ${JSON.stringify(item.name.slice(0, 60))}` : ''}`;
+export function describe(item: Item): string {
+  const { label, icon } = item.appearance ?? {};
+  const name = item.appearance?.role === 'button' && item.name ? item.name : (label ?? item.name);
+  const sign = name ? JSON.stringify(name.slice(0, 60)) : icon && `icon:${icon}`;
+  return `${labelOf(item)} ${shownRole(item)}${sign ? ` ${sign}` : ''}`;
+}

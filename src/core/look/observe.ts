@@ -4,11 +4,13 @@ import { type Rect, type Size, toFrame, whole } from '../geometry.ts';
 import { keyOfWindow } from '../identity/tracker.ts';
 import type { Operation } from '../operation.ts';
 import type { Picture, Region } from '../vision.ts';
+import { areaInFrame } from './area.ts';
 import { findSilence, type Silence } from './fallback.ts';
 import { coversIn, flatten, hiddenItemsOf } from './flatten.ts';
 import { keptTree, type TreeLook } from './kept-tree.ts';
-import { type Item, type Look, type LookOptions, labelOf } from './look.ts';
+import { type Item, type Look, type LookOptions, labelOf, scaleOf } from './look.ts';
 import { merge } from './merge.ts';
+import { withTreeIcons } from './tree-icons.ts';
 
 const REQUESTED: Silence = { kind: 'window', cause: 'requested', reason: 'pixels were asked for' };
 
@@ -31,6 +33,14 @@ export interface Known {
 /** Whether a look may go without a capture, should its tree leave nothing to the pixels. */
 export const maySkipCapture = ({ adapter }: Operation, { mode, withPicture }: LookOptions): boolean =>
   adapter.traits.slowCapture && (mode === 'auto' || mode === 'tree') && !withPicture;
+
+/** A tree is read even where the models cannot run. */
+const unlessNoModel =
+  <T>(fallback: T) =>
+  (error: unknown): T => {
+    if (hasCode(error, 'MODEL_UNAVAILABLE')) return fallback;
+    throw error;
+  };
 
 /** Reads a window: its tree, and its pixels wherever the tree is silent. */
 export async function observe(op: Operation, listed: Window, options: LookOptions, known: Known = {}): Promise<Look> {
@@ -61,11 +71,17 @@ export async function observe(op: Operation, listed: Window, options: LookOption
 
   const found = usesTree ? findSilence(tree, frame, isBlank) : REQUESTED;
   const silence = options.mode === 'hybrid' && found.kind !== 'window' ? REQUESTED : found;
-  const elements = flatten(
+  const area =
+    options.region === undefined ? undefined : areaInFrame(options.region, scaleOf({ window, options }), frame);
+  const listedElements = flatten(
     tree.kind === 'known' ? tree.roots : [],
     frame,
     new Set(found.kind === 'leaves' ? found.leaves : []),
   );
+  const showsIcons = picture && options.mode !== 'tree' && !window.whyNotCaptured;
+  const elements = showsIcons
+    ? await withTreeIcons(op.vision, picture, listedElements).catch(unlessNoModel(listedElements))
+    : listedElements;
   const leafHandles = new Set(found.kind === 'leaves' ? found.leaves.map((leaf) => leaf.handle) : []);
   const isLeaf = (item: Item): boolean => item.handle !== undefined && leafHandles.has(item.handle);
   const silent = silence.kind === 'window' ? [frame] : elements.filter(isLeaf).flatMap((item) => item.visible ?? []);
@@ -90,7 +106,9 @@ export async function observe(op: Operation, listed: Window, options: LookOption
         const canRecapture = !known.picture && !op.adapter.traits.slowCapture;
         regions = await op.vision.detect(picture, {
           areas: silent,
+          closely: area,
           lang: options.lang,
+          words: options.words,
           detector: options.detector,
           window: keyOfWindow(window),
           recapture: canRecapture ? () => op.frames.latest(window) : undefined,
@@ -116,6 +134,7 @@ export async function observe(op: Operation, listed: Window, options: LookOption
     mode: usedPixels ? (elements.length > 0 ? 'hybrid' : 'vision') : 'tree',
     fallback: usedPixels ? explain(silence, items.filter(isLeaf)) : undefined,
     silent: usedPixels ? silent : [],
+    area,
     unknown,
     notes,
     picture,

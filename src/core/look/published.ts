@@ -1,18 +1,31 @@
 // A look as callers see it: the JSON contract, in the pixels of the image as returned.
 import type { Window } from '../adapter.ts';
+import type { Appearance, DrawnState } from '../appearance.ts';
 import { type Rect, type Size, scaleRect } from '../geometry.ts';
-import type { Mark } from '../vision.ts';
+import type { Mark, Region } from '../vision.ts';
 import { isInteractive, type Role, type State } from '../vocabulary.ts';
-import { type Cause, Family, type Item, isElement, type Look, labelOf, type StoredLook, scaleOf } from './look.ts';
+import {
+  type Cause,
+  Family,
+  type Item,
+  isElement,
+  type Look,
+  labelOf,
+  type StoredLook,
+  scaleOf,
+  shownRole,
+} from './look.ts';
 
-export interface ItemData {
+export interface ItemData extends Pick<Appearance, 'icon' | 'label' | 'position'> {
   readonly ref: string;
   readonly source: 'tree' | 'vision';
+  /** For a region: what the detector found, whatever its `role`. */
+  readonly kind?: Region['kind'] | undefined;
   readonly role: Role;
   readonly nativeRole: string;
   readonly name: string;
   readonly value?: string | undefined;
-  readonly states: readonly State[];
+  readonly states: readonly (State | DrawnState)[];
   /** Missing where the toolkit does not know the place of an off-screen element. */
   readonly bounds?: Rect | undefined;
   readonly parent?: string | undefined;
@@ -68,6 +81,10 @@ export function publishHeader(look: StoredLook, image?: string, leftOut?: string
   };
 }
 
+const kindOf = ({ role }: Item): Region['kind'] => (role === 'text' ? 'text' : 'control');
+
+export const shownStates = (item: Item): ItemData['states'] => [...(item.appearance?.states ?? []), ...item.states];
+
 /** An item's `parent` is its nearest ancestor among those listed. */
 export function publishItems(look: StoredLook, items: readonly Item[]): ItemData[] {
   const family = new Family(look.items);
@@ -78,11 +95,15 @@ export function publishItems(look: StoredLook, items: readonly Item[]): ItemData
     return {
       ref: refOf(look, item),
       source: isElement(item) ? 'tree' : 'vision',
-      role: item.role,
+      kind: isElement(item) ? undefined : kindOf(item),
+      role: shownRole(item),
       nativeRole: item.nativeRole,
       name: item.name,
       value: item.value,
-      states: item.states,
+      states: shownStates(item),
+      icon: item.appearance?.icon,
+      label: item.appearance?.label,
+      position: item.appearance?.position,
       bounds: item.bounds && scaleRect(item.bounds, scale),
       parent: parent && refOf(look, parent),
       unread: item.unread,
@@ -95,7 +116,7 @@ export function marksOf(look: StoredLook): Mark[] {
   const scale = scaleOf(look);
   return look.items.flatMap((item) => {
     if (!item.visible || (isElement(item) && !isInteractive(item))) return [];
-    const kind = isElement(item) ? 'element' : item.role === 'text' ? 'text' : 'control';
+    const kind = isElement(item) ? 'element' : kindOf(item);
     return { number: item.number, bounds: scaleRect(item.visible, scale), kind };
   });
 }

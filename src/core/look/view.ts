@@ -1,5 +1,8 @@
 // Which of a look's items to show, within a budget.
+
+import type { Rect } from '../geometry.ts';
 import { has, isContainer, isInteractive, oneOf } from '../vocabulary.ts';
+import { itemsIn } from './area.ts';
 import { Family, type Item, isBlank, isRegion, labelOf } from './look.ts';
 
 /** About 4,000 tokens of text, and no blank cells once they are many. Each limit gives way to an explicit `--max-items`. */
@@ -12,6 +15,8 @@ export interface View {
   /** Containers and top-level items only. */
   readonly skeleton?: boolean | undefined;
   readonly root?: Item | undefined;
+  /** In the frame's pixels. */
+  readonly area?: Rect | undefined;
   /** These items and no others. */
   readonly only?: readonly Item[] | undefined;
   readonly maxItems?: number | undefined;
@@ -83,6 +88,7 @@ export function withinBudget(items: readonly Item[], all: readonly Item[], maxIt
 export function show(all: readonly Item[], view: View): Shown {
   const family = new Family(all);
   let wanted = view.root ? [view.root, ...family.descendants(view.root)] : (view.only ?? all);
+  if (view.area) wanted = itemsIn(wanted, view.area);
   // In a game, plain text is as likely to be clickable as anything else.
   if (view.interactive) wanted = wanted.filter((item) => isInteractive(item) || isRegion(item));
   const inScope = wanted;

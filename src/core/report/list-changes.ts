@@ -1,4 +1,5 @@
 // The difference between two lists of one window, by the items' numbers.
+import { hasOtherValue } from '../appearance.ts';
 import { sharesPlace } from '../identity/place.ts';
 import { type Item, isRegion } from '../look/look.ts';
 import { sameNumbers, squash } from '../look/text-match.ts';
@@ -25,6 +26,7 @@ export const hasMoved = ({ item, was }: Changed): boolean => isRegion(item) && !
 /** Whether an item's line says something else. OCR varies in case and punctuation, which is no change. */
 export function differs(item: Item, was: Item): boolean {
   if (!isRegion(item)) return item.name !== was.name || item.value !== was.value || statesOf(item) !== statesOf(was);
+  if (hasOtherValue(item.appearance, was.appearance)) return true;
   return squash(item.name) !== squash(was.name) || !sameNumbers(item.name, was.name) || hasMoved({ item, was });
 }
 

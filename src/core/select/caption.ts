@@ -84,7 +84,7 @@ const LEAST_FORGIVEN_WORD = 4;
 const exactParts = (text: string): string =>
   [
     // Numbers with their signs, currencies and decimal points, and marks that change a meaning by themselves.
-    ...(keyOf(text).match(/\P{L}*[\d\p{Sc}]\P{L}*|[+?<>#]|^-|-$/gu) ?? []),
+    ...(keyOf(text).match(/\P{L}*[\d\p{Sc}]\P{L}*|[+?<>#_@]|^-|-$/gu) ?? []),
     ...(withoutCase(text).match(/\p{L}+/gu) ?? []).filter(
       (word) => word.normalize('NFD').length < LEAST_FORGIVEN_WORD || /^[ivx]+$/.test(word),
     ),

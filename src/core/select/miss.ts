@@ -1,6 +1,6 @@
 // Why a selector matched nothing, and which captions came nearest.
 import { Labels } from '../layout/labels.ts';
-import { describe, type Item, isRegion } from '../look/look.ts';
+import { describe, type Item, isRegion, shownRole } from '../look/look.ts';
 import { likeness, occursIn } from '../look/text-match.ts';
 import { has } from '../vocabulary.ts';
 import { isSameCaption, tidy, wholeWordsTest } from './caption.ts';
@@ -50,7 +50,7 @@ function nearestCaptions(items: readonly Item[], query: string, { role }: Select
     .map(({ item, text }) => {
       const isPart = name !== 'near' && hasWords(text) && !isSameCaption(text, query);
       const byText = isPart ? optionFor('contains', query) : optionFor(name === 'near' ? name : 'text', text);
-      const byRole = name === 'near' || fitsRole(item, role) ? '' : ` --role ${item.role}`;
+      const byRole = name === 'near' || fitsRole(item, role) ? '' : ` --role ${shownRole(item)}`;
       const shown = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text;
       return { item, text: shown, option: byText && byText + byRole };
     });
@@ -69,13 +69,19 @@ function whyNotNear(items: readonly Item[], near: string, elsewhere: readonly It
   return { why: `: ${describe(closest.item)} ${owner}`, nearest: [] };
 }
 
+function iconsNamed(items: readonly Item[]): string {
+  const names = [...new Set(items.flatMap(({ appearance }) => appearance?.icon ?? []))];
+  return names.length > 0 ? `: the icons with a name are ${names.join(', ')}` : ': no icon has a name';
+}
+
 export function explainMiss(items: readonly Item[], selector: Selector): Miss {
-  const { text, contains, near, nth, image } = selector;
+  const { text, contains, icon, near, nth, image } = selector;
   if (image !== undefined) return { why: '', nearest: [] };
   const count = nth === undefined ? 0 : matches(items, { ...selector, nth: undefined }).length;
   if (count > 0) return { why: `: only ${count} ${count === 1 ? 'item matches' : 'items match'}`, nearest: [] };
   const elsewhere = near === undefined ? [] : matches(items, { ...selector, near: undefined, nth: undefined });
   if (near !== undefined && elsewhere.length > 0) return whyNotNear(items, near, elsewhere);
   const query = text ?? contains;
+  if (icon !== undefined && query === undefined) return { why: iconsNamed(items), nearest: [] };
   return { why: '', nearest: query === undefined ? [] : nearestCaptions(items, query, selector, 'text') };
 }

@@ -1,7 +1,10 @@
 // From a selector to the items that it means.
+import { ICON_ALIASES } from '../appearance.ts';
 import { TapsightError } from '../errors.ts';
 import { Labels } from '../layout/labels.ts';
-import { Family, type Item, isRegion } from '../look/look.ts';
+import { labelsAmong } from '../layout/region-labels.ts';
+import { areaOf, itemsIn } from '../look/area.ts';
+import { Family, type Item, isRegion, shownRole } from '../look/look.ts';
 import { isInteractive, type Role } from '../vocabulary.ts';
 import { isSameCaption, withoutCase } from './caption.ts';
 import { type Hits, hitsOf, type Strictness } from './hits.ts';
@@ -14,8 +17,12 @@ export interface Selector {
   /** A pattern that is found in one. */
   readonly regex?: string | undefined;
   readonly role?: Role | undefined;
+  /** The meaning of a wordless symbol. */
+  readonly icon?: string | undefined;
   /** The caption of the label, row or heading that the item belongs to. */
   readonly near?: string | undefined;
+  /** The part of the caller's image that the item is in, as `X,Y,W,H`. */
+  readonly region?: string | undefined;
   /** The path of a template. */
   readonly image?: string | undefined;
   /** The lowest score at which the template matches. */
@@ -24,17 +31,19 @@ export interface Selector {
   readonly nth?: number | undefined;
 }
 
-export const isSelector = ({ text, contains, regex, role, near, image }: Selector): boolean =>
-  [text, contains, regex, role, near, image].some((part) => part !== undefined);
+export const isSelector = ({ text, contains, regex, role, icon, near, region, image }: Selector): boolean =>
+  [text, contains, regex, role, icon, near, region, image].some((part) => part !== undefined);
 
-export function describeSelector({ text, contains, regex, role, near, image, nth }: Selector): string {
+export function describeSelector({ text, contains, regex, role, icon, near, region, image, nth }: Selector): string {
   return [
     role,
+    icon && `icon:${icon}`,
     text && JSON.stringify(text),
     contains && `containing ${JSON.stringify(contains)}`,
     regex && `/${regex}/`,
     image && `like ${image}`,
     near && `near ${JSON.stringify(near)}`,
+    region && `in ${region}`,
     nth && `number ${nth}`,
   ]
     .filter(Boolean)
@@ -46,11 +55,30 @@ export interface MatchOptions {
   readonly strictness?: Strictness | undefined;
   /** Only these can match: the places where a template was found. */
   readonly candidates?: readonly Item[] | undefined;
+  /** Caller's pixels per captured pixel. The default is 1. */
+  readonly scale?: number | undefined;
 }
 
-/** A region has no true role, so a detected control answers to the roles that it could be. */
+/** A region's role is an estimate, so every detected control also answers to `control` and to `button`. */
 export const fitsRole = (item: Item, role: Role | undefined): boolean =>
-  role === undefined || item.role === role || (item.role === 'control' && role === 'button');
+  role === undefined || [item.role, shownRole(item)].includes(role) || (item.role === 'control' && role === 'button');
+
+const fitsIcon = ({ appearance }: Item, icon: string | undefined): boolean =>
+  icon === undefined || appearance?.icon === (ICON_ALIASES[icon] ?? icon);
+
+/**
+ * The regions whose label shows the text. A label is a region too, and a text alone means that one. So this is only for
+ * a selector that also says what sort of control it wants.
+ */
+function labelHits(items: readonly Item[], selector: Selector, hits: Hits | undefined): Hits | undefined {
+  const { role, icon } = selector;
+  if (!hits || (icon === undefined && [undefined, 'control', 'button', 'text'].includes(role))) return hits;
+  const named = [...labelsAmong(items)].flatMap(([control, label]) => {
+    const hit = hits.get(label);
+    return hit ? [[control, hit] as const] : [];
+  });
+  return new Map([...named, ...hits]);
+}
 
 /** A forgiven reading is only a guess at what is shown, so it counts only where nothing reads as was asked. */
 function surest(items: readonly Item[], hits: Hits | undefined): Item[] {
@@ -89,7 +117,7 @@ function belongingTo(
     );
   }
   const [labels, family] = [new Labels(items), new Family(items)];
-  const isOnlyNear = !isSelector({ ...selector, near: undefined });
+  const isOnlyNear = !isSelector({ ...selector, near: undefined, region: undefined });
   const controls = isOnlyNear ? found.filter((item) => isInteractive(item) && !anchors.includes(item)) : found;
   const chosen = new Set(
     anchors.flatMap((anchor) => {
@@ -114,10 +142,11 @@ function labelledInOne(items: readonly Item[], near: string, { text }: Selector)
 
 /** Every item that the selector fits, in reading order. */
 export function matches(items: readonly Item[], selector: Selector, options: MatchOptions = {}): Item[] {
-  const { strictness = 'whole', candidates = items } = options;
-  const { role, near, nth } = selector;
-  const hits = hitsOf(items, selector, strictness);
-  const fitting = candidates.filter((item) => fitsRole(item, role));
+  const { strictness = 'whole', candidates = items, scale = 1 } = options;
+  const { role, icon, near, region, nth } = selector;
+  const hits = labelHits(items, selector, hitsOf(items, selector, strictness));
+  const placed = region === undefined ? candidates : itemsIn(candidates, areaOf(region, scale));
+  const fitting = placed.filter((item) => fitsRole(item, role) && fitsIcon(item, icon));
   let found = fitting.filter((item) => !hits || hits.has(item));
   if (near !== undefined) {
     found = belongingTo(items, anchorsOf(items, near, strictness), found, selector);

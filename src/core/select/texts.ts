@@ -1,6 +1,7 @@
 // The texts that a look shows, as a selector sees them.
 import { type Lines, paragraphsIn, stacksOf, startsInLowerCase } from '../layout/paragraphs.ts';
 import { type Item, isRegion } from '../look/look.ts';
+import { inCyrillicTwins, inLatinTwins } from '../twins.ts';
 import { isInteractive } from '../vocabulary.ts';
 import { isForgivable } from './caption.ts';
 
@@ -26,7 +27,8 @@ function textOfLines(lines: readonly [Item, ...Item[]]): Text {
   const misread = lines.flatMap(({ name, otherReadings = [] }, index) =>
     otherReadings.filter((other) => isForgivable(name, other)).flatMap((other) => joined(names.with(index, other))),
   );
-  return { items: lines, text, forgiven: [...unbroken, ...misread] };
+  const twins = [inLatinTwins(text), inCyrillicTwins(text)].filter((twin) => twin !== text);
+  return { items: lines, text, forgiven: [...unbroken, ...misread, ...twins] };
 }
 
 /** What a control's name holds beside its caption: "파일(F)", "Save⇥Ctrl+S", or a description on a second line. */

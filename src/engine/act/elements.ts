@@ -5,7 +5,7 @@ import type { ElementTarget } from '../../core/act/target.ts';
 import type { ElementAction } from '../../core/adapter.ts';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import { sameObject } from '../../core/identity/fate.ts';
-import { describe, type ElementItem, type Look } from '../../core/look/look.ts';
+import { describe, type ElementItem, type Item, type Look } from '../../core/look/look.ts';
 import { observe } from '../../core/look/observe.ts';
 import { poll } from '../../core/time.ts';
 import type { Route } from '../options.ts';
@@ -78,5 +78,5 @@ export const writeIgnored = (message: string, details: Record<string, unknown>):
     details,
   });
 
-export const notFor = (item: ElementItem, what: string, hint: string): TapsightError =>
+export const notFor = (item: Item, what: string, hint: string): TapsightError =>
   new TapsightError('NOT_ACTIONABLE', `${describe(item)} ${what}.`, { hint, details: { reason: 'role' } });

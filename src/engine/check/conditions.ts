@@ -1,10 +1,12 @@
 // What `wait` and `expect` can wait for. Each condition is a probe that is called until it is met.
 
 import { type Followed, follow, type ItemTarget } from '../../core/check/follow.ts';
-import { holdsState, type QUESTIONS } from '../../core/check/state.ts';
+import { parseComparison } from '../../core/check/number.ts';
+import { judgeNumber, numberHolders } from '../../core/check/shown-number.ts';
+import { holdsState, type QUESTIONS, subjectOf } from '../../core/check/state.ts';
 import { watchStillness } from '../../core/check/stillness.ts';
 import { badArgs, hasCode } from '../../core/errors.ts';
-import { describe, type Item, isRegion, type Look } from '../../core/look/look.ts';
+import { describe, type Item, isRegion, type Look, type RegionItem, scaleOf } from '../../core/look/look.ts';
 import { namesWindow } from '../../core/look/window-choice.ts';
 import { readsAs } from '../../core/select/hits.ts';
 import { explainMiss, type NearCaption } from '../../core/select/miss.ts';
@@ -26,6 +28,8 @@ const LOG_TAIL = 10;
 export interface Conditions extends AimArgs {
   readonly gone?: boolean | undefined;
   readonly value?: string | undefined;
+  /** A comparison, such as `>12000`. */
+  readonly number?: string | undefined;
   readonly state?: (typeof QUESTIONS)[number] | undefined;
   readonly stable?: boolean | undefined;
   readonly log?: string | undefined;
@@ -49,18 +53,33 @@ export interface Finding {
 export type Probe = () => Promise<Finding>;
 
 /** Whether an item has the value and state that were asked for. */
-function examine(item: Item, around: readonly Item[], { value, state }: Conditions): Pick<Finding, 'verdict' | 'says'> {
-  const name = describe(item);
+function examine(
+  { session }: EngineContext,
+  item: Item,
+  seen: Look,
+  around: readonly Item[],
+  { value, number, regex, state }: Conditions,
+): Pick<Finding, 'verdict' | 'says'> {
+  const subject = subjectOf(seen.items, item, state);
+  const name = describe(subject);
+  const { vision } = session.platform;
+  const isBlankField = ({ bounds }: RegionItem): boolean =>
+    seen.picture !== undefined &&
+    vision.surfaceOf(seen.picture, bounds).isClosed &&
+    !vision.inkIn(seen.picture, bounds).text;
   if (value !== undefined) {
     if (item.states.includes('password'))
       return { verdict: 'unknown', says: `${name} is a password, which is never read` };
     const own = item.value ?? item.name;
     const isEqual = isRegion(item) ? readsAs(around, item, value) : own === value;
+    if (isEqual && isRegion(item) && value === '' && !isBlankField(item))
+      return { verdict: 'unknown', says: `${name} shows no text that can be read, and may not be an empty field` };
     if (!isEqual) return { verdict: 'unmet', says: `${name} holds ${JSON.stringify(own.slice(0, 200))}` };
   }
-  const holds = state === undefined || holdsState(item, state);
+  const holds = state === undefined || holdsState(subject, state);
   if (holds === undefined) return { verdict: 'unknown', says: `pixels do not say whether ${name} is ${state}` };
   if (!holds) return { verdict: 'unmet', says: `${name} is not ${state}` };
+  if (number !== undefined) return judgeNumber(item, parseComparison(number), regex);
   return {
     verdict: 'met',
     says: `${name} ${state ? `is ${state}` : value === undefined ? 'is there' : 'holds that value'}`,
@@ -73,7 +92,8 @@ function selectorProbe(context: EngineContext, args: Conditions): Probe {
   return async () => {
     const scene = await findWindow(context, args);
     const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args);
-    const items = plainest(found, args, (item) => item.role !== 'text');
+    const holders = args.number === undefined ? [] : numberHolders(seen.items, found, args, { scale: scaleOf(seen) });
+    const items = holders.length > 0 ? holders : plainest(found, args, (item) => item.role !== 'text');
     const [first] = items;
     if (!first) {
       const { why, nearest } = explainMiss(seen.items, args);
@@ -81,24 +101,25 @@ function selectorProbe(context: EngineContext, args: Conditions): Probe {
       return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen, nearest };
     }
     const shown = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
-    if (shown && args.value === undefined) return { ...examine(shown, seen.items, args), seen, items };
-    if (items.length > 1 && (args.value !== undefined || args.state !== undefined)) {
+    const asksOfContent = args.value !== undefined || args.number !== undefined;
+    if (shown && !asksOfContent) return { ...examine(context, shown, seen, seen.items, args), seen, items };
+    if (items.length > 1 && (asksOfContent || args.state !== undefined)) {
       const says = `${items.length} items match ${wanted}; narrow it with --role, --near or --nth`;
       return { verdict: 'unknown', says, seen, items };
     }
-    return { ...examine(first, seen.items, args), seen, items };
+    return { ...examine(context, first, seen, seen.items, args), seen, items };
   };
 }
 
 /** A region is gone once its place shows something else. An element is gone once it is not in the tree. */
-function judgeRef(followed: Followed, target: ItemTarget, args: Conditions): Finding {
+function judgeRef(context: EngineContext, followed: Followed, target: ItemTarget, args: Conditions): Finding {
   if (followed.kind !== 'present') {
     const verdict = followed.kind === 'unknown' ? 'unknown' : args.gone ? 'met' : 'unmet';
     const { message, fresh } = followed.refusal;
     return { verdict, says: message.replace(/\.$/, ''), seen: fresh, items: verdict === 'met' ? [] : undefined };
   }
   const { item, seen, isReplaced } = followed;
-  if (!args.gone) return { ...examine(item, [item], args), seen, items: [item] };
+  if (!args.gone) return { ...examine(context, item, seen, [item], args), seen, items: [item] };
   const says = `${describe(target.item)} is ${isReplaced ? 'gone' : 'still there'}`;
   return { verdict: isReplaced ? 'met' : 'unmet', says, seen, items: [item] };
 }
@@ -111,7 +132,7 @@ async function refProbe(context: EngineContext, ref: string, args: Conditions): 
     try {
       const scene = await sceneOfLook(context, look, target, args);
       const seen = await observe(scene, lookOptions(context, args, look.options));
-      const finding = judgeRef(follow(scene.op.vision, target, seen), target, args);
+      const finding = judgeRef(context, follow(scene.op.vision, target, seen), target, args);
       if (args.gone && finding.verdict === 'met') await requireRunning(context.session, scene.op, seen.window);
       return finding;
     } catch (error) {
@@ -162,12 +183,17 @@ const patient =
 
 /** All of them must be met. */
 export async function probesFor(context: EngineContext, args: Conditions): Promise<Probe[]> {
-  const { ref, log, stable, gone, value, state } = args;
-  const asksOfTarget = value !== undefined || state !== undefined;
+  const { ref, log, stable, gone, value, number, state } = args;
+  if (number !== undefined) parseComparison(number);
+  const asksOfTarget = [value, number, state].some((part) => part !== undefined);
   if (!isAimed(args) && (gone || asksOfTarget)) {
-    throw badArgs('--gone, --value and --state need a target.', 'Give a ref, or a selector such as --text Saving.');
+    throw badArgs(
+      '--gone, --value, --number and --state need a target.',
+      'Give a ref, or a selector such as --text Saving.',
+    );
   }
-  if (gone && asksOfTarget) throw badArgs('--gone cannot be combined with --value or --state.', 'Give --gone alone.');
+  if (gone && asksOfTarget)
+    throw badArgs('--gone cannot be combined with --value, --number or --state.', 'Give --gone alone.');
   const bySelector = gone ? goneProbe : selectorProbe;
   const probes = [
     isAimed(args) && patient(ref === undefined ? bySelector(context, args) : await refProbe(context, ref, args)),

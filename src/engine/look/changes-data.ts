@@ -1,7 +1,7 @@
 // Changes as callers see them: in an action's report, and in a refusal.
 import { type Rect, scaleRect } from '../../core/geometry.ts';
 import { type Item, type StoredLook, scaleOf } from '../../core/look/look.ts';
-import { type ItemData, publishItems, refOf } from '../../core/look/published.ts';
+import { type ItemData, publishItems, refOf, shownStates } from '../../core/look/published.ts';
 import { withinBudget } from '../../core/look/view.ts';
 import { type Changed, hasMoved, type ListChanges } from '../../core/report/list-changes.ts';
 import { has } from '../../core/vocabulary.ts';
@@ -11,7 +11,7 @@ const MAX_DISAPPEARED = 60;
 /** A few of a new list's rows that are out of view show that it goes on. */
 const MAX_OFFSCREEN = 10;
 
-export interface Was extends Pick<ItemData, 'name' | 'value' | 'states'> {
+export interface Was extends Pick<ItemData, 'name' | 'value' | 'states' | 'position'> {
   /** If it had another number: its ref in the look before. */
   readonly ref?: string | undefined;
   /** If it is a region that has moved. */
@@ -29,7 +29,8 @@ function publishWas(before: StoredLook, { item, was }: Changed): Was {
   return {
     name: was.name,
     value: was.value,
-    states: was.states,
+    states: shownStates(was),
+    position: was.appearance?.position,
     ref: was.number === item.number ? undefined : refOf(before, was),
     bounds: was.bounds && hasMoved({ item, was }) ? scaleRect(was.bounds, scaleOf(before)) : undefined,
   };

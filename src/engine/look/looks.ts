@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { requireUncrashed } from '../../core/check/readable.ts';
 import { badArgs } from '../../core/errors.ts';
-import type { Item, Look, LookOptions, StoredLook } from '../../core/look/look.ts';
+import { type Item, type Look, type LookOptions, type StoredLook, scaleOf } from '../../core/look/look.ts';
 import { type Known, observe, requirePicture } from '../../core/look/observe.ts';
 import { frameOf, type LookData, marksOf, publishHeader, publishItems } from '../../core/look/published.ts';
 import { show, type View } from '../../core/look/view.ts';
@@ -20,6 +20,8 @@ interface PictureArgs {
   readonly image?: string | undefined;
   readonly marks?: boolean | string | undefined;
   readonly stable?: boolean | undefined;
+  readonly region?: string | undefined;
+  readonly icon?: string | undefined;
 }
 
 const limitIn = (variable: string | undefined): number | undefined =>
@@ -32,15 +34,19 @@ export function lookOptions(
   base?: LookOptions,
 ): LookOptions {
   const detector = args.detector ?? client.env.TAPSIGHT_DETECTOR;
+  const words = args.words ?? client.env.TAPSIGHT_WORDS;
   const inherited = base?.mode === 'pixels' ? undefined : base?.mode;
   return {
     mode: args.mode ?? inherited ?? 'auto',
     lang: args.lang ?? base?.lang ?? (client.env.TAPSIGHT_LANG || undefined),
+    words: words ? resolve(client.cwd, words) : base?.words,
+    region: args.region ?? base?.region,
     detector: detector ? resolve(client.cwd, detector) : base?.detector,
     maxSize: args.maxSize ?? base?.maxSize ?? limitIn(client.env.TAPSIGHT_MAX_SIZE),
     maxPixels: args.maxPixels ?? base?.maxPixels ?? limitIn(client.env.TAPSIGHT_MAX_PIXELS),
     withPicture:
-      keepsFrames || Boolean(args.image || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
+      keepsFrames ||
+      Boolean(args.image || args.icon || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
   };
 }
 
@@ -110,11 +116,12 @@ export async function select(
   selector: Selector,
   strictness: Strictness = 'whole',
 ): Promise<{ seen: Look; found: Item[] }> {
+  const scale = scaleOf(seen);
   if (selector.image === undefined) {
     if (selector.threshold !== undefined) throw badArgs('--threshold needs --image.', 'Give both, or neither.');
-    return { seen, found: matches(seen.items, selector, { strictness }) };
+    return { seen, found: matches(seen.items, selector, { strictness, scale }) };
   }
   const searched = await searchImage(context, seen, selector.image, selector.threshold);
   const { candidates } = searched;
-  return { seen: searched.seen, found: matches(searched.seen.items, selector, { strictness, candidates }) };
+  return { seen: searched.seen, found: matches(searched.seen.items, selector, { strictness, scale, candidates }) };
 }

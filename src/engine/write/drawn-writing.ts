@@ -140,7 +140,9 @@ async function writeEntered(
     const [first = ''] = text.trimStart() || (/^\d/.test(before.text) ? '0' : 'a');
     if (!(await probe(context, stage, entered.field, first, mustErase)) && showsTyping) {
       const holdsIt = replaces && before.text === text;
-      return outcomeOf(text === '' ? judgeCleared(before, before) : holdsIt ? 'taken' : 'unchanged', before.text, how);
+      // What takes no key and ends in a colon is a label, and not an empty field with a prompt.
+      const isEmpty = text === '' && !PROMPT.test(before.text);
+      return outcomeOf(isEmpty ? judgeCleared(before, before) : holdsIt ? 'taken' : 'unchanged', before.text, how);
     }
     if (!mustErase) rest = text.slice(first.length);
   }

@@ -2,11 +2,11 @@
 
 import { letAppSee, playFrame } from '../../core/act/frames.ts';
 import { need } from '../../core/adapter.ts';
+import { decodeText } from '../../core/decode-text.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import { describe, type ElementItem, isElement, type Look } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
-import { decodeText } from '../../session/stored.ts';
 import { entersByClick, perform, readBack, rereadUntil } from '../act/elements.ts';
 import { DRAWN_KEY_MS, pressChord, TYPING_DELAY_MS, takeKeyboard, tryChord } from '../act/keys.ts';
 import type { EngineContext } from '../context.ts';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { LOWEST_THRESHOLD } from '../../core/look/template.ts';
 import { isSelector } from '../../core/select/selector.ts';
 import { ROLES } from '../../core/vocabulary.ts';
-import { duration, surface } from '../../syntax/arguments.ts';
+import { duration, iconName, rectangle, surface } from '../../syntax/arguments.ts';
 import { kebab } from '../../syntax/check-call.ts';
 import { type Parameter, parametersOf } from '../../syntax/parameters.ts';
 import type { Syntax } from '../../syntax/syntax.ts';
@@ -23,14 +23,16 @@ const selector = z
     text: words.optional().describe('A whole caption or value'),
     contains: words.optional().describe('Whole words inside one'),
     regex: words.optional().describe('A pattern that is found in one'),
+    icon: iconName.optional().describe('The meaning of a drawn symbol'),
     near: words.optional().describe('The label or row that it belongs to'),
+    region: rectangle.optional().describe('The part of the frame that it is in, as X,Y,WIDTH,HEIGHT'),
     image: words.optional().describe('A crop, by its path from the flow'),
     threshold: number(z.number().min(LOWEST_THRESHOLD).max(1)).optional().describe('The lowest score of the crop'),
     nth: number(z.int().min(1)).optional().describe('Which match, from 1'),
   })
   // It aborts, so that a point with a fault is judged as a point, and not as a selector with unknown keys.
   .refine(isSelector, {
-    error: 'needs text, contains, regex, role, near or image',
+    error: 'needs text, contains, regex, role, icon, near, region or image',
     abort: true,
     when: ({ value }) => value instanceof Object,
   })
@@ -118,7 +120,7 @@ function kindOf(syntax: Syntax, main: string): StepKind {
     ...(syntax === COMPARE && { of: named }),
   };
   const options = parametersOf(syntax)
-    .filter(({ name }) => !NOT_OPTIONS.has(name) && !(name in places) && name !== 'timeout')
+    .filter(({ name }) => (syntax === COMPARE || !NOT_OPTIONS.has(name)) && !(name in places) && name !== 'timeout')
     .map((parameter) => [kebab(parameter.name), parameter] as const);
   return { syntax, partial: { ...syntax, args: syntax.args.partial() }, main, places, options: new Map(options) };
 }

@@ -2,7 +2,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
 import { z } from 'zod';
-import { decodeText, invalidFile, readBytes, requireKnownVersion, tooMuch } from '../../session/stored.ts';
+import { decodeText } from '../../core/decode-text.ts';
+import { invalidFile, readBytes, requireKnownVersion, tooMuch } from '../../session/stored.ts';
 import type { Syntax } from '../../syntax/syntax.ts';
 import { flowSchema, MAX_STEPS, type StepKinds, stepKinds } from './grammar.ts';
 import { namesIn, placeholder, plainName } from './placeholders.ts';

@@ -60,7 +60,7 @@ function lackOf({ kind: { syntax, main, options: known }, places, options }: Ste
   if (
     ['wait', 'expect'].includes(name) &&
     !has('target') &&
-    (has('gone', 'value', 'state') || !has('stable', 'log', 'ms'))
+    (has('gone', 'value', 'number', 'state') || !has('stable', 'log', 'ms'))
   )
     return 'needs a target';
   const isRequired = (argument: string): boolean => !z.safeParse(syntax.args.shape[argument], undefined).success;

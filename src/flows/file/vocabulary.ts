@@ -42,7 +42,18 @@ export const STEP_COMMANDS: ReadonlyMap<string, string> = new Map([
   ),
 ]);
 
-export const SELECTOR_KEYS = ['role', 'text', 'contains', 'regex', 'near', 'image', 'threshold', 'nth'] as const;
+export const SELECTOR_KEYS = [
+  'role',
+  'icon',
+  'text',
+  'contains',
+  'regex',
+  'near',
+  'region',
+  'image',
+  'threshold',
+  'nth',
+] as const;
 
 /** Arguments that mean something in one session only, or that a step gives in another way. */
 export const NOT_OPTIONS: ReadonlySet<string> = new Set([

@@ -3,9 +3,10 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { decodeText } from '../../core/decode-text.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import { makePrivateFolder, writePrivate } from '../../session/files.ts';
-import { decodeText, invalidFile, parseStored, readBytes } from '../../session/stored.ts';
+import { invalidFile, parseStored, readBytes } from '../../session/stored.ts';
 import { MAX_ROUNDS } from '../file/vocabulary.ts';
 import { countsIn } from './request.ts';
 

@@ -5,6 +5,7 @@ import { isUnchanged } from '../../core/comparison.ts';
 import { area, centre, contains, gap, onOneLine, type Point, type Rect } from '../../core/geometry.ts';
 import { cluesOf } from '../../core/layout/context.ts';
 import { isQuestion } from '../../core/layout/pieces.ts';
+import { labelsAmong } from '../../core/layout/region-labels.ts';
 import { type Item, isElement, isRegion, type Look } from '../../core/look/look.ts';
 import { lettersOf } from '../../core/look/text-match.ts';
 import type { Vision } from '../../core/operation.ts';
@@ -105,10 +106,24 @@ export class Namer {
 
   selector(seen: Look, item: Item): Selector {
     const text = this.#secrets.showIn(item.name) ? '' : captionOf(item);
+    const meant = isRegion(item) ? this.#byAppearance(seen, item) : undefined;
+    if (meant) return meant;
     if (isRegion(item) && !isCaption(text, has(item, 'doubtful'))) return this.#icon(seen, item);
     const own: Selector = { ...(isElement(item) && { role: item.role }), ...(text && wordsFor(seen, item)) };
     const plain = isRegion(item) ? [own, { role: item.role, ...own }] : [own];
     return this.#narrowed(seen, item, plain, seen.items);
+  }
+
+  /** A label or an icon's name lasts through a change of value, theme or size, which a crop does not. */
+  #byAppearance(seen: Look, item: Item): Selector | undefined {
+    const { icon, label } = item.appearance ?? {};
+    const anchor = [...labelsAmong(seen.items)].find(([control]) => control === item)?.[1];
+    const near = label && anchor && this.#isSayable(anchor) ? label : undefined;
+    const selectors: (Selector | '' | undefined)[] = [
+      icon && { icon },
+      near && (icon ? { icon, near } : { role: 'control', near }),
+    ];
+    return selectors.find((selector) => selector && singlesOut(seen, selector, item)) || undefined;
   }
 
   #narrowed(seen: Look, item: Item, plain: readonly Selector[], candidates: readonly Item[]): Selector {

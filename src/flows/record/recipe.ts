@@ -27,7 +27,10 @@ function targetOf({ call: { args }, targets: [target], before }: CallTrail, name
   const given: Selector = Object.fromEntries(
     SELECTOR_KEYS.flatMap((key) => (args[key] === undefined ? [] : [[key, args[key]]])),
   );
-  if (isSelector(given) && given.image === undefined) return shortest(given);
+  const { x, y, width, height } = before?.area ?? {};
+  // A flow counts in captured pixels, whatever size the caller's image had.
+  const inFrame = given.region && before?.area ? { ...given, region: [x, y, width, height].join(',') } : given;
+  if (isSelector(given) && given.image === undefined) return shortest(inFrame);
   if (target) return namer.place(target, before);
   if (isSelector(given)) throw new Inexpressible(`it rests on the image ${given.image}`);
   return null;
@@ -52,8 +55,13 @@ function dragOf({ call: { args }, targets, before }: CallTrail, namer: Namer): R
 
 /** A ref remembers how its look was taken, and a selector has to be told. */
 function seeingOf({ before }: CallTrail): Recipe['step'] {
-  const { mode = 'auto', lang, detector } = before?.options ?? {};
-  return { ...(mode !== 'auto' && { mode }), ...(lang && { lang }), ...(detector && { detector }) };
+  const { mode = 'auto', lang, words, detector } = before?.options ?? {};
+  return {
+    ...(mode !== 'auto' && { mode }),
+    ...(lang && { lang }),
+    ...(words && { words }),
+    ...(detector && { detector }),
+  };
 }
 
 const shows = ({ items }: Look, text: string): boolean => matches(items, { text }, { strictness: 'loose' }).length > 0;

@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import Papa from 'papaparse';
-import { decodeText, invalidFile, readBytes, reading, tooMuch } from '../../session/stored.ts';
+import { decodeText } from '../../core/decode-text.ts';
+import { invalidFile, readBytes, reading, tooMuch } from '../../session/stored.ts';
 import { plainName, type Value } from '../file/placeholders.ts';
 import { MAX_ROUNDS } from '../file/vocabulary.ts';
 

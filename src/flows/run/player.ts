@@ -122,16 +122,17 @@ export class Player {
 
   /** Adds the step's and the run's choices of window and of how to look. */
   #argsWith(own: Args): Args {
-    const { app, device, mode, lang, detector } = this.#step.args;
+    const { app, device, mode, lang, words, detector } = this.#step.args;
     const { surface } = this.#setting;
     const window = app === undefined ? surface : { app, device: surface.device };
     const shared = {
       ...(!own.ref && !own.from && { ...window, ...(device !== undefined && { device }) }),
       mode,
       lang,
+      words,
       detector,
     };
-    return { ...shared, ...own };
+    return { ...shared, ...(own.region !== undefined && UNSCALED), ...own };
   }
 
   async #act(): Promise<void> {

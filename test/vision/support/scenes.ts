@@ -7,15 +7,23 @@ import type { Picture } from '../../../src/core/vision.ts';
 const FONT_FILES = {
   'fonts-dejavu-core': '/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf',
   'fonts-nanum': '/usr/share/fonts/truetype/nanum/NanumGothic.ttf',
+  'fonts-ipafont-gothic': '/usr/share/fonts/opentype/ipafont-gothic/ipag.ttf',
+  'fonts-wqy-zenhei': '/usr/share/fonts/truetype/wqy/wqy-zenhei.ttc',
 };
 for (const [name, file] of Object.entries(FONT_FILES)) {
   if (!existsSync(file)) throw new Error(`The vision tests draw with ${file}. Run \`apt-get install ${name}\`.`);
 }
 
+const FAMILIES = [
+  [/[가-힣]/, 'NanumGothic'],
+  [/[ぁ-ヺ]/, 'IPAGothic'],
+  [/\p{sc=Han}/u, 'WenQuanYi Zen Hei'],
+] as const;
+
 export const SCREEN: Size = { width: 640, height: 400 };
 
 export function words(text: string, x: number, baseline: number, size = 18, style = 'fill="#fff"'): string {
-  const family = /[가-힣]/.test(text) ? 'NanumGothic' : 'DejaVu Sans';
+  const family = FAMILIES.find(([script]) => script.test(text))?.[1] ?? 'DejaVu Sans';
   return `<text x="${x}" y="${baseline}" font-family="${family}" font-size="${size}" ${style}>${text}</text>`;
 }
 

@@ -1,14 +1,14 @@
-// How plausible a Korean word is, by which syllable follows which. models/train/material/syllables.py makes the table.
+// How plausible a word is, by which letter or syllable follows which. models/train/material/pairs.py makes the table.
 
 /** Stands for the start of a word and for its end. */
 const EDGE = ' ';
-/** How many sightings the overall frequencies count for, beside those of one syllable's own followers. */
+/** How many sightings the overall frequencies count for, beside those of one letter's own followers. */
 const BACK_OFF = 30;
-/** Games are full of made-up names, so no syllable is taken to be rarer than this, in nats. */
+/** Games are full of made-up names, so no letter is taken to be rarer than this, in nats. */
 const MOST_SURPRISE = 11;
 
-/** Returns the surprise in nats at each syllable of a word, and then at its end. */
-export function koreanSurprises(table: string): (word: string) => number[] {
+/** Returns the surprise in nats at each letter of a word, and then at its end. */
+export function pairSurprises(table: string): (word: string) => number[] {
   const pairs = new Map<string, number>();
   const [asFirst, asSecond] = [new Map<string, number>(), new Map<string, number>()];
   const add = (counts: Map<string, number>, key: string, count: number): unknown =>

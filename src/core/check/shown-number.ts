@@ -1,0 +1,79 @@
+// The number that an item shows, for `--number`.
+import { describe, type Item, isRegion } from '../look/look.ts';
+import { keyOf, tidy } from '../select/caption.ts';
+import { compile, withPatternDeadline } from '../select/pattern.ts';
+import { type MatchOptions, matches, type Selector } from '../select/selector.ts';
+import { has } from '../vocabulary.ts';
+import { type Comparison, compare, numbersIn, type Written } from './number.ts';
+
+const shownBy = (item: Item): string => item.value || item.name;
+const hasNumber = (item: Item): boolean => /\d/.test(tidy(shownBy(item)));
+
+/** The matches that show a number. A label stands for its value, which is beside it or follows it in one line. */
+export function numberHolders(
+  items: readonly Item[],
+  found: readonly Item[],
+  selector: Selector,
+  options: MatchOptions,
+): Item[] {
+  const { text, contains, near = text ?? contains } = selector;
+  const own = found.filter(hasNumber);
+  const isOnlyNear = [text, contains, selector.regex, selector.role, selector.image].every(
+    (part) => part === undefined,
+  );
+  if (near === undefined || (own.length > 0 && !isOnlyNear) || (selector.near !== undefined && !isOnlyNear)) return own;
+  const rest = { region: selector.region, nth: selector.nth };
+  const isLabelled = (item: Item): boolean => {
+    const shown = tidy(shownBy(item));
+    return numbersIn(shown).some(({ start }) => start > 0 && keyOf(shown.slice(0, start)) === keyOf(near));
+  };
+  const inOne = matches(items, { ...rest, contains: near }, options).filter(isLabelled);
+  // A text that starts with a word is the next label, even if it has a digit in it.
+  const isValue = (item: Item): boolean => hasNumber(item) && !/^\p{L}{3}/u.test(shownBy(item));
+  const labels = matches(items, { text: near });
+  const others = { ...options, candidates: items.filter((item) => !labels.includes(item)) };
+  return inOne.length > 0 ? inOne : matches(items, { ...rest, near, regex: '[\\p{L}\\p{N}]' }, others).filter(isValue);
+}
+
+/** Those that the pattern, or its first group, touches. */
+function numbersAt(text: string, regex: string | undefined): Written[] {
+  const all = numbersIn(text);
+  if (regex === undefined) return all;
+  const pattern = new RegExp(compile(regex), `${compile(regex).flags}d`);
+  const { indices } = withPatternDeadline(regex, () => pattern.exec(tidy(text))) ?? {};
+  const [from = 0, to = 0] = indices?.[1] ?? indices?.[0] ?? [];
+  const touched = all.filter(({ start, text: written }) => start < to && start + written.length > from);
+  return touched.length > 0 ? touched : all;
+}
+
+/** A letter that OCR makes of a 0 or a 1, at an end of a number. */
+const STRAY_LETTER = /\d[OoIl|](?!\p{L})|(?<!\p{L})[OoIl|]\d/u;
+
+export function judgeNumber(
+  item: Item,
+  wanted: Comparison,
+  regex?: string,
+): { verdict: 'met' | 'unmet' | 'unknown'; says: string } {
+  const name = describe(item);
+  const unknown = (why: string) => ({ verdict: 'unknown', says: `${name} ${why}` }) as const;
+  if (has(item, 'password')) return unknown('is a password, which is never read');
+  const text = shownBy(item);
+  const [number, ...more] = numbersAt(text, regex);
+  if (!number) return { verdict: 'unmet', says: `${name} shows no number` };
+  if (more.length > 0) return unknown(`shows ${more.length + 1} numbers; pick one with a group in --regex`);
+  if (/^ ?\p{L}{0,2}\.{3}/u.test(tidy(text).slice(number.start + number.text.length))) return unknown('is cut off');
+  if (!number.value) return unknown(`shows ${number.text}, which is not one number`);
+  const holds = compare(number.value, wanted);
+  if (holds === undefined)
+    return unknown(`shows ${number.text}, which may be ${number.value.join(' or ')}; write --number in the same style`);
+  const isContradicted = (item.otherReadings ?? []).some((other) => {
+    const [rival, ...others] = numbersAt(other, regex);
+    return rival?.value !== undefined && others.length === 0 && compare(rival.value, wanted) !== holds;
+  });
+  if (isRegion(item) && (has(item, 'doubtful') || isContradicted || STRAY_LETTER.test(text)))
+    return unknown('may be misread');
+  return {
+    verdict: holds ? 'met' : 'unmet',
+    says: `${name} shows ${number.text}, which is ${holds ? '' : 'not '}${wanted.text}`,
+  };
+}
