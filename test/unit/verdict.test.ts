@@ -75,6 +75,35 @@ test('a tick that is read as a letter of its label does not stop the OK button',
   expect(await verdictOn(was ?? [], is ?? [])).toBeUndefined();
 });
 
+test('a word in the scenery below a long form may pass by, and a price there may not', async () => {
+  const form = [
+    { svg: '<rect width="640" height="290" fill="#30384c"/>' },
+    ...['Flat', 'Smooth', 'Medium', 'Manual', 'Normal', 'Water', 'Random', 'Low', 'None'].map((name, row) =>
+      control(name, box(260, 40 + 27 * row, 120, 22)),
+    ),
+  ];
+  const below = (name: string) => ({ ...text(name, 290, 322), svg: words(name, 290, 336, 18, 'fill="#222"') });
+  expect(await verdictOn([...form, below('Stunt')], form)).toBeUndefined();
+  expect(await verdictOn([...form, below('30 gems')], form)).toMatchObject({ check: 'context' });
+});
+
+test('a list that changes or comes behind a dialog does not stop its button', async () => {
+  const behind = (name: string): Thing[] => [
+    { svg: '<rect x="140" y="30" width="340" height="330" fill="#777"/>' },
+    text(name, 170, 60),
+    { svg: button(box(350, 50, 100, 36), 'Drop'), item: ['control', 'Drop', box(350, 50, 100, 36)] },
+  ];
+  const front = dialog('Save the game?', 'Slot A');
+  // The dialog's button is the first control among the items, and is drawn last.
+  const screen = (back: Thing[]): Thing[] => [
+    ...back.map(({ svg }) => ({ svg })),
+    ...front,
+    ...back.map((each) => ({ ...each, svg: '' })),
+  ];
+  expect(await verdictOn(screen(behind('Dmitri')), screen(behind('Alice')))).toBeUndefined();
+  expect(await verdictOn(screen([]), screen(behind('Alice')))).toBeUndefined();
+});
+
 describe('the verdict refuses', () => {
   test('one digit above or below the target', async () => {
     expect(await verdictOn(OFFER, dialog('This will cost 80 gems.', 'Closes in 15s'))).toMatchObject({

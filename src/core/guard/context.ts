@@ -1,8 +1,8 @@
 // Whether the target's row, card or dialog says what it said.
 import { type Comparer, hintsFor, isSameSurface } from '../comparison.ts';
-import { grow, intersect, type Rect, shareInside, whole } from '../geometry.ts';
+import { gap, grow, intersect, type Rect, shareInside, whole } from '../geometry.ts';
 import type { Clue } from '../layout/context.ts';
-import { hasDigits, isFieldShaped, isWorded, type Shape } from '../layout/pieces.ts';
+import { hasDigits, isFieldShaped, isQuestion, isWorded, type Shape } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { isSlip, lettersOf, sameNumbers } from '../look/text-match.ts';
 import { type Aim, contextIn, moveAim } from './aim.ts';
@@ -21,6 +21,8 @@ import { tickBetween } from './timers.ts';
 
 /** A caret or a border takes less of a line's box than this. */
 const STRAY_INK = 0.05;
+/** In heights of the target. A text this far off is context only as the end of a long form or menu. */
+const FAR = 6;
 
 const WHERE = { row: 'beside', above: 'above', below: 'below' } as const;
 
@@ -80,6 +82,16 @@ function isScenery(vision: Comparer, evidence: Evidence, clue: Clue, place: Rect
   return !clue.isSure && !hasNewMark(vision, evidence, place) && isOnMovingGround(vision, evidence, place);
 }
 
+/** A train may even read as a sure word. It passes far from a target that stands on still ground, such as a form. */
+const hasPassedBy = (vision: Comparer, evidence: Evidence, { text, side, bounds }: Clue, aim: Aim): boolean =>
+  side !== 'row' &&
+  !hasDigits(text) &&
+  !isQuestion(text) &&
+  gap(bounds, aim.bounds) > FAR * aim.bounds.height &&
+  isOnMovingGround(vision, evidence, bounds) &&
+  !isOnMovingGround(vision, evidence, grow(aim.bounds, aim.bounds.height)) &&
+  !hasNewMark(vision, evidence, bounds);
+
 const hasNewMark = (vision: Comparer, { before, after, nearby }: Evidence, place: Rect): boolean =>
   nearby !== undefined && vision.newMarks(before.picture, [after.picture, ...nearby], place).length > 0;
 
@@ -107,6 +119,7 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
   const lost = was.clues.filter(movesAlong).flatMap((clue) => {
     const place = shifted(clue.bounds, shift);
     const { text } = readingAt(after, place);
+    if (text === '' && hasPassedBy(vision, evidence, { ...clue, bounds: place }, aim)) return [];
     const reads = text === '' || text === clue.text ? 'has changed from' : `now reads ${JSON.stringify(text)}, not`;
     return objectionTo(
       compareClue(vision, evidence, clue, 'before'),

@@ -4,11 +4,12 @@ import { type Comparer, hintsFor, isSameSurface, isUnchanged, type Surface } fro
 import { area, gap, grow, onOneLine, type Rect, shareInside } from '../geometry.ts';
 import { isExactPlace, isSamePlace } from '../identity/place.ts';
 import { dropDownIn } from '../layout/drop-down.ts';
+import { SAME_SIDE, sharesTwoSides } from '../layout/panels.ts';
 import { hasWords, isWorded, type Piece, piecesOf } from '../layout/pieces.ts';
 import { twinsOf } from '../layout/repeats.ts';
 import { lettersOf } from '../look/text-match.ts';
 import type { Picture } from '../vision.ts';
-import { piecesIn } from './aim.ts';
+import { type Aim, contextIn, piecesIn } from './aim.ts';
 import type { Evidence, Objection } from './evidence.ts';
 
 /** New items that are examined, at about a millisecond each. Worded ones come first, and a dialog has several. */
@@ -72,7 +73,7 @@ const holdsPlate = (vision: Comparer, picture: Picture, panel: Rect): boolean =>
 const isRecut = (old: Piece, { text, bounds }: Piece): boolean =>
   hasWords(text) && lettersOf(old.text) === lettersOf(text) && shareInside(bounds, old.bounds) > 0.8;
 
-export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean): Objection | undefined {
+export function checkPanel(vision: Comparer, evidence: Evidence, aim: Aim, strict: boolean): Objection | undefined {
   const { before, after } = evidence;
   const [old, pieces] = [piecesOf(before.items), piecesIn(vision, after)];
   const isKnown = new Map<Piece, boolean>();
@@ -111,6 +112,12 @@ export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean
   const isKept = ({ bounds, text }: Piece): boolean =>
     old.some((other) => other.text === text && isSamePlace(other.bounds, bounds)) &&
     (text !== '' || vision.compare(after.picture, before.picture, grow(bounds, -2)) === 'identical');
+  /** It goes on all around the target's own dialog, which therefore lies in front of it. */
+  function liesBehind(panel: Rect, outlines: readonly Rect[]): boolean {
+    const own = contextIn(vision, before, aim).panel;
+    const surrounds = (outer: Rect): boolean => own !== undefined && shareInside(grow(own, SAME_SIDE), outer) === 1;
+    return outlines.some((outer) => sharesTwoSides(panel, outer) && surrounds(outer));
+  }
   const onPlates = new Set<Piece>();
   for (const piece of fresh) {
     const outlines = vision.outlinesAround(after.picture, piece.bounds);
@@ -125,6 +132,8 @@ export function checkPanel(vision: Comparer, evidence: Evidence, strict: boolean
       if (!holdsControl(inside, panel, ground, area(after.picture)) && !holdsPlate(vision, after.picture, panel))
         continue;
       if (inside.some((each) => each.isControl && extendsList(each, panel))) break;
+      const unseen = outlines.filter((outline) => !drawn.some((other) => isExactPlace(other, outline)));
+      if (liesBehind(panel, unseen)) break;
       if (inside.some(({ text }) => hasWords(text)) || inside.every(isStill))
         return object(panel, 'a new panel', inside);
     }

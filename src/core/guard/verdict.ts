@@ -18,7 +18,7 @@ export function judge(vision: Comparer, evidence: Evidence, aim: Aim, strict = f
   const objection = checkTarget(vision, evidence, aim) ?? checkContext(vision, evidence, aim);
   if (objection && (objection.check === 'target' || !objection.doubt)) return objection;
   // A panel that lies over a part of the context is the better reason.
-  return checkPanel(vision, evidence, strict) ?? objection;
+  return checkPanel(vision, evidence, aim, strict) ?? objection;
 }
 
 /** How far the target has moved, if it shows in exactly one other place with its context intact. */

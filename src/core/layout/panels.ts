@@ -21,7 +21,7 @@ export interface Screen {
 
 export const liesIn = (shape: Shape, rect: Rect): boolean => shareInside(shape.bounds, rect) > 0.6;
 
-function sharesTwoSides(a: Rect, b: Rect): boolean {
+export function sharesTwoSides(a: Rect, b: Rect): boolean {
   const agree = (from: number, length: number): boolean =>
     Math.max(Math.abs(from), Math.abs(from + length)) <= SAME_SIDE;
   return agree(a.x - b.x, a.width - b.width) || agree(a.y - b.y, a.height - b.height);
@@ -44,7 +44,11 @@ export function panelOf(target: Shape, pieces: readonly Piece[], { outlines, siz
   );
   const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
   if (!first) return undefined;
+  // A thin, empty strip is the margin of whatever lies behind the panel.
+  const addsPart = (panel: Rect, next: Rect): boolean =>
+    Math.max(next.width - panel.width, next.height - panel.height) > target.bounds.height ||
+    pieces.some((piece) => liesIn(piece, next) && !liesIn(piece, panel));
   const extend = (panel: Rect, next: Rect): Rect =>
-    area(next) > area(panel) && sharesTwoSides(panel, next) && twinsIn(next) === twinsIn(panel) ? next : panel;
+    addsPart(panel, next) && sharesTwoSides(panel, next) && twinsIn(next) === twinsIn(panel) ? next : panel;
   return fitting.reduce(extend, first);
 }
