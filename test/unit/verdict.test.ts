@@ -104,6 +104,20 @@ test('a list that changes or comes behind a dialog does not stop its button', as
   expect(await verdictOn(screen([]), screen(behind('Alice')))).toBeUndefined();
 });
 
+test('new words with no straight outline are a dialog if they are a question and two answers, and not if they are figures', async () => {
+  const screen = [control('Start', box(10, 350, 100, 30))];
+  const cloud = { svg: '<ellipse cx="340" cy="160" rx="210" ry="120" fill="#30384c"/>' };
+  const withAnswers = (left: string, right: string) => [
+    ...screen,
+    cloud,
+    text('Open a level', 274, 90),
+    text(left, 230, 200),
+    text(right, 385, 200),
+  ];
+  expect(await verdictOn(screen, withAnswers('OK', 'Cancel'))).toMatchObject({ check: 'panel' });
+  expect(await verdictOn(screen, withAnswers('HP 3', 'MP 12'))).toBeUndefined();
+});
+
 describe('the verdict refuses', () => {
   test('one digit above or below the target', async () => {
     expect(await verdictOn(OFFER, dialog('This will cost 80 gems.', 'Closes in 15s'))).toMatchObject({

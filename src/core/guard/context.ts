@@ -2,7 +2,7 @@
 import { type Comparer, hintsFor, isSameSurface } from '../comparison.ts';
 import { gap, grow, intersect, type Rect, shareInside, whole } from '../geometry.ts';
 import type { Clue } from '../layout/context.ts';
-import { hasDigits, isFieldShaped, isQuestion, isWorded, type Shape } from '../layout/pieces.ts';
+import { hasDigits, isFieldShaped, isQuestion, isWorded, piecesOf, type Shape } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { isSlip, lettersOf, sameNumbers } from '../look/text-match.ts';
 import { type Aim, contextIn, moveAim } from './aim.ts';
@@ -23,6 +23,8 @@ import { tickBetween } from './timers.ts';
 const STRAY_INK = 0.05;
 /** In heights of the target. A text this far off is context only as the end of a long form or menu. */
 const FAR = 6;
+/** A box that has this share of another is all of it. */
+const WHOLE_SHARE = 0.8;
 
 const WHERE = { row: 'beside', above: 'above', below: 'below' } as const;
 
@@ -92,6 +94,21 @@ const hasPassedBy = (vision: Comparer, evidence: Evidence, { text, side, bounds 
   !isOnMovingGround(vision, evidence, grow(aim.bounds, aim.bounds.height)) &&
   !hasNewMark(vision, evidence, bounds);
 
+/** A tooltip may lie across one end of another button, whose other end is then as it was. */
+const isHalfCovered = (vision: Comparer, { before, after }: Evidence, { text, side, bounds, item }: Clue): boolean =>
+  item.role === 'control' &&
+  side !== 'row' &&
+  !hasDigits(text) &&
+  piecesOf(after.items).some(
+    (rest) =>
+      isWorded(rest) &&
+      rest.bounds.width > 3 * rest.bounds.height &&
+      rest.bounds.width < WHOLE_SHARE * bounds.width &&
+      shareInside(rest.bounds, bounds) > WHOLE_SHARE &&
+      vision.compare(before.picture, after.picture, grow(rest.bounds, -Math.round(rest.bounds.height / 2), -2)) ===
+        'identical',
+  );
+
 const hasNewMark = (vision: Comparer, { before, after, nearby }: Evidence, place: Rect): boolean =>
   nearby !== undefined && vision.newMarks(before.picture, [after.picture, ...nearby], place).length > 0;
 
@@ -119,7 +136,8 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
   const lost = was.clues.filter(movesAlong).flatMap((clue) => {
     const place = shifted(clue.bounds, shift);
     const { text } = readingAt(after, place);
-    if (text === '' && hasPassedBy(vision, evidence, { ...clue, bounds: place }, aim)) return [];
+    const placed = { ...clue, bounds: place };
+    if (text === '' ? hasPassedBy(vision, evidence, placed, aim) : isHalfCovered(vision, evidence, placed)) return [];
     const reads = text === '' || text === clue.text ? 'has changed from' : `now reads ${JSON.stringify(text)}, not`;
     return objectionTo(
       compareClue(vision, evidence, clue, 'before'),

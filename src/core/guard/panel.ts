@@ -3,6 +3,7 @@
 import { type Comparer, hintsFor, isSameSurface, isUnchanged, type Surface } from '../comparison.ts';
 import { area, gap, grow, onOneLine, type Rect, shareInside } from '../geometry.ts';
 import { isExactPlace, isSamePlace } from '../identity/place.ts';
+import { bareDialogIn } from '../layout/bare-dialog.ts';
 import { dropDownIn } from '../layout/drop-down.ts';
 import { SAME_SIDE, sharesTwoSides } from '../layout/panels.ts';
 import { hasWords, isWorded, type Piece, piecesOf } from '../layout/pieces.ts';
@@ -153,6 +154,9 @@ export function checkPanel(vision: Comparer, evidence: Evidence, aim: Aim, stric
     if (partner && (!evidence.nearby || (isStill(button) && isStill(partner))))
       return object(bounds, 'a new panel', [partner, button]);
   }
+
+  const bare = bareDialogIn(fresh.filter((piece) => !evidence.nearby || isStill(piece)));
+  if (bare) return object(bare.place, 'a new panel', bare.parts);
 
   // A menu's entry may lie where another caption was.
   const isOld = ({ bounds, text }: Piece): boolean =>
