@@ -10,13 +10,14 @@ from scipy import ndimage
 
 from drawing.paint import BLACK, Box, Colour, any_colour, chance, coat, contrasting, dilate, faded, gradient, mix, shade
 from material.fonts import Font, Kind, face, pick_font
+from material.unread_words import needs_shaping
 from material.words import Script
 from material.world_words import phrase
 
 # Below these sizes, in pixels, a person cannot read the text either.
 SMALLEST: dict[Kind, int] = {"plain": 9, "display": 13, "novelty": 18, "pixel": 8}
 SMALLEST_CJK = 11
-ALPHABETIC: tuple[Script, ...] = ("latin", "accented", "cyrillic", "segments")
+ALPHABETIC: tuple[Script, ...] = ("latin", "accented", "cyrillic", "segments", "greek", "hebrew")
 
 
 @dataclass(frozen=True)
@@ -222,8 +223,9 @@ def _mask(text: str, style: TextStyle) -> Image.Image:
     draw = ImageDraw.Draw(mask)
     draw.fontmode = "L" if style.smooth else "1"
     left = style.size / 2
-    for part in text if style.spacing or style.quirks or style.bounce else [text]:
-        shape, font = _glyph(part, style) if len(part) == 1 else (part, face(style.font.path, style.size))
+    shaped = needs_shaping(text)
+    for part in text if (style.spacing or style.quirks or style.bounce) and not shaped else [text]:
+        shape, font = _glyph(part, style) if len(part) == 1 else (part, face(style.font.path, style.size, shaped))
         baseline = 2 * style.size + round(style.bounce * style.size * random.uniform(-1, 1))
         if style.quirks and shape in "gjpqy" and (part.isupper() or style.quirks % 3 == 0):
             baseline -= round(font.getbbox(shape, anchor="ls")[3] * (1 if part.isupper() else 0.7))
@@ -247,7 +249,9 @@ def _mask(text: str, style: TextStyle) -> Image.Image:
 
 
 def letter(text: str, style: TextStyle) -> Lettering:
-    text = text.upper() if style.font.capitals_only or style.quirks % 4 == 1 else text
+    text = (
+        text.upper() if (style.font.capitals_only and "a" in style.font.characters) or style.quirks % 4 == 1 else text
+    )
     text = " ".join("".join(c for c in text if c == " " or c in style.font.characters).split())
     letters = _mask(text, style)
     margin = style.outline + style.depth + style.shadow + round(2 * style.shadow_blur)

@@ -28,6 +28,7 @@ from drawing.paint import (
 from material import words
 from material.art import pick_art
 from material.assets import CACHE
+from material.unread_words import with_stand_ins
 from material.words import Script, glyph
 
 LINES = CACHE / "lines"
@@ -37,13 +38,18 @@ MIXES: dict[Path, dict[Script | None, float]] = {
     LINES: {"latin": 51, "hangul": 31.4, "han": 2, "cyrillic": 0.6, None: 15},
     WORLD_LINES: {
         "japanese": 42,
-        "traditional": 8,
+        "traditional": 20,
         "simplified": 9,
         "cyrillic": 12,
         "accented": 16,
         "latin": 7,
-        "segments": 2.5,
+        "segments": 3,
         "hangul": 2,
+        "greek": 3,
+        "hebrew": 1.5,
+        "arabic": 1.5,
+        "devanagari": 1,
+        "thai": 1.5,
         None: 5,
     },
 }
@@ -193,6 +199,12 @@ def _wordless_line() -> Line:
     return crop_line(image.convert("RGB"), (2, 2, size[0] - 2, size[1] - 2)), ""
 
 
+def _least_width(text: str) -> int:
+    """A frame is 2 pixels wide, and CTC needs a blank one between two stand-ins."""
+    label = with_stand_ins(text)
+    return (3 if label == text else 4) * len(label)
+
+
 def make_shard(folder: Path, shard: int) -> None:
     random.seed(f"{folder.name} {shard}")
     lines: list[Line] = []
@@ -202,7 +214,7 @@ def make_shard(folder: Path, shard: int) -> None:
             drawn = _text_lines(script) if script else [_wordless_line()]
         except OSError:  # FreeType rejects a few glyphs of the novelty fonts.
             continue
-        lines += [(pixels, text) for pixels, text in drawn if 3 * len(text) <= pixels.shape[1] <= WIDEST]
+        lines += [(pixels, text) for pixels, text in drawn if _least_width(text) <= pixels.shape[1] <= WIDEST]
     folder.mkdir(parents=True, exist_ok=True)
     partial = folder / f"{shard}.partial"
     partial.write_bytes(pickle.dumps(lines))

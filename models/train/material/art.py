@@ -74,7 +74,7 @@ def _icons() -> Iterator[tuple[Shelf, str, Image.Image]]:
     rendered = sorted((CACHE / "icons").glob("*/*.png"))
     for group, paths in (
         ("themes", random.sample(themed, 2000)),
-        ("games", random.sample(games, 1500)),
+        ("games", random.sample(games, min(1500, len(games)))),
         ("", rendered),
     ):
         for path in paths:

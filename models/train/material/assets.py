@@ -44,12 +44,25 @@ FONT_PACKAGES = [
     "fonts-motoya-l-maruberi",
     "fonts-nanum",
     "fonts-nanum-extra",
+    "fonts-noto-core",
     "fonts-unfonts-core",
     "fonts-wine",
     "xfonts-100dpi",
     "xfonts-75dpi",
     "xfonts-base",
     "xfonts-terminus",
+]
+# For the scripts that are noticed and not read.
+UNREAD_FONT_PACKAGES = [
+    "culmus",
+    "fonts-deva-extra",
+    "fonts-kacst",
+    "fonts-lohit-deva",
+    "fonts-nakula",
+    "fonts-sahadeva",
+]
+UNREAD_FONT_PACKAGES += [
+    f"fonts-tlwg-{name}-ttf" for name in ("garuda", "kinnari", "laksaman", "purisa", "sawasdee", "umpush")
 ]
 # Every file of these is tried, and kept if PP-OCR can read it.
 DISPLAY_FONT_PACKAGES = [
@@ -110,5 +123,5 @@ def files_of(packages: list[str], *suffixes: str) -> list[Path]:
 def unpack_all() -> None:
     for name in FONT_PACKAGES + DISPLAY_FONT_PACKAGES + THEME_PACKAGES + WORD_PACKAGES + ICON_PACKAGES + ART_PACKAGES:
         unpack(name)
-    for name in NAMED_ICON_PACKAGES + MORE_THEME_PACKAGES + QT_STYLE_PACKAGES + SKIN_PACKAGES:
+    for name in NAMED_ICON_PACKAGES + MORE_THEME_PACKAGES + QT_STYLE_PACKAGES + SKIN_PACKAGES + UNREAD_FONT_PACKAGES:
         unpack(name)

@@ -19,9 +19,10 @@ from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables.ttProgram import Program
 from PIL import Image, ImageDraw, ImageFont, PcfFontFile
 
-from material.assets import CACHE, DISPLAY_FONT_PACKAGES, NPM, files_of
+from material.assets import CACHE, DISPLAY_FONT_PACKAGES, NPM, UNREAD_FONT_PACKAGES, files_of
 from material.joined_fonts import joined
 from material.reference_reader import read_line
+from material.unread_words import STAND_INS
 from material.words import ALPHABET, Script
 
 Kind = Literal["plain", "display", "novelty", "pixel"]
@@ -48,6 +49,11 @@ SAMPLES: dict[Script, str] = {
     "japanese": "あ戦闘続",
     "traditional": "們體說",
     "simplified": "们设说",
+    "greek": "λξΩ",
+    "hebrew": "אש",
+    "arabic": "عش",
+    "devanagari": "कष",
+    "thai": "กฬ",
 }
 # The share of a pangram's letters that PP-OCR must read for a novelty font to count as legible.
 LEGIBLE = 0.55
@@ -65,8 +71,8 @@ class Font:
 
 
 @lru_cache(maxsize=200)
-def face(path: str, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
+def face(path: str, size: int, shaped: bool = False) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.RAQM if shaped else ImageFont.Layout.BASIC)
 
 
 def _outline(path: Path, family: str, kind: Kind | None = None) -> Font:
@@ -139,7 +145,7 @@ def _survey() -> Iterator[Font]:
     (CACHE / "fonts").mkdir(parents=True, exist_ok=True)
     for folder in sorted((NPM / "@fontsource").iterdir()):
         files = sorted((folder / "files").glob("*.woff"))
-        for subset in ("latin", "korean", "chinese-simplified", "chinese-traditional", "japanese"):
+        for subset in ("latin", "korean", "chinese-simplified", "chinese-traditional", "japanese", *STAND_INS):
             wanted = re.compile(rf"{folder.name}-{subset}-([3-9]00-normal|[47]00-italic)\.woff")
             yield from (_outline(path, folder.name) for path in files if wanted.fullmatch(path.name))
         wanted = re.compile(rf"{folder.name}-latin-[47]00-normal\.woff")
@@ -147,6 +153,12 @@ def _survey() -> Iterator[Font]:
         yield from (_outline(path, folder.name) for path in whole if path)
     for path in files_of(["fonts-motoya-l-cedar", "fonts-motoya-l-maruberi"], ".ttf"):
         yield _outline(path, f"motoya-{path.stem}")
+    for path in files_of(["fonts-noto-core"], ".ttf"):
+        if re.match(r"Noto\w*(Hebrew|Arabic|Devanagari|Thai)", path.name):
+            yield _outline(path, path.stem.split("-")[0], "plain")
+    for path in files_of(UNREAD_FONT_PACKAGES, ".ttf", ".otf"):
+        font = _outline(path, re.sub(r"-.*", "", path.stem), "plain")
+        yield replace(font, characters=frozenset(c for c in font.characters if not (c.isascii() and c.isalpha())))
     for path in files_of(["fonts-dseg"], ".ttf"):
         if path.name.startswith(("DSEG7Classic", "DSEG7Modern")):
             yield replace(_outline(path, SEGMENTS, "plain"), characters=frozenset("0123456789.:-"))
@@ -182,6 +194,11 @@ def _survey() -> Iterator[Font]:
     yield from filter(_is_legible, novelties)
 
 
+def _draws_boxes(font: Font, sample: str) -> bool:
+    """Some fonts claim a script, and have one box for all its letters."""
+    return len({bytes(face(font.path, 20).getmask(character)) for character in sample}) == 1
+
+
 @cache
 def _families() -> dict[tuple[Script, Kind], list[list[Font]]]:
     if not CATALOGUE.exists():
@@ -191,7 +208,7 @@ def _families() -> dict[tuple[Script, Kind], list[list[Font]]]:
         if font.family == SEGMENTS:
             grouped["segments", font.kind][font.family].append(font)
         for script, sample in SAMPLES.items():
-            if font.characters >= set(sample):
+            if font.characters >= set(sample) and not (script in STAND_INS and _draws_boxes(font, sample)):
                 grouped[script, font.kind][font.family].append(font)
     return {key: list(families.values()) for key, families in grouped.items()}
 

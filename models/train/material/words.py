@@ -12,7 +12,10 @@ from typing import Literal
 
 from material.assets import ART_PACKAGES, DEBIAN, WORD_PACKAGES, files_of
 
-Script = Literal["latin", "hangul", "han", "cyrillic", "accented", "japanese", "traditional", "simplified", "segments"]
+Script = (
+    Literal["latin", "hangul", "han", "cyrillic", "accented", "japanese", "traditional", "simplified", "segments"]
+    | Literal["greek", "hebrew", "arabic", "devanagari", "thai"]
+)
 
 LATIN = " " + string.digits + string.ascii_letters + string.punctuation.replace("`", "") + "£€¥₩©°×·"
 ACCENTED = "àáâãäåçèéêëìíîïñòóôõöøùúûüßÀÁÂÄÅÇÈÉÊÍÑÓÖØÚÜ¿¡"

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from functools import cache
 
-from material import words
+from material import unread_words, words
 from material.assets import DEBIAN
 from material.words import Script, excerpt, number, translations
 
@@ -26,7 +26,8 @@ ACCENTED = _in_both_cases(
 CYRILLIC = _in_both_cases(_between("а", "я") + "ёєіїґўђјљњћџ")
 KANA = _between("ぁ", "ん").replace("ゐゑ", "") + _between("ァ", "ヶ").replace("ヰヱ", "") + "ー々"
 MARKS = "、。「」『』【】・«»"
-ALPHABET = "".join(dict.fromkeys(words.ALPHABET + ACCENTED + CYRILLIC + KANA + MARKS))
+STAND_INS = "".join(unread_words.STAND_INS.values())
+ALPHABET = "".join(dict.fromkeys(words.ALPHABET + ACCENTED + CYRILLIC + KANA + MARKS + STAND_INS))
 
 CATALOGUES: dict[Script, tuple[str, ...]] = {
     "japanese": ("ja",),
@@ -47,12 +48,12 @@ def is_han(character: str) -> bool:
 
 def as_label(text: str) -> str:
     """Full-width letters, digits and signs are read as the usual ones."""
-    return unicodedata.normalize("NFKC", text.replace("〜", "~"))
+    return unread_words.with_stand_ins(unicodedata.normalize("NFKC", text.replace("〜", "~")))
 
 
 @cache
 def _messages(language: str) -> list[str]:
-    known = set(ALPHABET)
+    known = set(ALPHABET) - set(STAND_INS)
     texts = (unicodedata.normalize("NFC", text) for text in translations((language,), True))
     return [text for text in texts if not text.isascii() and all(c in known or is_han(c) for c in as_label(text))]
 
@@ -115,6 +116,8 @@ def phrase(script: Script, length: int) -> str:
     """About `length` Latin letters' worth of text."""
     if script == "segments":
         return re.sub(r"[^\d.:-]", "", number()) or "0"
+    if script in unread_words.CATALOGUES:
+        return unread_words.phrase(script, length)
     if script not in CATALOGUES:
         return words.phrase(script, length)
     is_dense = script in DENSE
