@@ -3,7 +3,7 @@ import { area, centre, contains, grow, intersect, type Size, shareInside, whole 
 import { inReadingOrder } from '../src/core/reading-order.ts';
 import type { Region } from '../src/core/vision.ts';
 import type { Box } from './detect/box.ts';
-import { DOUBTFUL_BELOW, type Reading, WORDED } from './read/recogniser.ts';
+import { DOUBTFUL_BELOW, FOREIGN, type Reading, WORDED } from './read/recogniser.ts';
 
 export interface Line extends Box, Reading {}
 
@@ -30,7 +30,8 @@ const SURE_PLATE = 0.75;
 /** Under lines that lie apart there may be a card, which is a control, or only a panel. */
 const SURE_CARD = 0.85;
 
-const lettersOf = ({ text }: Line): number => [...text].filter((character) => WORDED.test(character)).length;
+const lettersOf = ({ text, script }: Line): number =>
+  [...text].filter((character) => WORDED.test(character) || (script && character === FOREIGN)).length;
 
 export function isBelieved(line: Line): boolean {
   const letters = lettersOf(line);
@@ -48,7 +49,8 @@ function regionOf({ kind, bounds, score }: Box, lines: readonly Line[]): Region 
   const text = ordered.map((line) => line.text);
   const otherReadings = ordered.flatMap(({ others = [] }, at) => others.map((other) => text.with(at, other).join(' ')));
   const plain = { kind, text: text.join(' '), bounds, score: Math.round(score * 100) / 100 };
-  const region = otherReadings.length > 0 ? { ...plain, otherReadings } : plain;
+  const script = lines.find((line) => line.script)?.script;
+  const region = { ...plain, ...(otherReadings.length > 0 && { otherReadings }), ...(script && { script }) };
   return lines.some((line) => line.certainty < DOUBTFUL_BELOW) ? { ...region, doubtful: true } : region;
 }
 

@@ -65,10 +65,10 @@ export async function accuracy(corpus: Corpus): Promise<Row[]> {
   });
   const { reach, iconFit, captions: read, clutter } = corpus.score(ours);
   return [
-    atLeast(`reach, ${ours.length} game frames`, reach ?? 0, 97, '%'),
+    atLeast(`reach, ${ours.length} game frames`, reach ?? 0, 99, '%'),
     atLeast('iconFit', iconFit ?? 0, 85, '%'),
-    atMost('clutter', clutter ?? 0, 8),
-    atLeast('captions', read ?? 0, 90, '%'),
+    atMost('clutter', clutter ?? 0, 6),
+    atLeast('captions', read ?? 0, 98, '%'),
     ...[...new Set(ours.map(gameOf))].map((game) => {
       const isOfGame = (frame: Frame): boolean => gameOf(frame) === game;
       return captions(game, ours.filter(isOfGame), paddle.filter(isOfGame));

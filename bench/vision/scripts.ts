@@ -12,7 +12,11 @@ const FONTS: Readonly<Record<string, readonly string[]>> = {
   ja: ['IPAGothic', 'IPAPGothic', 'IPAPMincho'],
   zh_TW: ['WenQuanYi Zen Hei'],
   zh_CN: ['WenQuanYi Zen Hei'],
-  ...Object.fromEntries(['ru', 'uk', 'pl', 'cs', 'tr'].map((language) => [language, ['DejaVu Sans', 'DejaVu Serif']])),
+  ...Object.fromEntries(
+    ['ru', 'uk', 'pl', 'cs', 'tr', 'el'].map((language) => [language, ['DejaVu Sans', 'DejaVu Serif']]),
+  ),
+  he: ['DejaVu Sans'],
+  ar: ['DejaVu Sans'],
 };
 const SIZES = [14, 16, 18, 22];
 const INKS = [
@@ -42,7 +46,7 @@ export async function benchScripts(seed: number, verbose: boolean): Promise<Row[
   const rows: Row[] = [];
   for (const [language, fonts] of Object.entries(FONTS)) {
     const captions = captionsOf(language, seed % 2).slice(0, FRAMES * COLUMNS * ROWS);
-    let [right, silent] = [0, 0];
+    let [right, silent, named] = [0, 0, 0];
     for (let frame = 0; frame * COLUMNS * ROWS < captions.length; frame++) {
       const shown = captions.slice(frame * COLUMNS * ROWS, (frame + 1) * COLUMNS * ROWS);
       const [size = 0, [fill, ink] = INKS[0]] = [
@@ -60,12 +64,19 @@ export async function benchScripts(seed: number, verbose: boolean): Promise<Row[
         const [read, isDoubtful] = [hits.map(({ text }) => text).join(' '), hits.some(({ doubtful }) => doubtful)];
         const isRight = squash(read) === squash(caption);
         right += Number(isRight);
+        named += Number(hits.some(({ script }) => script));
         silent += Number(!isRight && !isDoubtful && read !== '');
         if (verbose && !isRight) console.log(language, size, caption, '→', read, isDoubtful ? 'doubtful' : '');
       }
     }
     const share = (count: number): string => `${Math.round((1000 * count) / captions.length) / 10}%`;
-    rows.push({ language, captions: captions.length, right: share(right), 'wrong and not doubtful': share(silent) });
+    rows.push({
+      language,
+      captions: captions.length,
+      right: share(right),
+      'wrong and not doubtful': share(silent),
+      'named as an unread script': share(named),
+    });
   }
   return rows;
 }

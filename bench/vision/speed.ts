@@ -87,7 +87,7 @@ export async function speed(corpus: Corpus): Promise<Row[]> {
       ),
     ];
     const figures = [
-      ...comparison(`first parse, ${frames.length} frames of 720p`, first, peerFirst, 2.5),
+      ...comparison(`first parse, ${frames.length} frames of 720p`, first, peerFirst, 4),
       ...comparison('second look, same pixels', still, peerFirst, 10),
       ...comparison(`second look, scenery moved, ${pairs.length} pairs`, moving, peerMoving, 10),
     ];

@@ -11,10 +11,12 @@ export const DRAWN_ROLES = [
   'combobox',
   'textbox',
   'scrollbar',
+  'listitem',
 ] as const satisfies readonly Role[];
 export type DrawnRole = (typeof DRAWN_ROLES)[number];
 
-export type DrawnState = 'checked' | 'unchecked';
+/** Here `doubtful` is about the label. */
+export type DrawnState = 'checked' | 'unchecked' | 'selected' | 'disabled' | 'doubtful';
 
 /** The meanings that a wordless symbol can have. */
 export const ICONS = `

@@ -1,6 +1,7 @@
 // The ports that vision/ implements.
 import type { Appearance } from './appearance.ts';
 import type { Rect, Size } from './geometry.ts';
+import type { UnreadScript } from './look/unread-scripts.ts';
 
 /** RGBA, 4 bytes a pixel, rows unpadded. Never changed once it has been handed on. */
 export interface Picture extends Size {
@@ -17,6 +18,8 @@ export interface Region extends Appearance {
   readonly score: number;
   /** Present when the text may be misread. */
   readonly doubtful?: true;
+  /** The script of a text that could not be read. */
+  readonly script?: UnreadScript;
   /** What else the recogniser found that the text may be, likeliest first. */
   readonly otherReadings?: readonly string[];
 }

@@ -113,9 +113,26 @@ test('a missing icon is explained, and is not gone while a symbol has no name', 
   expect([absence(SCREEN), absence(SCREEN.slice(0, -1))]).toEqual(['unknown', 'absent']);
 });
 
+test('a text in a script that is not read is not gone from pixels, unless a recogniser was named', () => {
+  const look = lookOf(SCREEN, { silent: [whole({ width: 800, height: 600 })] });
+  const absence = (lang?: string) =>
+    judgeAbsence({} as Vision, { text: 'กำลังโหลด' }, { ...look, options: { ...look.options, lang } }, undefined);
+  expect(absence()).toEqual({ kind: 'unknown', why: expect.stringContaining('--lang thai') });
+  expect(absence('thai').kind).toBe('absent');
+});
+
 const looking = (appearance: Appearance) => ({ ...region(1, 'control', '', box(0, 0, 20, 20)), appearance });
 
-test('a state that is not sure is unknown, and so is any other than checked', () => {
+test('a greyed control is disabled and not enabled', () => {
+  const greyed = looking({ states: ['disabled'] });
+  expect((['disabled', 'enabled', 'selected'] as const).map((state) => holdsState(greyed, state))).toEqual([
+    true,
+    false,
+    undefined,
+  ]);
+});
+
+test('a state that a region does not list is unknown', () => {
   const [off, unsure] = [looking({ role: 'checkbox', states: ['unchecked'] }), looking({ role: 'checkbox' })];
   expect((['checked', 'unchecked', 'enabled'] as const).map((state) => holdsState(off, state))).toEqual([
     false,

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import card from '../../models/classifier.json' with { type: 'json' };
 import { DRAWN_ROLES, ICONS } from '../../src/core/appearance.ts';
+import { withLabels } from '../../src/core/layout/region-labels.ts';
 import type { Region } from '../../src/core/vision.ts';
 import { withAppearances } from '../../vision/classify/appearances.ts';
 import type { Odds } from '../../vision/classify/classifier.ts';
 import { createClassifier } from '../../vision/classify/classifier.ts';
+import { withListRows, withTabRows } from '../../vision/classify/peers.ts';
 import { hasThumb } from '../../vision/classify/shapes.ts';
 import { createReader } from '../../vision/reader.ts';
 import { box } from '../unit/support.ts';
@@ -26,7 +28,7 @@ const slider = (y: number, label: string, at: number): string =>
 
 test('the names in the code are those of the model', () =>
   expect([card.role, card.icon]).toEqual([
-    ['control', ...DRAWN_ROLES],
+    ['control', ...DRAWN_ROLES.filter((role) => role !== 'listitem')],
     ['none', ...ICONS],
   ]));
 
@@ -45,6 +47,69 @@ test.each([1, 2])('an options screen has roles, states, labels and positions at 
     { role: 'slider', label: 'Brightness', position: expect.closeTo(0.2, 1) },
     { role: 'button', text: 'Back' },
   ]);
+});
+
+const statesIn = async (parts: string[]) => (await controlsIn(parts)).map(({ states }) => states?.join() ?? '');
+
+test('a greyed caption among bright ones is disabled, and a highlighted one or a dim choice is not', async () => {
+  const entry = (row: number, caption: string, ink = '#fff', fill = '#2f6fd0'): string =>
+    plate(box(200, 60 + 60 * row, 240, 46), fill) +
+    words(caption, 320, 90 + 60 * row, 20, `fill="${ink}" text-anchor="middle"`);
+  const menu = (last: string): string[] => [entry(0, 'The Meadow'), entry(1, 'The Forest'), last];
+  expect(await statesIn(menu(entry(2, 'The Caves', '#999', '#555')))).toEqual(['', '', 'disabled']);
+  expect(await statesIn(menu(entry(2, 'The Caves', '#fff', '#f0c090')))).toEqual(['', '', '']);
+  const choices = [entry(0, 'Easy'), entry(1, 'Normal', '#999', '#555'), entry(2, 'Hard', '#999', '#555')];
+  expect(await statesIn(choices)).toEqual(['', '', '']);
+});
+
+test('the one tab that differs from its row is selected, unless another is hovered', async () => {
+  const places = [0, 1, 2, 3].map((index) => box(20 + 100 * index, 20, 100, 34));
+  const tabs = places.map(
+    (bounds, index): Region => ({ kind: 'control', text: 'Video', bounds, score: 1, role: index ? 'tab' : 'button' }),
+  );
+  const statesWith = async (...fills: (string | undefined)[]) =>
+    withTabRows(await draw(places.map((place, index) => plate(place, fills[index]))), tabs).map(
+      ({ role, states = [] }) => [role, ...states].join(' '),
+    );
+  expect(await statesWith('#e08020')).toEqual(['tab selected', 'tab', 'tab', 'tab']);
+  expect(await statesWith('#e08020', undefined, '#4f8ff0')).toEqual(['tab', 'tab', 'tab', 'tab']);
+});
+
+test('bare text beside tabs is the selected one if it opens onto the page, and is a heading otherwise', async () => {
+  const places = [1, 2, 3].map((index) => box(20 + 100 * index, 20, 100, 34));
+  const regions: Region[] = [
+    { kind: 'text', text: 'General', bounds: box(40, 29, 70, 16), score: 1 },
+    ...places.map((bounds): Region => ({ kind: 'control', text: 'Video', bounds, score: 1, role: 'tab' })),
+  ];
+  const statesWith = async (...parts: string[]) =>
+    withTabRows(await draw([...places.map((place) => plate(place)), words('General', 40, 43), ...parts]), regions).map(
+      ({ states = [] }) => states.join(),
+    );
+  expect(await statesWith('<path d="M22 54V19H120" fill="none" stroke="#fff" stroke-width="2"/>')).toEqual([
+    'selected',
+    '',
+    '',
+    '',
+  ]);
+  expect(await statesWith(plate(places[2] ?? SQUARE, '#e08020'))).toEqual(['', '', '', '']);
+});
+
+test('a control says so if its label is doubtful', () => {
+  const label: Region = { kind: 'text', text: 'Musik', bounds: box(40, 12, 60, 16), score: 1, doubtful: true };
+  const [checkbox] = withLabels([
+    { kind: 'control', role: 'checkbox', states: ['checked'], text: '', bounds: SQUARE, score: 1 },
+    label,
+  ]);
+  expect(checkbox).toMatchObject({ label: 'Musik', states: ['checked', 'doubtful'] });
+});
+
+test('rows that end at a scrollbar are list items, and the same rows without one are not', () => {
+  const rows = [0, 1, 2, 3].map(
+    (row): Region => ({ kind: 'control', text: 'Save', bounds: box(20, 20 + 30 * row, 200, 30), score: 1 }),
+  );
+  const bar: Region = { kind: 'control', role: 'scrollbar', text: '', bounds: box(222, 20, 14, 120), score: 1 };
+  expect(withListRows([...rows, bar]).map(({ role }) => role)).toEqual([...rows.map(() => 'listitem'), 'scrollbar']);
+  expect(withListRows(rows)).toEqual(rows);
 });
 
 test('a conventional symbol has a name, and another picture has none', async () => {

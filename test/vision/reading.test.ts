@@ -5,8 +5,10 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { merge } from '../../src/core/look/merge.ts';
 import { withTreeIcons } from '../../src/core/look/tree-icons.ts';
+import { notesOnScripts } from '../../src/core/look/unread-scripts.ts';
 import { matches } from '../../src/core/select/selector.ts';
 import { readAppWords } from '../../vision/read/app-words.ts';
+import { gapsLikeItsBar } from '../../vision/read/gaps.ts';
 import { asPhrase, phrasesIn } from '../../vision/read/phrases.ts';
 import { createReader } from '../../vision/reader.ts';
 import { box, region } from '../unit/support.ts';
@@ -37,6 +39,19 @@ describe('with no option', { timeout: 60_000 }, () => {
     expect(await textsIn(await menu(captions))).toEqual(captions);
   });
 
+  it.each([
+    ['Greek', ['Νέο παιχνίδι', 'Ρυθμίσεις', 'Έξοδος']],
+    ['Arabic', ['لعبة جديدة', 'الإعدادات']],
+    ['Hebrew', ['משחק חדש', 'הגדרות']],
+  ])('names %s, which it cannot read, and still reads the rest', async (script, captions) => {
+    const regions = await reader.detect(await menu([...captions, 'Credits']));
+    expect(regions.filter(({ text }) => text).map((each) => [each.script, each.doubtful ?? each.text])).toEqual([
+      ...captions.map(() => [script, true]),
+      [undefined, 'Credits'],
+    ]);
+    expect(notesOnScripts(regions)).toEqual([expect.stringContaining(`${script} text is not read`)]);
+  });
+
   it('matches a word that both alphabets draw alike in either spelling, and no other word', async () => {
     const items = merge([], await reader.detect(await menu(['СТАРТ', 'Выход'])));
     expect(['СТАРТ', 'CTAPT', 'START'].map((text) => matches(items, { text }).length)).toEqual([1, 1, 0]);
@@ -48,6 +63,15 @@ describe('with no option', { timeout: 60_000 }, () => {
     );
     expect((await reader.detect(await draw(lines))).filter(({ text }) => text === '')).toEqual([]);
   });
+});
+
+it("a blank as wide as the gaps of a menu bar parts two entries, and a caption's own space does not", async () => {
+  const entries = Object.entries({ File: 10, Edit: 50, View: 92, 'Go to': 140, Help: 194 });
+  const picture = await draw(entries.map(([text, x]) => words(text, x, 21, 14)));
+  const [merged, spaced] = [box(50, 9, 76, 13), box(140, 9, 40, 13)];
+  const lines = [box(10, 9, 27, 13), merged, spaced, box(194, 9, 32, 13)];
+  expect([merged, spaced].map((line) => gapsLikeItsBar(picture, line, lines).length)).toEqual([1, 0]);
+  expect(gapsLikeItsBar(picture, merged, [merged])).toEqual([]);
 });
 
 describe("an app's words", () => {

@@ -5,6 +5,7 @@ import { hasNoWord, withLabels } from '../../src/core/layout/region-labels.ts';
 import type { Picture, Region } from '../../src/core/vision.ts';
 import { surfaceOf } from '../compare/surface.ts';
 import type { Classifier, Odds } from './classifier.ts';
+import { withDisabled, withListRows, withTabRows } from './peers.ts';
 import { hasThumb } from './shapes.ts';
 import { isUpright } from './view.ts';
 
@@ -126,13 +127,13 @@ function unlessLoneRadio(region: Region, _: number, regions: readonly Region[]):
   return role === 'radio' && !regions.some(isNext) ? plain : region;
 }
 
-/** A text whose box takes in the checkbox before it starts with what OCR makes of the tick. */
+/** A text whose box takes in the checkbox before it starts with what OCR makes of the tick, or of the box's edge. */
 function withoutTick(region: Region, _: number, regions: readonly Region[]): Region {
   const startsInBox = ({ role, bounds }: Region): boolean =>
     isToggle(role) &&
     onOneLine(bounds, region.bounds) &&
     bounds.x <= region.bounds.x + 2 &&
-    region.bounds.x < bounds.x + bounds.width - 2;
+    region.bounds.x < bounds.x + bounds.width + (/^[\]|)]/.test(region.text) ? 2 : -2);
   return region.kind === 'text' && /^\S \p{L}/u.test(region.text) && regions.some(startsInBox)
     ? { ...region, text: region.text.slice(2) }
     : region;
@@ -191,8 +192,9 @@ export async function withAppearances(
     const own = byControl.get(regions[index] ?? region);
     return own ? likeItsColumn(region, own, described) : region;
   });
-  return withLabels(grouped.map(unlessLoneRadio).map(withoutTick))
+  const labelled = withLabels(grouped.map(unlessLoneRadio).map(withoutTick))
     .map(unlessUnlabelled)
     .map(unlessLoneTab)
     .map(unlessStepper);
+  return withDisabled(picture, withListRows(withTabRows(picture, labelled)));
 }

@@ -78,6 +78,7 @@ export function handingOver({ first, world, chinese, lexicon }: Recognisers): Re
       if (foreign === 0 && (isSure || isSpeck)) return own;
 
       const second = await world.read(picture, line, earlier);
+      if (second.script && !isSure) return second;
       const hasGaps = second.text.includes(FOREIGN);
       const isKorean = countOf(own.text, HANGUL) > foreign && (hasGaps || second.confidence < own.confidence);
       if (isKorean) return foreign > 0 ? { ...own, certainty: 0 } : own;

@@ -20,6 +20,7 @@ import { openPaddleRecogniser, type PaddleFiles } from './paddle-recogniser.ts';
 import { phrasesIn } from './phrases.ts';
 import type { Recogniser } from './recogniser.ts';
 import { remembering } from './remembering.ts';
+import { noticingScripts } from './unread.ts';
 import { openWorldNetwork } from './world-recogniser.ts';
 
 function paddle(files: () => PaddleFiles, hint: string): Recogniser {
@@ -65,7 +66,7 @@ export function createLanguages(modelsFolder: string): Languages {
     const phrases = phrasesIn(words);
     const all = {
       first: ctcRecogniser(networks.first, lexicon, phrases),
-      world: ctcRecogniser(networks.world, wide, phrases),
+      world: noticingScripts(ctcRecogniser(networks.world, wide, phrases)),
       chinese,
       lexicon,
     };

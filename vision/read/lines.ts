@@ -1,8 +1,9 @@
 // Reading the lines of one picture. Lines that were sure tell which script the others are likely in.
+import type { Rect } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import type { Box } from '../detect/box.ts';
 import { isBelieved, type Line } from '../regions.ts';
-import { cutAtGaps } from './gaps.ts';
+import { cutAtGaps, gapsLikeItsBar } from './gaps.ts';
 import { HAN, KANA, WORLD_LETTER } from './handing-over.ts';
 import type { Language } from './languages.ts';
 import { DOUBTFUL_BELOW, FOREIGN, type Recogniser } from './recogniser.ts';
@@ -12,10 +13,11 @@ const LEAST_WITNESSES = 2;
 
 const isSure = (line: Line): boolean => isBelieved(line) && line.certainty >= DOUBTFUL_BELOW;
 
-async function readBox(picture: Picture, box: Box, recogniser: Recogniser): Promise<Line[]> {
+async function readBox(picture: Picture, box: Box, all: readonly Rect[], recogniser: Recogniser): Promise<Line[]> {
   const line = { ...box, ...(await recogniser.read(picture, box.bounds)) };
   const pieces: Line[] = [];
-  for (const bounds of line.gaps && isBelieved(line) ? cutAtGaps(box.bounds, line.gaps) : [])
+  const gaps = isBelieved(line) ? (line.gaps ?? gapsLikeItsBar(picture, box.bounds, all)) : [];
+  for (const bounds of gaps.length > 0 ? cutAtGaps(box.bounds, gaps) : [])
     pieces.push({ ...box, bounds, ...(await recogniser.read(picture, bounds)) });
   // A gap may also be letters that could not be read, and the pieces are then no better.
   return pieces.length > 1 && pieces.every(isSure) ? pieces : [line];
@@ -27,7 +29,8 @@ export async function readLines(
   { main, world, chinese }: Language,
 ): Promise<Line[]> {
   const lines: Line[] = [];
-  for (const box of boxes) lines.push(...(await readBox(picture, box, main)));
+  const places = boxes.map(({ bounds }) => bounds);
+  for (const box of boxes) lines.push(...(await readBox(picture, box, places, main)));
   const count = (test: (line: Line) => boolean): number => lines.filter((line) => isSure(line) && test(line)).length;
   const isSimplified =
     count((line) => line.isSimplified === true) >= LEAST_WITNESSES && count(({ text }) => KANA.test(text)) === 0;

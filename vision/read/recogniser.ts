@@ -1,4 +1,5 @@
 import { grow, intersect, type Rect, whole } from '../../src/core/geometry.ts';
+import type { UnreadScript } from '../../src/core/look/unread-scripts.ts';
 import type { Picture } from '../../src/core/vision.ts';
 
 export interface Gap {
@@ -16,6 +17,8 @@ export interface Reading {
   readonly others?: readonly string[];
   /** PP-OCR has read it, and the second recogniser could not. */
   readonly isSimplified?: boolean;
+  /** The script of its `FOREIGN` characters, if that is one which is only noticed. */
+  readonly script?: UnreadScript;
   /** Stretches with no letters that are far wider than a space, in pixels from the line's left end. */
   readonly gaps?: readonly Gap[];
 }

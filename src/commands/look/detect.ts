@@ -5,6 +5,7 @@ import type { Size } from '../../core/geometry.ts';
 import { areaInFrame, itemsIn } from '../../core/look/area.ts';
 import { factsOf } from '../../core/look/facts.ts';
 import { regionItem } from '../../core/look/merge.ts';
+import { notesOnScripts } from '../../core/look/unread-scripts.ts';
 import type { Region } from '../../core/vision.ts';
 import { counted, fields, lines } from '../../core/wording.ts';
 import { lookOptions } from '../../engine/look/looks.ts';
@@ -52,6 +53,7 @@ export const detect = command({
   render: ({ width, height, regions, image }) =>
     lines(
       fields(`${width}x${height}`, counted(regions.length, 'region'), image && `image: ${image}`),
+      notesOnScripts(regions).map((note) => `note: ${note}`),
       regions.map(({ text, doubtful, states = [], score: _unlisted, ...region }, index) => {
         const all = doubtful ? [...states, 'doubtful' as const] : states;
         return `${index + 1} ${factsOf({ ...region, source: 'vision', name: text, states: all })}`;

@@ -6,6 +6,7 @@ import { itemsIn } from '../look/area.ts';
 import { describe, Family, type Item, isRegion, type Look, type RegionItem, scaleOf, shownRole } from '../look/look.ts';
 import { describeMiss, isCloseMiss } from '../look/template.ts';
 import { isNearMiss } from '../look/text-match.ts';
+import { adviceOn, unreadScriptIn } from '../look/unread-scripts.ts';
 import type { Vision } from '../operation.ts';
 import { anchorsOf, matches, type Selector } from '../select/selector.ts';
 import { has, isContainer, isRow } from '../vocabulary.ts';
@@ -41,6 +42,9 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
   if (now.silent.length === 0 && selector.image === undefined) return { kind: 'absent', looks: 1 };
 
   const text = selector.text ?? selector.contains;
+  const script =
+    now.silent.length > 0 && now.options.lang === undefined && unreadScriptIn(text ?? selector.regex ?? '');
+  if (script) return { kind: 'unknown', why: adviceOn(script) };
   const inScope = selector.region !== undefined && now.area ? itemsIn(now.items, now.area) : now.items;
   const doubts = inScope.filter((item) => text !== undefined && has(item, 'doubtful') && isNearMiss(text, item.name));
   const [before, after] = [earlier?.picture, now.picture];

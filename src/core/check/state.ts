@@ -1,4 +1,4 @@
-import { isToggle, looksChecked } from '../appearance.ts';
+import { type DrawnState, isToggle, looksChecked } from '../appearance.ts';
 import { controlNamedBy } from '../layout/region-labels.ts';
 import { type Item, isRegion } from '../look/look.ts';
 import { has, isCheckable, oneOf } from '../vocabulary.ts';
@@ -33,6 +33,9 @@ export const canBeOn = (item: Item): boolean =>
 
 function regionHolds({ appearance }: Item, question: Question): boolean | undefined {
   if (question === 'offscreen') return false;
+  const shows = (state: DrawnState): true | undefined => appearance?.states?.includes(state) || undefined;
+  if (question === 'selected' || question === 'disabled') return shows(question);
+  if (question === 'enabled') return shows('disabled') && false;
   const isChecked = looksChecked(appearance);
   if (isChecked === undefined || (question !== 'checked' && question !== 'unchecked')) return undefined;
   return isChecked === (question === 'checked');
@@ -42,7 +45,7 @@ function regionHolds({ appearance }: Item, question: Question): boolean | undefi
 export const subjectOf = (items: readonly Item[], item: Item, question: Question | undefined): Item =>
   question === 'checked' || question === 'unchecked' ? controlNamedBy(items, item, canBeOn) : item;
 
-/** Undefined where it cannot be known: pixels show that a region is there, and at most whether it is checked. */
+/** Undefined where it cannot be known: pixels show that a region is there, and at most the states that it lists. */
 export function holdsState(item: Item, question: Question): boolean | undefined {
   if (question === 'visible') return !has(item, 'offscreen');
   if (isRegion(item)) return regionHolds(item, question);

@@ -4,6 +4,7 @@ import { centre, gap, onOneLine, type Rect, shareInside } from '../geometry.ts';
 import { type Item, isRegion, type RegionItem } from '../look/look.ts';
 import { regionItem } from '../look/merge.ts';
 import type { Region } from '../vision.ts';
+import { has } from '../vocabulary.ts';
 import { Labels } from './labels.ts';
 
 /** In heights of the text: how far a label may be. A row of settings has its name and its control at opposite ends. */
@@ -17,13 +18,14 @@ const STEPPER_PARTS = 3;
 /** A text that lies this far inside a control is its content, and a control this far inside a text is a part of it. */
 const INSIDE = 0.3;
 
-/** The recogniser makes one letter out of many a symbol or tick. */
-export const hasNoWord = (text: string): boolean => /^[^\p{L}\p{N}]*[A-Za-z0-9]?[^\p{L}\p{N}]*$/u.test(text);
+/** The recogniser makes one letter out of many a symbol or tick. It writes U+FFFD for a letter that it cannot read. */
+export const hasNoWord = (text: string): boolean =>
+  /^[^\p{L}\p{N}]*[A-Za-z0-9]?[^\p{L}\p{N}]*$/u.test(text) && !text.includes('\ufffd\ufffd');
 
 /** A slider's "70%" is its value. */
 const canName = ({ name }: Item): boolean =>
   name.length <= LONGEST_LABEL &&
-  /\p{L}.*\p{L}|[\p{Script=Han}\p{Script=Hangul}]/u.test(name) &&
+  /[\p{L}\ufffd].*[\p{L}\ufffd]|[\p{Script=Han}\p{Script=Hangul}]/u.test(name) &&
   !/^\d+\s?\p{L}{1,3}$/u.test(name);
 
 const overlaps = (a: Rect, b: Rect): boolean => Math.max(shareInside(a, b), shareInside(b, a)) >= INSIDE;
@@ -149,8 +151,11 @@ export function withLabels(regions: readonly Region[]): Region[] {
   const labels = labelsAmong(items);
   return regions.map((region, index) => {
     const item = items[index];
-    const label = item && labels.get(item)?.name.replace(/\s*:$/, '');
-    return label ? { ...region, label } : region;
+    const text = item && labels.get(item);
+    if (!text) return region;
+    const labelled = { ...region, label: text.name.replace(/\s*:$/, '') };
+    const isInDoubt = has(text, 'doubtful') && !region.doubtful;
+    return isInDoubt ? { ...labelled, states: [...(region.states ?? []), 'doubtful'] } : labelled;
   });
 }
 

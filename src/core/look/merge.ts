@@ -25,7 +25,7 @@ export function regionItem(region: Region, number: number): RegionItem {
     bounds: region.bounds,
     visible: region.bounds,
     ...(region.otherReadings && { otherReadings: region.otherReadings }),
-    ...((role ?? label) && { appearance: { role, states, icon, label, position } }),
+    ...((role ?? label ?? states) && { appearance: { role, states, icon, label, position } }),
   };
 }
 

@@ -11,6 +11,7 @@ import { keptTree, type TreeLook } from './kept-tree.ts';
 import { type Item, type Look, type LookOptions, labelOf, scaleOf } from './look.ts';
 import { merge } from './merge.ts';
 import { withTreeIcons } from './tree-icons.ts';
+import { notesOnScripts } from './unread-scripts.ts';
 
 const REQUESTED: Silence = { kind: 'window', cause: 'requested', reason: 'pixels were asked for' };
 
@@ -86,7 +87,6 @@ export async function observe(op: Operation, listed: Window, options: LookOption
   const isLeaf = (item: Item): boolean => item.handle !== undefined && leafHandles.has(item.handle);
   const silent = silence.kind === 'window' ? [frame] : elements.filter(isLeaf).flatMap((item) => item.visible ?? []);
 
-  const notes: string[] = [];
   let unknown = tree.kind === 'unknown' ? `the tree failed: ${tree.why}` : tree.kind === 'known' ? tree.cut : undefined;
   let regions: Region[] = [];
   if (silent.length > 0 && options.mode === 'tree') {
@@ -120,6 +120,7 @@ export async function observe(op: Operation, listed: Window, options: LookOption
     }
     unknown ??= picture?.missing;
   }
+  const notes = notesOnScripts(regions);
   if (window.minimized && !unknown) notes.push('the window is minimized');
   if (window.whyNotCaptured && unknown !== window.whyNotCaptured) notes.push(window.whyNotCaptured);
 
