@@ -118,6 +118,15 @@ test('new words with no straight outline are a dialog if they are a question and
   expect(await verdictOn(screen, withAnswers('HP 3', 'MP 12'))).toBeUndefined();
 });
 
+test('another name on a card is refused, though the card is detected as one control around its button', async () => {
+  const card = (name: string): Thing[] => [
+    { svg: plate(box(230, 90, 150, 140), '#30384c') + words(name, 250, 150) },
+    control('Unlock', SPEND),
+    { svg: '', item: ['control', name, box(230, 90, 190, 140)] },
+  ];
+  expect(await verdictOn(card('Red Potion'), card('Boots'))).toMatchObject({ check: 'context' });
+});
+
 describe('the verdict refuses', () => {
   test('one digit above or below the target', async () => {
     expect(await verdictOn(OFFER, dialog('This will cost 80 gems.', 'Closes in 15s'))).toMatchObject({

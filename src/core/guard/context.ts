@@ -94,6 +94,12 @@ const hasPassedBy = (vision: Comparer, evidence: Evidence, { text, side, bounds 
   !isOnMovingGround(vision, evidence, grow(aim.bounds, aim.bounds.height)) &&
   !hasNewMark(vision, evidence, bounds);
 
+/** The letters at the cut may be misread. */
+function isPartOf(part: string, text: string): boolean {
+  const middle = lettersOf(part).slice(2, -2);
+  return middle.length > 1 && lettersOf(text).includes(middle);
+}
+
 /** A tooltip may lie across one end of another button, whose other end is then as it was. */
 const isHalfCovered = (vision: Comparer, { before, after }: Evidence, { text, side, bounds, item }: Clue): boolean =>
   item.role === 'control' &&
@@ -101,7 +107,7 @@ const isHalfCovered = (vision: Comparer, { before, after }: Evidence, { text, si
   !hasDigits(text) &&
   piecesOf(after.items).some(
     (rest) =>
-      isWorded(rest) &&
+      isPartOf(rest.text, text) &&
       rest.bounds.width > 3 * rest.bounds.height &&
       rest.bounds.width < WHOLE_SHARE * bounds.width &&
       shareInside(rest.bounds, bounds) > WHOLE_SHARE &&

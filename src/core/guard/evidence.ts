@@ -4,7 +4,7 @@ import { type Comparer, isUnchanged } from '../comparison.ts';
 import { grow, intersect, type Point, type Rect, shareInside } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
 import { hasDigits, piecesOf } from '../layout/pieces.ts';
-import { isSlip, lettersOf, sameNumbers, squash } from '../look/text-match.ts';
+import { isSlip, lettersOf, likeness, sameNumbers, squash } from '../look/text-match.ts';
 import type { Picture } from '../vision.ts';
 import type { PixelLook } from './aim.ts';
 import { tickBetween } from './timers.ts';
@@ -35,6 +35,9 @@ export interface Objection {
    */
   readonly doubt?: 'style' | 'counting' | 'ticking' | undefined;
 }
+
+/** Two readings of one text that was cut differently share at least this much. */
+const LEAST_LIKENESS = 0.35;
 
 export const NO_SHIFT: Point = { x: 0, y: 0 };
 
@@ -86,9 +89,14 @@ export function isReadOtherwise(vision: Comparer, evidence: Evidence, place: Rec
     const [first, second] = [lettersOf(a), lettersOf(b)];
     if (Math.min(first.length, second.length) < 2) return false;
     if (![...first].some((letter) => second.includes(letter))) return was.isSure || is.isSure;
-    return was.isSure && is.isSure && squash(a).length === squash(b).length && !isSlip(a, b);
+    if (!was.isSure || !is.isSure) return false;
+    const isPart = first.includes(second) || second.includes(first);
+    return squash(a).length === squash(b).length ? !isSlip(a, b) : !isPart && likeness(a, b) < LEAST_LIKENESS;
   }
-  if (!hasDigits(a) || !hasDigits(b) || sameNumbers(squash(a), squash(b))) return false;
+  // A line is read with a margin, so a digit that its box has cut off may show in one reading.
+  if (hasDigits(a) !== hasDigits(b))
+    return lettersOf(a) === lettersOf(b) && !isOnMovingGround(vision, evidence, grow(place, place.height, 0));
+  if (sameNumbers(squash(a), squash(b))) return false;
   if (was.isSure && is.isSure) return lettersOf(a) === lettersOf(b);
   // A doubtful reading changes with the scenery behind it. With no scenery, it changes only with the text.
   return !isOnMovingGround(vision, evidence, place);

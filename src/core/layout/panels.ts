@@ -1,7 +1,7 @@
 // The drawn outline of the row, card or dialog that a target stands in.
 import type { Surface } from '../comparison.ts';
-import { area, gap, type Rect, type Size, shareInside } from '../geometry.ts';
-import { asRead, isText, type Piece, type Shape } from './pieces.ts';
+import { area, gap, grow, type Rect, type Size, shareInside } from '../geometry.ts';
+import { asRead, isText, isWorded, type Piece, type Shape } from './pieces.ts';
 import { twinsOf } from './repeats.ts';
 
 /** A panel that takes more of the frame is the screen's backdrop, and holds unrelated things. */
@@ -42,7 +42,10 @@ export function panelOf(target: Shape, pieces: readonly Piece[], { outlines, siz
       outline.height > target.bounds.height + (isText(target) ? -SAME_SIDE : SAME_SIDE) &&
       !isHorizon(outline, size),
   );
-  const first = fitting.find((outline) => texts.some((text) => liesIn(text, outline)));
+  // Scenery between two buttons may pass for an unread word, and then lies across the line that joins their edges.
+  const holds = (outline: Rect, text: Piece): boolean =>
+    isWorded(text) ? liesIn(text, outline) : shareInside(text.bounds, grow(outline, SAME_SIDE / 2)) === 1;
+  const first = fitting.find((outline) => texts.some((text) => holds(outline, text)));
   if (!first) return undefined;
   // A thin, empty strip is the margin of whatever lies behind the panel.
   const addsPart = (panel: Rect, next: Rect): boolean =>
