@@ -127,6 +127,17 @@ test('another name on a card is refused, though the card is detected as one cont
   expect(await verdictOn(card('Red Potion'), card('Boots'))).toMatchObject({ check: 'context' });
 });
 
+test('the lines of a dialog are no menu, though they stand at nearly even steps around its button', async () => {
+  const screen = (name: string): Thing[] => [
+    panel(box(150, 100, 320, 170)),
+    text(name, 305 - 5.5 * name.length, 116),
+    text('The fee is 19 coins', 200, 149),
+    control('Use', SPEND),
+    text('Ends soon', 255, 231),
+  ];
+  expect(await verdictOn(screen('Shield'), screen('Helmet'))).toMatchObject({ check: 'context' });
+});
+
 describe('the verdict refuses', () => {
   test('one digit above or below the target', async () => {
     expect(await verdictOn(OFFER, dialog('This will cost 80 gems.', 'Closes in 15s'))).toMatchObject({

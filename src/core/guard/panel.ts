@@ -104,12 +104,12 @@ export function checkPanel(vision: Comparer, evidence: Evidence, aim: Aim, stric
     return { check: 'panel', why, place };
   };
 
-  /** One more row or card of a list: an old control like this one stands on a plate of the same size. */
+  /** One more row or card of a list: an old control like this one stood on a plate of the same size, in line with it. */
   const extendsList = (piece: Piece, panel: Rect): boolean =>
     [...twinsOf(piece, pieces, 'y'), ...twinsOf(piece, pieces, 'x')]
       .filter(wasThere)
-      .flatMap(({ bounds }) => vision.outlinesAround(after.picture, bounds))
-      .some((other) => isExactPlace({ ...other, x: panel.x, y: panel.y }, panel));
+      .flatMap(({ bounds }) => vision.outlinesAround(before.picture, bounds))
+      .some((other) => [{ x: panel.x }, { y: panel.y }].some((moved) => isExactPlace({ ...other, ...moved }, panel)));
   const isKept = ({ bounds, text }: Piece): boolean =>
     old.some((other) => other.text === text && isSamePlace(other.bounds, bounds)) &&
     (text !== '' || vision.compare(after.picture, before.picture, grow(bounds, -2)) === 'identical');

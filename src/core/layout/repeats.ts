@@ -79,8 +79,12 @@ function isInMenu(place: Rect, other: Rect, shapes: readonly Shape[]): boolean {
     Math.abs(offset / step - Math.round(offset / step)) < STEP_TOLERANCE * Math.abs(offset / step)
       ? Math.round(offset / step)
       : undefined;
-  const taken = new Set([0, ...offsets.map(stepsTo)]);
-  const hasRun = [-3, -2, -1, 0].some((first) => [0, 1, 2, 3].every((more) => taken.has(first + more)));
+  const lines = [0, ...offsets].sort((a, b) => a - b);
+  const hasRun = [0, 1, 2, 3].some((above) => {
+    const run = lines.slice(Math.max(0, lines.indexOf(0) - above)).slice(0, 4);
+    const steps = run.slice(1).map((line, at) => line - (run[at] ?? 0));
+    return steps.length === 3 && Math.max(...steps) <= (1 + 2 * STEP_TOLERANCE) * Math.min(...steps);
+  });
   return hasRun && step < 1.5 * place.height && stepsTo(pitchOf(place, other)) !== undefined;
 }
 
