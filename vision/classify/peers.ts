@@ -1,6 +1,6 @@
 // States that show only beside other controls of one design: a greyed caption, and the tab that differs from its row.
 import { type DrawnState, isToggle, looksChecked } from '../../src/core/appearance.ts';
-import { centre, gap, grow, onOneLine, type Rect, union } from '../../src/core/geometry.ts';
+import { area, centre, gap, grow, onOneLine, type Rect, union } from '../../src/core/geometry.ts';
 import { hasNoWord } from '../../src/core/layout/region-labels.ts';
 import type { Picture, Region } from '../../src/core/vision.ts';
 import { coloursIn, contrast, medianColour, SAME_COLOUR } from '../compare/patch.ts';
@@ -26,6 +26,8 @@ const LEAST_GROUND = 0.15;
 /** In pixels: the most that lies between the rows of a list. */
 const ROW_GAP = 4;
 const LEAST_LIST_ROWS = 4;
+/** Pixels that tell a plate's colour. */
+const SAMPLES = 150;
 
 const withState = (region: Region, state: DrawnState): Region => ({
   ...region,
@@ -52,14 +54,18 @@ interface Tone {
 }
 
 function toneOf(picture: Picture, place: Rect): Tone {
-  const rows = rowsOf(picture, place);
-  const plate = medianColour(rows.flat().filter((_, at) => at % 7 === 0));
-  const contrasts = Uint8Array.from(rows.flat(), (colour) => contrast(colour, plate));
-  const ink = contrasts.toSorted().at(-place.height) ?? 0;
+  const plate = medianColour([...coloursIn(picture, place, Math.ceil(Math.sqrt(area(place) / SAMPLES)))]);
+  const contrasts = coloursIn(picture, place).map((colour) => contrast(colour, plate));
+  const counts = new Uint32Array(256);
+  for (const each of contrasts) counts[each] = (counts[each] ?? 0) + 1;
+  let [ink, bolder] = [255, counts[255] ?? 0];
+  while (ink > 0 && bolder < place.height) bolder += counts[--ink] ?? 0;
   let [sum, count] = [0, 0];
-  contrasts.forEach((each, at) => {
-    if (2 * each > ink) [sum, count] = [sum + (at % place.width), count + 1];
-  });
+  for (let at = 0; at < contrasts.length; at++) {
+    if (2 * (contrasts[at] ?? 0) <= ink) continue;
+    sum += at % place.width;
+    count += 1;
+  }
   return { plate, ink, isCentred: Math.abs(sum / count / place.width - 0.5) <= OFF_CENTRE };
 }
 

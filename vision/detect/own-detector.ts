@@ -102,8 +102,10 @@ async function look(network: Network, picture: Picture, part: Rect, last: Memory
   return (height ?? 0) > LINE_HEIGHTS.most ? lookAtScale(network, picture, part, usual + 1) : first;
 }
 
+/** It keeps nothing between runs, so all detectors share it. */
+const network = lazily(async () => openNetwork(shippedFile('#models/detector.onnx'), REINSTALL_HINT));
+
 export function createOwnDetector(): Detector {
-  const network = lazily(async () => openNetwork(shippedFile('#models/detector.onnx'), REINSTALL_HINT));
   const memories = new Recent<Memory>();
   return {
     async find(picture, part, window) {

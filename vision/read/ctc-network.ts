@@ -22,6 +22,8 @@ const WIDTH_STEP = 16;
 const LEAST_LOGIT = -6;
 export const LEAST_CHANCE = 0.002;
 const MOST_CHOICES = 8;
+/** A choice may be two classes, which are its two cases. */
+const MOST_CLASSES = 2 * MOST_CHOICES;
 /** Where it is open whether a character is there at all, the line is read again this much wider, which mostly settles it. */
 const SECOND_STRETCH = 1.25;
 /** A line with less confidence is likely scenery, and not worth the time. */
@@ -50,19 +52,23 @@ function normalised(colours: Float32Array, width: number, paddedWidth: number): 
   return input;
 }
 
-/** The softmax of `count` logits from `start`, without the classes that have next to no chance. */
+/** The softmax of `count` logits from `start`, for the few likeliest classes. In scenery, hundreds have a small chance. */
 export function likely(logits: Float32Array, start: number, count: number): { index: number; probability: number }[] {
   const top = logits[start + highest(logits, start, count)] ?? 0;
+  const least = top + LEAST_LOGIT * TEMPERATURE;
   const kept: { index: number; probability: number }[] = [];
   let sum = 0;
   for (let index = 0; index < count; index++) {
-    const below = ((logits[start + index] ?? 0) - top) / TEMPERATURE;
-    if (below < LEAST_LOGIT) continue;
-    kept.push({ index, probability: Math.exp(below) });
-    sum += Math.exp(below);
+    const logit = logits[start + index] ?? 0;
+    if (logit < least) continue;
+    const probability = Math.exp((logit - top) / TEMPERATURE);
+    kept.push({ index, probability });
+    sum += probability;
   }
-  for (const entry of kept) entry.probability /= sum;
-  return kept;
+  const best =
+    kept.length > MOST_CLASSES ? kept.sort((a, b) => b.probability - a.probability).slice(0, MOST_CLASSES) : kept;
+  for (const entry of best) entry.probability /= sum;
+  return best;
 }
 
 const BLANK: Frame = { blank: 1, choices: [] };

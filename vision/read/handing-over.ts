@@ -1,4 +1,5 @@
 // Which recogniser's reading of a line to believe. The first is the quickest, so the others get only what it leaves in doubt.
+import type { Rect } from '../../src/core/geometry.ts';
 import { squash } from '../../src/core/look/text-match.ts';
 import { inLatinTwins } from '../../src/core/twins.ts';
 import { type Lexicon, wordsOf } from './lexicon.ts';
@@ -28,11 +29,26 @@ const LEAST_TWINS = 4;
 /** Below this, both recognisers are looking at scenery. */
 const LEAST_CONFIDENCE = 0.5;
 
+/** The confidence of a line that is plainly Korean, and how much of an English one is in known words. */
+const PLAINLY = { korean: 0.85, knownLetters: 6, knownShare: 0.7 };
+
 const countOf = (text: string, pattern: RegExp | string): number => text.split(pattern).length - 1;
 
 /** An accent that the first recogniser drops, or a Cyrillic letter that it takes for a Latin one, makes an unknown word. */
 const hasUnknownWord = ({ text }: Reading, lexicon: Lexicon): boolean =>
   wordsOf(text).some((word) => word.length > 1 && /[a-z]/.test(word) && !lexicon.knows(word));
+
+/** It may be misread, but the next recogniser would do no better: it is plainly Korean or English. */
+function isOwnScript({ text, confidence }: Reading, lexicon: Lexicon): boolean {
+  const words = wordsOf(text);
+  const length = words.join('').length;
+  if (2 * countOf(text, HANGUL) > length) return confidence >= PLAINLY.korean;
+  const known = words.filter((word) => word.length > 2 && lexicon.knows(word)).join('').length;
+  return confidence >= LEAST_CONFIDENCE && known >= Math.max(PLAINLY.knownLetters, PLAINLY.knownShare * length);
+}
+
+const isSpeck = ({ text, confidence }: Reading, { width, height }: Rect): boolean =>
+  text === '' ? width < 2 * height || confidence < LEAST_CONFIDENCE : text.length <= 2 && confidence < LEAST_CONFIDENCE;
 
 function isWorldScript({ text }: Reading): boolean {
   const latin = inLatinTwins(text);
@@ -74,8 +90,7 @@ export function handingOver({ first, world, chinese, lexicon }: Recognisers): Re
       const own = await first.read(picture, line, earlier);
       const foreign = countOf(own.text, FOREIGN);
       const isSure = own.certainty >= SURE && !hasUnknownWord(own, await lexicon());
-      const isSpeck = own.text.length <= 2 && own.confidence < LEAST_CONFIDENCE;
-      if (foreign === 0 && (isSure || isSpeck)) return own;
+      if (foreign === 0 && (isSure || isOwnScript(own, await lexicon()) || isSpeck(own, line))) return own;
 
       const second = await world.read(picture, line, earlier);
       if (second.script && !isSure) return second;

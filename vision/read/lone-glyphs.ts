@@ -19,13 +19,13 @@ const GLYPH = /^(?![civxol]$)[\da-z]$/i;
 /** The box around what differs from the corner's colour, if that stays clear of the edges and is no wider than a letter. */
 function inkIn({ data, width }: Picture, rect: Rect): Rect | undefined {
   const corner = 4 * (rect.y * width + rect.x);
+  const differs = (at: number, part: number): boolean =>
+    Math.abs((data[at + part] ?? 0) - (data[corner + part] ?? 0)) > INK_CONTRAST;
   let [left, top, right, bottom] = [rect.width, rect.height, -1, -1];
   for (let y = 0; y < rect.height; y++) {
     for (let x = 0; x < rect.width; x++) {
       const at = corner + 4 * (y * width + x);
-      const differs = (part: number): boolean =>
-        Math.abs((data[at + part] ?? 0) - (data[corner + part] ?? 0)) > INK_CONTRAST;
-      if (!differs(0) && !differs(1) && !differs(2)) continue;
+      if (!differs(at, 0) && !differs(at, 1) && !differs(at, 2)) continue;
       if (x === 0 || y === 0 || x === rect.width - 1 || y === rect.height - 1) return undefined;
       [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), y];
     }

@@ -8,6 +8,8 @@ import type { Choice } from './spelling.ts';
 
 /** Two frames share one choice of Chinese character. */
 const FRAMES_PER_COLUMN = 2;
+/** A Chinese character with less chance is not worth naming, which is the slowest part. */
+const LEAST_HAN = 0.03;
 
 export async function openWorldNetwork(): Promise<CtcNetwork> {
   const card: { alphabet: string; han: string } = JSON.parse(await readFile(shippedFile('#models/world.json'), 'utf8'));
@@ -25,7 +27,7 @@ export async function openWorldNetwork(): Promise<CtcNetwork> {
     network: await openNetwork(shippedFile('#models/world.onnx'), REINSTALL_HINT),
     framesOf: ([logits = new Float32Array(), names = new Float32Array()]) =>
       Array.from({ length: logits.length / classes }, (_, frame) =>
-        frameAt(logits, frame * classes, alphabet, (chance) => hanAt(names, frame, chance)),
+        frameAt(logits, frame * classes, alphabet, (chance) => (chance < LEAST_HAN ? [] : hanAt(names, frame, chance))),
       ),
   };
 }
