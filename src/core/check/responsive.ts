@@ -7,6 +7,7 @@ import type { Look } from '../look/look.ts';
 import type { Operation } from '../operation.ts';
 import type { Report } from '../report/settle.ts';
 import { poll, sleep } from '../time.ts';
+import type { Picture } from '../vision.ts';
 
 /** With the wait for a reaction before it, this comes to the 5 s after which Windows, GNOME and Android call an app hung. */
 const HUNG_MS = 4000;
@@ -74,6 +75,14 @@ export async function requireResponsive(op: Operation, seen: Look): Promise<void
   throw new Refusal('APP_UNRESPONSIVE', message, { hint: HINT, details: { reason: 'unknown' }, fresh: seen });
 }
 
+/** Whether a window that stood still has been drawn on since the last look at it. */
+async function hasWoken(op: Operation, before: Look, after: Look): Promise<boolean> {
+  const isSame = (a?: Picture, b?: Picture): boolean =>
+    a !== undefined && b !== undefined && Buffer.compare(a.data, b.data) === 0;
+  if (op.adapter.traits.slowCapture || !isSame(before.picture, after.picture)) return false;
+  return !isSame(after.picture, await op.frames.after(after.window, performance.now()));
+}
+
 /**
  * The report that `watch` makes of an action, unless the app is frozen. If the app was only busy, it is watched again once
  * it has caught up. `patience` can only lengthen the wait for that, and `isDue` says that a reaction is still to be seen.
@@ -81,13 +90,17 @@ export async function requireResponsive(op: Operation, seen: Look): Promise<void
 export async function reportUnlessFrozen(
   op: Operation,
   watch: () => Promise<Report>,
-  { patience, isDue }: { readonly patience: number; readonly isDue: boolean },
+  { before, patience, isDue }: { readonly before: Look; readonly patience: number; readonly isDue: boolean },
 ): Promise<Report> {
   const report = await watch();
   const { window, unknown } = report.after;
   const isInDoubt = report.outcome === 'same' && (!report.settled || (isDue && !report.reacted));
   const answer = isInDoubt ? await awaitAnswer(op, window, patience) : 'prompt';
-  if (answer !== 'none') return answer === 'late' && (!report.reacted || unknown) ? watch() : report;
+  // On a slow machine the app may have caught up between the last picture and the question.
+  const wasBusy =
+    answer === 'late' ||
+    (isInDoubt && !report.reacted && answer === 'prompt' && (await hasWoken(op, before, report.after)));
+  if (answer !== 'none') return wasBusy && (!report.reacted || unknown) ? watch() : report;
   throw new TapsightError('APP_UNRESPONSIVE', `The input was sent, and ${window.app} is not responding.`, {
     hint: `Do not send it again: the app will act on it if it goes on. ${HINT}`,
     delivery: 'delivered_unverified',

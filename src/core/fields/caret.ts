@@ -32,20 +32,21 @@ export async function watchForCaret(
 ): Promise<Rect | undefined> {
   const end = performance.now() + BLINK_MS;
   let previous: Picture | undefined;
-  let holder: Rect | undefined;
+  const [blinked, redrawn] = [new Set<Rect>(), new Set<Rect>()];
   for (let frames = 0; frames < LEAST_FRAMES || performance.now() < end; frames += 1) {
     const picture = await op.frames.after(seen.window, performance.now() + (previous ? FRAME_INTERVAL_MS : 0));
     if (!seen.picture || !sameSize(picture, seen.picture)) return undefined;
     const earlier = previous;
     if (clicked && [seen.picture, earlier].some((old) => old && hasNewCaret(op, old, picture, clicked))) return clicked;
-    holder ??= boxes.find((box) => {
+    for (const box of boxes) {
       const change = earlier && op.vision.changeIn(earlier, picture, box);
-      return change && isCaretShaped(change);
-    });
-    if (holder && !clicked) break;
+      if (change) (isCaretShaped(change) ? blinked : redrawn).add(box);
+    }
+    if (blinked.size > 0 && !clicked) break;
     previous = picture;
   }
-  return holder;
+  // The edge of a cloud behind a text is shaped like a caret for one frame.
+  return [...blinked].find((box) => !redrawn.has(box));
 }
 
 /** The only field whose text ends in a caret. A bar with no text may be a slider's, and one after Hangul a stroke. */

@@ -105,7 +105,7 @@ export async function act(
         ? { ...stage.initial, lastSeen: undefined, ticking: undefined }
         : stage.initial;
       const watch = (): Promise<Report> => settle(stage.op, initial, options);
-      const doubt = { patience: options.limit, isDue: options.patience > 0 };
+      const doubt = { before: stage.initial.now, patience: options.limit, isDue: options.patience > 0 };
       report = await (sent.via === 'system' ? watch() : reportUnlessFrozen(stage.op, watch, doubt));
       changes = await publishChanges(context, stage, report);
       await keepOrFollow(context, stage, report.after.window);

@@ -36,7 +36,8 @@ function rivalsOf(
   const keepsChanging = (place: Rect): boolean =>
     [earlier, latest].every((other) => other && new DrawnField(op, now, place).differs(other, picture));
   const isRival = (place: Rect): boolean => !intersect(place, field.box) && !keepsChanging(place);
-  const texts = now.items.filter(isRegion).filter(({ role }) => role === 'text');
+  // When a clock's 5 turns into a 6, one stroke appears, as a caret would.
+  const texts = now.items.filter(isRegion).filter(({ role, name }) => role === 'text' && !/\d:\d\d/.test(name));
   return {
     boxes: fieldsIn(op, now)
       .map(({ bounds }) => bounds)
