@@ -17,6 +17,7 @@ export default defineConfig({
     projects: [
       project('unit', 'test/unit', 'test/vision'),
       project('desktop', 'test/e2e', 'test/faults', 'test/xa11y', 'examples'),
+      project('slow', 'test/slow'),
       project('flows', 'test/flows'),
       project('android', 'test/android'),
       project('browser', 'test/browser'),
