@@ -49,9 +49,12 @@ export class WineCli extends Cli {
         readFileSync(join(PREFIX, hive), 'utf8') + (hive === 'user.reg' ? settings : ''),
       );
     }
+    const [source, amx] = [fileURLToPath(new URL('allow-amx.c', import.meta.url)), join(this.folder, 'allow-amx.so')];
+    execFileSync('gcc', ['-shared', '-fPIC', '-nostdlib', '-o', amx, source]);
     this.#desktop = await VirtualDesktop.start(SCREEN, this.env);
     Object.assign(this.env, this.#desktop.env, WINE_ENV, {
       WINEPREFIX: this.#prefix,
+      LD_PRELOAD: amx,
       TAPSIGHT_HOME: windowsPath(join(this.folder, '상태 state')),
       WINE_RIG_PACKAGE: BIN,
       WINE_RIG_ELEVATED: windowsPath(join(this.folder, 'elevated')),
