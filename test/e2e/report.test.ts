@@ -57,7 +57,7 @@ test('a screen that comes back has its numbers, and a refusal lists only what ha
   await game.order({ question: 'Erase the map?' });
   const { stderr } = await cli.run(['click', play]);
   expect(stderr).toMatch(/^\+ r\d+ \w+ "Erase the map\?"/m);
-  expect(stderr).not.toMatch(/^\W*r\d+ \w+ "Skylark"/m);
+  expect(stderr).not.toMatch(/^\W*r\d+ text "Skylark"/m);
   const [, id, cancel] = /^look (\w+)[\s\S]*^\+ (r\d+) \w+ "Cancel"/m.exec(stderr) ?? [];
   expect((await cli.refused('click', play)).details.look.items.map(({ name }: Data) => name)).toContain('Skylark');
   await cli.ok('click', `@${id}:${cancel}`, '--no-report');

@@ -80,6 +80,8 @@ async function hasWoken(op: Operation, before: Look, after: Look): Promise<boole
   const isSame = (a?: Picture, b?: Picture): boolean =>
     a !== undefined && b !== undefined && Buffer.compare(a.data, b.data) === 0;
   if (op.adapter.traits.slowCapture || !isSame(before.picture, after.picture)) return false;
+  // A game answers before it draws, and has played a whole frame by the time of its second answer.
+  await isSilent(op, after.window);
   return !isSame(after.picture, await op.frames.after(after.window, performance.now()));
 }
 
