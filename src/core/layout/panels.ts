@@ -49,8 +49,9 @@ export function panelOf(target: Shape, pieces: readonly Piece[], { outlines, siz
   if (!first) return undefined;
   // A thin, empty strip is the margin of whatever lies behind the panel.
   const addsPart = (panel: Rect, next: Rect): boolean =>
-    Math.max(next.width - panel.width, next.height - panel.height) > target.bounds.height ||
-    pieces.some((piece) => liesIn(piece, next) && !liesIn(piece, panel));
+    area(next) > area(panel) &&
+    (Math.max(next.width - panel.width, next.height - panel.height) > target.bounds.height ||
+      pieces.some((piece) => liesIn(piece, next) && !liesIn(piece, panel)));
   const extend = (panel: Rect, next: Rect): Rect =>
     addsPart(panel, next) && sharesTwoSides(panel, next) && twinsIn(next) === twinsIn(panel) ? next : panel;
   return fitting.reduce(extend, first);

@@ -15,9 +15,9 @@ import { poll } from '../../core/time.ts';
 /** A 30 fps game needs a frame to notice the pointer and another to show what hovering does. */
 export const HOVER_MS = 70;
 /** A pulse comes round, and a hover effect fades, within this time. */
-const CYCLE_MS = 2000;
-/** A pulse stands still at its largest and its smallest for less than this. */
-export const LINGER_MS = 400;
+const CYCLE_MS = 4000;
+/** A pulse stands still at its largest and its smallest for less than this, even in a game that is short of CPU. */
+export const LINGER_MS = 1000;
 /** A countdown changes every second. The rest allows for a slow game. */
 const TICK_MS = 1400;
 const INTERVAL_MS = 25;

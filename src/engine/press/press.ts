@@ -246,12 +246,13 @@ async function lastFrame(
   op: Operation,
   window: Window,
   watched: Watched,
-  mayRetake: boolean,
+  isFirstRound: boolean,
 ): Promise<{ frame: Frame; matches: boolean }> {
   const { point } = watched.aim;
-  const found = await waitForMatch(op, window, watched, point, HOVER_REST_MS);
+  // After the first round the hover effect is known, so a difference is a phase of an animation that will come round.
+  const found = await waitForMatch(op, window, watched, point, isFirstRound ? HOVER_REST_MS : LINGER_MS);
   if (!found.matches || mayShowPanel(op.vision, watched, found.frame)) return { ...found, matches: false };
-  if (!mayRetake || performance.now() - found.frame.takenAt <= Math.max(QUICK_CHECK_MS, 2 * found.captureMs))
+  if (!isFirstRound || performance.now() - found.frame.takenAt <= Math.max(QUICK_CHECK_MS, 2 * found.captureMs))
     return found;
   // Seeing through a highlight takes time, in which the game plays on. A second frame has the same highlight in it.
   const frame = await op.frames.latest(window);
