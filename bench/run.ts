@@ -1,5 +1,5 @@
 // npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--commands N]
-//                  [--trials N] [--seed N] [--verbose]
+//                  [--trials N] [--seed N] [--minutes N] [--program NAME] [--verbose]
 import { cpus, tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { compose } from '../src/compose.ts';
@@ -7,6 +7,9 @@ import { benchBrowser } from './browser/run.ts';
 import { benchEndurance } from './desktop/endurance.ts';
 import { benchSnapshot } from './desktop/snapshot.ts';
 import { benchTasks } from './desktop/tasks.ts';
+import { benchGames, FIRST_UNTUNED_WORLD } from './explore/games.ts';
+import { benchPages } from './explore/pages.ts';
+import { benchPrograms } from './explore/programs.ts';
 import { benchFalsePasses } from './false-passes/run.ts';
 import { benchLayouts, FIRST_UNTUNED_SEED } from './guard/layouts.ts';
 import { benchPairs } from './guard/pairs.ts';
@@ -29,11 +32,15 @@ const { values } = parseArgs({
     commands: text,
     trials: text,
     seed: text,
+    minutes: text,
+    program: text,
     verbose: { type: 'boolean' },
   },
 });
 const { corpus, verbose = false } = values;
 const [taps, looks] = [Number(values.taps ?? 1000), Number(values.looks ?? 1000)];
+
+const worlds = { seed: Number(values.seed ?? FIRST_UNTUNED_WORLD), count: Number(values.trials ?? 6), verbose };
 
 const onCorpus = (part: (opened: Corpus) => Promise<Row[]>) => async (): Promise<Row[]> =>
   corpus ? part(await openCorpus(corpus)) : [{ skipped: 'it needs --corpus FOLDER, which holds score.mjs and games/' }];
@@ -58,6 +65,9 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   soak: () => benchSoak(taps, verbose),
   'false-passes': () =>
     benchFalsePasses({ trials: Number(values.trials ?? 2000), seed: Number(values.seed ?? 2027), verbose }),
+  explore: () => benchGames(worlds),
+  'explore-pages': () => benchPages(worlds),
+  'explore-programs': () => benchPrograms(Number(values.minutes ?? 10), values.program),
   tasks: benchTasks,
   endurance: () => benchEndurance(Number(values.commands ?? 10_000)),
 };

@@ -20,6 +20,7 @@ const ANIMATED_GAMES = [
   'ri-li',
   'tuxmath',
 ];
+const EXPLORED = ['renpy-thequestion', 'mrrescue', 'gnome-sudoku', 'python3-django'];
 const GAME = ['xvfb', 'python3-pygame', 'fonts-dejavu-core', 'fonts-nanum'];
 const TOOLKITS = ['gir1.2-gtk-4.0', 'python3-pyqt5', 'python3-tk', 'libreoffice-calc', 'libreoffice-gtk3'];
 const COMPOSITORS = ['sway', 'xwayland', 'mutter', 'pipewire', 'wireplumber', 'xdg-desktop-portal-gnome'];
@@ -45,7 +46,16 @@ const PACKAGES = {
   ],
   // Wine itself is unpacked by test/windows/rig/set-up.ts, and takes its X and font libraries from openbox's.
   windows: [...DESKTOP, 'gcc'],
-  bench: [...DEMO, ...FIXTURES, ...ANIMATED_GAMES, ...CJK_FONTS, 'fonts-ipafont-mincho', 'mousepad', 'chromium'],
+  bench: [
+    ...DEMO,
+    ...FIXTURES,
+    ...ANIMATED_GAMES,
+    ...EXPLORED,
+    ...CJK_FONTS,
+    'fonts-ipafont-mincho',
+    'mousepad',
+    'chromium',
+  ],
 };
 
 /** @param {string} message @returns {never} */

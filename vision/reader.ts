@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises';
 import { TapsightError } from '../src/core/errors.ts';
 import { intersect, type Rect, sameSize, shareInside, union, whole } from '../src/core/geometry.ts';
 import type { DetectOptions, Picture, Reader, Region } from '../src/core/vision.ts';
-import { iconsIn, withAppearances } from './classify/appearances.ts';
+import { iconsIn, possibleIconsIn, withAppearances } from './classify/appearances.ts';
 import { createClassifier } from './classify/classifier.ts';
 import type { Box, Detector } from './detect/box.ts';
 import { withCloseLook } from './detect/close-look.ts';
@@ -14,9 +14,12 @@ import { createOwnDetector } from './detect/own-detector.ts';
 import { isPassing, mayBeScenery } from './detect/passing.ts';
 import { Recent } from './detect/recent.ts';
 import { createUserDetector } from './detect/user-detector.ts';
+import { flawsOf } from './inspect/flaws.ts';
+import { createInspector } from './inspect/inspector.ts';
 import { samePixels } from './pixels.ts';
 import { withAreaRead } from './read/area.ts';
 import { createLanguages } from './read/languages.ts';
+import { shippedLexicon } from './read/lexicon.ts';
 import { readLines } from './read/lines.ts';
 import { loneGlyphs } from './read/lone-glyphs.ts';
 import { DOUBTFUL_BELOW } from './read/recogniser.ts';
@@ -45,6 +48,7 @@ function partsOf(picture: Picture, areas: readonly Rect[]): Rect[] {
 export function createReader({ modelsFolder }: { modelsFolder: string }): Reader {
   const own = withCloseLook(createOwnDetector(), createOwnDetector());
   const classify = createClassifier();
+  const inspect = createInspector();
   const lastFrames = new Recent<Kept>();
   const languageFor = createLanguages(modelsFolder);
   /** Only the user's detector that was used last stays loaded. */
@@ -90,6 +94,15 @@ export function createReader({ modelsFolder }: { modelsFolder: string }): Reader
   return {
     locate,
     nameIcons: (picture, boxes) => iconsIn(classify, picture, boxes),
+    guessIcons: (picture, boxes) => possibleIconsIn(classify, picture, boxes),
+    async inspectText(picture, options = {}) {
+      const language = await languageFor(options);
+      const boxes = await boxesIn(picture, whole(picture), { window: options.window });
+      const lines = await readLines(picture, joinLines(boxes.filter(({ kind }) => kind === 'text')), language);
+      const controls = boxes.filter(({ kind }) => kind === 'control').map(({ bounds }) => bounds);
+      const means = { inspect, recogniser: language.main, lexicon: await shippedLexicon() };
+      return flawsOf(means, { picture, lines, controls });
+    },
     async readLine(picture, line, lang) {
       const { text, certainty } = await (await languageFor({ lang })).main.read(picture, line);
       return { text, doubtful: certainty < DOUBTFUL_BELOW };

@@ -51,17 +51,21 @@ export class Downloads {
     browser.on('Browser.downloadProgress', (event) => event.state !== 'inProgress' && this.#end(event));
   }
 
-  /** Takes over the browser's downloads, until the connection ends. */
-  async start(): Promise<void> {
+  /** Takes over the downloads of one profile, or else of the browser's own. */
+  async include(browserContextId?: string): Promise<void> {
     const downloadPath = this.#folder;
-    if (downloadPath && !this.#started) mkdirSync(downloadPath, { recursive: true, mode: 0o700 });
+    if (downloadPath) mkdirSync(downloadPath, { recursive: true, mode: 0o700 });
     // With `allowAndName` the browser names a file by its id, so it overwrites nothing.
     const place = downloadPath
       ? ({ behavior: 'allowAndName', downloadPath } as const)
       : { behavior: 'default' as const };
-    this.#started ??= this.#browser
-      .send('Browser.setDownloadBehavior', { ...place, eventsEnabled: true })
-      .catch(ifRefused);
+    const behaviour = { ...place, eventsEnabled: true, ...(browserContextId && { browserContextId }) };
+    await this.#browser.send('Browser.setDownloadBehavior', behaviour).catch(ifRefused);
+  }
+
+  /** Takes over the browser's downloads, until the connection ends. */
+  async start(): Promise<void> {
+    this.#started ??= this.include();
     await this.#started.catch((error: unknown) => {
       this.#started = undefined;
       throw error;

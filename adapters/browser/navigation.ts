@@ -2,6 +2,8 @@
 import type { Apps, History } from '../../src/core/adapter.ts';
 import { hasCode, TapsightError } from '../../src/core/errors.ts';
 import { pageUrl, shownUrl } from './addresses.ts';
+import type { Channel } from './connection.ts';
+import { fenceIn } from './fence.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 
@@ -39,11 +41,12 @@ export function createApps(tabs: Tabs, owner: Owner): Apps {
         hint: 'Use `open URL`, or `launch --device desktop`.',
       });
     },
-    async open(wanted, { newWindow }) {
+    async open(wanted, { newWindow, home }) {
       const url = pageUrl(wanted);
       const [front] = tabs.all;
       const mayReplace = front && !newWindow && (owner.isOurs || opened.has(front.id) || opened.has(front.openerId));
-      const tab = mayReplace ? front : ((await tabs.create()) ?? tabs.front);
+      const ordinary = async (): Promise<Tab> => (mayReplace ? front : ((await tabs.create()) ?? tabs.front));
+      const tab = await (home === undefined ? ordinary() : tabs.createPrivate(!newWindow));
       opened.add(tab.id);
       await tabs.focus(tab);
       await tab.dialog?.press('Escape');
@@ -60,7 +63,8 @@ export function createApps(tabs: Tabs, owner: Owner): Apps {
   };
 }
 
-export const createHistory = (tabs: Tabs): History => ({
+export const createHistory = (tabs: Tabs, browser: Channel): History => ({
+  fence: (window) => fenceIn(browser, tabs.of(window).id, tabs.of(window).measures.url),
   async go(window, way) {
     const tab = tabs.of(window);
     await tab.unstick();

@@ -32,6 +32,8 @@ export class Tabs implements Windows, WindowManager {
   #focused: Tab | undefined;
   /** By target id: the first of the tabs that opened one another. */
   readonly #groups = new Map<string | undefined, string>();
+  /** The profile of the last private tab. */
+  #privateProfile: string | undefined;
   #isCreating = false;
   #announcedAt = -Infinity;
 
@@ -104,15 +106,34 @@ export class Tabs implements Windows, WindowManager {
   }
 
   /** Undefined in an app that has no tabs to give, as an Electron app has not. */
-  async create(): Promise<Tab | undefined> {
+  async create(browserContextId?: string): Promise<Tab | undefined> {
     this.#isCreating = true;
     try {
-      const created = await this.#browser.send('Target.createTarget', { url: 'about:blank' }).catch(ifRefused);
+      const wanted = { url: 'about:blank', ...(browserContextId && { browserContextId }) };
+      const created = await this.#browser.send('Target.createTarget', wanted).catch(ifRefused);
       const attached = async (): Promise<Tab | undefined> => this.all.find((tab) => tab.id === created?.targetId);
       return created && (await poll(attached, Boolean, { timeout: NEW_TAB_MS, interval: 10 }));
     } finally {
       this.#isCreating = false;
     }
+  }
+
+  /** A tab with an empty profile of its own. If it `replaces` the last such tab, that one's profile is thrown away. */
+  async createPrivate(replaces: boolean): Promise<Tab> {
+    const profile = await this.#browser.send('Target.createBrowserContext', { disposeOnDetach: true }).catch(ifRefused);
+    const tab = profile && (await this.create(profile.browserContextId));
+    if (!tab) {
+      throw new TapsightError('NOT_SUPPORTED', 'This browser gives no private profile.', {
+        hint: 'Leave out --private.',
+        details: { reason: 'not-private' },
+      });
+    }
+    await this.#surroundings.downloads.include(profile.browserContextId);
+    const browserContextId = this.#privateProfile;
+    this.#privateProfile = profile.browserContextId;
+    if (replaces && browserContextId)
+      await this.#browser.send('Target.disposeBrowserContext', { browserContextId }).catch(ifRefused);
+    return tab;
   }
 
   /** A property, since callers pass it on by itself. */

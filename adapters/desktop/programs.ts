@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import type { LaunchedApp, LaunchRequest } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
+import { privateHome } from './private-home.ts';
 
 export const noSuchProgram = (program: string): TapsightError =>
   new TapsightError('APP_NOT_FOUND', `There is no program ${JSON.stringify(program)} that can be run.`, {
@@ -12,14 +13,14 @@ export const noSuchProgram = (program: string): TapsightError =>
 
 /** Starts a program that outlives this process. No shell reads its arguments. */
 export async function startProgram(
-  { program, args, cwd, env, logFile }: LaunchRequest,
+  { program, args, cwd, env, logFile, home }: LaunchRequest,
   descendsFrom: (pid: number, ancestor: number) => boolean,
 ): Promise<LaunchedApp> {
   const log = openSync(logFile, 'a', 0o600);
   try {
     const child = spawn(program, args, {
       cwd,
-      env: { PYTHONUNBUFFERED: '1', ...env },
+      env: { PYTHONUNBUFFERED: '1', ...env, ...(home && privateHome(home, env)) },
       detached: true,
       stdio: ['ignore', log, log],
     });

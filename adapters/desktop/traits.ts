@@ -5,6 +5,7 @@ export const DESKTOP_TRAITS: Traits = {
   inputCanStray: true,
   popupsAreWindows: false,
   slowCapture: false,
+  startsPrivately: 'launch',
   shortcutKey: 'Control',
   handles: 'live',
 };

@@ -4,6 +4,7 @@ import { basename, resolve } from 'node:path';
 import type { Apps, LaunchedApp, LaunchRequest } from '../../src/core/adapter.ts';
 import { hasCode } from '../../src/core/errors.ts';
 import { poll } from '../../src/core/time.ts';
+import { privateHome } from '../desktop/private-home.ts';
 import { descendsIn, isRunning, noSuchProgram, signal, startProgram } from '../desktop/programs.ts';
 
 const OPEN = '/usr/bin/open';
@@ -44,11 +45,12 @@ export function isMainProgramOf({ path }: Process, bundle: string): boolean {
 
 /** The system starts a bundle, so its process is no child of ours, and how it ends is not known. */
 async function launchBundle(request: LaunchRequest): Promise<LaunchedApp> {
-  const { program, args, cwd, logFile } = request;
+  const { program, args, cwd, env, logFile, home } = request;
   const bundle = program.includes('/') ? resolve(cwd, program) : program;
   const earlier = new Set(listProcesses().map(({ pid }) => pid));
-  const options = ['-n', '-a', bundle, '--stdout', logFile, '--stderr', logFile, '--args', ...args];
-  const opener = await startProgram({ ...request, program: OPEN, args: options }, descendsFrom);
+  const variables = Object.entries(home ? privateHome(home, env) : {}).flatMap((pair) => ['--env', pair.join('=')]);
+  const options = ['-n', '-a', bundle, '--stdout', logFile, '--stderr', logFile, ...variables, '--args', ...args];
+  const opener = await startProgram({ ...request, program: OPEN, args: options, home: undefined }, descendsFrom);
   const ending = await poll(async () => opener.exit(), Boolean, { timeout: OPEN_MS });
   if (ending === 'status 1') throw noSuchProgram(program);
   const pid = listProcesses().find((each) => !earlier.has(each.pid) && isMainProgramOf(each, bundle))?.pid;

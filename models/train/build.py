@@ -1,4 +1,4 @@
-"""Rebuilds a shipped model from fixed seeds, on one core. Usage: python build.py detector|recogniser|world|classifier
+"""Rebuilds a shipped model from fixed seeds, on one core. Usage: python build.py MODEL
 
 Every stage keeps its result in the cache, so a build that was stopped goes on where it was.
 """
@@ -11,10 +11,10 @@ from pathlib import Path
 
 from crops import painted, rendered
 from crops.crop import CROPS
-from drawing import lines, screens
+from drawing import faulty_lines, lines, screens
 from drawing.scene import SCENES
 from material import assets, pairs
-from networks import calibration, classifier, detector, export, recogniser, world_recogniser
+from networks import calibration, classifier, detector, export, inspector, recogniser, world_recogniser
 from rendering import chromium, toolkit
 
 # For each model: where its shards go, what makes one, and how many there are.
@@ -26,6 +26,7 @@ SHARDS: dict[str, list[tuple[Path, Callable[[int], None], int]]] = {
     ],
     "recogniser": [(lines.LINES, partial(lines.make_shard, lines.LINES), 24)],
     "world": [(lines.WORLD_LINES, partial(lines.make_shard, lines.WORLD_LINES), 40)],
+    "inspector": [(faulty_lines.FAULTY_LINES, faulty_lines.make_shard, 16)],
     "classifier": [
         (CROPS / "painted-train", partial(painted.make_shard, "train"), 44),
         (CROPS / "painted-unseen", partial(painted.make_shard, "unseen"), 1),
@@ -33,18 +34,20 @@ SHARDS: dict[str, list[tuple[Path, Callable[[int], None], int]]] = {
         (CROPS / "rendered-unseen", partial(rendered.make_shard, "unseen"), 4),
     ],
 }
-STEPS = {"detector": 15_900, "recogniser": 17_250, "world": 17_000, "classifier": 20_000}
+STEPS = {"detector": 15_900, "recogniser": 17_250, "world": 17_000, "classifier": 20_000, "inspector": 14_000}
 TRAIN = {
     "detector": detector.main,
     "recogniser": recogniser.main,
     "world": world_recogniser.main,
     "classifier": classifier.main,
+    "inspector": inspector.main,
 }
 EXPORT = {
     "detector": export.export_detector,
     "recogniser": export.export_recogniser,
     "world": export.export_world,
     "classifier": export.export_classifier,
+    "inspector": export.export_inspector,
 }
 INSTALL_DEADLINE_S = 1800
 

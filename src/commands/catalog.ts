@@ -20,8 +20,11 @@ import { focusWindowCommand, maximize, minimize, moveWindow, resizeWindow, resto
 import { closeWindow } from './browser/close-window.ts';
 import { back, forward, reload } from './browser/history.ts';
 import { upload } from './browser/upload.ts';
+import { audit } from './check/audit.ts';
 import { expect, wait } from './check/expect.ts';
 import { logs } from './check/logs.ts';
+import { explore } from './explore/explore.ts';
+import { goto } from './explore/goto.ts';
 import { detect } from './look/detect.ts';
 import { get, is } from './look/inspect.ts';
 import { find, screenshot, snapshot } from './look/snapshot.ts';
@@ -40,7 +43,8 @@ export const COMMANDS = [
   ...([click, doubleClick, tripleClick, rightClick, longPress, hover, drag, pinch, scroll, scrollTo] as const),
   ...([type, setValue, clear, focus, select, toggle, check, uncheck, expand, collapse, upload] as const),
   ...([press, keyDown, keyUp, mouseDown, mouseUp, mouseMove, release] as const),
-  ...([wait, expect, logs] as const),
+  ...([wait, expect, audit, logs] as const),
+  ...([explore, goto] as const),
   ...([
     launch,
     open,

@@ -221,6 +221,8 @@ export interface LaunchRequest {
   readonly env: Env;
   /** The file that takes the app's output. */
   readonly logFile: string;
+  /** Set for a private start: an empty folder that the app may have as its home. See `Traits.startsPrivately`. */
+  readonly home?: string | undefined;
 }
 
 export interface OpenRequest extends Omit<LaunchRequest, 'program' | 'args'> {
@@ -253,7 +255,15 @@ export interface Apps {
   kill(pid: number): Promise<void>;
 }
 
+export interface Fence {
+  /** The addresses that it has stopped since the last call. */
+  takeStopped(): string[];
+  lift(): Promise<void>;
+}
+
 export interface History {
+  /** Stops the window, and those that it opens, from going to another origin than its present one. */
+  fence(window: Window): Promise<Fence>;
   /** False when there is nothing that way, so that nothing was sent. */
   go(window: Window, way: 'back' | 'forward' | 'reload'): Promise<boolean>;
 }
@@ -342,6 +352,8 @@ export interface Traits {
   readonly hasOneForegroundApp?: boolean | undefined;
   /** A capture takes many times as long as a read of the tree, so a look that needs no pixels goes without. */
   readonly slowCapture: boolean;
+  /** Which of the two can start an app with none of the user's data. */
+  readonly startsPrivately?: 'launch' | 'open' | undefined;
   /** The modifier of shortcuts such as Select All. */
   readonly shortcutKey: 'Control' | 'Meta';
   /**

@@ -52,7 +52,10 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
         requireTypable: async (text) => keyboard.requireTypable?.(text),
       };
     },
-    history: (history) => ({ go: (window, way) => sendingTo(window, () => history.go(window, way)) }),
+    history: (history) => ({
+      go: (window, way) => sendingTo(window, () => history.go(window, way)),
+      fence: async (window) => history.fence(own(window)),
+    }),
     windowManager: (manager) => ({
       displays: () => manager.displays(),
       request: (window, change) => sendingTo(window, () => manager.request(window, change)),

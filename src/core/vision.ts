@@ -54,12 +54,24 @@ export interface TemplateSearch {
   readonly best: TemplateMatch | undefined;
 }
 
+export interface FlawedLine {
+  /** `underscores`: it has some that a look's reading lacks. */
+  readonly flaw: 'cut' | 'overlap' | 'boxes' | 'underscores';
+  readonly bounds: Rect;
+  /** What can be read of it. */
+  readonly text: string;
+}
+
 /** Pixels in, regions out. */
 export interface Reader {
   /** One region for each control or line of text, in reading order. */
   detect(picture: Picture, options?: DetectOptions): Promise<Region[]>;
   /** The meaning of the symbol in each box, where that is sure. */
   nameIcons(picture: Picture, boxes: readonly Rect[]): Promise<(string | undefined)[]>;
+  /** For each box, every meaning that its symbol may well have. */
+  guessIcons(picture: Picture, boxes: readonly Rect[]): Promise<string[][]>;
+  /** The lines of text that are drawn wrongly. */
+  inspectText(picture: Picture, options?: DetectOptions): Promise<FlawedLine[]>;
   /** Reads one line, given the tight box around its ink. */
   readLine(picture: Picture, line: Rect, lang?: string): Promise<{ text: string; doubtful: boolean }>;
   /** Every place where the template shows, at any scale. */

@@ -37,6 +37,8 @@ export interface Route {
 
 export interface ReportArgs {
   readonly report: boolean;
+  /** Fail unless the app reacts. */
+  readonly mustChange?: boolean | undefined;
   /** The longest wait for the app to settle. */
   readonly settle?: number | undefined;
 }

@@ -2,6 +2,7 @@
 export { jsonSchemaOf } from './file/json-schema.ts';
 export { listFlows, summaryOf } from './file/list.ts';
 export { loadFlow } from './file/load.ts';
+export { launchFault } from './file/step.ts';
 export { planJob } from './jobs/binding.ts';
 export { saveFlow } from './record/save.ts';
 export { readMaterial } from './run/material.ts';

@@ -12,6 +12,8 @@ export interface Launch {
   window?: Window;
   /** When it was first found to have ended with no window shown. */
   endedAt?: number;
+  /** Its private home folder, if it has one. */
+  readonly home?: string | undefined;
   /** The app's own output, then any log file that was named for it. */
   readonly logFiles: readonly [string, ...string[]];
 }

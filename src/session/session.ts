@@ -1,9 +1,11 @@
 // What a resident process keeps between commands.
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Adapter, DeviceEntry, DeviceRequest, Download, Driver, Env } from '../core/adapter.ts';
 import { TapsightError } from '../core/errors.ts';
 import { Tracker } from '../core/identity/tracker.ts';
+import type { Look } from '../core/look/look.ts';
 import type { ModelStore } from '../core/model-store.ts';
 import type { Vision } from '../core/operation.ts';
 import { createQueue } from '../core/time.ts';
@@ -43,6 +45,8 @@ export class Session {
   readonly events = new EventEmitter<{ closed: [] }>();
   readonly tracker = new Tracker();
   readonly apps = new CurrentApps();
+  /** The map that was named last. `nameOf` gives the screen that a look shows. */
+  map: { readonly folder: string; nameOf(look: Look): string | undefined } | undefined;
   readonly #scratch: string;
   readonly #adapters = new Map<string, Adapter>();
   readonly #oneOpeningAtATime = createQueue();
@@ -169,6 +173,12 @@ export class Session {
   newLogFile(): string {
     this.#logCount += 1;
     return join(this.#scratch, `app-${process.pid}-${this.#logCount}.log`);
+  }
+
+  /** A name for a private home folder. Those of ended apps are removed, unless a launcher may have handed over. */
+  newHome(): string {
+    for (const { app, home } of this.#launches) if (home && app.exit() && app.exit() !== 'status 0') discard(home);
+    return join(this.#scratch, `home-${randomUUID().slice(0, 8)}`);
   }
 
   addLaunch(launch: Launch): void {

@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 
 /** The headings of the help. */
-export const GROUPS = ['Look', 'Point', 'Edit', 'Raw input', 'Check', 'Apps', 'System', 'Tooling'] as const;
+export const GROUPS = ['Look', 'Point', 'Edit', 'Raw input', 'Check', 'Explore', 'Apps', 'System', 'Tooling'] as const;
 
 /** How a command is written. */
 export interface Syntax<Name extends string = string, Args extends z.ZodObject = z.ZodObject> {

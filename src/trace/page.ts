@@ -14,7 +14,7 @@ import { commandLineOf, effectOf, looksOf, secondsOf, verdictOf } from './wordin
 const MAX_ENTRIES = 2000;
 /** Base64 adds a third, and Node's longest string is 512 MiB. */
 const MAX_FRAME_BYTES = 150 << 20;
-const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+export const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /** The pictures by file name, as data URLs. Those that the size limit has dropped are missing. */
 function picturesOf(folder: string, entries: readonly Entry[]): Map<string, string> {

@@ -172,6 +172,18 @@ export const iconsIn = async (
   boxes: readonly Rect[],
 ): Promise<(string | undefined)[]> => (await classify(picture, boxes)).map((odds) => iconOf(odds, { text: '' }));
 
+/** A meaning with this much of the probability cannot be ruled out. */
+const POSSIBLE_ICON = 0.15;
+
+export const possibleIconsIn = async (
+  classify: Classifier,
+  picture: Picture,
+  boxes: readonly Rect[],
+): Promise<string[][]> =>
+  (await classify(picture, boxes)).map(({ icon }) =>
+    [...icon].flatMap(([name, share]) => (name !== 'none' && share >= POSSIBLE_ICON ? name : [])),
+  );
+
 export async function withAppearances(
   classify: Classifier,
   picture: Picture,

@@ -32,8 +32,8 @@ const LEAST_TO_READ_AGAIN = 0.6;
 const CASE_DOUBT = 0.001;
 
 /** Less its mean colour, over its spread, and padded with zeros. */
-function normalised(colours: Float32Array, width: number, paddedWidth: number): Float32Array {
-  const size = HEIGHT * width;
+export function normalised(colours: Float32Array, width: number, paddedWidth: number): Float32Array {
+  const size = colours.length / 3;
   let squares = 0;
   for (let start = 0; start < colours.length; start += size) {
     let sum = 0;
@@ -45,8 +45,9 @@ function normalised(colours: Float32Array, width: number, paddedWidth: number): 
     }
   }
   const gain = 1 / (Math.sqrt(squares / colours.length) + SPREAD_FLOOR);
-  const input = new Float32Array(3 * HEIGHT * paddedWidth);
-  for (let row = 0; row < 3 * HEIGHT; row++) {
+  const rows = colours.length / width;
+  const input = new Float32Array(rows * paddedWidth);
+  for (let row = 0; row < rows; row++) {
     for (let x = 0; x < width; x++) input[row * paddedWidth + x] = (colours[row * width + x] ?? 0) * gain;
   }
   return input;

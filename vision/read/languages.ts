@@ -57,11 +57,10 @@ export function createLanguages(modelsFolder: string): Languages {
     ),
   );
   const networks = { first: lazily(openOwnNetwork), world: lazily(openWorldNetwork) };
-  const latin = lazily(shippedLexicon);
-  const anyScript = lazily(async () => worldLexicon(await latin()));
+  const anyScript = lazily(async () => worldLexicon(await shippedLexicon()));
 
   function builtInWith(stamp?: string, words = ''): BuiltIn {
-    const lexicon = lazily(async () => withAppWords(await latin(), words));
+    const lexicon = lazily(async () => withAppWords(await shippedLexicon(), words));
     const wide = lazily(async () => withAppWords(await anyScript(), words));
     const phrases = phrasesIn(words);
     const all = {

@@ -1,6 +1,6 @@
 // How plausible a word is. It only tips the balance between readings that the pixels leave open.
 import { readFile } from 'node:fs/promises';
-import { shippedFile } from '../onnx.ts';
+import { lazily, shippedFile } from '../onnx.ts';
 import { pairSurprises } from './pairs.ts';
 
 /** By SCOWL's size levels, commonest first. Costs are in nats: 3 more needs the pixels to be 20 times as much in favour. */
@@ -61,6 +61,8 @@ export interface Lexicon {
   leastCost(start: string): number;
   /** Whether a word in lower case is in a word list. */
   knows(word: string): boolean;
+  /** Whether a word in the lists starts like this. */
+  starts(start: string): boolean;
   /** Of a character that the recogniser cannot read. */
   readonly foreignCost: number;
 }
@@ -96,6 +98,7 @@ function lexiconOf(costs: ReadonlyMap<string, number>, syllablePairs: string): L
   return {
     foreignCost: FOREIGN_COSTS.latin,
     knows: (word) => costs.has(word),
+    starts: isStartOfWord,
     cost(word) {
       if (word === '') return 0;
       if (/\d/.test(word)) return NUMERIC.test(word) ? NUMBER : MIXTURE + unknown(word);
@@ -120,6 +123,7 @@ function favouring(lexicon: Lexicon, text: string, cost: number): Lexicon {
     leastCost: (start) => (isStartOfWord(start) ? 0 : lexicon.leastCost(start)),
     foreignCost: lexicon.foreignCost,
     knows: (word) => words.has(word) || lexicon.knows(word),
+    starts: (start) => isStartOfWord(start) || lexicon.starts(start),
   };
 }
 
@@ -147,11 +151,12 @@ export async function worldLexicon(latin: Lexicon): Promise<Lexicon> {
     cost: (word) => sum(word, true),
     leastCost: (start) => sum(start, false),
     knows: latin.knows,
+    starts: latin.starts,
     foreignCost: FOREIGN_COSTS.world,
   };
 }
 
-export async function shippedLexicon(): Promise<Lexicon> {
+async function loadLexicon(): Promise<Lexicon> {
   const costs = new Map<string, number>();
   for (const [level, cost] of Object.entries(LEVEL_COSTS)) {
     for (const dialect of ['english', 'american', 'british']) {
@@ -163,3 +168,5 @@ export async function shippedLexicon(): Promise<Lexicon> {
   for (const word of INTERFACE_WORDS.trim().split(/\s+/)) costs.set(word, INTERFACE_COST);
   return lexiconOf(costs, await readFile(shippedFile('#models/korean.txt'), 'utf8'));
 }
+
+export const shippedLexicon = lazily(loadLexicon);

@@ -83,7 +83,7 @@ def crop_line(image: Image.Image, ink: Box) -> NDArray[np.uint8]:
     return np.asarray(image.resize((width, HEIGHT), Image.Resampling.BILINEAR, box))
 
 
-def _ground(size: tuple[int, int], colour: Colour, playful: bool) -> Image.Image:
+def ground_of(size: tuple[int, int], colour: Colour, playful: bool) -> Image.Image:
     roll = random.random() * (1 if playful else 0.5)
     if roll < 0.42:
         return Image.new("RGB", size, colour)
@@ -105,7 +105,7 @@ def worn(image: Image.Image) -> Image.Image:
     return image
 
 
-def _beside(image: Image.Image, ink: Box) -> Box:
+def beside(image: Image.Image, ink: Box) -> Box:
     """Puts a picture at one end of the line, and returns a box that takes in some of it, as the detector's may."""
     height = ink[3] - ink[1]
     piece = fitted(pick_art(random.choice(("icon", "sprite"))), (2 * height, round(height * random.uniform(1, 2))))
@@ -118,7 +118,7 @@ def _beside(image: Image.Image, ink: Box) -> Box:
     return ink[0], ink[1], ink[2] + reach, ink[3]
 
 
-def _rescaled(image: Image.Image, factor: float) -> Image.Image:
+def rescaled(image: Image.Image, factor: float) -> Image.Image:
     """As a game leaves its text when it draws at another size than the window's."""
     small = (max(1, round(image.width * factor)), max(1, round(image.height * factor)))
     filters = (Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.NEAREST)
@@ -147,12 +147,12 @@ def _text_line(style: TextStyle, colour: Colour, playful: bool) -> Line:
     margin = lettering.height // 2 + 4
     has_picture = len(lettering.text) > 2 and chance(0.05)
     side = margin + has_picture * 2 * lettering.height
-    image = _ground((lettering.width + 2 * side, lettering.height + 2 * margin), colour, playful)
+    image = ground_of((lettering.width + 2 * side, lettering.height + 2 * margin), colour, playful)
     left, top = side - lettering.ink[0], margin - lettering.ink[1]
     ink = (side, margin, image.width - side, image.height - margin)
     gap = random.randint(1, 2 + lettering.height // 4)
     if has_picture:
-        ink = _beside(image, ink)
+        ink = beside(image, ink)
     elif chance(0.25):  # The edge of a button.
         sides = random.choice((gap + 1, 100))
         frame = (margin - sides - 1, margin - gap - 1, image.width - margin + sides, image.height - margin + gap)
@@ -172,11 +172,11 @@ def _text_line(style: TextStyle, colour: Colour, playful: bool) -> Line:
         style.size * style.zoom
     )
     if least < 0.95 and chance(0.2):
-        image = _rescaled(image, random.uniform(max(0.5, least), 0.95))
+        image = rescaled(image, random.uniform(max(0.5, least), 0.95))
     return crop_line(worn(image), ink), lettering.text
 
 
-def _wordless_line() -> Line:
+def wordless() -> Image.Image:
     """What the detector may take for text."""
     height = random.randint(10, 40)
     size = (round(height * log_uniform(1, 5)), height)
@@ -189,14 +189,19 @@ def _wordless_line() -> Line:
     elif chance(0.55):
         image = cut(pick_art(random.choice(("backdrop", "texture"))), size, log_uniform(0.2, 1.5))
     else:
-        image = _ground(size, any_colour(), True).convert("RGBA")
+        image = ground_of(size, any_colour(), True).convert("RGBA")
         ink, shelf = contrasting(mean_colour(image)), random.choice((0, 1, 2))
         for left in range(2, size[0] - height // 2, height):
             piece = fitted(
                 pick_art("symbol" if shelf == 0 else "icon" if shelf == 1 else "sprite"), (height - 3, height - 3)
             )
             coat(image, piece if shelf else ink, piece.getchannel("A"), (left, 2))
-    return crop_line(image.convert("RGB"), (2, 2, size[0] - 2, size[1] - 2)), ""
+    return image.convert("RGB")
+
+
+def _wordless_line() -> Line:
+    image = wordless()
+    return crop_line(image, (2, 2, image.width - 2, image.height - 2)), ""
 
 
 def _least_width(text: str) -> int:

@@ -15,12 +15,13 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from crops.crop import ROLES
+from drawing.faulty_lines import FAULTY_LINES
 from drawing.lines import LINES, WORLD_LINES
 from material import world_words
 from material.assets import CACHE
 from material.meanings import MEANINGS
 from material.words import ALPHABET
-from networks import classifier, detector, recogniser, world_recogniser
+from networks import classifier, detector, inspector, recogniser, world_recogniser
 from networks.training import averaged_weights
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -150,3 +151,11 @@ def export_world(folder: Path) -> None:
     onnx.save(_quantised(network, "line", lines, {0: "count", 3: "width"}, ["logits", "han"]), folder / "world.onnx")
     card = {"alphabet": world_words.ALPHABET, "han": world_words.han()}
     (folder / "world.json").write_text(json.dumps(card, ensure_ascii=False, indent=2) + "\n")
+
+
+def export_inspector(folder: Path) -> None:
+    random.seed(0)
+    network = inspector.Inspector()
+    network.load_state_dict(averaged_weights("inspector"))
+    lines = (inspector.as_batch(group[:8], False) for group in recogniser.batches(FAULTY_LINES))
+    onnx.save(_quantised(network, "line", lines, {0: "count", 3: "width"}, ["logits"]), folder / "inspector.onnx")

@@ -4,6 +4,7 @@ import pickle
 import random
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -124,7 +125,7 @@ def summed_ctc(chosen: Tensor, targets: NDArray[np.int64], lengths: list[int]) -
     return (loss - surplus + surplus.detach()) / (sum(lengths) + count)
 
 
-def batches(folder: Path) -> Iterator[list[Line]]:
+def batches(folder: Path) -> Iterator[list[tuple[NDArray[np.uint8], Any]]]:
     """Lines of like width together. Shards are listed anew each time, so training can start while they are drawn."""
     uses: dict[str, int] = {}
     while True:
@@ -132,7 +133,7 @@ def batches(folder: Path) -> Iterator[list[Line]]:
             (path.name for path in folder.glob("*.pickle")), key=lambda name: (uses.get(name, 0), random.random())
         )
         uses[name] = uses.get(name, 0) + 1
-        lines: list[Line] = pickle.loads((folder / name).read_bytes())
+        lines = pickle.loads((folder / name).read_bytes())
         lines.sort(key=lambda line: (-(-line[0].shape[1] // 16), random.random()))
         groups, start = [], 0
         while start < len(lines):

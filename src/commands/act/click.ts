@@ -11,7 +11,7 @@ import { pressIfActionUnsafe } from '../../engine/act/real-press.ts';
 import type { Clicking } from '../../engine/press/gestures.ts';
 import { clickAt, press } from '../../engine/press/press.ts';
 import { type Aimed, aim } from '../../engine/resolve/targets.ts';
-import { duration, phrase } from '../../syntax/arguments.ts';
+import { duration, flag, phrase } from '../../syntax/arguments.ts';
 import { type Command, type Context, command } from '../command.ts';
 import { type Parsed, routing, targeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
@@ -42,6 +42,7 @@ const actionFor = (item: Item): ElementAction => ({
 
 const clickArgs = z.strictObject({
   button: z.enum(['left', 'middle', 'right']).optional().describe('Mouse button'),
+  mustChange: flag('Fail if nothing at all comes of it'),
   ...routing,
   ...pressing,
 });
@@ -71,6 +72,8 @@ export const click = command({
   args: clickArgs,
   positionals: ['ref'],
   async run(args, context) {
+    if (args.mustChange && !args.report)
+      throw badArgs('--must-change needs the change report.', 'Leave out --no-report.');
     const aimed = await aim(context, args);
     return act(context, args, aimed, () => sendClick(args, context, aimed));
   },

@@ -2,8 +2,8 @@
 import { basename, resolve } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../../core/act/target.ts';
-import { type LaunchedApp, need, type Window } from '../../core/adapter.ts';
-import { badArgs, type Delivery, hasCode } from '../../core/errors.ts';
+import { type LaunchedApp, type LaunchRequest, need, type Window } from '../../core/adapter.ts';
+import { badArgs, type Delivery, hasCode, TapsightError } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
 import { frontOf, isSameApp, isSameProcess, isSameWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
@@ -29,6 +29,7 @@ const starting = {
   wait: z.boolean().default(true).describe('Return at once, without waiting for a window'),
   timeout: duration(`Wait this long for a window (default ${LAUNCH_MS})`),
   logFile: path('A file that the app logs to, for `logs` and `expect --log`'),
+  private: flag("Start with an empty home folder or browser profile, and none of the user's data"),
   ...device,
   ...seeing,
 };
@@ -38,11 +39,17 @@ export interface LaunchData extends Partial<LookData> {
   readonly delivery: Delivery;
 }
 
+const notPrivate = (how: string, device: string): TapsightError =>
+  new TapsightError('NOT_SUPPORTED', `On the device "${device}", \`${how}\` cannot keep an app from the user's data.`, {
+    hint: '--private works with `launch` on a desktop, and with `open --device browser`.',
+    details: { reason: 'not-private' },
+  });
+
 async function start(
   context: Context,
   args: Parsed<typeof starting>,
-  program: string,
-  run: (op: Operation, logFile: string) => Promise<LaunchedApp>,
+  [how, program]: readonly ['launch' | 'open', string],
+  run: (op: Operation, files: Pick<LaunchRequest, 'logFile' | 'home'>) => Promise<LaunchedApp>,
 ): Promise<LaunchData> {
   const { session, client } = context;
   const op = await context.open(args.device).catch((error: unknown) => {
@@ -52,13 +59,16 @@ async function start(
   const { device } = op.adapter;
   // Until this succeeds, a command that names no app must not reach the one before.
   session.apps.set(device, { kind: 'failed' });
+  if (args.private && op.adapter.traits.startsPrivately !== how) throw notPrivate(how, device);
+  const home = args.private ? session.newHome() : undefined;
   const windowsBefore = await op.adapter.windows.list();
   const own = args.logFile === undefined ? [] : [resolve(client.cwd, args.logFile)];
   const logFiles: Launch['logFiles'] = [session.newLogFile(), ...own];
   for (const file of logFiles) session.logs.watch(file);
   session.logs.mark();
   const launch: Launch = {
-    app: await run(op, logFiles[0]),
+    app: await run(op, { logFile: logFiles[0], home }),
+    home,
     device,
     program,
     windowsBefore,
@@ -105,8 +115,8 @@ export const launch = command({
     const { cwd, env } = context.client;
     if (!allowsName(context.session.settings.policy, basename(program)))
       throw denied(`the app ${JSON.stringify(program)}`, 'app');
-    return start(context, args, program, (op, logFile) =>
-      need(op.adapter, 'apps').launch({ program, args: args.args, cwd, env, logFile }),
+    return start(context, args, ['launch', program], (op, files) =>
+      need(op.adapter, 'apps').launch({ program, args: args.args, cwd, env, ...files }),
     );
   },
   render: renderLaunch,
@@ -129,8 +139,8 @@ export const open = command({
     if (context.session.settings.policy.apps.length > 0) throw denied('`open`, which may start any app', 'app');
     const url = /^[a-z][a-z\d+.-]+:/i.test(args.url) ? args.url : resolve(cwd, args.url);
     if (url.includes('\0')) throw badArgs('The URL holds a NUL character.', 'Check it.');
-    return start(context, args, url, (op, logFile) =>
-      need(op.adapter, 'apps').open(url, { cwd, env, logFile, newWindow: args.newWindow }),
+    return start(context, args, ['open', url], (op, files) =>
+      need(op.adapter, 'apps').open(url, { cwd, env, ...files, newWindow: args.newWindow }),
     );
   },
   render: renderLaunch,

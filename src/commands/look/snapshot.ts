@@ -12,6 +12,7 @@ import { findWindow } from '../../engine/resolve/find-window.ts';
 import { sceneOfLook, targetOfRef } from '../../engine/resolve/targets.ts';
 import { count, flag, path, phrase, surface } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { mapOption, useMap } from '../explore/host.ts';
 import { type Parsed, seeing, selector } from '../options.ts';
 import { renderLook } from '../render/look.ts';
 
@@ -23,6 +24,7 @@ const viewing = {
   root: z.string().max(100).optional().meta({ description: 'List only what is under this ref', unit: 'REF' }),
   region: selector.region,
   maxItems,
+  map: mapOption,
   ...surface,
   ...seeing,
 };
@@ -44,6 +46,7 @@ export const snapshot = command({
   effect: 'reads',
   args: z.strictObject(viewing),
   async run(args, context) {
+    if (args.map !== undefined) await useMap(context, args.map);
     if (args.root !== undefined) return snapshotUnder(args.root, args, context);
     const scene = await findWindow(context, args);
     const seen = await observeScene(scene, lookOptions(context, args));

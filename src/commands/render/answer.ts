@@ -8,6 +8,7 @@ import type { Answer } from '../../session/client.ts';
 import type { Printed } from '../../session/wire.ts';
 import type { Command } from '../command.ts';
 import { renderChangesSince } from './changes.ts';
+import { type Listed, renderFindings } from './findings.ts';
 import { renderLook } from './look.ts';
 
 /** The parts of an error's details that its text shows too. */
@@ -16,6 +17,8 @@ interface Shown {
   readonly changes?: ChangesSince;
   /** The end of a log. */
   readonly lines?: readonly string[];
+  /** What an audit or an exploration found. */
+  readonly findings?: readonly Listed[];
   /** What a batch did before the step that failed. */
   readonly steps?: readonly { readonly ok: boolean; readonly text: string }[];
 }
@@ -36,7 +39,8 @@ export function failed(command: string, error: TapsightError): Answer {
   const text = lines(
     (shown.steps ?? []).filter((step) => step.ok).map((step) => step.text),
     `error ${error.code}: ${inert(error.message)}`,
-    CAUTIONS[error.delivery],
+    renderFindings(shown.findings ?? []),
+    !shown.findings && CAUTIONS[error.delivery],
     `hint: ${inert(error.hint)}`,
     (shown.lines ?? []).map((line) => `| ${inert(line)}`),
     shown.look && (shown.changes ? renderChangesSince(shown.look, shown.changes) : renderLook(shown.look)),

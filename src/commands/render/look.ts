@@ -1,6 +1,6 @@
 import { factsOf } from '../../core/look/facts.ts';
 import type { ItemData, LookData, LookHeader } from '../../core/look/published.ts';
-import { fields, inert, lines } from '../../core/wording.ts';
+import { fields, inert, lines, quote } from '../../core/wording.ts';
 
 /** Two lines are no longer than one that folds them. */
 const MIN_FOLD = 3;
@@ -14,6 +14,7 @@ export function renderHeader(look: LookHeader, items: readonly ItemData[]): stri
   const header = fields(
     `look ${look.id}`,
     inert(look.window.title || look.app).slice(0, 100),
+    look.screen !== undefined && `screen ${quote(look.screen)}`,
     look.window.url && inert(look.window.url).slice(0, 100),
     look.reason ? `${look.mode}: ${inert(look.reason)}` : look.mode,
     look.mode !== 'tree' && `${look.frame.width}x${look.frame.height}`,

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Delivery, TapsightError } from '../../core/errors.ts';
 import type { ActionData } from '../../engine/act/act.ts';
 import { appExited, CLEAN_EXIT, exitOf } from '../../engine/resolve/app-end.ts';
-import type { Args, Host, StepCommands } from '../../flows/run/host.ts';
+import type { Host, StepCommands } from '../../flows/run/host.ts';
 import type { Session } from '../../session/session.ts';
 import { findCommand } from '../../syntax/syntax.ts';
 import type { Origin } from '../../trace/entry.ts';
@@ -11,24 +11,12 @@ import type { Outcome } from '../../trace/outcome.ts';
 import { release } from '../act/raw-input.ts';
 import { closeApp } from '../apps/launch.ts';
 import { listWindows } from '../apps/lists.ts';
+import { call } from '../call.ts';
 import { wait } from '../check/expect.ts';
-import type { Command, Context, Nesting } from '../command.ts';
+import type { Command, Context } from '../command.ts';
 import { screenshot } from '../look/snapshot.ts';
 
 const withLook = z.object({ look: z.object({ id: z.string() }) });
-
-/** Dispatches a command, and gives its data the type that the command declares. */
-async function call<Data>(
-  { dispatch }: Context,
-  command: Command<string, z.ZodObject, Data>,
-  args: Args,
-  nesting?: Nesting,
-): Promise<Data> {
-  const taken = Object.entries(args).filter(([name, value]) => value !== undefined && name in command.args.shape);
-  const { envelope } = await dispatch({ command: command.name, args: Object.fromEntries(taken) }, nesting);
-  if (envelope.ok) return envelope.data as Data;
-  throw TapsightError.of(envelope.error);
-}
 
 function hasCrashed(session: Session): boolean {
   const { window } = session.apps;
@@ -73,7 +61,7 @@ export function hostFor(context: Context, cwd?: string): Host {
     trace,
     client,
     forStep: (origin) => stepCommands(context, origin, cwd),
-    sendsInput: (name) => findCommand(commands, name)?.effect === 'acts',
+    sendsInput: (name) => findCommand(commands, name)?.effect !== 'reads',
     hasWindow: (args) =>
       call(context, listWindows, args).then(
         ({ windows }) => windows.length > 0,

@@ -110,6 +110,8 @@ export interface Look {
 /** A look that was given to the caller, so that refs can name it. */
 export interface StoredLook extends Look {
   readonly id: string;
+  /** Its name on the session's map. */
+  readonly screen?: string | undefined;
 }
 
 /** Caller's pixels per captured pixel. Images are never enlarged. */

@@ -39,6 +39,8 @@ export interface LookHeader {
   readonly id: string;
   readonly app: string;
   readonly window: Pick<Window, 'id' | 'title' | 'url'> & Partial<Pick<Window, 'pid'>>;
+  /** Its name on the map, if one is in use and has it. */
+  readonly screen?: string | undefined;
   readonly mode: Look['mode'];
   readonly reason?: string | undefined;
   readonly cause?: Cause | undefined;
@@ -69,6 +71,7 @@ export function publishHeader(look: StoredLook, image?: string, leftOut?: string
     id: look.id,
     app,
     window: { id, title, url, pid },
+    screen: look.screen,
     mode: look.mode,
     reason: look.fallback?.reason,
     cause: look.fallback?.cause,

@@ -28,6 +28,17 @@ const readsAlike = (a: Item, b: Item): boolean =>
   a.name !== '' &&
   (squash(a.name) === squash(b.name) || ((has(a, 'doubtful') || has(b, 'doubtful')) && !/\d/.test(a.name + b.name)));
 
+/** With so many captions in only one of two looks, they are of two screens. */
+const OTHER_SCREEN = 4;
+
+const withoutPartner = (items: readonly RegionItem[], others: readonly RegionItem[]): RegionItem[] =>
+  items.filter(
+    (item) =>
+      !isWordless(item) &&
+      !has(item, 'doubtful') &&
+      !others.some((other) => other.number === item.number || squash(other.name) === squash(item.name)),
+  );
+
 /** Pairs each region with what it was: the one with its number, or else a caption that has gone from its place. */
 function predecessors(old: readonly RegionItem[], now: readonly RegionItem[]): Map<RegionItem, RegionItem> {
   const left = new Map(old.map((item) => [item.number, item]));
@@ -46,8 +57,14 @@ function predecessors(old: readonly RegionItem[], now: readonly RegionItem[]): M
 
 export function regionChanges(vision: Vision, before: Look, after: Look, pictures: Pictures): RegionChanges {
   const [old, now] = [before.items.filter(isRegion), after.items.filter(isRegion)];
-  const likeness = (from: Picture, to: Picture, { bounds, name }: RegionItem): Likeness =>
-    vision.compare(from, to, bounds, hintsFor(name, before, after));
+  const loners = [...withoutPartner(old, now), ...withoutPartner(now, old)];
+  // On another screen, it is no use to search for each caption at another size or offset.
+  const replacedCaptions = new Set(loners.length >= OTHER_SCREEN ? loners : []);
+  const likeness = (from: Picture, to: Picture, item: RegionItem): Likeness =>
+    vision.compare(from, to, item.bounds, {
+      ...hintsFor(item.name, before, after),
+      inPlace: replacedCaptions.has(item),
+    });
   const scenery = new Scenery(vision, [before, after], pictures);
   const pairs = predecessors(old, now);
 

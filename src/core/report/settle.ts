@@ -37,6 +37,8 @@ export interface SettleOptions {
   readonly lastItemsOf: LastItems;
   /** Where the action left the pointer. Hovering explains a change there. */
   readonly pointer?: Point | undefined;
+  /** Is given each look that is taken meanwhile. */
+  readonly onLook?: ((look: Look) => void) | undefined;
 }
 
 /** A title may count frames or seconds by itself. */
@@ -92,6 +94,7 @@ async function watch(
     }
     const { after, outcome } = current;
     captures.add(after.picture, takenAt);
+    options.onLook?.(after);
     const time = { elapsed: performance.now() - initial.takenAt, waited, isFirstLook: !previous };
     const { changes, unsure } = clocks.sift(current.changes, time);
     const reaction = [...(outcome === 'same' ? [] : [`${outcome} ${after.window.id}`]), ...reactionOf(changes)];

@@ -1,5 +1,6 @@
 // The second half of every action: deliver, settle, read back, report.
 
+import { Refusal } from '../../core/act/target.ts';
 import type { Window } from '../../core/adapter.ts';
 import { isFrozenApp, reportUnlessFrozen } from '../../core/check/responsive.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
@@ -10,6 +11,7 @@ import { type ItemData, type LookHeader, publishHeader } from '../../core/look/p
 import { isSameProcess } from '../../core/look/window-choice.ts';
 import { type Changed, differs } from '../../core/report/list-changes.ts';
 import { DEFAULT_SETTLE_MS, isRetitled, type Report, settle } from '../../core/report/settle.ts';
+import { Traces } from '../../core/report/traces.ts';
 import type { EngineContext } from '../context.ts';
 import { type ListChangesData, leftOutNotes, publishListChanges } from '../look/changes-data.ts';
 import { noteShown, record, writeImage } from '../look/looks.ts';
@@ -73,6 +75,13 @@ export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'gu
   readonly tidy?: (() => Promise<void>) | undefined;
 }
 
+const nothingChanged = ({ summary }: Sent, { after, waited }: Report): Refusal =>
+  new Refusal('EXPECTATION_FAILED', `Nothing changed in ${waited} ms after tapsight ${summary}.`, {
+    hint: 'The control may be dead.',
+    details: { reason: 'no-change' },
+    fresh: after,
+  });
+
 export async function act(
   context: EngineContext,
   args: ReportArgs,
@@ -84,6 +93,7 @@ export async function act(
   session.logs.mark();
   session.tracker.keep(stage.initial.now);
   const isAfterUnseenInput = session.looks.noteInput(stage.lastLookId);
+  const traces = args.mustChange ? new Traces(stage.op.vision, stage.initial) : undefined;
   let sent = await deliver();
   const warnings: string[] = [];
   let report: Report | undefined;
@@ -93,9 +103,11 @@ export async function act(
     try {
       const pointer = sent.via === 'pointer' ? await stage.op.adapter.pointer?.position() : undefined;
       await sent.tidy?.();
+      const isSlow = sent.isSlow || args.mustChange;
       const options = {
+        onLook: traces?.add,
         limit: args.settle ?? DEFAULT_SETTLE_MS,
-        patience: sent.isSlow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
+        patience: isSlow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
         least: sent.twofold ? QUIET_MS : 0,
         lastItemsOf: session.looks.lastItems,
         pointer: pointer && toFrame(stage.initial.now.window, pointer),
@@ -114,6 +126,7 @@ export async function act(
       warnings.push(`no change report: ${messageOf(error)}`);
     }
   }
+  if (traces && report && !report.reacted && !traces.showReaction) throw nothingChanged(sent, report);
   if (report?.outcome === 'same') sent = { ...sent, ...sent.confirm?.(report.after) };
   const { via, summary, value, guard } = sent;
   const isVerified = sent.verified ?? report?.reacted;
@@ -156,7 +169,8 @@ async function publishChanges(
     changes.repainted.length > 0 ||
     listed.some((item) => isRegion(item) && !item.name) ||
     changes.changed.some(looksDifferent);
-  const header = publishHeader(look, needsEyes && look.picture ? await writeImage(context, look) : undefined);
+  const image = needsEyes && look.picture && !context.isStep ? await writeImage(context, look) : undefined;
+  const header = publishHeader(look, image);
 
   const was = initial.now.window;
   const retitled =

@@ -78,7 +78,7 @@ export function record({ session, client, trail }: EngineContext, look: Look): S
   // A look from outside a run must not send the run's next step to another window.
   if (!session.turns.hasOtherRun(client)) session.apps.saw(look.window);
   session.tracker.keep(look);
-  trail.after = session.looks.add(look);
+  trail.after = { ...session.looks.add(look), screen: session.map?.nameOf(look) };
   return trail.after;
 }
 

@@ -52,10 +52,11 @@ const list = z.union([text, z.array(text)]);
 function lackOf({ kind: { syntax, main, options: known }, places, options }: Step): string | undefined {
   const has = (...keys: string[]): boolean => keys.some((key) => key in options || key in places);
   const { name } = syntax;
-  if (main && !has(main) && ![...UNAIMED, 'close-app'].includes(name)) return `needs its ${main}`;
+  if (main && !has(main) && ![...UNAIMED, 'close-app', 'audit', 'goto'].includes(name)) return `needs its ${main}`;
   if (['type', 'set-value'].includes(name) && !has('value')) return 'needs a value';
   if (name === 'drag' && has('to') === has('by')) return 'needs either to or by';
   if (name === 'mouse-move' && has('target') === has('by')) return 'needs either a target or by';
+  if (name === 'goto' && has('screen') === has('leave')) return 'needs either a screen or leave';
   if (name === 'compare' && has('of') && has('region')) return 'takes either of or region';
   if (
     ['wait', 'expect'].includes(name) &&
@@ -69,7 +70,7 @@ function lackOf({ kind: { syntax, main, options: known }, places, options }: Ste
 }
 
 /** A flow starts apps. It runs no command lines, and never the repeater. */
-function launchFault({ program = '', args = [] }: Step['options']): string | undefined {
+export function launchFault({ program = '', args = [] }: Step['options']): string | undefined {
   const [name = '', ...rest] = [program, args]
     .flat()
     .map((word) => (SHELL_LINE.test(word) ? word : win32.basename(word)));

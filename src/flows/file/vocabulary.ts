@@ -35,6 +35,8 @@ export const STEP_COMMANDS: ReadonlyMap<string, string> = new Map([
   ...each('value', 'clipboard-set'),
   ...each('file', 'screenshot'),
   ...each('app', 'close-app'),
+  ...each('kind', 'audit'),
+  ...each('screen', 'goto'),
   ...each(
     '',
     `release back forward reload close-window focus-window move-window resize-window minimize maximize restore

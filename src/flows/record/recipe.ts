@@ -115,7 +115,12 @@ export function recipeFor(
   if (!envelope.ok)
     return envelope.error.delivery === 'not_delivered' ? {} : { inexpressible: 'it failed after input was sent' };
   const [name, data] = [envelope.command, envelope.data];
-  if (name === 'screenshot' || (!STEP_COMMANDS.has(name) && data.delivery === undefined)) return {};
+  if (
+    name === 'screenshot' ||
+    (name === 'audit' && trail.call.args.image) ||
+    (!STEP_COMMANDS.has(name) && data.delivery === undefined)
+  )
+    return {};
   if (trail.origin) return { inexpressible: 'it is a step of another flow' };
   if (secretArgument === 'keys') return { inexpressible: 'it pressed keys in a password field' };
   const namer = new Namer(vision, secrets);

@@ -37,7 +37,7 @@ function requireUnedited(file: string): void {
 }
 
 /** Each step's parts stand on one line each, and a step that could not be saved leaves a comment in its place. */
-function yamlOf(flow: object, notes: ReadonlyMap<number, string>): string {
+export function yamlOf(flow: object, notes: ReadonlyMap<number, string> = new Map()): string {
   const document = new Document(flow, { aliasDuplicateObjects: false });
   const [start, steps] = ['start', 'steps'].map((part) => {
     const list = document.get(part);

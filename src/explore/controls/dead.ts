@@ -1,0 +1,49 @@
+// Whether a control that did nothing should have done something.
+import { isSameSurface, type Surface } from '../../core/comparison.ts';
+import { hasWords } from '../../core/layout/pieces.ts';
+import { isSameCaption } from '../../core/select/caption.ts';
+import type { Control, Screen } from '../map/format.ts';
+import { goesBack, worksUnseen } from './words.ts';
+
+/** The same control on another screen. */
+export interface Twin {
+  readonly screen: Screen;
+  readonly control: Control;
+}
+
+const surface = (colour: number): Surface => ({ colour, isClosed: true, inkShare: 0 });
+
+const hasColourOf = ({ colour: a }: Control, { colour: b }: Control): boolean =>
+  a !== undefined && b !== undefined && isSameSurface(surface(a), surface(b));
+
+/** A badge, a disabled button and a chosen tab are plates with words too. None has the colour of a button that works. */
+function looksLive(screens: readonly Screen[], control: Control): boolean {
+  const working = screens
+    .flatMap(({ controls }) => controls)
+    .filter(({ tries, silences }) => tries > 0 && silences === 0);
+  return working.some((other) => hasColourOf(other, control));
+}
+
+export function mayBeDead(
+  screens: readonly Screen[],
+  screen: Screen,
+  control: Control,
+  twins: readonly Twin[],
+): boolean {
+  const { role, caption, isInherited, colour, isDrawn } = control;
+  if (role !== 'button' || isInherited || !hasWords(caption) || /[:：]/.test(caption) || worksUnseen(caption))
+    return false;
+  if (isDrawn && (colour === undefined || !looksLive(screens, control))) return false;
+  // The tab of this very screen.
+  const leadsHere = !goesBack(caption) && twins.some((twin) => twin.control.outcome?.to === screen.id);
+  return !leadsHere && !isSameCaption(caption, screen.name);
+}
+
+/** A tab is known for what it is only once it has been pressed from another. */
+export function isDead(screens: readonly Screen[], screen: Screen, control: Control, twins: readonly Twin[]): boolean {
+  const isNeighbour = ({ id }: Screen): boolean => screen.controls.some(({ outcome }) => outcome?.to === id);
+  const isOpen =
+    !goesBack(control.caption) &&
+    twins.some((twin) => twin.control.tries === 0 && isNeighbour(twin.screen) && !twin.screen.isModal);
+  return control.silences >= 2 && !isOpen && mayBeDead(screens, screen, control, twins);
+}

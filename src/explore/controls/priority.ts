@@ -1,0 +1,232 @@
+// How much a control is worth trying. A cost is in actions: the explorer would rather walk that much further to another.
+import { isToggle } from '../../core/appearance.ts';
+import type { Role } from '../../core/vocabulary.ts';
+import type { Control, Screen } from '../map/format.ts';
+import { asSeen, type Leads, MAX_MISSES } from '../map/routes.ts';
+import { standTogether } from '../screens/likeness.ts';
+import { mayBeDead, type Twin } from './dead.ts';
+import type { Rules } from './harm.ts';
+import { changesAllScreens, goesBack, goesOn, invitesTap, quits } from './words.ts';
+
+/** What a try has added to the map: a new kind of screen, one like another, or only new words. */
+export const GAINS = { family: 1, screen: 0.5, words: 0.25 };
+
+/** Those below 1 are the order within a screen, whose way out comes last. */
+const COSTS = {
+  field: 0,
+  caption: 0.1,
+  entry: 0.3,
+  goOn: 0.4,
+  icon: 0.5,
+  toggle: 0.6,
+  scroll: 0.7,
+  again: 0.8,
+  exit: 0.9,
+  gesture: 1.2,
+  slider: 2,
+  tried: 2.5,
+  text: 3.5,
+  quit: 5,
+  sampled: 7,
+  disruptive: 9,
+};
+/** Members of a list that add nothing: after so many the rest can wait, and after so many more they are left. */
+const SAMPLES = { same: [3, 8], like: [5, 10], wordless: [4, 6] } as const;
+/** Bare texts that did nothing, on one screen and in an app where none ever has. */
+const TEXT_TRIES = { screen: 5, app: 12 };
+/** The same control on other screens: so many that agree settle it, and no more than so many are tried. */
+const TWINS = { agreeing: 3, most: 10 };
+/** After this many tries that added nothing, each further one makes the screen cost a little more. */
+const PATIENCE = { tries: 8, cost: 0.15 };
+/** A predicted way is taken only where it saves a step. */
+const PREDICTED_COST = 1.4;
+
+export const isExit = ({ kind, caption, icon = '' }: Control): boolean =>
+  kind === 'press'
+    ? goesBack(caption) || ['close', 'left', 'home'].includes(icon)
+    : kind === 'back' || kind === 'close' || (kind === 'key' && caption !== 'Enter');
+
+const advances = ({ kind, caption, icon = '' }: Control): boolean =>
+  kind === 'press' ? goesOn(caption) || ['right', 'skip'].includes(icon) : kind === 'tap' || caption === 'Enter';
+
+const leaves = ({ id }: Screen, { outcome, misses }: Control): boolean =>
+  outcome !== undefined && outcome.to !== id && outcome.to !== 'outside' && misses < MAX_MISSES;
+
+export const hasWayOut = (screen: Screen): boolean => screen.controls.some((control) => leaves(screen, control));
+
+export interface Terms {
+  readonly rules: Rules;
+  /** The screen that a start leads to. */
+  readonly start: number;
+  /** The app is the user's own, and cannot be started again. */
+  readonly isAttached: boolean;
+  readonly hasRealData: boolean;
+  /** How often one control may be pressed to move a story on. */
+  readonly mostPresses: number;
+}
+
+/** The costs on one map as it is now. */
+export class Priorities {
+  readonly #screens: readonly Screen[];
+  readonly #terms: Terms;
+  readonly #byKey = new Map<string, Twin[]>();
+  readonly #texts: readonly Control[];
+
+  constructor(screens: readonly Screen[], terms: Terms) {
+    this.#screens = screens;
+    this.#terms = terms;
+    for (const screen of screens) {
+      for (const control of screen.controls)
+        this.#byKey.set(control.key, [...(this.#byKey.get(control.key) ?? []), { screen, control }]);
+    }
+    this.#texts = screens.flatMap(({ controls }) => controls.filter(({ role, tries }) => role === 'text' && tries > 0));
+  }
+
+  /** The same control in the same place on other screens, as a tab or an entry of a bar is. */
+  twinsOf = (control: Control): Twin[] =>
+    (this.#byKey.get(control.key) ?? []).filter(
+      (twin) => twin.control !== control && (control.bounds ? standTogether(twin.control, control) : false),
+    );
+
+  /** Why a control is never pressed, if that is so. */
+  held(control: Control): string | undefined {
+    const { rules, isAttached, hasRealData } = this.#terms;
+    const ends = isAttached && quits(control.caption) ? 'ends the app' : undefined;
+    const stays = hasRealData && changesAllScreens(control.caption) ? 'changes a setting for good' : undefined;
+    return control.role ? rules.holds({ ...control, harm: control.harm ?? ends ?? stays }) : undefined;
+  }
+
+  /** Also where a control that has not been tried must lead, since its twin does. */
+  leads: Leads = (screen, control) => {
+    if (this.held(control) || (control.isInherited && screen.isModal)) return undefined;
+    if (control.tries > 0 || control.misses > 0) return asSeen(screen, control);
+    if (isExit(control) || advances(control)) return undefined;
+    const ends = new Set(this.twinsOf(control).flatMap((twin) => asSeen(twin.screen, twin.control)?.to ?? []));
+    const [to] = ends;
+    return ends.size === 1 && to !== undefined && to !== screen.id ? { to, cost: PREDICTED_COST } : undefined;
+  };
+
+  /** Undefined for a control that is done, or not worth an action. */
+  costOf(screen: Screen, control: Control): number | undefined {
+    if (control.misses >= MAX_MISSES || this.held(control) || (control.isInherited && screen.isModal)) return undefined;
+    const cost = control.role ? this.#ofControl(screen, control) : this.#ofGesture(screen, control);
+    if (cost === undefined) return undefined;
+    const idle = screen.controls.filter(({ role, tries, gain = 0 }) => role && tries > 0 && gain < GAINS.screen).length;
+    return cost + (isExit(control) ? 0 : PATIENCE.cost * Math.max(0, idle - PATIENCE.tries));
+  }
+
+  #goesOn({ id }: Screen, control: Control): boolean {
+    const { outcome, gain, tries } = control;
+    return advances(control) && outcome?.to === id && gain === GAINS.words && tries < this.#terms.mostPresses;
+  }
+
+  #ofGesture(screen: Screen, control: Control): number | undefined {
+    if (this.#goesOn(screen, control)) return COSTS.goOn;
+    if (control.kind === 'scroll' || control.kind === 'drag') return control.outcome ? undefined : COSTS.scroll;
+    if (control.tries > 0 || control.kind === 'wait') return undefined;
+    const others = screen.controls.filter(({ role }) => role);
+    const isLive = (other: Control): boolean => other.role !== 'text' && other.key !== '' && !other.isInherited;
+    if (isExit(control)) {
+      const hasOwnExit = others.some(
+        (other) => isExit(other) && !other.isInherited && other.tries === 0 && other.misses < MAX_MISSES,
+      );
+      const goesBack = screen.controls.some((other) => isExit(other) && leaves(screen, other));
+      // At the start, it would end the app. On a page, the browser's history is the likelier way.
+      if (goesBack || (screen.id === this.#terms.start && (others.some(isLive) || this.#terms.isAttached)))
+        return undefined;
+      const isFirst =
+        control.kind === 'back' ? !screen.signs.some(({ isInherited }) => isInherited) : control.kind === 'key';
+      return (hasOwnExit ? 2 * COSTS.gesture : COSTS.gesture) - (isFirst ? (control.kind === 'back' ? 0.2 : 0.1) : 0);
+    }
+    // Either may set off a default button, so neither is used beside one that is held back.
+    if (others.some((other) => this.held(other))) return undefined;
+    const goesForward = screen.controls.some((other) => !isExit(other) && leaves(screen, other));
+    const isInvited = screen.signs.some(({ kind, text }) => kind !== 'control' && invitesTap(text));
+    const exits = others.filter((other) => isLive(other) && isExit(other));
+    if (goesForward || (!isInvited && exits.length > 0 && hasWayOut(screen))) return undefined;
+    const isLikely = isInvited || !others.some(isLive);
+    const cost = isLikely ? COSTS.again : 2.2 * COSTS.gesture;
+    return cost + (control.kind === 'key' ? 0.35 : 0);
+  }
+
+  #ofControl(screen: Screen, control: Control): number | undefined {
+    if (this.#goesOn(screen, control)) return COSTS.goOn;
+    if (control.tries > 0)
+      return control.silences === 1 && mayBeDead(this.#screens, screen, control, this.twinsOf(control))
+        ? COSTS.again
+        : undefined;
+    if (changesAllScreens(control.caption))
+      return this.#isSampled(screen, (other) => changesAllScreens(other.caption)) ? undefined : COSTS.disruptive;
+    if (isExit(control)) return control.isInherited ? COSTS.tried : COSTS.exit;
+    const costs = [this.#byKind(screen, control), this.#byGroup(screen, control), this.#byTwins(control)];
+    return costs.includes(undefined) ? undefined : Math.max(...(costs as number[]));
+  }
+
+  #isSampled({ controls }: Screen, isMember: (control: Control) => boolean): boolean {
+    return controls.filter((other) => isMember(other) && other.tries > 0).length >= 2;
+  }
+
+  #byKind(screen: Screen, control: Control): number | undefined {
+    const { kind, role, caption, key } = control;
+    if (kind === 'fill') return COSTS.field;
+    if (quits(caption)) return COSTS.quit;
+    if (role === 'slider') return COSTS.slider;
+    if (isToggle(role as Role)) return COSTS.toggle;
+    if (role !== 'text') return key === '' || key.startsWith('icon:') ? COSTS.icon : COSTS.caption;
+    const isSilent = ({ silences }: Control): boolean => silences > 0;
+    const own = screen.controls.filter((other) => other.role === 'text');
+    const works = own.some((other) => other.tries > 0 && !isSilent(other));
+    const everWorks = !this.#texts.every(isSilent);
+    if (own.filter(isSilent).length >= TEXT_TRIES.screen && !works) return undefined;
+    const hasButtons = screen.controls.some(
+      (other) => other.role === 'button' && other.key !== '' && !isExit(other) && !other.isInherited,
+    );
+    const isInMenu = own.some(
+      ({ bounds }) => bounds && bounds !== control.bounds && control.bounds && linesUp(bounds, control.bounds),
+    );
+    const isLikely =
+      works ||
+      (isInMenu && own.filter(isSilent).length < 2) ||
+      (!hasButtons && (everWorks || !hasWayOut(screen)) && !own.some(isSilent));
+    if (isLikely && (everWorks || this.#texts.length < TEXT_TRIES.app)) return COSTS.entry;
+    return COSTS.text + (everWorks ? 0 : this.#texts.length / 4);
+  }
+
+  #byGroup({ controls }: Screen, control: Control): number | undefined {
+    if (control.group === undefined) return 0;
+    const members = controls.filter(({ group }) => group === control.group);
+    // The rows of a numbered list lead to screens that differ only in their numbers.
+    const worthOf = ({ gain = 0, group }: Control): number => (group?.startsWith('same') ? Math.floor(gain) : gain);
+    const idle = members.reduce((sum, each) => sum + (each.tries + each.misses > 0 ? 1 - worthOf(each) : 0), 0);
+    const [soon, ever] = SAMPLES[control.key === '' ? 'wordless' : control.group.startsWith('same') ? 'same' : 'like'];
+    // The end of a list is where its faults are likeliest.
+    const isScrolledThrough = controls.every(({ kind, outcome }) => (kind !== 'scroll' && kind !== 'drag') || outcome);
+    if (control === members.at(-1) && control.key !== '' && isScrolledThrough) return 0;
+    return idle < soon ? 0 : idle < ever ? COSTS.sampled : undefined;
+  }
+
+  #byTwins(control: Control): number | undefined {
+    const tried = this.twinsOf(control).filter((twin) => twin.control.tries > 0);
+    if (tried.length === 0) return control.isInherited ? COSTS.tried : 0;
+    if (tried.filter((twin) => (twin.control.gain ?? 0) < GAINS.family).length >= TWINS.most) return undefined;
+    if (advances(control)) return COSTS.goOn + Math.max(0, tried.length - TWINS.agreeing);
+    const ends = new Set(
+      tried.map(({ screen, control: { outcome } }) => (outcome?.to === screen.id ? 'stays' : outcome?.to)),
+    );
+    // It did nothing there. If it leads there from here, it is that screen's tab.
+    if (tried.some((twin) => twin.control.silences > 0) && tried.length === 1 && control.role === 'button')
+      return COSTS.caption;
+    if (ends.size === 1 && tried.length >= (control.isInherited ? 1 : TWINS.agreeing)) return undefined;
+    // Each has led somewhere new, so this is only a caption that many screens use.
+    const isCommon = tried.length > 1 && ends.size === tried.length;
+    return isCommon ? COSTS.icon : COSTS.tried;
+  }
+}
+
+/** Entries of one menu have one size, and start or are centred alike. */
+function linesUp(a: NonNullable<Control['bounds']>, b: NonNullable<Control['bounds']>): boolean {
+  const height = Math.max(a.height, b.height);
+  const isAligned = Math.min(Math.abs(a.x - b.x), Math.abs(a.x + a.width / 2 - b.x - b.width / 2)) < height / 2;
+  const pitch = Math.abs(a.y - b.y) / height;
+  return Math.min(a.height, b.height) > 0.65 * height && isAligned && pitch > 1.3 && pitch < 4;
+}

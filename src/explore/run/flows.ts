@@ -1,0 +1,101 @@
+// The flow of a finding: a fresh start, a way to the fault, and a check that fails while it is there.
+import { existsSync } from 'node:fs';
+import { dirname, relative, sep } from 'node:path';
+import { hasDigits } from '../../core/layout/pieces.ts';
+import { mapTexts } from '../../core/texts.ts';
+import { MAX_FLOW_BYTES } from '../../flows/file/load.ts';
+import { literally } from '../../flows/file/placeholders.ts';
+import { isUnedited, stamped } from '../../flows/file/stamp.ts';
+import { FLOW_VERSION, isPoint, type Place } from '../../flows/file/vocabulary.ts';
+import { yamlOf } from '../../flows/record/save.ts';
+import { writeWhole } from '../../session/files.ts';
+import { readBytes } from '../../session/stored.ts';
+import type { RunFolder } from '../map/folder.ts';
+import { type AppMap, controlOf, type Finding, type Move, type Step, screenIn } from '../map/format.ts';
+import { asSeen, routesFrom } from '../map/routes.ts';
+import { standTogether } from '../screens/likeness.ts';
+import { fieldsFor } from './steps.ts';
+
+/** The moves of the shortest known way, with the fields that its buttons may need. */
+export function movesBetween(map: AppMap, from: number, to: number): Move[] | undefined {
+  return routesFrom(map.screens, from, asSeen)
+    .get(to)
+    ?.hops.flatMap(({ screen, control }) =>
+      [...fieldsFor(screen, control), ...Array.from({ length: control.outcome?.times ?? 1 }, () => control)].map(
+        (each) => ({
+          screen: screen.id,
+          control: screen.controls.indexOf(each),
+          step: each.step,
+        }),
+      ),
+    );
+}
+
+/** Until a replay has said more: the shortest way for what shows on arrival, and else all that was done. */
+export function wayOf(map: AppMap, { way, kind, screen, history }: Finding): Move[] {
+  const followsInput = ['crash', 'freeze', 'log-error'].includes(kind);
+  const since = history
+    .slice(history.findLastIndex((move) => move.screen !== screen) + 1)
+    .filter(({ isInPlace }) => isInPlace);
+  const shortest = way || followsInput ? undefined : movesBetween(map, map.start, screen);
+  return way ?? (shortest ? [...shortest, ...since] : history);
+}
+
+function stepsOf(map: AppMap, move: Move): Step[] {
+  const { step } = move;
+  const target = (step?.click ?? step?.['set-value']) as Place | undefined;
+  const isDown = target && !isPoint(target) && (controlOf(map, move)?.view ?? 0) > 0;
+  return step ? [...(isDown ? [{ 'scroll-to': target }] : []), step] : [];
+}
+
+function startOf({ target }: AppMap, file: string): Step[] {
+  const { program, args, url, realData, start, device } = target;
+  const how = realData ? {} : { private: true };
+  const isPhone = program !== undefined && !how.private && device.startsWith('android');
+  return [
+    ...(isPhone ? [{ 'close-app': program.split('/')[0], force: true, optional: true }] : []),
+    ...(program ? [{ launch: program, ...(args.length > 0 && { args }), ...how }] : []),
+    ...(url ? [{ open: url, ...how }] : []),
+    ...(start ? [{ flow: relative(dirname(file), start).replaceAll(sep, '/') }] : []),
+  ];
+}
+
+/** A check that passed on a screen that is still loading would pass for the wrong reason. */
+function arrivalOf(map: AppMap, { screen, bounds, trigger }: Finding): Step[] {
+  const title = screenIn(map, screen).signs.find(
+    (sign) =>
+      sign.kind === 'title' &&
+      sign.bounds &&
+      !sign.isDoubtful &&
+      !hasDigits(sign.text) &&
+      !standTogether(sign, { bounds }),
+  );
+  return title && !trigger ? [{ wait: { contains: title.text } }] : [];
+}
+
+export function writeFlow(folder: RunFolder, map: AppMap, finding: Finding): void {
+  const file = folder.finding(finding, 'yaml');
+  if (existsSync(file) && !isUnedited(readBytes(file, MAX_FLOW_BYTES).toString())) return;
+  const { kind, text, trigger, ending } = finding;
+  const { program, app, device, seeing } = map.target;
+  const way = wayOf(map, finding);
+  const last = trigger ? stepsOf(map, trigger) : [];
+  if (kind === 'dead-control') last.push({ ...last.pop(), 'must-change': true });
+  const scrolls = way.some((move) => move.step && 'scroll' in move.step);
+  const looking = [
+    ...way.flatMap((move) => stepsOf(map, move)),
+    ...(scrolls ? [] : arrivalOf(map, finding)),
+    ...last,
+    ...ending,
+  ].map((step) => ({ ...step, ...seeing }));
+  const steps = [...startOf(map, file), ...looking, ...(program ? [{ 'close-app': null, force: true }] : [])];
+  const flow = {
+    version: FLOW_VERSION,
+    name: `${kind}: ${screenIn(map, finding.screen).name}`,
+    description: text,
+    device: device.split(':')[0],
+    ...(app && { app }),
+    steps: mapTexts(steps, literally),
+  };
+  writeWhole(file, stamped(yamlOf(flow), true));
+}

@@ -1,0 +1,306 @@
+// Uses one control at a time, and writes down on the map where it led.
+
+import type { Item, StoredLook } from '../../core/look/look.ts';
+import { mapTexts } from '../../core/texts.ts';
+import { poll } from '../../core/time.ts';
+import type { Picture } from '../../core/vision.ts';
+import { bare, mayBeDragged, pairControls } from '../controls/controls.ts';
+import type { Rules } from '../controls/harm.ts';
+import { GAINS, isExit } from '../controls/priority.ts';
+import { changesAllScreens } from '../controls/words.ts';
+import type { Control, Move, Outcome, Screen } from '../map/format.ts';
+import { MAX_MISSES } from '../map/routes.ts';
+import type { Atlas } from '../screens/atlas.ts';
+import { signsOf } from '../screens/signs.ts';
+import type { Acted, App } from './app.ts';
+import type { Host } from './host.ts';
+import { type Action, actionFor, fieldsFor, MAX_VIEWS, scrolling } from './steps.ts';
+import { type Place, Surveyor } from './surveyor.ts';
+
+/** How long a screen that has once gone on by itself is given to do so again. */
+const GO_ON_MS = 10_000;
+/** With more, the screen's ways out depend on something else than the way in. */
+const MAX_COPIES = 3;
+
+/** The screens that were entered one from another, and have not been left backwards. */
+interface Entered {
+  readonly screen: Screen;
+  readonly from?: Screen | undefined;
+  readonly by?: Control | undefined;
+}
+
+export interface Listener {
+  /** Called before each input. It may throw to stop the walk. */
+  beforeInput(): Promise<void>;
+  /** Keeps a picture that a step names, and returns its path from a flow. */
+  keepCrop(name: string, picture: Picture): Promise<string>;
+}
+
+const entryOf = ({ from, by }: Entered): string | undefined => from && `${from.id} ${by?.caption}`;
+
+export class Walker {
+  /** The moves since the app was started. */
+  history: Move[] = [];
+  /** The look in which the last of them was aimed. */
+  aimedIn: StoredLook | undefined;
+  readonly #host: Host;
+  readonly #app: App;
+  readonly #atlas: Atlas;
+  readonly #rules: Rules;
+  readonly #listener: Listener;
+  readonly #surveyor: Surveyor;
+  #path: Entered[] = [];
+  #here: Place | undefined;
+
+  constructor(host: Host, app: App, atlas: Atlas, rules: Rules, listener: Listener) {
+    this.#host = host;
+    this.#app = app;
+    this.#atlas = atlas;
+    this.#rules = rules;
+    this.#listener = listener;
+    this.#surveyor = new Surveyor(host, app, atlas);
+  }
+
+  get here(): Place {
+    if (!this.#here) throw new RangeError('The walk has not begun.');
+    return this.#here;
+  }
+
+  /** How the present screen was entered, as an outcome notes it. */
+  get entry(): string | undefined {
+    const last = this.#path.at(-1);
+    return last && entryOf(last);
+  }
+
+  isOnPath = (id: Outcome['to']): boolean => this.#path.some(({ screen }) => screen.id === id);
+
+  /** `likely` is the screen that the app is expected to show. */
+  async begin(look: StoredLook, likely: number | undefined): Promise<Place> {
+    this.history = [];
+    this.#here = await this.#surveyor.place(look, { likely: [likely] });
+    this.#path = [{ screen: this.#here.screen }];
+    return this.#here;
+  }
+
+  /** Looks again, in case the app has gone on by itself. */
+  async refresh(given?: StoredLook): Promise<Place> {
+    const { screen } = this.here;
+    const look = given ?? (await this.#app.look());
+    const place = await this.#surveyor.place(look, { from: screen, likely: [screen.id] });
+    if (place.screen === screen) return this.#arrive(place);
+    const waiting = screen.controls.find(({ kind }) => kind === 'wait') ?? bare('wait', '');
+    if (!screen.controls.includes(waiting)) screen.controls.push(waiting);
+    Object.assign(waiting, { tries: 1, misses: 0, outcome: { to: place.screen.id, times: 1 } });
+    return this.#arrive(place, waiting);
+  }
+
+  /** Nothing is sent for a control that cannot be found, or that looks harmful now. Throws `Lost`. */
+  async use(control: Control): Promise<Place> {
+    const { screen } = this.here;
+    if (control.kind === 'wait') return this.#awaitNext(control);
+    if (control.kind === 'scroll' || control.kind === 'drag') return this.#scrollOn(control);
+    for (const field of control.kind === 'press' ? fieldsFor(screen, control) : []) {
+      if (this.#itemFor(field) && this.here.screen === screen) await this.#useAimed(field);
+    }
+    if (this.here.screen !== screen) return this.here;
+    if (control.bounds || control.role) return this.#useAimed(control);
+    return this.#send(control, actionFor(this.#host.session, this.here.look, control));
+  }
+
+  #itemFor(control: Control): Item | undefined {
+    const { screen, look } = this.here;
+    return pairControls(screen, this.#surveyor.candidates(look)).get(control)?.item;
+  }
+
+  async #useAimed(control: Control): Promise<Place> {
+    const { screen } = this.here;
+    if (!this.#itemFor(control) && control.view !== this.here.view)
+      await this.#scrollTo(control.view, () => this.#itemFor(control));
+    // The last look may have caught it under a pointer or a tooltip.
+    if (!this.#itemFor(control) && this.here.screen === screen) await this.refresh();
+    if (this.here.screen !== screen) return this.here;
+    const item = this.#itemFor(control);
+    if (!item) return this.#miss(control);
+    // A field that holds something may hold the user's own text.
+    if (control.kind === 'fill' && (item.value || (item.handle === undefined && item.name))) {
+      control.tries ||= 1;
+      return this.here;
+    }
+    const harm = await this.#surveyor.harmOf(screen, this.here.look, item);
+    if (harm) control.harm = harm;
+    if (this.#rules.holds(control) ?? this.#rules.holds({ ...control, caption: item.name || control.caption })) {
+      control.harm ??= 'is to be avoided';
+      return this.#miss(control);
+    }
+    const action = actionFor(this.#host.session, this.here.look, control, item);
+    const isSecondTry = control.kind === 'press' && control.silences > 0;
+    return this.#send(control, isSecondTry ? { ...action, args: { ...action.args, mustChange: true } } : action);
+  }
+
+  #miss(control: Control): Place {
+    control.misses += 1;
+    return this.here;
+  }
+
+  async #act(control: Control, { command, args, step: given, crops = new Map() }: Action): Promise<Acted> {
+    const { screen, look } = this.here;
+    const paths = new Map<string, string>();
+    for (const [name, crop] of crops) paths.set(name, await this.#listener.keepCrop(name, crop));
+    const step = given && mapTexts(given, (text, key) => (key === 'image' ? (paths.get(text) ?? text) : text));
+    await this.#listener.beforeInput();
+    return this.#app.act(command, args, () => {
+      control.step ??= step;
+      control.tries += 1;
+      this.aimedIn = look;
+      this.history.push({ screen: screen.id, control: screen.controls.indexOf(control), step });
+    });
+  }
+
+  async #send(control: Control, action: Action): Promise<Place> {
+    const { screen: from, look: before } = this.here;
+    const { isSent, hasFailed, reacted, ledOut, look } = await this.#act(control, action);
+    if (!isSent) {
+      const { screen } = await this.refresh(look);
+      // A gesture that is refused, as Back is on the first page, will be refused again.
+      if (screen === from) control.misses += control.role ? 1 : MAX_MISSES;
+      return this.here;
+    }
+    // It is no field, or takes no such value. A flow must not try again either.
+    if (control.kind === 'fill' && hasFailed) {
+      Object.assign(control, { step: undefined, misses: MAX_MISSES });
+      Object.assign(this.history.at(-1) ?? {}, { step: undefined });
+      return this.refresh(look);
+    }
+    control.silences = reacted ? 0 : control.silences + 1;
+    if (reacted && changesAllScreens(control.caption)) {
+      control.outcome = { to: 'outside', times: 1 };
+      return this.here;
+    }
+    const [old, isForward] = [control.outcome?.to, !control.outcome && !isExit(control)];
+    const backwards = this.#path.map(({ screen }) => screen.id).reverse();
+    const place = await this.#surveyor.place(look, {
+      from,
+      by: control,
+      likely: [
+        reacted ? undefined : from.id,
+        ...(isExit(control) ? backwards.slice(1) : []),
+        typeof old === 'number' ? old : undefined,
+        ...backwards,
+      ],
+      isForward,
+      isVeiled: reacted && this.#surveyor.isVeiled(before, look),
+    });
+    if (place.screen !== from) control.silences = 0;
+    if (ledOut && place.screen === from) control.outcome = { to: 'outside', times: 1 };
+    else this.#noteOutcome(control, before, place);
+    return this.#arrive(place, control);
+  }
+
+  /** How many of the last moves were of this control. */
+  #pressesInARow(): number {
+    const last = this.history.at(-1);
+    const before = this.history.findLastIndex((move) => move.screen !== last?.screen || move.control !== last.control);
+    return this.history.length - 1 - before;
+  }
+
+  #noteOutcome(control: Control, before: StoredLook, { screen: to, isNew, hasNews }: Place): void {
+    const { screen: from } = this.here;
+    const old = control.outcome;
+    const wentTo = typeof old?.to === 'number' && old.to !== from.id ? this.#atlas.screens[old.to] : undefined;
+    const presses = this.#pressesInARow();
+    if (to === from) {
+      const last = this.history.at(-1);
+      if (last && control.silences === 0) last.isInPlace = true;
+      if (wentTo && presses >= (old?.times ?? 1) + Number(hasNews)) control.misses += 1;
+      if (wentTo) return;
+      Object.assign(control, { outcome: { to: to.id, times: 1 }, gain: hasNews ? GAINS.words : 0 });
+      return;
+    }
+    // Only a control that moves a story on has needed each of its presses.
+    const times = control.gain === GAINS.words || (old?.times ?? 1) > 1 ? Math.min(100, presses) : 1;
+    const outcome = { to: to.id, times, entry: this.entry };
+    const original = ({ id, copyOf }: Screen): number => copyOf ?? id;
+    const isSurprise = wentTo !== undefined && original(wentTo) !== original(to);
+    if (isSurprise && this.#split(control, before, outcome)) return;
+    const gain = !isNew ? 0 : to.family === to.id ? GAINS.family : GAINS.screen;
+    Object.assign(control, {
+      outcome,
+      misses: isSurprise ? control.misses + 1 : 0,
+      gain: wentTo ? control.gain : gain,
+    });
+  }
+
+  /** One control has led to two places, after two ways in. So the two ways lead to screens that only look alike. */
+  #split(control: Control, look: StoredLook, outcome: Outcome): boolean {
+    const entered = this.#path.at(-1);
+    const { screen, from, by } = entered ?? {};
+    if (!screen || !from || !by?.outcome || control.outcome?.entry === outcome.entry) return false;
+    if (this.#atlas.screens.filter(({ copyOf }) => copyOf === (screen.copyOf ?? screen.id)).length >= MAX_COPIES)
+      return false;
+    const copy = this.#atlas.split(screen, look, from);
+    Object.assign(copy.controls[screen.controls.indexOf(control)] ?? {}, { tries: 1, outcome });
+    by.outcome.to = copy.id;
+    this.#path.splice(-1, 1, { screen: copy, from, by });
+    this.#here = { ...this.here, screen: copy };
+    return true;
+  }
+
+  #arrive(place: Place, by?: Control): Place {
+    const at = this.#path.findIndex(({ screen }) => screen === place.screen);
+    if (at >= 0) this.#path.length = at + 1;
+    else this.#path.push({ screen: place.screen, from: this.here.screen, by });
+    this.#here = place;
+    return place;
+  }
+
+  async #awaitNext(control: Control): Promise<Place> {
+    const { screen } = this.here;
+    const hasGone = (look: StoredLook): boolean =>
+      this.#atlas.recognise(signsOf(look), { likely: [screen.id] }) !== screen;
+    const patience = { timeout: GO_ON_MS, interval: 200, signal: this.#host.client.signal };
+    const place = await this.refresh(await poll(() => this.#app.look(), hasGone, patience));
+    if (place.screen === screen) control.misses += MAX_MISSES;
+    return place;
+  }
+
+  /** One view up or down. False if nothing moved. */
+  async #scroll(gesture: Control, direction: 'up' | 'down'): Promise<boolean> {
+    const { screen, look, view } = this.here;
+    const action = scrolling(look, gesture.kind, view, direction);
+    const acted = action && (await this.#act(gesture, action));
+    if (!acted?.reacted) {
+      if (acted) await this.refresh(acted.look);
+      return false;
+    }
+    // A drag may be taken for a press, and a wheel may turn a page.
+    const shown = pairControls(screen, this.#surveyor.candidates(acted.look)).size;
+    const signs = signsOf(acted.look);
+    const keepsTitle = screen.signs.some(
+      ({ kind, key, bounds }) => kind === 'title' && bounds && signs.some((sign) => sign.key === key),
+    );
+    if (gesture.kind === 'drag' && shown === 0 && !keepsTitle) await this.refresh(acted.look);
+    else this.#arrive(await this.#surveyor.revisit(screen, acted.look, view + (direction === 'down' ? 1 : -1)));
+    return this.here.screen === screen;
+  }
+
+  async #scrollTo(view: number, isThere: () => unknown = () => false): Promise<void> {
+    const gesture = this.here.screen.controls.findLast(({ kind }) => kind === 'scroll' || kind === 'drag');
+    while (gesture && this.here.view !== view && !isThere()) {
+      if (!(await this.#scroll(gesture, this.here.view < view ? 'down' : 'up'))) return;
+    }
+  }
+
+  /** Scrolls to a part of the screen that has not been seen. The gesture's `view` is the last one that has. */
+  async #scrollOn(gesture: Control): Promise<Place> {
+    const { screen } = this.here;
+    await this.#scrollTo(gesture.view);
+    const hasMoved = this.here.screen === screen && (await this.#scroll(gesture, 'down'));
+    // All of a page is in its tree from the start, and is scrolled only to be seen.
+    const goesOn = hasMoved && (this.here.hasNews || (this.here.look.mode === 'tree' && gesture.view < 2));
+    if (hasMoved) gesture.view += 1;
+    if (!goesOn || gesture.view >= MAX_VIEWS) gesture.outcome = { to: screen.id, times: 1 };
+    if (gesture.view === 0 && gesture.kind === 'scroll' && mayBeDragged(this.here.look))
+      screen.controls.push(bare('drag', 'up'));
+    return { ...this.here, hasNews: hasMoved };
+  }
+}
