@@ -1,8 +1,9 @@
-// The main job on a virtual desktop, through the command line: a tree, a game, and a stale tap refused.
+// The main job on a virtual desktop, through the command line: a tree, a game, a stale tap refused, and an exploration.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { SMALL_WORLD } from '../test/rig/small-world.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const OUTPUT = join(ROOT, 'demo-output');
@@ -50,7 +51,15 @@ try {
 
   console.log('# "Load Game" is now under the dialog. A tap from the old look is refused, and nothing is sent.');
   tapsight(['tap', refIn(menu, 'Load Game')], { keep: '3-refused.png', status: 1 });
+  tapsight(['close-app', '--force']);
+
+  console.log('# The explorer maps a small game by itself, and finds the faults that were planted in it.');
+  const game = join(OUTPUT, 'game');
+  mkdirSync(game);
+  writeFileSync(join(game, 'world.json'), JSON.stringify(SMALL_WORLD));
+  const program = ['/usr/bin/python3', join(ROOT, 'test', 'fixtures', 'world.py'), game];
+  tapsight(['explore', '--max-actions', '16', '--out', join(OUTPUT, 'run'), '--', ...program], { status: 1 });
 } finally {
   tapsight(['session', 'stop']);
 }
-console.log(`The marked images are in ${OUTPUT}`);
+console.log(`The marked images and the explorer's report are in ${OUTPUT}`);

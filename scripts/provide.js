@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-dejavu-core', 'adwaita-icon-theme'];
-const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx'];
+const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx', 'python3-pygame'];
 const FIXTURES = ['python3-gi', 'python3-gi-cairo', 'gir1.2-gtk-3.0', 'python3-pygame', 'python3-tk', 'fonts-nanum'];
 const ANIMATED_GAMES = [
   'neverball',

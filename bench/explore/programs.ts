@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { sleep } from '../../src/core/time.ts';
 import { Cli, type Data } from '../../test/rig/cli.ts';
 import { PYTHON } from '../../test/rig/fixture.ts';
@@ -14,7 +15,7 @@ const PASSWORD = 'only-for-the-benchmark';
 
 const PROGRAMS: Readonly<Record<string, readonly string[]>> = {
   'Pingus (SDL)': ['pingus', '--disable-sound', '--disable-music', '--geometry', '800x600'],
-  "The Question (Ren'Py)": ['the_question'],
+  "The Question (Ren'Py)": [PYTHON, fileURLToPath(new URL('the_question.py', import.meta.url))],
   'Mr. Rescue (LÖVE)': ['mrrescue'],
   'Sudoku (GTK)': ['gnome-sudoku'],
   'Django admin (web)': [`http://${SITE}/admin/`],

@@ -112,3 +112,12 @@ test('Home leaves the game, launch brings the same process back, and it can be c
   expect(await cli.ok('close-app', GAME)).toMatchObject({ exited: true, pid: game.look.pid });
   expect(await game.events('press')).toEqual([]);
 });
+
+test("a phone's game is explored only with the user's leave, from a fresh start", { timeout: 180_000 }, async () => {
+  const words = ['explore', '--device', 'android', '--max-actions', 4, '--avoid', 'Quit', '--out', 'run'];
+  expect((await cli.refused(...words, GAME)).hint).toContain('--real-data');
+  expect(phone.calls('input')).toEqual([]);
+  const { screens, controls } = await cli.ok(...words, '--real-data', GAME);
+  expect([screens[0].name, controls.tried > 0, phone.calls('input').length > 0]).toEqual(['Skylark', true, true]);
+  expect(phone.calls('am').filter(([verb]) => verb === 'force-stop')).toHaveLength(2);
+});

@@ -12,10 +12,12 @@ const LOWER_LEVEL = /^[^A-Za-z]*(?:[\w.-]+[:\]] *)??\[?(?:warn(?:ing)?|info|debu
 const NO_ERROR = /\b(?:0|no|without) errors?\b|\berror[:=] ?(?:0|none|null|false|ok|success)\b|favicon\.ico/i;
 /** The sound system and the desktop's services say these on a machine that lacks them, whatever the app does. */
 const ENVIRONMENT = /^(?:ALSA lib|libEGL|MESA|AL lib|\[ALSOFT\]|XDG_RUNTIME_DIR)|dconf-|dbind-|pw\.conf/;
+/** Reading the tree causes these, and a user never does. */
+const ACCESSIBILITY = /\batk[_-]|at-?spi|GtkAccessible|QAccessible/i;
 
 export const isErrorLine = (line: string): boolean =>
   ERRORS.some((pattern) => pattern.test(line)) &&
-  ![LOWER_LEVEL, NO_ERROR, ENVIRONMENT].some((pattern) => pattern.test(line)) &&
+  ![LOWER_LEVEL, NO_ERROR, ENVIRONMENT, ACCESSIBILITY].some((pattern) => pattern.test(line)) &&
   // A stack trace quotes source code, and indents it.
   !/^\s{2}|^\t/.test(line);
 

@@ -3,7 +3,7 @@
 const PLACEHOLDERS = [
   /\$?\{\{? ?[A-Za-z_][\w.]{0,39}(?::[^{}]{1,12})? ?\}\}?|\{\d{1,2}(?::[^{}]{1,12})?\}/,
   // A percentage before a word, as in "50%d'eau", is none.
-  /(?<![\d%])%(?:\d\$)?(?:\([a-z_]\w*\))?(?:0\d|\.\d)?(?:l{0,2}[diu]|[sf@])(?![\p{L}\p{N}])/u,
+  /(?<![\d%])%(?:\d\$)?(?:\([a-z_]\w*\))?(?:0\d|\.\d)?(?:l{0,2}[diu]|[sf@])(?![\p{sc=Latin}\p{N}])/u,
   /\[object \w+\]|\b(?:missing translation|translation missing)\b/i,
   /(?:^|: |\p{Sc}|, )(?:undefined|NaN)(?=$|[ !%.,]$| \w+$)/u,
 ];

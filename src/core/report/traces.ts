@@ -1,8 +1,8 @@
 // Signs of a reaction that a change report leaves out, since they do not last or are no more than a move of the focus.
 // With any of them, it would be wrong to say that a control does nothing.
 import type { Comparer } from '../comparison.ts';
-import { sameSize } from '../geometry.ts';
-import { hasWords } from '../layout/pieces.ts';
+import { intersect, sameSize } from '../geometry.ts';
+import { hasDigits, hasWords } from '../layout/pieces.ts';
 import { isElement, type Look } from '../look/look.ts';
 import { isSlip, lettersOf } from '../look/text-match.ts';
 import { has, takesText } from '../vocabulary.ts';
@@ -47,6 +47,9 @@ export class Traces {
   #hasMoved({ picture }: Look): boolean {
     const steady = this.#steady?.picture;
     if (!this.#wasStill || !steady || !picture || !sameSize(steady, picture)) return false;
-    return this.#vision.difference(steady, picture).patches().length > 0;
+    // The change report tells a clock from a reaction.
+    const numbers = this.#before.items.flatMap(({ name, bounds }) => (bounds && hasDigits(name) ? bounds : []));
+    const patches = this.#vision.difference(steady, picture).patches();
+    return patches.some((patch) => !numbers.some((bounds) => intersect(bounds, patch)));
   }
 }

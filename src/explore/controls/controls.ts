@@ -11,6 +11,8 @@ import { has, isInteractive, oneOf } from '../../core/vocabulary.ts';
 import type { Control, Screen } from '../map/format.ts';
 import { differsInValue, standTogether } from '../screens/likeness.ts';
 import { isReadout } from '../screens/signs.ts';
+import { linesUp } from './entries.ts';
+import { arrangesWindow, changesAllScreens, goesBack } from './words.ts';
 
 /** Of a longer page, the rest is left out. */
 const MAX_CONTROLS = 150;
@@ -48,7 +50,7 @@ function isCandidate(item: Item, labels: ReadonlySet<string | undefined>, family
   const states = shownStates(item);
   if (states.includes('disabled') || has(item, 'password') || isSkipped({ role: shownRole(item) })) return false;
   if (isRegion(item)) return isInteractive(item) || (mayBeEntry(item) && !labels.has(item.name));
-  if (isField(item) && has(item, 'readonly')) return false;
+  if ((isField(item) && has(item, 'readonly')) || arrangesWindow(item.name)) return false;
   // A row of a list is often only the frame around its link or its button.
   const isFrame = item.role === 'listitem' && family.descendants(item).some(isInteractive);
   return isInteractive(item) && !isFrame && !(item.role === 'tab' && has(item, 'selected'));
@@ -165,15 +167,33 @@ export function addControls(screen: Screen, candidates: readonly Candidate[], vi
   const known = new Set(pairControls(screen, candidates).values());
   const signAt = (control: Control): Screen['signs'][number] | undefined =>
     screen.signs.find(
-      (sign) => standTogether(sign, control) && (sign.text === '' || sign.key.endsWith(lettersOf(control.caption))),
+      (sign) =>
+        standTogether(sign, control) &&
+        (sign.text === '' ? !hasWords(control.caption) : sign.key.endsWith(lettersOf(control.caption))),
     );
+  // In a list of languages, some are misread and some are not known.
+  const settings = candidates.filter(({ control }) => changesAllScreens(control.caption));
+  const isDisruptive = ({ caption, bounds }: Control): boolean =>
+    changesAllScreens(caption) ||
+    (settings.length >= LONG.numbered &&
+      !goesBack(caption) &&
+      settings.some(({ control }) => linesUp(control.bounds, bounds)));
+  const mayBeEntryAt = (control: Control): boolean =>
+    signAt(control)?.kind === 'title'
+      ? candidates.some((other) => linesUp(other.control.bounds, control.bounds))
+      : signAt(control) !== undefined;
   const isFirst = screen.controls.length === 0;
   const added = candidates
     .filter((each) => !known.has(each) && (isFirst || each.control.key !== ''))
     // A text that was not in both of the first looks is scenery, and a title is no menu entry.
-    .filter(({ control }) => control.role !== 'text' || view > 0 || (signAt(control)?.kind === 'text' && isFirst))
+    .filter(({ control }) => control.role !== 'text' || view > 0 || (isFirst && mayBeEntryAt(control)))
     .slice(0, Math.max(0, MAX_CONTROLS - screen.controls.length))
-    .map(({ control }) => ({ ...control, view, isInherited: signAt(control)?.isInherited }));
+    .map(({ control }) => ({
+      ...control,
+      view,
+      isInherited: signAt(control)?.isInherited,
+      isDisruptive: isDisruptive(control),
+    }));
   screen.controls.push(...added);
   if (added.length > 0) regroup(screen.controls);
   return added.length;

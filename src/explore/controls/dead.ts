@@ -1,5 +1,6 @@
 // Whether a control that did nothing should have done something.
 import { isSameSurface, type Surface } from '../../core/comparison.ts';
+import { gap } from '../../core/geometry.ts';
 import { hasWords } from '../../core/layout/pieces.ts';
 import { isSameCaption } from '../../core/select/caption.ts';
 import type { Control, Screen } from '../map/format.ts';
@@ -10,6 +11,8 @@ export interface Twin {
   readonly screen: Screen;
   readonly control: Control;
 }
+
+const MOST_DEAD = 2;
 
 const surface = (colour: number): Surface => ({ colour, isClosed: true, inkShare: 0 });
 
@@ -34,6 +37,12 @@ export function mayBeDead(
   if (role !== 'button' || isInherited || !hasWords(caption) || /[:：]/.test(caption) || worksUnseen(caption))
     return false;
   if (isDrawn && (colour === undefined || !looksLive(screens, control))) return false;
+  // Several that do nothing are locked levels or the like, and so is one with a padlock.
+  const silent = screen.controls.filter((other) => other.role === 'button' && other.key !== '' && other.silences > 0);
+  const hasLock = screen.controls.some(
+    ({ icon, bounds }) => icon === 'lock' && bounds && control.bounds && gap(bounds, control.bounds) < bounds.height,
+  );
+  if (isDrawn && (silent.length > MOST_DEAD || hasLock)) return false;
   // The tab of this very screen.
   const leadsHere = !goesBack(caption) && twins.some((twin) => twin.control.outcome?.to === screen.id);
   return !leadsHere && !isSameCaption(caption, screen.name);

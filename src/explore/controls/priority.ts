@@ -5,8 +5,9 @@ import type { Control, Screen } from '../map/format.ts';
 import { asSeen, type Leads, MAX_MISSES } from '../map/routes.ts';
 import { standTogether } from '../screens/likeness.ts';
 import { mayBeDead, type Twin } from './dead.ts';
+import { oddsOfEntry } from './entries.ts';
 import type { Rules } from './harm.ts';
-import { changesAllScreens, goesBack, goesOn, invitesTap, quits } from './words.ts';
+import { goesBack, goesOn, invitesTap, quits } from './words.ts';
 
 /** What a try has added to the map: a new kind of screen, one like another, or only new words. */
 export const GAINS = { family: 1, screen: 0.5, words: 0.25 };
@@ -29,11 +30,15 @@ const COSTS = {
   quit: 5,
   sampled: 7,
   disruptive: 9,
+  secondPass: 11,
 };
+/** From this cost on, a try is unlikely to add a screen. */
+export const LATE = COSTS.sampled;
 /** Members of a list that add nothing: after so many the rest can wait, and after so many more they are left. */
 const SAMPLES = { same: [3, 8], like: [5, 10], wordless: [4, 6] } as const;
-/** Bare texts that did nothing, on one screen and in an app where none ever has. */
-const TEXT_TRIES = { screen: 5, app: 12 };
+const DISRUPTIVE_TRIES = 2;
+/** In pixels. A toolkit that draws its own title bar has the window's Close there. */
+const TITLE_BAR = 48;
 /** The same control on other screens: so many that agree settle it, and no more than so many are tried. */
 const TWINS = { agreeing: 3, most: 10 };
 /** After this many tries that added nothing, each further one makes the screen cost a little more. */
@@ -48,6 +53,9 @@ export const isExit = ({ kind, caption, icon = '' }: Control): boolean =>
 
 const advances = ({ kind, caption, icon = '' }: Control): boolean =>
   kind === 'press' ? goesOn(caption) || ['right', 'skip'].includes(icon) : kind === 'tap' || caption === 'Enter';
+
+const isButton = (control: Control): boolean =>
+  control.role === 'button' && control.key !== '' && !isExit(control) && !control.isInherited;
 
 const leaves = ({ id }: Screen, { outcome, misses }: Control): boolean =>
   outcome !== undefined && outcome.to !== id && outcome.to !== 'outside' && misses < MAX_MISSES;
@@ -91,8 +99,14 @@ export class Priorities {
   /** Why a control is never pressed, if that is so. */
   held(control: Control): string | undefined {
     const { rules, isAttached, hasRealData } = this.#terms;
-    const ends = isAttached && quits(control.caption) ? 'ends the app' : undefined;
-    const stays = hasRealData && changesAllScreens(control.caption) ? 'changes a setting for good' : undefined;
+    const closes = (): boolean =>
+      isExit(control) &&
+      this.#endsApp(
+        this.#screens.find(({ controls }) => controls.includes(control)),
+        control,
+      );
+    const ends = isAttached && (quits(control.caption) || closes()) ? 'ends the app' : undefined;
+    const stays = hasRealData && control.isDisruptive ? 'changes a setting for good' : undefined;
     return control.role ? rules.holds({ ...control, harm: control.harm ?? ends ?? stays }) : undefined;
   }
 
@@ -142,54 +156,62 @@ export class Priorities {
     if (others.some((other) => this.held(other))) return undefined;
     const goesForward = screen.controls.some((other) => !isExit(other) && leaves(screen, other));
     const isInvited = screen.signs.some(({ kind, text }) => kind !== 'control' && invitesTap(text));
-    const exits = others.filter((other) => isLive(other) && isExit(other));
+    const exits = others.filter(isExit);
+    // A story may go on at a tap, while bare texts around it lead to its menus.
+    const mayBeStory =
+      control.kind === 'tap' &&
+      !others.some(isButton) &&
+      screen.signs.some(({ text }) => /\S \S+ \S.*[.!?…。]/.test(text));
+    if (mayBeStory && others.some(({ role }) => role === 'text')) return COSTS.tried;
     if (goesForward || (!isInvited && exits.length > 0 && hasWayOut(screen))) return undefined;
-    const isLikely = isInvited || !others.some(isLive);
+    const isLikely = isInvited || (!others.some(isLive) && exits.length === 0);
     const cost = isLikely ? COSTS.again : 2.2 * COSTS.gesture;
     return cost + (control.kind === 'key' ? 0.35 : 0);
   }
 
   #ofControl(screen: Screen, control: Control): number | undefined {
     if (this.#goesOn(screen, control)) return COSTS.goOn;
-    if (control.tries > 0)
-      return control.silences === 1 && mayBeDead(this.#screens, screen, control, this.twinsOf(control))
-        ? COSTS.again
-        : undefined;
-    if (changesAllScreens(control.caption))
-      return this.#isSampled(screen, (other) => changesAllScreens(other.caption)) ? undefined : COSTS.disruptive;
-    if (isExit(control)) return control.isInherited ? COSTS.tried : COSTS.exit;
+    if (control.tries > 0) return this.#ofSecondTry(screen, control);
+    if (control.isDisruptive) {
+      const tried = screen.controls.filter(({ isDisruptive, tries }) => isDisruptive && tries > 0);
+      return tried.length < DISRUPTIVE_TRIES ? COSTS.disruptive : undefined;
+    }
+    if (isExit(control) && this.#endsApp(screen, control)) return COSTS.quit;
+    if (isExit(control)) return !control.isInherited ? COSTS.exit : control.isDrawn ? COSTS.exit + 0.1 : COSTS.tried;
     const costs = [this.#byKind(screen, control), this.#byGroup(screen, control), this.#byTwins(control)];
     return costs.includes(undefined) ? undefined : Math.max(...(costs as number[]));
   }
 
-  #isSampled({ controls }: Screen, isMember: (control: Control) => boolean): boolean {
-    return controls.filter((other) => isMember(other) && other.tries > 0).length >= 2;
+  /** A button that did nothing is pressed again to be sure. One that worked may fail after other things have been set. */
+  #ofSecondTry(screen: Screen, control: Control): number | undefined {
+    const { role, tries, silences, outcome, group } = control;
+    const twins = this.twinsOf(control);
+    if (silences > 0)
+      return silences === 1 && mayBeDead(this.#screens, screen, control, twins) ? COSTS.again : undefined;
+    if (role !== 'button' || tries > 1 || outcome?.to !== screen.id || group !== undefined || twins.length > 0)
+      return undefined;
+    const isSet = screen.controls.some((other) => isToggle(other.role as Role) && other.tries > 0);
+    return isSet ? COSTS.again : COSTS.secondPass;
+  }
+
+  /** The Close in the title bar of a main window. */
+  #endsApp(screen: Screen | undefined, { isDrawn, bounds }: Control): boolean {
+    if (!screen || isDrawn || !bounds || bounds.y > TITLE_BAR || bounds.x + 3 * bounds.width < screen.size.width)
+      return false;
+    return !screen.controls.some(({ kind, key }) => kind === 'close' || kind === 'back' || key === 'key:Back');
   }
 
   #byKind(screen: Screen, control: Control): number | undefined {
     const { kind, role, caption, key } = control;
     if (kind === 'fill') return COSTS.field;
     if (quits(caption)) return COSTS.quit;
+    // A setting in a menu changes the look of every screen, and seldom leads to one.
+    if (role === 'menuitemcheckbox' || role === 'menuitemradio') return COSTS.quit;
     if (role === 'slider') return COSTS.slider;
     if (isToggle(role as Role)) return COSTS.toggle;
     if (role !== 'text') return key === '' || key.startsWith('icon:') ? COSTS.icon : COSTS.caption;
-    const isSilent = ({ silences }: Control): boolean => silences > 0;
-    const own = screen.controls.filter((other) => other.role === 'text');
-    const works = own.some((other) => other.tries > 0 && !isSilent(other));
-    const everWorks = !this.#texts.every(isSilent);
-    if (own.filter(isSilent).length >= TEXT_TRIES.screen && !works) return undefined;
-    const hasButtons = screen.controls.some(
-      (other) => other.role === 'button' && other.key !== '' && !isExit(other) && !other.isInherited,
-    );
-    const isInMenu = own.some(
-      ({ bounds }) => bounds && bounds !== control.bounds && control.bounds && linesUp(bounds, control.bounds),
-    );
-    const isLikely =
-      works ||
-      (isInMenu && own.filter(isSilent).length < 2) ||
-      (!hasButtons && (everWorks || !hasWayOut(screen)) && !own.some(isSilent));
-    if (isLikely && (everWorks || this.#texts.length < TEXT_TRIES.app)) return COSTS.entry;
-    return COSTS.text + (everWorks ? 0 : this.#texts.length / 4);
+    const odds = oddsOfEntry(screen, control, this.#texts, !screen.controls.some(isButton));
+    return { likely: COSTS.entry, unlikely: COSTS.text, none: undefined }[odds];
   }
 
   #byGroup({ controls }: Screen, control: Control): number | undefined {
@@ -221,12 +243,4 @@ export class Priorities {
     const isCommon = tried.length > 1 && ends.size === tried.length;
     return isCommon ? COSTS.icon : COSTS.tried;
   }
-}
-
-/** Entries of one menu have one size, and start or are centred alike. */
-function linesUp(a: NonNullable<Control['bounds']>, b: NonNullable<Control['bounds']>): boolean {
-  const height = Math.max(a.height, b.height);
-  const isAligned = Math.min(Math.abs(a.x - b.x), Math.abs(a.x + a.width / 2 - b.x - b.width / 2)) < height / 2;
-  const pitch = Math.abs(a.y - b.y) / height;
-  return Math.min(a.height, b.height) > 0.65 * height && isAligned && pitch > 1.3 && pitch < 4;
 }

@@ -72,9 +72,16 @@ export const saysYes =
   bestätigen, weiter, oui, valider, si, aceptar, sim, conferma, tak, evet, tamam, да, ок, так, подтверд*, 예, 네, 확인, 계속, 동의,
   はい, 確認, 決定, 确定, 确认, 確定, 是`);
 
+/** A word that a dialog's button has, and no title. */
+export const isAnswer: WordTest = (text) =>
+  saysNo(text) || (!text.includes(' ') && (saysYes(text) || mentionsBack(text)));
+
 export const quits =
-  mentions(`quit*, exit, beenden, quitter, salir, sair, esci, afsluiten, wyjdź, wyjście, çıkış, выход, выйти,
+  mentions(`quit*, exit, close window, close app*, beenden, quitter, salir, sair, esci, afsluiten, wyjdź, wyjście, çıkış, выход, выйти,
   вихід, 종료, 나가기, 終了, 退出, 離開`);
+
+/** A toolkit may draw the window's own buttons. */
+export const arrangesWindow = isOneOf(`minimi*, maximi*, unmaximi*, restore down, 최소화, 최대화, 最小化, 最大化`);
 
 /** After one of these, every screen looks new. */
 export const changesAllScreens: WordTest = (text) => /\d{3} ?[x×] ?\d{3}/.test(text) || namesLanguageOrMode(text);

@@ -67,6 +67,8 @@ const control = z.object({
   /** Shared by the members of a long list or a grid. */
   group: z.string().optional(),
   isInherited: z.boolean().optional(),
+  /** It changes the language or the display mode, after which every screen looks new. */
+  isDisruptive: z.boolean().optional(),
   /** Why it is held back. */
   harm: z.string().optional(),
   step: step.optional(),

@@ -146,6 +146,7 @@ export class App {
   async look(withPicture = false): Promise<StoredLook> {
     for (let attempt = 0; ; attempt += 1) {
       const scene = await this.#scene();
+      if (scene.window.minimized) await this.#try('restore', {});
       const options = { ...this.#options, withPicture: withPicture || this.#options.withPicture };
       const seen = this.#isOurs(scene) ? await observeScene(scene, options).catch(ifNoWindow) : undefined;
       if (seen && !(seen instanceof TapsightError) && !isFileDialog(seen, this.#main)) return record(this.#host, seen);

@@ -7,8 +7,7 @@ import { scaleOf } from '../../core/look/look.ts';
 import { poll } from '../../core/time.ts';
 import { counted, fields, inert } from '../../core/wording.ts';
 import type { Rules } from '../controls/harm.ts';
-import { hasWayOut, isExit, Priorities } from '../controls/priority.ts';
-import { changesAllScreens } from '../controls/words.ts';
+import { hasWayOut, isExit, LATE, Priorities } from '../controls/priority.ts';
 import type { RunFolder } from '../map/folder.ts';
 import { type AppMap, type Control, canRestart, type Finding, type Screen } from '../map/format.ts';
 import { asSeen, routesFrom } from '../map/routes.ts';
@@ -46,6 +45,13 @@ export interface Limits {
   readonly seed: number;
 }
 
+interface Choice {
+  readonly next: Control | 'restart';
+  readonly cost: number;
+  /** Its goal is among the least promising. */
+  readonly isLate: boolean;
+}
+
 class Spent extends Error {}
 
 export class Explorer {
@@ -62,6 +68,9 @@ export class Explorer {
   readonly #replayer: Replayer;
   readonly #began = performance.now();
   readonly #probes = new Map<Screen, number>();
+  /** The screens that have been checked for being dead ends, and the findings that have had their replays. */
+  readonly #hasLooked = new Set<Screen>();
+  readonly #replayed = new Set<Finding>();
   #savedAt = this.#began;
   #actions = 0;
   #failedStarts = 0;
@@ -97,6 +106,8 @@ export class Explorer {
   async run(onFinding: () => void): Promise<void> {
     const map = this.#map;
     map.isComplete = false;
+    // An earlier run may have ended between a press and the look after it.
+    for (const control of map.screens.flatMap(({ controls }) => controls)) if (!control.outcome) control.tries = 0;
     try {
       while (!map.isComplete) {
         const known = map.findings.length;
@@ -107,9 +118,7 @@ export class Explorer {
         if (map.findings.length !== known) onFinding();
         if (!this.#isUp && !canRestart(map.target)) break;
       }
-      await this.#inspection.ofControls(this.priorities);
-      for (const finding of map.findings.filter(({ reproduced }) => reproduced === undefined))
-        await this.#confirm(finding);
+      await this.#confirmAll();
     } catch (thrown) {
       if (!(thrown instanceof Spent)) throw thrown;
     } finally {
@@ -126,9 +135,13 @@ export class Explorer {
     // An error may be logged a moment after its action's report.
     if (await this.#checkLog()) return;
     const priorities = this.priorities;
-    const next = this.#choose(priorities);
+    const { next, isLate = true } = this.#choose(priorities) ?? {};
+    const { here } = this.#walker;
+    const isTrapped = here.screen.id !== this.#map.start && !hasWayOut(here.screen);
+    if (isLate && !(isTrapped && !this.#hasLooked.has(here.screen)) && (await this.#confirmAll())) return;
     if (typeof next === 'object') return this.#use(next);
     const { screen } = this.#walker.here;
+    this.#hasLooked.add(screen);
     const finding = await this.#inspection.ofTrap(priorities);
     if (finding?.kind === 'freeze') return this.#confirm(finding);
     if (this.#walker.here.screen !== screen) return this.#survey(this.#walker.here);
@@ -172,7 +185,7 @@ export class Explorer {
       from.isModal = true;
     await this.#survey(place);
     if (await this.#checkLog()) return;
-    const isChanged = changesAllScreens(control.caption) && control.outcome?.to === 'outside';
+    const isChanged = control.isDisruptive && control.outcome?.to === 'outside';
     const isResized =
       place.screen === from &&
       !sameSize(before.window.size, place.look.window.size) &&
@@ -248,7 +261,16 @@ export class Explorer {
     else await this.#confirm(finding);
   }
 
+  /** False if every finding had had its replays. */
+  async #confirmAll(): Promise<boolean> {
+    await this.#inspection.ofControls(this.priorities);
+    const open = this.#map.findings.filter((each) => each.reproduced === undefined && !this.#replayed.has(each));
+    for (const finding of open) await this.#confirm(finding);
+    return open.length > 0;
+  }
+
   async #confirm(finding: Finding): Promise<void> {
+    this.#replayed.add(finding);
     if (!canRestart(this.#map.target)) return;
     this.#save();
     const spend = (actions: number): void => {
@@ -260,13 +282,14 @@ export class Explorer {
   }
 
   /** The next control to use, on the way to the best one. */
-  #choose(priorities: Priorities): Control | 'restart' | undefined {
+  #choose(priorities: Priorities): Choice | undefined {
     const { screens, start, target } = this.#map;
     const { screen: here, view } = this.#walker.here;
+    const shown = this.#walker.shown();
     const near = routesFrom(screens, here.id, priorities.leads);
     const afresh = canRestart(target) ? routesFrom(screens, start, priorities.leads) : undefined;
     const isTrapped = here.id !== start && !hasWayOut(here);
-    let best: { cost: number; next: Control | 'restart' } | undefined;
+    let best: Choice | undefined;
     for (const screen of screens) {
       const route = near.get(screen.id);
       const restart = (afresh?.get(screen.id)?.cost ?? Infinity) + RESTART_COST;
@@ -274,7 +297,8 @@ export class Explorer {
       for (const [at, control] of walk < (best?.cost ?? Infinity) ? screen.controls.entries() : []) {
         const own = priorities.costOf(screen, control);
         if (own === undefined) continue;
-        const scrolls = control.isDrawn ? Math.abs(control.view - (screen === here ? view : 0)) : 0;
+        const scrolls =
+          control.isDrawn && !shown.has(control) ? Math.abs(control.view - (screen === here ? view : 0)) : 0;
         // A restart would leave it unknown whether anything leads out.
         const cost =
           walk +
@@ -282,10 +306,14 @@ export class Explorer {
           (screen === here && isTrapped ? Math.min(own, RESTART_COST - 0.5 + own / 100) : own) +
           this.#tieBreak(screen, at);
         if (cost < (best?.cost ?? Infinity))
-          best = { cost, next: walk === restart ? 'restart' : (route?.hops[0]?.control ?? control) };
+          best = {
+            cost,
+            isLate: own >= LATE,
+            next: walk === restart ? 'restart' : (route?.hops[0]?.control ?? control),
+          };
       }
     }
-    return best?.next;
+    return best;
   }
 
   /** Less than any difference between two costs. */

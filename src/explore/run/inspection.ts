@@ -100,6 +100,9 @@ export class Inspection {
     const isStuck =
       history.length > 2 && history.slice(-3).every((move) => move.screen === screen.id && !move.isInPlace);
     const fault = { kind: 'dead-end', text: 'Nothing leads out.' } as const;
+    // It has the controls of the screen before it, and they work. So it is that screen in another state.
+    const works = screen.controls.some(({ role, tries, silences }) => role && tries > 0 && silences === 0);
+    if (screen.chain > 0 && works) return undefined;
     if (!isSpent || hasWayOut(screen) || isBlank || this.#findings.has(fault, screen)) return undefined;
     if (screen.id === this.#map.start && !(screen.moves && isStuck)) return undefined;
     await sleep(BLANK_MS, this.#host.client.signal);

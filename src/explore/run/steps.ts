@@ -2,10 +2,11 @@
 import { centre, gap, whole } from '../../core/geometry.ts';
 import { drawnListIn, gripsOf } from '../../core/layout/drawn-list.ts';
 import { hasWords } from '../../core/layout/pieces.ts';
-import type { Item, StoredLook } from '../../core/look/look.ts';
+import { type Item, isElement, type StoredLook } from '../../core/look/look.ts';
 import { refOf } from '../../core/look/published.ts';
 import { matches } from '../../core/select/selector.ts';
 import type { Picture } from '../../core/vision.ts';
+import { isRow } from '../../core/vocabulary.ts';
 import { type Place, selectorOf } from '../../flows/file/vocabulary.ts';
 import { Inexpressible, Namer } from '../../flows/record/places.ts';
 import type { Args } from '../../flows/run/host.ts';
@@ -107,7 +108,9 @@ export function actionFor({ platform, secrets }: Session, look: StoredLook, cont
   };
   if (item) {
     const ref = refOf(look, item);
-    return control.kind === 'fill' ? aimed('set-value', ref, { value: valueFor(control) }) : aimed('click', ref, {});
+    if (control.kind === 'fill') return aimed('set-value', ref, { value: valueFor(control) });
+    // A row's own action only selects it, where a click may also open it.
+    return aimed('click', ref, isElement(item) && isRow(item) && item.visible ? { via: 'pointer' } : {});
   }
   if (control.kind === 'key')
     return { command: 'press', args: { keys: control.caption }, step: { press: control.caption } };

@@ -59,6 +59,7 @@ export class Surveyor {
   readonly #host: Host;
   readonly #app: App;
   readonly #atlas: Atlas;
+  readonly #candidates = new WeakMap<Look, Candidate[]>();
 
   constructor(host: Host, app: App, atlas: Atlas) {
     this.#host = host;
@@ -66,7 +67,11 @@ export class Surveyor {
     this.#atlas = atlas;
   }
 
-  candidates = (look: Look): Candidate[] => candidatesIn(this.#host.session.platform.vision, look);
+  candidates(look: Look): Candidate[] {
+    const found = this.#candidates.get(look) ?? candidatesIn(this.#host.session.platform.vision, look);
+    this.#candidates.set(look, found);
+    return found;
+  }
 
   /** Whether what two looks share has been darkened or faded, as behind a dialog. */
   isVeiled(before: Look, after: Look): boolean {
@@ -99,6 +104,9 @@ export class Surveyor {
     const stays = ({ item }: Candidate): boolean =>
       !isRegion(item) || item.name !== '' || first.items.some(({ bounds }) => bounds && iou(bounds, item.bounds) > 0.6);
     addControls(screen, this.candidates(second).filter(stays), 0);
+    // A dimmed caption may not be read any more, and is then found as a wordless control.
+    for (const control of arrival.isVeiled ? screen.controls.filter(({ key }) => key === '') : [])
+      control.isInherited ||= arrival.from?.signs.some((old) => standTogether(old, control));
     await this.#noteHarm(screen, second);
     await this.#addGestures(screen, second);
     return { screen, look: second, view: 0, isNew: true, hasNews: true };
@@ -107,12 +115,13 @@ export class Surveyor {
   /** `scrolledTo` is given where the view is known. Otherwise the controls that show tell it. */
   async revisit(screen: Screen, look: StoredLook, scrolledTo?: number): Promise<Place> {
     const signs = signsOf(look);
-    const pairs = pairSigns(screen.signs, signs);
-    const hasNews = signs.some((sign) => isWordy(sign) && !pairs.has(sign));
+    const known = pairSigns(screen.signs, signs);
+    const hasNews = signs.some((sign) => isWordy(sign) && !known.has(sign));
     this.#atlas.absorb(screen, signs);
     const candidates = this.candidates(look);
-    const views = [...pairControls(screen, candidates).keys()].map(({ view }) => view);
-    const view = scrolledTo ?? Math.max(0, ...views);
+    const pairs = [...pairControls(screen, candidates)];
+    const unmoved = pairs.filter(([old, { control }]) => standTogether(old, control));
+    const view = scrolledTo ?? Math.max(0, ...(unmoved.length > 0 ? unmoved : pairs).map(([old]) => old.view));
     const added = addControls(screen, candidates, view);
     if (added > 0) await this.#noteHarm(screen, look);
     return { screen, look, view, isNew: false, hasNews: hasNews || added > 0 };

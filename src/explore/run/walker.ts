@@ -4,10 +4,9 @@ import type { Item, StoredLook } from '../../core/look/look.ts';
 import { mapTexts } from '../../core/texts.ts';
 import { poll } from '../../core/time.ts';
 import type { Picture } from '../../core/vision.ts';
-import { bare, mayBeDragged, pairControls } from '../controls/controls.ts';
+import { bare, type Candidate, mayBeDragged, pairControls } from '../controls/controls.ts';
 import type { Rules } from '../controls/harm.ts';
 import { GAINS, isExit } from '../controls/priority.ts';
-import { changesAllScreens } from '../controls/words.ts';
 import type { Control, Move, Outcome, Screen } from '../map/format.ts';
 import { MAX_MISSES } from '../map/routes.ts';
 import type { Atlas } from '../screens/atlas.ts';
@@ -19,6 +18,8 @@ import { type Place, Surveyor } from './surveyor.ts';
 
 /** How long a screen that has once gone on by itself is given to do so again. */
 const GO_ON_MS = 10_000;
+/** A change of screen so soon after the report of a press is put down to that press. */
+const LATE_EFFECT_MS = 4000;
 /** With more, the screen's ways out depend on something else than the way in. */
 const MAX_COPIES = 3;
 
@@ -51,6 +52,7 @@ export class Walker {
   readonly #surveyor: Surveyor;
   #path: Entered[] = [];
   #here: Place | undefined;
+  #sentAt = 0;
 
   constructor(host: Host, app: App, atlas: Atlas, rules: Rules, listener: Listener) {
     this.#host = host;
@@ -88,6 +90,14 @@ export class Walker {
     const look = given ?? (await this.#app.look());
     const place = await this.#surveyor.place(look, { from: screen, likely: [screen.id] });
     if (place.screen === screen) return this.#arrive(place);
+    // A slow transition may outlast the report of the press that began it.
+    const last = this.history.at(-1);
+    const cause = last?.screen === screen.id ? screen.controls[last.control] : undefined;
+    if (last && cause?.kind === 'press' && performance.now() - this.#sentAt < LATE_EFFECT_MS) {
+      [last.isInPlace, cause.silences] = [undefined, 0];
+      this.#noteOutcome(cause, this.here.look, place);
+      return this.#arrive(place, cause);
+    }
     const waiting = screen.controls.find(({ kind }) => kind === 'wait') ?? bare('wait', '');
     if (!screen.controls.includes(waiting)) screen.controls.push(waiting);
     Object.assign(waiting, { tries: 1, misses: 0, outcome: { to: place.screen.id, times: 1 } });
@@ -107,9 +117,14 @@ export class Walker {
     return this.#send(control, actionFor(this.#host.session, this.here.look, control));
   }
 
-  #itemFor(control: Control): Item | undefined {
+  /** The controls of the present screen that the last look has. */
+  shown(): Map<Control, Candidate> {
     const { screen, look } = this.here;
-    return pairControls(screen, this.#surveyor.candidates(look)).get(control)?.item;
+    return pairControls(screen, this.#surveyor.candidates(look));
+  }
+
+  #itemFor(control: Control): Item | undefined {
+    return this.shown().get(control)?.item;
   }
 
   async #useAimed(control: Control): Promise<Place> {
@@ -152,6 +167,7 @@ export class Walker {
       control.step ??= step;
       control.tries += 1;
       this.aimedIn = look;
+      this.#sentAt = performance.now();
       this.history.push({ screen: screen.id, control: screen.controls.indexOf(control), step });
     });
   }
@@ -172,9 +188,15 @@ export class Walker {
       return this.refresh(look);
     }
     control.silences = reacted ? 0 : control.silences + 1;
-    if (reacted && changesAllScreens(control.caption)) {
+    if (reacted && control.isDisruptive) {
       control.outcome = { to: 'outside', times: 1 };
       return this.here;
+    }
+    // A field may filter a list, or show a hint.
+    if (control.kind === 'fill' && look.window.title === before.window.title) {
+      control.outcome = { to: from.id, times: 1 };
+      Object.assign(this.history.at(-1) ?? {}, { isInPlace: true });
+      return this.#arrive(await this.#surveyor.revisit(from, look));
     }
     const [old, isForward] = [control.outcome?.to, !control.outcome && !isExit(control)];
     const backwards = this.#path.map(({ screen }) => screen.id).reverse();

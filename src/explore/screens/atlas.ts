@@ -89,12 +89,14 @@ export class Atlas {
   }
 
   /** `found` are the signs that two looks agree on. */
-  add({ window: { size, title } }: Look, found: readonly Sign[], { from, by, isVeiled = false }: Arrival): Screen {
+  add({ window: { size, app }, mode }: Look, found: readonly Sign[], { from, by, isVeiled = false }: Arrival): Screen {
     const inherited = inheritedFrom(from, found, isVeiled);
     const own = found.filter((sign) => !inherited.has(sign));
     const hasTitle = own.some(({ kind, bounds }) => kind === 'title' && bounds);
     const titles =
-      inherited.size > 0 && !hasTitle ? titlesAmong(own, { ...size, height: 2 * size.height }).slice(0, 1) : [];
+      inherited.size > 0 && !hasTitle && mode !== 'tree'
+        ? titlesAmong(own, { ...size, height: 2 * size.height }).slice(0, 1)
+        : [];
     const signs = found.map(
       (sign): Sign => ({
         ...sign,
@@ -108,7 +110,19 @@ export class Atlas {
       this.screens.find((other) => controlKeysOf(other.signs.filter(({ seen }) => 2 * seen > other.looks)) === keys)
         ?.family ?? id;
     const chain = from?.family === family ? from.chain + 1 : 0;
-    const name = this.#unusedName(nameFor(signs, from) ?? (by?.caption || title || 'Start'), by?.caption);
+    // A tab or a menu stays in view, and names what it shows.
+    const isTab =
+      by?.caption &&
+      !hasTitle &&
+      !isVeiled &&
+      found.some((sign) => sign.text === by.caption && standTogether(sign, by));
+    const isBlank = signs.every(({ bounds }) => !bounds);
+    const titled =
+      isTab || isBlank || (mode === 'tree' && inherited.size > 0 && !hasTitle) ? undefined : nameFor(signs, from);
+    const name = this.#unusedName(
+      titled ?? (by?.caption || nameFor(signs, from) || own.find(({ bounds, text }) => bounds && text)?.text || app),
+      by?.caption,
+    );
     const screen = { id, name, size, looks: 1, signs, controls: [], family, chain, moves: false, isModal: isVeiled };
     this.screens.push(screen);
     return screen;

@@ -2,7 +2,7 @@
 import { gap, shareInside } from '../../core/geometry.ts';
 import { isSlip, likeness } from '../../core/look/text-match.ts';
 import { isForgivable } from '../../core/select/caption.ts';
-import { goesBack, saysYes } from '../controls/words.ts';
+import { goesBack, isAnswer } from '../controls/words.ts';
 import type { Screen, Sign } from '../map/format.ts';
 
 /** What it costs that a sign is in only one of the two. */
@@ -13,12 +13,13 @@ const ANSWER = 1.5;
 const DISCOUNT = { value: 0.15, doubtful: 0.3, inherited: 0.2 };
 /** A dialog with one line and one button weighs this much. */
 const OTHER_SCREEN = 1.5;
-/** Lines come and go on a screen whose controls stay, as in a log. Together they weigh no more than this. */
-const MOST_FOR_TEXT = 1.2;
+/** Up to so many lines come and go on one screen, as in a log or a story. With any sprites, they weigh at most this. */
+const LOOSE = { lines: 4, weight: 1.2 };
 /** The share of a screen's weight that may be missing beyond that, since scrolling and covers take some away. */
 const MAY_BE_MISSING = 0.2;
 /** A sign that was in this share of the looks is a lasting part of its screen. */
 const LASTING = 0.75;
+const LONG_TEXT = 14;
 /** With fewer worded signs, a screen is known by where its wordless controls are. */
 const FEW_WORDS = 3;
 
@@ -31,7 +32,11 @@ export const standTogether = ({ bounds: a }: Pick<Sign, 'bounds'>, { bounds: b }
 function isMisreading(a: Sign, b: Sign): boolean {
   if (!standTogether(a, b) || !isWorded(a) || !isWorded(b)) return false;
   if (a.isDoubtful || b.isDoubtful) return likeness(a.key, b.key) >= 0.6;
+  // One syllable or character makes another word.
+  if (/\p{Lo}/u.test(a.key) && a.key.length < LONG_TEXT) return false;
   const isOneLetterOff = (1 - likeness(a.key, b.key)) * Math.max(a.key.length, b.key.length) < 1.5;
+  // A sentence may lose its first or last letter.
+  if (isOneLetterOff && a.key.length !== b.key.length && a.key.length >= LONG_TEXT) return true;
   const withoutDigits = ({ text }: Sign): string => text.replace(/\d/g, '');
   return isOneLetterOff && isSlip(a.key, b.key) && isForgivable(withoutDigits(a), withoutDigits(b));
 }
@@ -41,12 +46,15 @@ const isSameShape = (a: Sign, b: Sign): boolean =>
 
 /** For each sign of a look, the known one that it is. */
 export function pairSigns(known: readonly Sign[], signs: readonly Sign[]): Map<Sign, Sign> {
-  const byKey = new Map(known.map((sign) => [sign.key, sign]));
-  const keys = new Set(signs.map(({ key }) => key));
-  const left = known.filter(({ key }) => !keys.has(key));
+  // A screen's title is often the caption of the control that leads to it, and is not that control.
+  const isSame = (sign: Sign, other: Sign): boolean =>
+    sign.key === other.key && ((sign.kind === 'title') === (other.kind === 'title') || standTogether(sign, other));
+  const left = known.filter((other) => !signs.some((sign) => isSame(sign, other)));
   return new Map(
     signs.flatMap((sign) => {
-      const own = byKey.get(sign.key) ?? left.find((other) => isMisreading(sign, other) || isSameShape(sign, other));
+      const own =
+        known.find((other) => isSame(sign, other)) ??
+        left.find((other) => isMisreading(sign, other) || isSameShape(sign, other));
       return own ? [[sign, own] as const] : [];
     }),
   );
@@ -81,29 +89,31 @@ export function compare({ signs: known, looks }: Screen, signs: readonly Sign[])
   const hasFewWords = known.filter((sign) => sign.bounds && isWorded(sign)).length < FEW_WORDS;
   const weightOf = (sign: Sign, others: readonly Sign[]): number =>
     (sign.kind === 'shape' && hasFewWords ? WEIGHTS.icon : WEIGHTS[sign.kind]) *
-    (sign.kind === 'control' && (goesBack(sign.text) || saysYes(sign.text)) ? ANSWER : 1) *
+    (sign.kind !== 'title' && (isAnswer(sign.text) || (sign.kind === 'control' && goesBack(sign.text))) ? ANSWER : 1) *
     (sign.isDoubtful ? DISCOUNT.doubtful : 1) *
     (sign.isInherited ? DISCOUNT.inherited : 1) *
     (others.some((other) => isValueOf(sign, other)) ? DISCOUNT.value : 1);
   const sum = (some: readonly Sign[], weigh: (sign: Sign) => number): number =>
     some.reduce((total, sign) => total + weigh(sign), 0);
-  const keepsControls =
-    [...found].some(({ kind }) => kind === 'control') || known.every(({ kind }) => kind !== 'control');
   function total(some: readonly Sign[], weigh: (sign: Sign) => number): number {
-    const isLoose = ({ kind }: Sign): boolean => kind === 'text' || (kind === 'shape' && !hasFewWords);
-    const loose = sum(some.filter(isLoose), weigh);
+    const lines = some.filter((sign) => sign.kind === 'text' && weigh(sign) >= WEIGHTS.text / 2);
+    const isLoose = ({ kind }: Sign): boolean =>
+      (kind === 'text' && lines.length <= LOOSE.lines) || (kind === 'shape' && !hasFewWords);
     return (
       sum(
         some.filter((sign) => !isLoose(sign)),
         weigh,
-      ) + (keepsControls ? Math.min(loose, MOST_FOR_TEXT) : loose)
+      ) + Math.min(LOOSE.weight, sum(some.filter(isLoose), weigh))
     );
   }
   // A toast may be the largest text for a moment.
   const extra = total(extras, (sign) => weightOf(sign.kind === 'title' ? { ...sign, kind: 'text' } : sign, absent));
   const share = ({ seen }: Sign): number => (seen / looks) ** 2;
   const missing = total(absent, (sign) => weightOf(sign, extras) * share(sign));
-  const whole = sum(known, (sign) => weightOf(sign, []) * share(sign));
+  const whole = sum(
+    known.filter(({ bounds }) => bounds),
+    (sign) => weightOf(sign, []) * share(sign),
+  );
 
   const replaces = (sign: Sign, title: Sign): boolean =>
     !sign.isDoubtful &&

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Cli, type Data, namesOf } from '../rig/cli.ts';
+import { back, column, line, SMALL_WORLD, title } from '../rig/small-world.ts';
+import type { World } from '../rig/world.ts';
+import { serveWorld } from '../rig/world-site.ts';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+function siteOf(elsewhere: string, isNext: boolean): World {
+  const rooms = [
+    { text: 'Cellar', go: 'Cellar' },
+    { text: 'Partners', href: elsewhere },
+    { text: 'Sign out', does: 'harm' as const },
+  ];
+  const screens = [
+    {
+      id: 'Hall',
+      widgets: [
+        title('Hall'),
+        ...column(...rooms, { text: 'Ring', does: 'log-error' }, { text: isNext ? 'Attic' : 'Porch', go: 'Other' }),
+      ],
+    },
+    { id: 'Cellar', widgets: [title(`Cellar ${MARKUP}`)] },
+    {
+      id: 'Other',
+      widgets: [title(isNext ? 'Attic' : 'Porch'), line(isNext ? 'You have %d keys' : 'Fresh air'), back('Hall')],
+    },
+  ];
+  return { ...SMALL_WORLD, screens };
+}
+
+test('a site is explored inside its origin, its report opens, and a later build fails only for what is new', {
+  timeout: 300_000,
+}, async () => {
+  await using cli = new Cli();
+  let isNext = false;
+  using other = await serveWorld(() => SMALL_WORLD);
+  using site = await serveWorld(() => siteOf(other.url, isNext));
+  const { details } = await cli.refused('explore', '--out', 'first', site.url);
+  expect(details.findings).toMatchObject([
+    { kind: 'log-error', control: 'Ring', text: expect.stringContaining('No sound bank'), reproduced: true },
+    { kind: 'dead-end', screen: `Cellar ${MARKUP}`, reproduced: true },
+  ]);
+  expect([other.requests, site.events('harm')]).toEqual([[], []]);
+  expect(site.events('press').map(({ on }) => on)).toContain('Partners');
+  expect(site.events('start').filter(({ wasHere }) => wasHere)).toEqual([]);
+
+  const report = await cli.ok('open', join(cli.folder, 'first', 'report.html'));
+  expect(namesOf(report.items)).toEqual(expect.arrayContaining(['2 findings', `Cellar ${MARKUP}`]));
+  await cli.ok('expect', '--text', 'Map of the screens');
+  expect((await cli.ok('logs', '--all')).lines.filter((each: string) => /Content Security|Refused/.test(each))).toEqual(
+    [],
+  );
+
+  isNext = true;
+  const next = (await cli.refused('explore', '--out', 'next', '--baseline', 'first', site.url)).details;
+  expect(next.findings).toMatchObject([{ kind: 'raw-text', screen: 'Attic' }]);
+  expect(next.baseline).toMatchObject({ gone: ['Porch'], new: ['Attic'], changed: ['Hall'] });
+  expect(next.baseline.knownFindings.map(({ kind }: Data) => kind)).toEqual(['log-error', 'dead-end']);
+});
