@@ -76,33 +76,39 @@ test('a game is mapped with no harm, and each flow fails until its fault is mend
   expect((await cli.refused('goto', 'Dungeon')).code).toBe('ELEMENT_NOT_FOUND');
 });
 
-test('a run that is interrupted keeps its map and closes the game, and the next goes on', {
-  timeout: RUN_MS,
-}, async () => {
-  // Both chests look alike, and only what is in them tells them apart.
-  const chest = (id: string, go: string): WorldScreen => ({
-    id,
-    widgets: [title('Chest'), ...column({ text: 'Open', go }), back('Hall')],
-  });
-  const { game, program } = install([
-    { id: 'Hall', widgets: [title('Hall'), ...column({ text: 'West', go: 'West' }, { text: 'East', go: 'East' })] },
-    chest('West', 'Rubies'),
-    chest('East', 'Spiders'),
-    { id: 'Rubies', widgets: [title('Rubies'), back('West')] },
-    { id: 'Spiders', widgets: [title('Spiders'), back('East')] },
-  ]);
+// Both chests look alike, and only what is in them tells them apart.
+const chest = (id: string, go: string): WorldScreen => ({
+  id,
+  widgets: [title('Chest'), ...column({ text: 'Open', go }), back('Hall')],
+});
+const HALL: WorldScreen[] = [
+  { id: 'Hall', widgets: [title('Hall'), ...column({ text: 'West', go: 'West' }, { text: 'East', go: 'East' })] },
+  chest('West', 'Rubies'),
+  chest('East', 'Spiders'),
+  { id: 'Rubies', widgets: [title('Rubies'), back('West')] },
+  { id: 'Spiders', widgets: [title('Spiders'), back('East')] },
+];
+
+test('a screen is split when one control leads to two places', async () => {
+  const { game, program } = install(HALL);
+  const { screens } = await cli.ok('explore', '--out', 'chests', ...program);
+  expect(visited(game)).toEqual(['East', 'Hall', 'Rubies', 'Spiders', 'West']);
+  expect(screens.filter(({ name }: Data) => name.startsWith('Chest'))).toHaveLength(2);
+});
+
+test('a run that is interrupted keeps its map and closes the game, and the next goes on', async () => {
+  const { game, program } = install(town(true));
   let client: ChildProcess | undefined;
-  const running = cli.run(['explore', '--out', 'hall', ...program], '', (child) => (client = child));
+  const running = cli.run(['explore', '--out', 'halves', ...program], '', (child) => (client = child));
   await expect.poll(() => game.events('press').length, { timeout: 60_000 }).toBeGreaterThan(1);
   client?.kill('SIGINT');
   await running;
   await expect.poll(async () => (await cli.ok('list-windows')).windows).toEqual([]);
-  expect(existsSync(join(cli.folder, 'hall', 'report.html'))).toBe(true);
+  expect(existsSync(join(cli.folder, 'halves', 'report.html'))).toBe(true);
 
-  expect((await cli.refused('explore', '--out', 'hall', '--', 'another-game')).code).toBe('INVALID_ARGS');
-  const { screens, findings } = await cli.ok('explore', '--out', 'hall');
-  expect([visited(game), findings]).toEqual([['East', 'Hall', 'Rubies', 'Spiders', 'West'], []]);
-  expect(screens.filter(({ name }: Data) => name.startsWith('Chest'))).toHaveLength(2);
+  expect((await cli.refused('explore', '--out', 'halves', '--', 'another-game')).code).toBe('INVALID_ARGS');
+  const { screens, findings } = await cli.ok('explore', '--out', 'halves');
+  expect([visited(game), screens.length, findings]).toEqual([['Basket', 'Inn', 'Question', 'Village'], 4, []]);
 });
 
 test('an app that is running is not explored unless the user says so', async () => {

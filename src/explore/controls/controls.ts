@@ -180,7 +180,7 @@ export function addControls(screen: Screen, candidates: readonly Candidate[], vi
       settings.some(({ control }) => linesUp(control.bounds, bounds)));
   const mayBeEntryAt = (control: Control): boolean =>
     signAt(control)?.kind === 'title'
-      ? candidates.some((other) => linesUp(other.control.bounds, control.bounds))
+      ? candidates.some(({ control: other }) => other.role === 'text' && linesUp(other.bounds, control.bounds))
       : signAt(control) !== undefined;
   const isFirst = screen.controls.length === 0;
   const added = candidates

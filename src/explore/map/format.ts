@@ -33,6 +33,8 @@ const sign = z.object({
   text: z.string(),
   bounds: rect.optional(),
   isDoubtful: z.boolean().optional(),
+  /** Its bounds are those of a plate, and not of its letters. */
+  isBoxed: z.boolean().optional(),
   /** In how many looks at the screen it was. */
   seen: index,
   /** It belongs to the screen that this one lies over. */

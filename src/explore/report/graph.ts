@@ -63,7 +63,7 @@ ${label && html`<text class="label" x="${x}" y="${y - 4}">${label}</text>`}`;
 <rect width="${NODE.width}" height="${NODE.height}"/><text x="${NODE.width / 2}" y="${NODE.height + 15}">${shortened(screen.name, 24)}</text></g></a>`;
   };
   const { width = 0, height = 0 } = graph.graph() as { width?: number; height?: number };
-  return html`<div class="graph"><svg width="${width}" height="${height}" role="img" aria-label="Map of the screens">
+  return html`<div class="graph"><svg width="${width}" viewBox="0 0 ${width} ${height}" role="img" aria-label="Map of the screens">
 <defs><marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto"><path d="M0 0L8 4L0 8z"/></marker></defs>
 ${edges.map(drawEdge)}${map.screens.map(drawNode)}</svg></div>`;
 }

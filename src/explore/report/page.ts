@@ -27,6 +27,7 @@ article h3 { margin: 0; font-size: 15px; }
 pre { margin: 8px 0 0; padding: 8px; background: var(--page); white-space: pre-wrap; font-size: 12px; }
 a { color: inherit; }
 .graph { margin-top: 14px; overflow: auto; max-height: 85vh; background: var(--card); border: 1px solid var(--line); border-radius: 8px; }
+.graph > svg { display: block; max-width: 125%; height: auto; }
 .graph text { fill: var(--ink); font-size: 12px; text-anchor: middle; }
 .graph .label { fill: var(--faint); font-size: 11px; stroke: var(--card); stroke-width: 4; paint-order: stroke; }
 .graph .way { stroke: var(--faint); marker-end: url(#arrow); }
@@ -64,8 +65,8 @@ class Pictures {
     return id;
   }
 
-  show(file: string, size: Size, more: Markup | false = false, outer = html``): Markup {
-    return html`<svg viewBox="0 0 ${size.width} ${size.height}" ${outer}><use href="#${this.#idOf(file, size)}"/>${more}</svg>`;
+  show(file: string, size: Size, outer = html``): Markup {
+    return html`<svg viewBox="0 0 ${size.width} ${size.height}" ${outer}><use href="#${this.#idOf(file, size)}"/></svg>`;
   }
 
   get definitions(): Markup {
@@ -78,12 +79,9 @@ const nameOf = ({ caption, icon, role, kind }: Control): string => caption || (i
 const linkTo = ({ id, name }: Screen): Markup => html`<a href="#s${id}">${name}</a>`;
 
 function findingCard({ folder, map, baseline }: Report, pictures: Pictures, finding: Finding): Markup {
-  const { number, kind, text, bounds, size, lines, count, reproduced, trigger } = finding;
+  const { number, kind, text, size, lines, count, reproduced, trigger } = finding;
   const isKnown = baseline?.comparison.known.has(finding);
   const way = [...wayOf(map, finding), ...(trigger ? [trigger] : [])].flatMap((move) => controlOf(map, move) ?? []);
-  const mark =
-    bounds !== undefined &&
-    html`<g class="aim"><rect x="${bounds.x - 3}" y="${bounds.y - 3}" width="${bounds.width + 6}" height="${bounds.height + 6}"/></g>`;
   const proof = reproduced
     ? 'Its flow was seen to fail.'
     : reproduced === false
@@ -91,7 +89,7 @@ function findingCard({ folder, map, baseline }: Report, pictures: Pictures, find
       : 'Its flow has not been replayed.';
   return html`<article id="f${number}" class="${isKnown ? '' : 'failed'}"><header><span class="tag ${isKnown ? 'faint' : 'bad'}">${kind}</span>
 <h3>${linkTo(screenIn(map, finding.screen))}</h3><small>${fields(isKnown && 'also in the baseline', count > 1 && `seen ${count} times`, `#${number}`)}</small></header>
-<div class="pair"><figure tabindex="0">${pictures.show(folder.finding(finding, 'jpg'), size, mark)}</figure>
+<div class="pair"><figure tabindex="0">${pictures.show(folder.finding(finding, 'jpg'), size)}</figure>
 <div><p><b>${text}</b></p><p>${['Start', ...way.filter(({ kind }) => kind !== 'wait').map(nameOf)].join(' → ')}</p>
 <p><code>tapsight flow run ${relative(map.target.cwd, folder.finding(finding, 'yaml'))}</code><br><small>${proof}</small></p>
 ${lines.length > 0 && html`<pre>${lines.join('\n')}</pre>`}</div></div></article>`;
@@ -136,7 +134,7 @@ export function pageOf(report: Report): string {
   const isKnown = (finding: Finding): number => Number(baseline?.comparison.known.has(finding) ?? false);
   const findings = inOrder(map.findings).sort((a, b) => isKnown(a) - isKnown(b));
   const thumbnail = (screen: Screen, width: number, height: number): Markup =>
-    pictures.show(folder.picture(screen), screen.size, false, html`width="${width}" height="${height}"`);
+    pictures.show(folder.picture(screen), screen.size, html`width="${width}" height="${height}"`);
   const title = `Exploration of ${map.target.url ?? map.screens[map.start]?.name ?? map.app}`;
   const facts = fields(
     counted(map.screens.length, 'screen'),

@@ -82,7 +82,9 @@ export class Findings {
     const { vision } = session.platform;
     const picture =
       (look && trace.pictureOf(look)) ?? (await vision.load(this.#folder.picture(screen)).catch(() => undefined));
-    const marks = bounds ? [{ number: finding.number, bounds, kind: 'control' as const }] : [];
+    const marks = bounds
+      ? [{ number: finding.number, bounds: grow(bounds, 3 * MARGIN, MARGIN), kind: 'control' as const }]
+      : [];
     if (picture) await vision.save(picture, this.#folder.finding(finding, 'jpg'), { size: finding.size, marks });
     findings.push(finding);
     this.write(finding);

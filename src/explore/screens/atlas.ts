@@ -13,8 +13,8 @@ const MAX_SIGNS = 400;
 const MAX_NAME = 60;
 /** Two matches that differ by less are equally good. */
 const TIE = 0.3;
-/** A control that leads forward for the first time shows another screen if this much was replaced. */
-const REPLACED = 0.95;
+/** A caption that has never led to a screen shows another one, if this much is in place of that screen's own: one line. */
+const REPLACED = 0.45;
 
 /** How a look came about. */
 export interface Arrival {
@@ -55,10 +55,14 @@ export class Atlas {
 
   recognise(
     signs: readonly Sign[],
-    { from, likely, isForward, isVeiled }: Arrival = { likely: [] },
+    { from, by, likely, isForward, isVeiled }: Arrival = { likely: [] },
   ): Screen | undefined {
+    const leadsTo = ({ id }: Screen): boolean =>
+      this.screens.some(({ controls }) => controls.some(({ key, outcome }) => key === by?.key && outcome?.to === id));
     const isAnother = ({ screen, extra, missing }: Match): boolean =>
-      screen === from ? isVeiled === true : isForward === true && Math.min(extra, missing) >= REPLACED;
+      screen === from
+        ? isVeiled === true
+        : isForward === true && Math.min(extra, missing) >= REPLACED && !leadsTo(screen);
     const matches = matchesOf(this.screens, signs).filter((match) => !isAnother(match));
     const [best] = matches;
     if (!best) return from && !isVeiled ? this.#stillOn(from, signs) : undefined;

@@ -27,7 +27,8 @@ const isData = oneOf('cell', 'row', 'tooltip', 'status', 'progressbar', 'meter')
 /** A clock, a score or a fraction. Its number says nothing about which screen this is. */
 export const isReadout = (text: string): boolean => /\d[:.,/]\d|:\s*\d|\d{3}|\d\s*%|\p{Sc}/u.test(text);
 
-const heightOf = ({ bounds }: Pick<Sign, 'bounds'>): number => bounds?.height ?? 0;
+/** A caption takes about two fifths of its plate. */
+const heightOf = ({ bounds, isBoxed }: Sign): number => (bounds?.height ?? 0) * (isBoxed ? 0.4 : 1);
 
 /** The one or two texts that stand out. */
 export function titlesAmong(signs: readonly Sign[], { height }: Size, inTree = false): Sign[] {
@@ -54,7 +55,8 @@ export function titlesAmong(signs: readonly Sign[], { height }: Size, inTree = f
   // A tree says which texts are headings. Any other is one only if it is plainly larger than the lines around it.
   if (inTree) return usual > 0 && heightOf(first) >= TREE_TITLE * usual ? [first] : [];
   const least = Math.max(SECOND_TITLE.ofFirst * heightOf(first), SECOND_TITLE.ofUsual * usual);
-  const standsAlone = second && !texts.some((other) => other !== first && linesUp(other.bounds, second.bounds));
+  const isBrief = second && /^[\p{L}\p{N}]+(?: [\p{L}\p{N}&]+){0,2}$/u.test(second.text);
+  const standsAlone = isBrief && !texts.some((other) => other !== first && linesUp(other.bounds, second.bounds));
   return standsAlone && heightOf(second) >= least ? [first, second] : [first];
 }
 
@@ -74,7 +76,11 @@ function signOf(item: Item, size: Size, labels: ReadonlySet<string | undefined>)
     const isControl = isInteractive(item) && (isElement(item) || appearance?.role !== undefined);
     const kind = isTitle ? 'title' : isControl || labels.has(name) ? 'control' : 'text';
     const key = `${isTitle && item.role === 'tab' ? 'tab:' : ''}${lettersOf(text)}`;
-    return { kind, key, text, bounds, seen: 1, ...(has(item, 'doubtful') && { isDoubtful: true }) };
+    const marks = {
+      ...(has(item, 'doubtful') && { isDoubtful: true }),
+      ...(item.role === 'control' && { isBoxed: true }),
+    };
+    return { kind, key, text, bounds, seen: 1, ...marks };
   }
   if (!isInteractive(item) || !bounds) return undefined;
   if (appearance?.icon) return { kind: 'icon', key: `icon:${appearance.icon}`, text: '', bounds, seen: 1 };
