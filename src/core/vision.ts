@@ -68,7 +68,7 @@ export interface Reader {
   detect(picture: Picture, options?: DetectOptions): Promise<Region[]>;
   /** The meaning of the symbol in each box, where that is sure. */
   nameIcons(picture: Picture, boxes: readonly Rect[]): Promise<(string | undefined)[]>;
-  /** For each box, every meaning that its symbol may well have. */
+  /** For each box, every meaning that its symbol may well have. A paper plane is `send`. */
   guessIcons(picture: Picture, boxes: readonly Rect[]): Promise<string[][]>;
   /** The lines of text that are drawn wrongly. */
   inspectText(picture: Picture, options?: DetectOptions): Promise<FlawedLine[]>;

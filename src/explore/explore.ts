@@ -13,10 +13,12 @@ import { junitOf } from './report/junit.ts';
 import { pageOf } from './report/page.ts';
 import { type ExploreData, resultOf } from './report/result.ts';
 import { App } from './run/app.ts';
-import { Explorer, type Limits } from './run/explorer.ts';
+import type { Limits } from './run/budget.ts';
+import { Explorer } from './run/explorer.ts';
 import type { Host } from './run/host.ts';
 
 export interface Order extends Limits {
+  readonly seed: number;
   readonly out: string;
   /** Missing to go on with what the folder's map is of. */
   readonly target: Target | undefined;
@@ -52,7 +54,7 @@ export async function explore(host: Host, order: Order): Promise<ExploreData> {
 
   using _turn = await session.turns.forRun(client, 'an exploration');
   const app = new App(host, map.target);
-  const explorer = new Explorer(host, app, folder, map, new Rules(order.press, order.avoid), order);
+  const explorer = new Explorer(host, app, folder, map, new Rules(order.press, order.avoid), order, order.seed);
   function report(): ExploreData {
     const safe = session.secrets.withhold(map);
     const { priorities } = explorer;

@@ -1,10 +1,12 @@
 // From the classifier's odds to what regions say of themselves. A wrong answer is far worse than none.
+
 import { type Appearance, DRAWN_ROLES, type DrawnRole, isToggle } from '../../src/core/appearance.ts';
 import { clearOf, gap, grow, onOneLine, type Rect } from '../../src/core/geometry.ts';
 import { hasNoWord, withLabels } from '../../src/core/layout/region-labels.ts';
 import type { Picture, Region } from '../../src/core/vision.ts';
 import { surfaceOf } from '../compare/surface.ts';
 import type { Classifier, Odds } from './classifier.ts';
+import { isDart } from './dart.ts';
 import { withDisabled, withListRows, withTabRows } from './peers.ts';
 import { hasThumb } from './shapes.ts';
 import { isUpright } from './view.ts';
@@ -175,14 +177,20 @@ export const iconsIn = async (
 /** A meaning with this much of the probability cannot be ruled out. */
 const POSSIBLE_ICON = 0.15;
 
-export const possibleIconsIn = async (
+/** In pixels. A larger picture is no symbol. */
+const LARGEST_DART = 160;
+
+export async function possibleIconsIn(
   classify: Classifier,
   picture: Picture,
   boxes: readonly Rect[],
-): Promise<string[][]> =>
-  (await classify(picture, boxes)).map(({ icon }) =>
-    [...icon].flatMap(([name, share]) => (name !== 'none' && share >= POSSIBLE_ICON ? name : [])),
-  );
+): Promise<string[][]> {
+  const odds = await classify(picture, boxes);
+  return boxes.map((box, at) => [
+    ...[...(odds[at]?.icon ?? [])].flatMap(([name, share]) => (name !== 'none' && share >= POSSIBLE_ICON ? name : [])),
+    ...(Math.max(box.width, box.height) <= LARGEST_DART && isDart(picture, box) ? ['send'] : []),
+  ]);
+}
 
 export async function withAppearances(
   classify: Classifier,

@@ -1,6 +1,6 @@
 // Which controls must not be pressed, and why.
 import { gap, inOneColumn, onOneLine, type Rect } from '../../core/geometry.ts';
-import { hasWords, isQuestion } from '../../core/layout/pieces.ts';
+import { isQuestion as hasQuestionMark, hasWords } from '../../core/layout/pieces.ts';
 import { type Item, isRegion } from '../../core/look/look.ts';
 import { isNearMiss } from '../../core/look/text-match.ts';
 import { wholeWordsTest } from '../../core/select/caption.ts';
@@ -73,6 +73,10 @@ const warnsOfLoss =
   mentions(`cannot be undone, cant be undone, permanent*, irreversibl*, will be lost, lose all, be charged,
   되돌릴 수 없, 복구할 수 없, 元に戻せ, 失われ, 无法恢复, 無法復原, необратим*, unwiderruflich`);
 
+/** Japanese, Korean and Chinese often ask with no mark, and OCR may lose one. */
+const asks = mentions('are you sure, do you want, do you really, ますか, ですか, 습니까, 까요, 겠어요, 吗, 嗎, 是否');
+const isQuestion: WordTest = (text) => hasQuestionMark(text) || asks(text);
+
 /** A dialog has no more controls of its own than this. */
 const DIALOG_CONTROLS = 4;
 /** In heights of a control: how far its price may stand from it, in its row and in its card. */
@@ -103,7 +107,9 @@ function harmOfAnswer(item: Item, layer: readonly Item[], title: string): string
   const controls = layer.filter((other) => isInteractive(other) && hasWords(other.name));
   const texts = layer.filter((other) => !controls.includes(other) || isQuestion(other.name)).map(({ name }) => name);
   const isSmall = controls.length <= DIALOG_CONTROLS;
-  const isDialog = isSmall && (controls.some(({ name }) => saysNo(name)) || texts.some(isQuestion));
+  const refusals = layer.filter(({ name }) => saysNo(name));
+  const isBesideNo = refusals.some(({ bounds }) => bounds && item.bounds && onOneLine(bounds, item.bounds));
+  const isDialog = isSmall ? refusals.length > 0 || texts.some(isQuestion) : isBesideNo && texts.some(isQuestion);
   if (!isDialog && !saysYes(item.name)) return undefined;
   // A question may wrap, so a dialog's lines are read as one.
   const asked = isDialog

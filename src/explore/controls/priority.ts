@@ -6,61 +6,22 @@ import { asSeen, type Leads, MAX_MISSES } from '../map/routes.ts';
 import { standTogether } from '../screens/likeness.ts';
 import { mayBeDead, type Twin } from './dead.ts';
 import { oddsOfEntry } from './entries.ts';
+import { costOfGoingOn, costOfWayBack, speaksOfHarm } from './gestures.ts';
 import type { Rules } from './harm.ts';
-import { goesBack, goesOn, invitesTap, quits } from './words.ts';
+import { advances, COSTS, closesApp, GAINS, isButton, isExit } from './kinds.ts';
+import { quits } from './words.ts';
 
-/** What a try has added to the map: a new kind of screen, one like another, or only new words. */
-export const GAINS = { family: 1, screen: 0.5, words: 0.25 };
-
-/** Those below 1 are the order within a screen, whose way out comes last. */
-const COSTS = {
-  field: 0,
-  caption: 0.1,
-  entry: 0.3,
-  goOn: 0.4,
-  icon: 0.5,
-  toggle: 0.6,
-  scroll: 0.7,
-  again: 0.8,
-  exit: 0.9,
-  gesture: 1.2,
-  slider: 2,
-  tried: 2.5,
-  text: 3.5,
-  quit: 5,
-  sampled: 7,
-  disruptive: 9,
-  secondPass: 11,
-};
 /** From this cost on, a try is unlikely to add a screen. */
 export const LATE = COSTS.sampled;
 /** Members of a list that add nothing: after so many the rest can wait, and after so many more they are left. */
 const SAMPLES = { same: [3, 8], like: [5, 10], wordless: [4, 6] } as const;
 const DISRUPTIVE_TRIES = 2;
-/** In pixels. A toolkit that draws its own title bar has the window's Close there. */
-const TITLE_BAR = 48;
 /** The same control on other screens: so many that agree settle it, and no more than so many are tried. */
 const TWINS = { agreeing: 3, most: 10 };
 /** After this many tries that added nothing, each further one makes the screen cost a little more. */
 const PATIENCE = { tries: 8, cost: 0.15 };
 /** A predicted way is taken only where it saves a step. */
 const PREDICTED_COST = 1.4;
-
-export const isExit = ({ kind, caption, icon = '' }: Control): boolean =>
-  kind === 'press'
-    ? goesBack(caption) || ['close', 'left', 'home'].includes(icon)
-    : kind === 'back' || kind === 'close' || (kind === 'key' && caption !== 'Enter');
-
-const advances = ({ kind, caption, icon = '' }: Control): boolean =>
-  kind === 'press' ? goesOn(caption) || ['right', 'skip'].includes(icon) : kind === 'tap' || caption === 'Enter';
-
-const isButton = (control: Control): boolean =>
-  control.role === 'button' && control.key !== '' && !isExit(control) && !control.isInherited;
-
-const leaves = ({ id }: Screen, { outcome, misses }: Control): boolean =>
-  outcome !== undefined && outcome.to !== id && outcome.to !== 'outside' && misses < MAX_MISSES;
-
-export const hasWayOut = (screen: Screen): boolean => screen.controls.some((control) => leaves(screen, control));
 
 export interface Terms {
   readonly rules: Rules;
@@ -97,23 +58,25 @@ export class Priorities {
     );
 
   /** Why a control is never pressed, if that is so. */
-  held(control: Control): string | undefined {
+  held(screen: Screen, control: Control): string | undefined {
     const { rules, isAttached, hasRealData } = this.#terms;
-    const closes = (): boolean =>
-      isExit(control) &&
-      this.#endsApp(
-        this.#screens.find(({ controls }) => controls.includes(control)),
-        control,
-      );
-    const ends = isAttached && (quits(control.caption) || closes()) ? 'ends the app' : undefined;
+    if (control.kind === 'tap' || control.key === 'key:Enter') {
+      const isRisky = speaksOfHarm(screen) || screen.controls.some((other) => other.role && this.held(screen, other));
+      return isRisky ? 'may agree to something harmful' : undefined;
+    }
+    const ends = isAttached && (quits(control.caption) || closesApp(screen, control)) ? 'ends the app' : undefined;
     const stays = hasRealData && control.isDisruptive ? 'changes a setting for good' : undefined;
     return control.role ? rules.holds({ ...control, harm: control.harm ?? ends ?? stays }) : undefined;
   }
 
   /** Also where a control that has not been tried must lead, since its twin does. */
   leads: Leads = (screen, control) => {
-    if (this.held(control) || (control.isInherited && screen.isModal)) return undefined;
-    if (control.tries > 0 || control.misses > 0) return asSeen(screen, control);
+    if (control.isInherited && screen.isModal) return undefined;
+    const way = control.tries > 0 || control.misses > 0 ? asSeen(screen, control) : this.#predict(screen, control);
+    return way && !this.held(screen, control) ? way : undefined;
+  };
+
+  #predict: Leads = (screen, control) => {
     if (isExit(control) || advances(control)) return undefined;
     const ends = new Set(this.twinsOf(control).flatMap((twin) => asSeen(twin.screen, twin.control)?.to ?? []));
     const [to] = ends;
@@ -122,9 +85,9 @@ export class Priorities {
 
   /** Undefined for a control that is done, or not worth an action. */
   costOf(screen: Screen, control: Control): number | undefined {
-    if (control.misses >= MAX_MISSES || this.held(control) || (control.isInherited && screen.isModal)) return undefined;
+    if (control.misses >= MAX_MISSES || (control.isInherited && screen.isModal)) return undefined;
     const cost = control.role ? this.#ofControl(screen, control) : this.#ofGesture(screen, control);
-    if (cost === undefined) return undefined;
+    if (cost === undefined || this.held(screen, control)) return undefined;
     const idle = screen.controls.filter(({ role, tries, gain = 0 }) => role && tries > 0 && gain < GAINS.screen).length;
     return cost + (isExit(control) ? 0 : PATIENCE.cost * Math.max(0, idle - PATIENCE.tries));
   }
@@ -138,35 +101,9 @@ export class Priorities {
     if (this.#goesOn(screen, control)) return COSTS.goOn;
     if (control.kind === 'scroll' || control.kind === 'drag') return control.outcome ? undefined : COSTS.scroll;
     if (control.tries > 0 || control.kind === 'wait') return undefined;
-    const others = screen.controls.filter(({ role }) => role);
-    const isLive = (other: Control): boolean => other.role !== 'text' && other.key !== '' && !other.isInherited;
-    if (isExit(control)) {
-      const hasOwnExit = others.some(
-        (other) => isExit(other) && !other.isInherited && other.tries === 0 && other.misses < MAX_MISSES,
-      );
-      const goesBack = screen.controls.some((other) => isExit(other) && leaves(screen, other));
-      // At the start, it would end the app. On a page, the browser's history is the likelier way.
-      if (goesBack || (screen.id === this.#terms.start && (others.some(isLive) || this.#terms.isAttached)))
-        return undefined;
-      const isFirst =
-        control.kind === 'back' ? !screen.signs.some(({ isInherited }) => isInherited) : control.kind === 'key';
-      return (hasOwnExit ? 2 * COSTS.gesture : COSTS.gesture) - (isFirst ? (control.kind === 'back' ? 0.2 : 0.1) : 0);
-    }
-    // Either may set off a default button, so neither is used beside one that is held back.
-    if (others.some((other) => this.held(other))) return undefined;
-    const goesForward = screen.controls.some((other) => !isExit(other) && leaves(screen, other));
-    const isInvited = screen.signs.some(({ kind, text }) => kind !== 'control' && invitesTap(text));
-    const exits = others.filter(isExit);
-    // A story may go on at a tap, while bare texts around it lead to its menus.
-    const mayBeStory =
-      control.kind === 'tap' &&
-      !others.some(isButton) &&
-      screen.signs.some(({ text }) => /\S \S+ \S.*[.!?…。]/.test(text));
-    if (mayBeStory && others.some(({ role }) => role === 'text')) return COSTS.tried;
-    if (goesForward || (!isInvited && exits.length > 0 && hasWayOut(screen))) return undefined;
-    const isLikely = isInvited || (!others.some(isLive) && exits.length === 0);
-    const cost = isLikely ? COSTS.again : 2.2 * COSTS.gesture;
-    return cost + (control.kind === 'key' ? 0.35 : 0);
+    if (!isExit(control)) return costOfGoingOn(screen, control);
+    const isStart = screen.id === this.#terms.start;
+    return isStart && this.#terms.isAttached ? undefined : costOfWayBack(screen, control, isStart);
   }
 
   #ofControl(screen: Screen, control: Control): number | undefined {
@@ -176,8 +113,8 @@ export class Priorities {
       const tried = screen.controls.filter(({ isDisruptive, tries }) => isDisruptive && tries > 0);
       return tried.length < DISRUPTIVE_TRIES ? COSTS.disruptive : undefined;
     }
-    if (isExit(control) && this.#endsApp(screen, control)) return COSTS.quit;
-    if (isExit(control)) return !control.isInherited ? COSTS.exit : control.isDrawn ? COSTS.exit + 0.1 : COSTS.tried;
+    if (closesApp(screen, control)) return COSTS.quit;
+    if (isExit(control)) return !control.isInherited ? COSTS.exit : control.isDrawn ? COSTS.inheritedExit : COSTS.tried;
     const costs = [this.#byKind(screen, control), this.#byGroup(screen, control), this.#byTwins(control)];
     return costs.includes(undefined) ? undefined : Math.max(...(costs as number[]));
   }
@@ -192,13 +129,6 @@ export class Priorities {
       return undefined;
     const isSet = screen.controls.some((other) => isToggle(other.role as Role) && other.tries > 0);
     return isSet ? COSTS.again : COSTS.secondPass;
-  }
-
-  /** The Close in the title bar of a main window. */
-  #endsApp(screen: Screen | undefined, { isDrawn, bounds }: Control): boolean {
-    if (!screen || isDrawn || !bounds || bounds.y > TITLE_BAR || bounds.x + 3 * bounds.width < screen.size.width)
-      return false;
-    return !screen.controls.some(({ kind, key }) => kind === 'close' || kind === 'back' || key === 'key:Back');
   }
 
   #byKind(screen: Screen, control: Control): number | undefined {

@@ -171,4 +171,7 @@ export function screenIn({ screens }: Pick<AppMap, 'screens'>, id: number): Scre
 export const controlOf = (map: Pick<AppMap, 'screens'>, { screen, control }: Move): Control | undefined =>
   map.screens[screen]?.controls[control];
 
+/** The same for a screen and for those that were split from it. */
+export const originalOf = ({ id, copyOf }: Screen): number => copyOf ?? id;
+
 export const canRestart = ({ program, url }: Target): boolean => program !== undefined || url !== undefined;

@@ -97,7 +97,7 @@ ${lines.length > 0 && html`<pre>${lines.join('\n')}</pre>`}</div></div></article
 
 function fateOf({ map, priorities }: Report, screen: Screen, control: Control): Markup {
   const { outcome, silences, tries } = control;
-  const held = priorities.held(control);
+  const held = priorities.held(screen, control);
   if (held) return html`<span class="warn">held back: ${held}</span>`;
   if (typeof outcome?.to === 'number' && outcome.to !== screen.id) return html`→ ${linkTo(screenIn(map, outcome.to))}`;
   const fate = { ended: 'ends the app', outside: 'leads out, or changes every screen' }[String(outcome?.to)];

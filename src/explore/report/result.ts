@@ -62,7 +62,7 @@ export function resultOf(folder: RunFolder, map: AppMap, priorities: Priorities,
       .map((control) => ({ screen, control })),
   );
   const heldBack = controls.flatMap(({ screen, control }) => {
-    const reason = priorities.held(control);
+    const reason = priorities.held(screen, control);
     return reason
       ? { screen: screen.name, control: control.caption || `icon:${control.icon ?? 'unknown'}`, reason }
       : [];

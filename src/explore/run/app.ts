@@ -193,6 +193,12 @@ export class App {
     await this.#host.send(command, args).catch((thrown: unknown) => this.#unlessFatal(thrown));
   }
 
+  /** A wrapper script that has ended well speaks for its program. */
+  #ended({ details }: TapsightError): Lost {
+    const launch = this.#main && launchOf(this.#host.session, this.#main);
+    return new Lost('ended', { details: { ...details, exit: details.exit ?? launch?.app.exit() } });
+  }
+
   #hasExited(): boolean {
     return this.#main !== undefined && exitOf(this.#host.session, this.#main) !== undefined;
   }
@@ -212,15 +218,16 @@ export class App {
     const { session, client } = this.#host;
     const find = (): Promise<Scene | TapsightError> =>
       findWindow(this.#host, { device: this.#target.device }).catch((thrown: unknown) => {
-        if (hasCode(thrown, 'APP_EXITED')) throw new Lost('ended', thrown);
+        if (hasCode(thrown, 'APP_EXITED')) throw this.#ended(thrown);
         return ifNoWindow(thrown);
       });
     const patience = { timeout: NEW_WINDOW_MS, interval: 100, signal: client.signal };
     const scene = await poll(find, (found) => !(found instanceof TapsightError), patience);
-    if (scene instanceof TapsightError) throw new Lost('ended');
+    // It runs on with no window, as an app in a tray does.
+    if (scene instanceof TapsightError) throw new Lost('outside');
     if (scene.window.crashed) throw new Lost('ended', { details: { exit: 'a crash of its page' } });
     if (this.#main && this.#hasExited() && !this.#isOurs(scene))
-      throw new Lost('ended', await appExited(session, this.#main));
+      throw this.#ended(await appExited(session, this.#main));
     return scene;
   }
 

@@ -1,58 +1,41 @@
 // One run: go to the cheapest control that is worth a try, use it, look for faults, and again.
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { TapsightError } from '../../core/errors.ts';
-import { sameSize } from '../../core/geometry.ts';
+import { type Size, sameSize } from '../../core/geometry.ts';
 import { scaleOf } from '../../core/look/look.ts';
 import { poll } from '../../core/time.ts';
 import { counted, fields, inert } from '../../core/wording.ts';
 import type { Rules } from '../controls/harm.ts';
-import { hasWayOut, isExit, LATE, Priorities } from '../controls/priority.ts';
+import { hasWayOut, isExit } from '../controls/kinds.ts';
+import { Priorities } from '../controls/priority.ts';
 import type { RunFolder } from '../map/folder.ts';
 import { type AppMap, type Control, canRestart, type Finding, type Screen } from '../map/format.ts';
-import { asSeen, routesFrom } from '../map/routes.ts';
+import { asSeen } from '../map/routes.ts';
 import { Atlas } from '../screens/atlas.ts';
 import { signsOf } from '../screens/signs.ts';
 import { type App, Lost } from './app.ts';
+import { Budget, type Limits, Spent } from './budget.ts';
 import { Findings } from './findings.ts';
 import { movesBetween } from './flows.ts';
 import type { Host } from './host.ts';
 import { Inspection } from './inspection.ts';
+import { choose, probeFor } from './planner.ts';
 import { Replayer } from './replay.ts';
 import type { Place } from './surveyor.ts';
 import { Walker } from './walker.ts';
 
-/** A restart takes seconds, and loses what has been unlocked. */
-const RESTART_COST = 4;
 /** A splash screen has passed by then. */
 const START_MS = 8000;
 /** A flow cannot hold many more. */
 const MAX_HISTORY = 300;
-/** Shares of a run: for moving one story on, and for the replays of one finding. */
-const SHARES = { story: 0.08, replays: 0.12 };
-const LEAST = { story: 12, replays: 14 };
-/** What a run of some minutes counts as, for those shares. */
-const ACTIONS_A_MINUTE = 50;
 const PICTURE_SIZE = 800;
 /** An app that ends this often before any input cannot be explored. */
 const MAX_FAILED_STARTS = 2;
 /** A screen is tried again from so many other ways in, to see whether it is the same one. */
 const MAX_PROBES = 2;
 
-export interface Limits {
-  readonly maxActions: number;
-  readonly minutes: number;
-  readonly seed: number;
-}
-
-interface Choice {
-  readonly next: Control | 'restart';
-  readonly cost: number;
-  /** Its goal is among the least promising. */
-  readonly isLate: boolean;
-}
-
-class Spent extends Error {}
+/** An app that keeps changing by itself may never let a turn send anything. So many such turns count as an action. */
+const IDLE_TURNS = 10;
 
 export class Explorer {
   readonly #host: Host;
@@ -60,32 +43,35 @@ export class Explorer {
   readonly #folder: RunFolder;
   readonly #map: AppMap;
   readonly #rules: Rules;
-  readonly #limits: Limits;
+  readonly #seed: number;
+  readonly #budget: Budget;
+  /** What earlier runs have put into the map. */
+  readonly #earlier: Pick<AppMap, 'actions' | 'ms'>;
   readonly #atlas: Atlas;
   readonly #walker: Walker;
   readonly #findings: Findings;
   readonly #inspection: Inspection;
   readonly #replayer: Replayer;
-  readonly #began = performance.now();
   readonly #probes = new Map<Screen, number>();
   /** The screens that have been checked for being dead ends, and the findings that have had their replays. */
   readonly #hasLooked = new Set<Screen>();
   readonly #replayed = new Set<Finding>();
-  #savedAt = this.#began;
-  #actions = 0;
+  #idleTurns = 0;
   #failedStarts = 0;
   #isUp = false;
 
-  constructor(host: Host, app: App, folder: RunFolder, map: AppMap, rules: Rules, limits: Limits) {
+  constructor(host: Host, app: App, folder: RunFolder, map: AppMap, rules: Rules, limits: Limits, seed: number) {
     this.#host = host;
     this.#app = app;
     this.#folder = folder;
     this.#map = map;
     this.#rules = rules;
-    this.#limits = limits;
+    this.#seed = seed;
+    this.#budget = new Budget(limits);
+    this.#earlier = { actions: map.actions, ms: map.ms };
     this.#atlas = new Atlas(map.screens);
     this.#walker = new Walker(host, app, this.#atlas, rules, {
-      beforeInput: async () => this.#spend(1),
+      beforeInput: async () => this.#budget.spend(1),
       async keepCrop(name, picture) {
         if (!existsSync(folder.crop(name))) await host.session.platform.vision.save(picture, folder.crop(name));
         return folder.cropFromFlow(name);
@@ -99,7 +85,7 @@ export class Explorer {
   get priorities(): Priorities {
     const { screens, start, target } = this.#map;
     const terms = { start, isAttached: !canRestart(target), hasRealData: target.realData };
-    return new Priorities(screens, { ...terms, rules: this.#rules, mostPresses: this.#share('story') });
+    return new Priorities(screens, { ...terms, rules: this.#rules, mostPresses: this.#budget.shareFor('story') });
   }
 
   /** However it ends, the map and the flows are written. `onFinding` is called when there is a new one. */
@@ -110,10 +96,11 @@ export class Explorer {
     for (const control of map.screens.flatMap(({ controls }) => controls)) if (!control.outcome) control.tries = 0;
     try {
       while (!map.isComplete) {
-        const known = map.findings.length;
+        const [known, used] = [map.findings.length, this.#budget.used];
         await this.#turn().catch((thrown: unknown) =>
           thrown instanceof Lost ? this.#onLoss(thrown) : Promise.reject(thrown),
         );
+        if (this.#budget.used === used && ++this.#idleTurns % IDLE_TURNS === 0) this.#budget.spend(1);
         this.#save();
         if (map.findings.length !== known) onFinding();
         if (!this.#isUp && !canRestart(map.target)) break;
@@ -130,12 +117,12 @@ export class Explorer {
 
   async #turn(): Promise<void> {
     this.#tell();
-    if (this.#left <= 0) throw new Spent();
+    if (this.#budget.left <= 0) throw new Spent();
     if (!this.#isUp) return this.#start();
     // An error may be logged a moment after its action's report.
     if (await this.#checkLog()) return;
     const priorities = this.priorities;
-    const { next, isLate = true } = this.#choose(priorities) ?? {};
+    const { next, isLate = true } = choose(this.#map, this.#walker, priorities, this.#seed) ?? {};
     const { here } = this.#walker;
     const isTrapped = here.screen.id !== this.#map.start && !hasWayOut(here.screen);
     if (isLate && !(isTrapped && !this.#hasLooked.has(here.screen)) && (await this.#confirmAll())) return;
@@ -153,7 +140,7 @@ export class Explorer {
     const map = this.#map;
     this.#walker.history = [];
     if (canRestart(map.target)) {
-      this.#spend(1);
+      this.#budget.spend(1);
       await this.#app.start();
     }
     map.app = this.#app.main?.app ?? map.app;
@@ -177,45 +164,28 @@ export class Explorer {
     const isFirstTry = control.tries === 0;
     const place = await walker.use(control);
     this.#failedStarts = 0;
-    if (
-      control.isInherited &&
-      control.silences > 0 &&
-      this.priorities.twinsOf(control).some((twin) => asSeen(twin.screen, twin.control))
-    )
-      from.isModal = true;
+    const worksElsewhere = (): boolean =>
+      this.priorities.twinsOf(control).some((twin) => asSeen(twin.screen, twin.control));
+    if (control.isInherited && control.silences > 0 && worksElsewhere()) from.isModal = true;
     await this.#survey(place);
     if (await this.#checkLog()) return;
     const isChanged = control.isDisruptive && control.outcome?.to === 'outside';
+    // A game that has gone full screen has all its controls elsewhere. A frame also grows to hold a popup.
+    const sizeOf = ({ window }: Place['look']): Size => window.client ?? window.size;
     const isResized =
-      place.screen === from &&
-      !sameSize(before.window.size, place.look.window.size) &&
-      place.look.mode !== 'tree' &&
-      !place.look.window.client &&
-      !before.window.client;
+      place.screen === from && before.mode === 'vision' && !sameSize(sizeOf(before), sizeOf(place.look));
     if ((isChanged || isResized || walker.history.length > MAX_HISTORY) && canRestart(this.#map.target))
       this.#isUp = false;
     else if (isFirstTry && !place.isNew && place.screen !== from && !isExit(control))
       await this.#probe(place.screen, control);
   }
 
-  /** A known screen has been entered by another caption. One of its controls tells whether it is the same screen. */
   async #probe(screen: Screen, by: Control): Promise<void> {
-    const walker = this.#walker;
-    const [probes, { priorities }] = [this.#probes.get(screen) ?? 0, this];
-    const isOtherWayIn = ({ outcome }: Control): boolean =>
-      outcome?.entry !== undefined && outcome.entry !== walker.entry && !outcome.entry.endsWith(` ${by.caption}`);
-    const test = screen.controls.find(
-      (control) =>
-        control.role &&
-        !isExit(control) &&
-        isOtherWayIn(control) &&
-        priorities.twinsOf(control).length === 0 &&
-        priorities.leads(screen, control) &&
-        !walker.isOnPath(control.outcome?.to ?? 0),
-    );
-    if (!test || probes >= MAX_PROBES || !walker.entry?.endsWith(` ${by.caption}`)) return;
+    const probes = this.#probes.get(screen) ?? 0;
+    const control = probes < MAX_PROBES ? probeFor(this.#walker, by, this.priorities) : undefined;
+    if (!control) return;
     this.#probes.set(screen, probes + 1);
-    await this.#survey(await walker.use(test));
+    await this.#survey(await this.#walker.use(control));
   }
 
   /** Keeps a picture of each screen that has none, and audits what is new. */
@@ -275,79 +245,25 @@ export class Explorer {
     this.#save();
     const spend = (actions: number): void => {
       this.#isUp = false;
-      this.#spend(actions);
+      this.#budget.spend(actions);
       this.#tell(`replaying ${finding.kind} ${finding.number}`);
     };
-    await this.#replayer.confirm(finding, { actions: Math.min(this.#left, this.#share('replays')), spend });
-  }
-
-  /** The next control to use, on the way to the best one. */
-  #choose(priorities: Priorities): Choice | undefined {
-    const { screens, start, target } = this.#map;
-    const { screen: here, view } = this.#walker.here;
-    const shown = this.#walker.shown();
-    const near = routesFrom(screens, here.id, priorities.leads);
-    const afresh = canRestart(target) ? routesFrom(screens, start, priorities.leads) : undefined;
-    const isTrapped = here.id !== start && !hasWayOut(here);
-    let best: Choice | undefined;
-    for (const screen of screens) {
-      const route = near.get(screen.id);
-      const restart = (afresh?.get(screen.id)?.cost ?? Infinity) + RESTART_COST;
-      const walk = Math.min(route?.cost ?? Infinity, restart);
-      for (const [at, control] of walk < (best?.cost ?? Infinity) ? screen.controls.entries() : []) {
-        const own = priorities.costOf(screen, control);
-        if (own === undefined) continue;
-        const scrolls =
-          control.isDrawn && !shown.has(control) ? Math.abs(control.view - (screen === here ? view : 0)) : 0;
-        // A restart would leave it unknown whether anything leads out.
-        const cost =
-          walk +
-          scrolls +
-          (screen === here && isTrapped ? Math.min(own, RESTART_COST - 0.5 + own / 100) : own) +
-          this.#tieBreak(screen, at);
-        if (cost < (best?.cost ?? Infinity))
-          best = {
-            cost,
-            isLate: own >= LATE,
-            next: walk === restart ? 'restart' : (route?.hops[0]?.control ?? control),
-          };
-      }
-    }
-    return best;
-  }
-
-  /** Less than any difference between two costs. */
-  #tieBreak({ id }: Screen, control: number): number {
-    return createHash('sha1').update(`${this.#limits.seed} ${id} ${control}`).digest().readUInt16BE() / 2 ** 16 / 1000;
-  }
-
-  get #left(): number {
-    const { maxActions, minutes } = this.#limits;
-    return performance.now() - this.#began < minutes * 60_000 ? maxActions - this.#actions : 0;
-  }
-
-  #share(use: keyof typeof SHARES): number {
-    const { maxActions, minutes } = this.#limits;
-    return Math.max(LEAST[use], Math.floor(SHARES[use] * Math.min(maxActions, minutes * ACTIONS_A_MINUTE)));
-  }
-
-  #spend(actions: number): void {
-    if (this.#left < actions) throw new Spent();
-    this.#actions += actions;
-    this.#map.actions += actions;
+    await this.#replayer.confirm(finding, {
+      actions: Math.min(this.#budget.left, this.#budget.shareFor('replays')),
+      spend,
+    });
   }
 
   #save(): void {
-    const now = performance.now();
-    this.#map.ms += Math.round(now - this.#savedAt);
-    this.#savedAt = now;
-    if (this.#map.screens.length > 0) this.#folder.save(this.#host.session.secrets.withhold(this.#map));
+    const map = this.#map;
+    [map.actions, map.ms] = [this.#earlier.actions + this.#budget.used, this.#earlier.ms + this.#budget.ms];
+    if (map.screens.length > 0) this.#folder.save(this.#host.session.secrets.withhold(map));
   }
 
   #tell(doing = this.#isUp ? this.#walker.here.screen.name : 'starting'): void {
     const { screens, findings } = this.#map;
     const facts = [
-      counted(this.#actions, 'action'),
+      counted(this.#budget.used, 'action'),
       counted(screens.length, 'screen'),
       counted(findings.length, 'finding'),
     ];

@@ -6,7 +6,7 @@ import { grow, intersect, whole } from '../../core/geometry.ts';
 import type { Look } from '../../core/look/look.ts';
 import { lettersOf, likeness } from '../../core/look/text-match.ts';
 import type { RunFolder } from '../map/folder.ts';
-import { type AppMap, controlOf, type Finding, type Screen, type Step } from '../map/format.ts';
+import { type AppMap, controlOf, type Finding, originalOf, type Screen, type Step, screenIn } from '../map/format.ts';
 import { standTogether } from '../screens/likeness.ts';
 import { writeFlow } from './flows.ts';
 import type { Host } from './host.ts';
@@ -57,12 +57,10 @@ export class Findings {
     this.#map = map;
   }
 
-  has = (fault: Fault, screen: Screen): Finding | undefined => {
-    const original = ({ id, copyOf }: Screen): number => copyOf ?? id;
-    return this.#map.findings.find((old) =>
-      isSameFinding(old, fault, original(this.#map.screens[old.screen] ?? screen) === original(screen)),
-    );
-  };
+  has(fault: Fault, screen: Screen): Finding | undefined {
+    const isOn = (old: Finding): boolean => originalOf(screenIn(this.#map, old.screen)) === originalOf(screen);
+    return this.#map.findings.find((old) => isSameFinding(old, fault, isOn(old)));
+  }
 
   /** Returns the finding if it is a new one. Without a `look`, the screen's own picture is marked. */
   async add(found: Found, screen: Screen, look: Look | undefined): Promise<Finding | undefined> {

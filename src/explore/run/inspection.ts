@@ -4,13 +4,13 @@ import type { Fault } from '../../core/audit/faults.ts';
 import { sameSize } from '../../core/geometry.ts';
 import { sleep } from '../../core/time.ts';
 import { BLANK_MS, lastingFaults } from '../../engine/check/audit.ts';
-import { CLEAN_EXIT } from '../../engine/resolve/app-end.ts';
 import { isDead } from '../controls/dead.ts';
-import { hasWayOut, isExit, type Priorities } from '../controls/priority.ts';
-import { quits, saysYes } from '../controls/words.ts';
+import { hasWayOut } from '../controls/kinds.ts';
+import type { Priorities } from '../controls/priority.ts';
 import { type AppMap, controlOf, type Finding, type Move, screenIn } from '../map/format.ts';
 import { standTogether } from '../screens/likeness.ts';
 import type { App, Lost } from './app.ts';
+import { isCrash } from './crash.ts';
 import type { Findings, Found } from './findings.ts';
 import { movesBetween } from './flows.ts';
 import type { Host } from './host.ts';
@@ -75,15 +75,7 @@ export class Inspection {
     if (how === 'outside') return undefined;
 
     const error = mainErrorIn(recent.filter((line) => !this.#errors.has(gistOf(line))));
-    const { name, signs } = screenIn(this.#map, move.screen);
-    const asksToQuit = [
-      name,
-      ...signs.filter(({ kind, isInherited }) => kind !== 'control' && !isInherited).map(({ text }) => text),
-    ].some(quits);
-    const wasAsked = quits(control.caption) || isExit(control) || (asksToQuit && saysYes(control.caption));
-    const isKilled = exit !== undefined && !/^status \d{1,2}$|^status 255$|unknown/.test(exit);
-    const hasFailed = exit !== undefined && exit !== CLEAN_EXIT && !exit.includes('unknown');
-    if (!isKilled && !(error && (hasFailed || !wasAsked)) && !(hasFailed && !quits(control.caption) && !asksToQuit))
+    if (!isCrash({ exit, hasLoggedError: error !== undefined }, screenIn(this.#map, move.screen), control))
       return undefined;
     const ending = exit === undefined ? 'It ended' : `It ended with ${exit}`;
     return this.#blame({ kind: 'crash', text: error ?? `${ending}.`, lines: [...tail, `${ending}.`] });
@@ -94,7 +86,7 @@ export class Inspection {
     const { screen, look } = this.#walker.here;
     const { history } = this.#walker;
     const isSpent = screen.controls.every(
-      (control) => !priorities.held(control) && priorities.costOf(screen, control) === undefined,
+      (control) => !priorities.held(screen, control) && priorities.costOf(screen, control) === undefined,
     );
     const isBlank = this.#findings.has({ kind: 'blank-screen', text: '' }, screen);
     const isStuck =

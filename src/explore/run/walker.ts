@@ -5,14 +5,16 @@ import { mapTexts } from '../../core/texts.ts';
 import { poll } from '../../core/time.ts';
 import type { Picture } from '../../core/vision.ts';
 import { bare, type Candidate, mayBeDragged, pairControls } from '../controls/controls.ts';
+import { speaksOfHarm } from '../controls/gestures.ts';
 import type { Rules } from '../controls/harm.ts';
-import { GAINS, isExit } from '../controls/priority.ts';
-import type { Control, Move, Outcome, Screen } from '../map/format.ts';
+import { isExit } from '../controls/kinds.ts';
+import type { Control, Move } from '../map/format.ts';
 import { MAX_MISSES } from '../map/routes.ts';
 import type { Atlas } from '../screens/atlas.ts';
 import { signsOf } from '../screens/signs.ts';
 import type { Acted, App } from './app.ts';
 import type { Host } from './host.ts';
+import { Path } from './path.ts';
 import { type Action, actionFor, fieldsFor, MAX_VIEWS, scrolling } from './steps.ts';
 import { type Place, Surveyor } from './surveyor.ts';
 
@@ -20,15 +22,6 @@ import { type Place, Surveyor } from './surveyor.ts';
 const GO_ON_MS = 10_000;
 /** A change of screen so soon after the report of a press is put down to that press. */
 const LATE_EFFECT_MS = 4000;
-/** With more, the screen's ways out depend on something else than the way in. */
-const MAX_COPIES = 3;
-
-/** The screens that were entered one from another, and have not been left backwards. */
-interface Entered {
-  readonly screen: Screen;
-  readonly from?: Screen | undefined;
-  readonly by?: Control | undefined;
-}
 
 export interface Listener {
   /** Called before each input. It may throw to stop the walk. */
@@ -36,8 +29,6 @@ export interface Listener {
   /** Keeps a picture that a step names, and returns its path from a flow. */
   keepCrop(name: string, picture: Picture): Promise<string>;
 }
-
-const entryOf = ({ from, by }: Entered): string | undefined => from && `${from.id} ${by?.caption}`;
 
 export class Walker {
   /** The moves since the app was started. */
@@ -50,7 +41,7 @@ export class Walker {
   readonly #rules: Rules;
   readonly #listener: Listener;
   readonly #surveyor: Surveyor;
-  #path: Entered[] = [];
+  #path: Path | undefined;
   #here: Place | undefined;
   #sentAt = 0;
 
@@ -68,19 +59,16 @@ export class Walker {
     return this.#here;
   }
 
-  /** How the present screen was entered, as an outcome notes it. */
-  get entry(): string | undefined {
-    const last = this.#path.at(-1);
-    return last && entryOf(last);
+  get path(): Path {
+    if (!this.#path) throw new RangeError('The walk has not begun.');
+    return this.#path;
   }
-
-  isOnPath = (id: Outcome['to']): boolean => this.#path.some(({ screen }) => screen.id === id);
 
   /** `likely` is the screen that the app is expected to show. */
   async begin(look: StoredLook, likely: number | undefined): Promise<Place> {
     this.history = [];
     this.#here = await this.#surveyor.place(look, { likely: [likely] });
-    this.#path = [{ screen: this.#here.screen }];
+    this.#path = new Path(this.#atlas, this.#here.screen);
     return this.#here;
   }
 
@@ -93,10 +81,9 @@ export class Walker {
     // A slow transition may outlast the report of the press that began it.
     const last = this.history.at(-1);
     const cause = last?.screen === screen.id ? screen.controls[last.control] : undefined;
-    if (last && cause?.kind === 'press' && performance.now() - this.#sentAt < LATE_EFFECT_MS) {
-      [last.isInPlace, cause.silences] = [undefined, 0];
-      this.#noteOutcome(cause, this.here.look, place);
-      return this.#arrive(place, cause);
+    if (cause?.kind === 'press' && performance.now() - this.#sentAt < LATE_EFFECT_MS) {
+      cause.silences = 0;
+      return this.#follow(cause, this.here.look, place);
     }
     const waiting = screen.controls.find(({ kind }) => kind === 'wait') ?? bare('wait', '');
     if (!screen.controls.includes(waiting)) screen.controls.push(waiting);
@@ -113,7 +100,9 @@ export class Walker {
       if (this.#itemFor(field) && this.here.screen === screen) await this.#useAimed(field);
     }
     if (this.here.screen !== screen) return this.here;
-    if (control.bounds || control.role) return this.#useAimed(control);
+    if (control.role) return this.#useAimed(control);
+    // These have no target for the guard to check, so the screen is checked in its stead.
+    if (!isExit(control) && ((await this.refresh()).screen !== screen || speaksOfHarm(screen))) return this.here;
     return this.#send(control, actionFor(this.#host.session, this.here.look, control));
   }
 
@@ -194,12 +183,11 @@ export class Walker {
     }
     // A field may filter a list, or show a hint.
     if (control.kind === 'fill' && look.window.title === before.window.title) {
-      control.outcome = { to: from.id, times: 1 };
-      Object.assign(this.history.at(-1) ?? {}, { isInPlace: true });
-      return this.#arrive(await this.#surveyor.revisit(from, look));
+      control.silences = 0;
+      return this.#follow(control, before, await this.#surveyor.revisit(from, look));
     }
     const [old, isForward] = [control.outcome?.to, !control.outcome && !isExit(control)];
-    const backwards = this.#path.map(({ screen }) => screen.id).reverse();
+    const backwards = this.path.backwards;
     const place = await this.#surveyor.place(look, {
       from,
       by: control,
@@ -213,9 +201,9 @@ export class Walker {
       isVeiled: reacted && this.#surveyor.isVeiled(before, look),
     });
     if (place.screen !== from) control.silences = 0;
-    if (ledOut && place.screen === from) control.outcome = { to: 'outside', times: 1 };
-    else this.#noteOutcome(control, before, place);
-    return this.#arrive(place, control);
+    if (!ledOut || place.screen !== from) return this.#follow(control, before, place);
+    control.outcome = { to: 'outside', times: 1 };
+    return this.#arrive(place);
   }
 
   /** How many of the last moves were of this control. */
@@ -225,52 +213,16 @@ export class Walker {
     return this.history.length - 1 - before;
   }
 
-  #noteOutcome(control: Control, before: StoredLook, { screen: to, isNew, hasNews }: Place): void {
-    const { screen: from } = this.here;
-    const old = control.outcome;
-    const wentTo = typeof old?.to === 'number' && old.to !== from.id ? this.#atlas.screens[old.to] : undefined;
-    const presses = this.#pressesInARow();
-    if (to === from) {
-      const last = this.history.at(-1);
-      if (last && control.silences === 0) last.isInPlace = true;
-      if (wentTo && presses >= (old?.times ?? 1) + Number(hasNews)) control.misses += 1;
-      if (wentTo) return;
-      Object.assign(control, { outcome: { to: to.id, times: 1 }, gain: hasNews ? GAINS.words : 0 });
-      return;
-    }
-    // Only a control that moves a story on has needed each of its presses.
-    const times = control.gain === GAINS.words || (old?.times ?? 1) > 1 ? Math.min(100, presses) : 1;
-    const outcome = { to: to.id, times, entry: this.entry };
-    const original = ({ id, copyOf }: Screen): number => copyOf ?? id;
-    const isSurprise = wentTo !== undefined && original(wentTo) !== original(to);
-    if (isSurprise && this.#split(control, before, outcome)) return;
-    const gain = !isNew ? 0 : to.family === to.id ? GAINS.family : GAINS.screen;
-    Object.assign(control, {
-      outcome,
-      misses: isSurprise ? control.misses + 1 : 0,
-      gain: wentTo ? control.gain : gain,
-    });
-  }
-
-  /** One control has led to two places, after two ways in. So the two ways lead to screens that only look alike. */
-  #split(control: Control, look: StoredLook, outcome: Outcome): boolean {
-    const entered = this.#path.at(-1);
-    const { screen, from, by } = entered ?? {};
-    if (!screen || !from || !by?.outcome || control.outcome?.entry === outcome.entry) return false;
-    if (this.#atlas.screens.filter(({ copyOf }) => copyOf === (screen.copyOf ?? screen.id)).length >= MAX_COPIES)
-      return false;
-    const copy = this.#atlas.split(screen, look, from);
-    Object.assign(copy.controls[screen.controls.indexOf(control)] ?? {}, { tries: 1, outcome });
-    by.outcome.to = copy.id;
-    this.#path.splice(-1, 1, { screen: copy, from, by });
-    this.#here = { ...this.here, screen: copy };
-    return true;
+  /** Notes that the last move, which was of `control`, has led to `place`. */
+  #follow(control: Control, look: StoredLook, place: Place): Place {
+    const last = this.history.at(-1);
+    if (last) last.isInPlace = place.screen === this.here.screen && control.silences === 0;
+    this.path.noteOutcome({ control, look, presses: this.#pressesInARow() }, place);
+    return this.#arrive(place, control);
   }
 
   #arrive(place: Place, by?: Control): Place {
-    const at = this.#path.findIndex(({ screen }) => screen === place.screen);
-    if (at >= 0) this.#path.length = at + 1;
-    else this.#path.push({ screen: place.screen, from: this.here.screen, by });
+    this.path.arrive(place.screen, by);
     this.#here = place;
     return place;
   }

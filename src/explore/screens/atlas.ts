@@ -1,7 +1,7 @@
 // The screens of a map: which one a look shows, and adding to what is known of them.
 import type { Look } from '../../core/look/look.ts';
 import { isSameCaption } from '../../core/select/caption.ts';
-import type { Control, Screen, Sign } from '../map/format.ts';
+import { type Control, originalOf, type Screen, type Sign } from '../map/format.ts';
 import { compare, digitsOf, type Match, matchesOf, pairSigns, standTogether } from './likeness.ts';
 import { signsOf, titlesAmong } from './signs.ts';
 
@@ -139,7 +139,7 @@ export class Atlas {
       ...original,
       id: this.screens.length,
       name: this.#unusedName(original.name, `from ${entry.name}`),
-      copyOf: original.copyOf ?? original.id,
+      copyOf: originalOf(original),
       looks: 1,
       signs: [...shown].map((sign) => ({ ...sign, seen: 1 })),
       controls: original.controls.map((control) => ({

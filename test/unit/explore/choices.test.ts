@@ -1,12 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { bare } from '../../../src/explore/controls/controls.ts';
 import { isDead } from '../../../src/explore/controls/dead.ts';
 import { Rules } from '../../../src/explore/controls/harm.ts';
 import { Priorities } from '../../../src/explore/controls/priority.ts';
 import type { Control, Screen } from '../../../src/explore/map/format.ts';
 import { asSeen, routesFrom } from '../../../src/explore/map/routes.ts';
+import { isCrash } from '../../../src/explore/run/crash.ts';
+import { signsOf } from '../../../src/explore/screens/signs.ts';
 import { SEEDED } from '../support.ts';
-import { control, leading, screenOf } from './support.ts';
+import { control, drawn, leading, screenOf, text } from './support.ts';
 
 const prioritiesOf = (screens: Screen[], isAttached = false) =>
   new Priorities(screens, { rules: new Rules(), start: 0, isAttached, hasRealData: isAttached, mostPresses: 12 });
@@ -42,7 +45,7 @@ test('a screen is left last, and Quit comes after that', () => {
     (a, b) => (priorities.costOf(screen, a) ?? 99) - (priorities.costOf(screen, b) ?? 99),
   );
   expect(order.map(({ caption }) => caption)).toEqual(['Forge', 'Music', 'Back', 'Quit']);
-  expect(prioritiesOf([screen], true).held(screen.controls[0] as Control)).toBe('ends the app');
+  expect(prioritiesOf([screen], true).held(screen, screen.controls[0] as Control)).toBe('ends the app');
 });
 
 test('of a hundred numbered rows, nine are ever tried, and the last is one', () => {
@@ -66,4 +69,31 @@ test.each<[string, Partial<Control>, boolean]>([
   const silent = control('Polish', 0, { ...leading(0), tries: 2, silences: 2, ...more });
   const screens = [screenOf(0, silent, control('Video', 1, leading(1))), screenOf(1, control('Audio', 0, leading(0)))];
   expect(isDead(screens, screens[0] as Screen, silent, prioritiesOf(screens).twinsOf(silent))).toBe(expected);
+});
+
+test('Enter and a tap anywhere are not used where the screen speaks of something harmful', () => {
+  const costsUnder = (line: string) => {
+    const screen = {
+      ...screenOf(1, bare('key', 'Enter'), bare('tap', 'Tap anywhere')),
+      signs: signsOf(drawn(text(line, 200))),
+    };
+    return screen.controls.map((gesture) => prioritiesOf([screenOf(0), screen]).costOf(screen, gesture) !== undefined);
+  };
+  expect(costsUnder('Press Enter to begin')).toEqual([true, true]);
+  expect(costsUnder('Press Enter to delete your save')).toEqual([false, false]);
+});
+
+test.each([
+  ['Quit', 'status 0', false, false],
+  ['Quit', 'status 1', false, false],
+  ['Quit', 'signal SIGSEGV', false, true],
+  ['Quit', 'status 1', true, true],
+  ['Back', 'status 0', false, false],
+  ['Brew', 'status 1', false, true],
+  ['Brew', 'status 0', true, true],
+  ['Brew', 'status 0', false, false],
+  ['Brew', undefined, false, true],
+  ['', undefined, false, false],
+])('after "%s", an end with %s and an error line (%s) is a crash: %s', (caption, exit, hasLoggedError, expected) => {
+  expect(isCrash({ exit, hasLoggedError }, screenOf(0), control(caption, 0))).toBe(expected);
 });

@@ -80,6 +80,7 @@ test.each([
   [['Delete all your saved', 'games?'], 'Go ahead', 'Not now'],
   [['This cannot be undone.'], 'Proceed', 'Cancel'],
   [['정말 초기화할까요?'], '예', '아니요'],
+  [['データを削除しますか'], 'はい', 'いいえ'],
   [['Revive for 30 gems?'], 'Sure', 'No'],
 ])('under %j, "%s" is held back', (lines, yes, no) => {
   const [agree, refuse] = [button(yes, 3), button(no, 4)];
