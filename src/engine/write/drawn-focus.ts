@@ -2,7 +2,7 @@
 
 import { TapsightError } from '../../core/errors.ts';
 import { fieldsIn, watchForCaret } from '../../core/fields/caret.ts';
-import { DrawnField, FRAME_INTERVAL_MS } from '../../core/fields/drawn-field.ts';
+import { DrawnField, FRAME_INTERVAL_MS, isCaretShaped } from '../../core/fields/drawn-field.ts';
 import { roomFor } from '../../core/fields/place.ts';
 import { intersect, type Rect } from '../../core/geometry.ts';
 import { isRegion } from '../../core/look/look.ts';
@@ -33,8 +33,12 @@ function rivalsOf(
   latest: Picture | undefined,
 ): { boxes: Rect[]; lines: Rect[] } {
   const picture = requirePicture(now);
+  // A caret that touches the last letter widens the ink at each blink, so only the shape of the change can tell.
   const keepsChanging = (place: Rect): boolean =>
-    [earlier, latest].every((other) => other && new DrawnField(op, now, place).differs(other, picture));
+    [earlier, latest].every((other) => {
+      const change = other && op.vision.changeIn(other, picture, place);
+      return change && !isCaretShaped(change);
+    });
   const isRival = (place: Rect): boolean => !intersect(place, field.box) && !keepsChanging(place);
   // When a clock's 5 turns into a 6, one stroke appears, as a caret would.
   const texts = now.items.filter(isRegion).filter(({ role, name }) => role === 'text' && !/\d:\d\d/.test(name));
