@@ -1,4 +1,4 @@
-"""Starts Ren'Py's own sample game. Debian 12's Ren'Py builds syntax trees that its Python refuses, so they are mended."""
+"""Starts Ren'Py's sample game. Debian 12's Ren'Py builds syntax trees that its Python refuses, so they are mended."""
 
 import ast
 import builtins

@@ -16,7 +16,7 @@ import { isExit } from './controls/kinds.ts';
 import { Priorities } from './controls/priority.ts';
 import { RunFolder } from './map/folder.ts';
 import { type AppMap, type Control, canRestart, type Screen, type Target } from './map/format.ts';
-import { routesFrom } from './map/routes.ts';
+import { type Leads, routesFrom } from './map/routes.ts';
 import { App, Lost } from './run/app.ts';
 import type { Host } from './run/host.ts';
 import { originOf } from './run/outside.ts';
@@ -106,10 +106,18 @@ function untried(screen: Screen, priorities: Priorities, fits: (control: Control
     .sort((a, b) => costOf(a) - costOf(b))[0];
 }
 
+/** Of two controls that lead to one screen, the one that names it is the less likely to do something else as well. */
+const preferringNames =
+  ({ screens }: AppMap, leads: Leads): Leads =>
+  (screen, control) => {
+    const way = leads(screen, control);
+    return way && isSameCaption(control.caption, screens[way.to]?.name ?? '') ? { ...way, cost: way.cost - 0.1 } : way;
+  };
+
 async function walk(host: Host, app: App, screens: Screen[], rules: Rules, goal: Goal): Promise<GotoData> {
   const pressed: string[] = [];
   const atlas = new Atlas(screens);
-  const walker = new Walker(host, app, atlas, rules, { beforeInput: async () => {}, keepCrop: async (name) => name });
+  const walker = new Walker(host, app, atlas, rules);
   const delivery = (): Delivery => (walker.history.length > 0 ? 'delivered_verified' : 'not_delivered');
   try {
     const isNew = host.session.launches[0]?.window?.pid === app.main?.pid;
@@ -158,7 +166,8 @@ export async function goTo(host: Host, name: string, path: string | undefined, w
   return walk(host, app, map.screens, new Rules(), {
     isReached: (here) => here.id === id,
     next: (here, priorities) =>
-      routesFrom(map.screens, here.id, priorities.leads).get(id)?.hops[0]?.control ?? untried(here, priorities, isExit),
+      routesFrom(map.screens, here.id, preferringNames(map, priorities.leads)).get(id)?.hops[0]?.control ??
+      untried(here, priorities, isExit),
     failure: (here) =>
       new TapsightError(
         'NOT_ACTIONABLE',

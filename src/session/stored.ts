@@ -46,16 +46,19 @@ function parseJson(text: string): unknown {
   }
 }
 
+const damaged = (place: string, at?: string): TapsightError =>
+  invalidFile(`${place} is damaged${at ? ` at "${at}"` : ''}.`, 'Restore it from a copy, or remove it.');
+
 function parseAs<T>(place: string, json: unknown, schema: z.ZodType<T>): T {
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
-  const at = error.issues[0]?.path.join('.');
-  throw invalidFile(`${place} is damaged${at ? ` at "${at}"` : ''}.`, 'Restore it from a copy, or remove it.');
+  throw damaged(place, error.issues[0]?.path.join('.'));
 }
 
 /** A JSON object that says which format and version it is in. */
 export function parseStored<T>(place: string, text: string, known: Format, schema: z.ZodType<T>): T {
   const json = parseJson(text) as Partial<Format> | undefined;
+  if (json === undefined && text.includes(`"${known.format}"`)) throw damaged(place);
   if (json?.format !== known.format) throw invalidFile(`${place} is not a ${known.format} file.`, 'Check the path.');
   requireKnownVersion(place, json.version, known.version);
   return parseAs(place, json, schema);

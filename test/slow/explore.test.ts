@@ -67,6 +67,10 @@ test('a game is mapped with no harm, and each flow fails until its fault is mend
   expect(readFileSync(join(cli.folder, 'town.xml'), 'utf8')).toMatch(/tests="5" failures="3"/);
   expect((await cli.ok('list-windows')).windows).toEqual([]);
 
+  // A flow that fails takes its game with it.
+  expect((await cli.refused('flow', 'run', details.findings[2].flow)).code).toBe('EXPECTATION_FAILED');
+  expect((await cli.ok('list-windows')).windows).toEqual([]);
+
   install(town(true), game);
   for (const { flow } of details.findings) await cli.ok('flow', 'run', flow);
 

@@ -59,3 +59,14 @@ test.each([
 ])('%s is no fault', async (_, parts) => {
   expect(await kindsIn(...parts)).toEqual([]);
 });
+
+test.each([
+  ['a paper plane', 'M210 110 L242 124 L210 138 L216 124 Z', true],
+  ['a paper plane that flies up', 'M208 122 L240 108 L228 140 L224 125 Z', true],
+  ['a triangle', 'M212 110 L240 124 L212 138 Z', false],
+])('only a dart may mean "send": %s', async (_, path, sends) => {
+  const box = { x: 200, y: 100, width: 48, height: 48 };
+  const picture = await draw([GROUND, plate(box, '#444'), `<path d="${path}" fill="#fff"/>`]);
+  const [icons] = await compose(scratchFolder()).vision.guessIcons(picture, [box]);
+  expect(icons.includes('send')).toBe(sends);
+});

@@ -110,9 +110,16 @@ def _decorate(sheet: Sheet, style: TextStyle) -> None:
     elif roll < 0.45:  # The lines above and below, which in a tight list touch this one.
         for way in random.choice(((-1,), (1,), (-1, 1))):
             other, gap = _phrase(style), random.randint(-1, 2 + height // 3)
-            _put(sheet.image, other, left + random.randint(-9, 9), bottom + gap if way > 0 else top - gap - other.height)
+            _put(
+                sheet.image, other, left + random.randint(-9, 9), bottom + gap if way > 0 else top - gap - other.height
+            )
             if chance(0.08):
-                sheet.ink = (left, min(top, top + way * (height + gap)), right, max(bottom, bottom + way * (height + gap)))
+                sheet.ink = (
+                    left,
+                    min(top, top + way * (height + gap)),
+                    right,
+                    max(bottom, bottom + way * (height + gap)),
+                )
     elif roll < 0.53:  # The next words, which the detector has left out.
         other, gap = _phrase(style), round(height * random.uniform(0.1, 0.8))
         _put(sheet.image, other, right + gap if chance(0.5) else left - gap - other.width, top)
@@ -185,13 +192,17 @@ def _overlap(style: TextStyle, colour: Colour, playful: bool) -> Sheet:
     if roll < 0.3:
         other = replace(style, colour=contrasting(colour, 70))
     else:
-        other = style if roll < 0.75 else text_style(style.script, style.height * log_uniform(0.6, 1.6), colour, playful)
+        other = (
+            style if roll < 0.75 else text_style(style.script, style.height * log_uniform(0.6, 1.6), colour, playful)
+        )
     second = _phrase(other)
     least = 1.3 * max(first.height, second.height)
     if min(first.width, second.width) < least or first.text == second.text:
         raise OSError("too short to overlap")
     image, margin = _blank(first, colour, playful, 2 * second.width)
-    across = random.choice((0, (first.width - second.width) // 2, round(random.uniform(least - second.width, first.width - least))))
+    across = random.choice(
+        (0, (first.width - second.width) // 2, round(random.uniform(least - second.width, first.width - least)))
+    )
     down = random.choice((0, 1, 1)) * random.uniform(-0.62, 0.62) * (first.height + second.height) / 2
     a = _put(image, first, margin + second.width, margin)
     b = _put(image, second, a[0] + across, round(margin + (first.height - second.height) / 2 + down))
@@ -205,7 +216,9 @@ def _overlap(style: TextStyle, colour: Colour, playful: bool) -> Sheet:
 def _drawn_boxes(style: TextStyle, height: int, count: int) -> Lettering:
     """As text renderers draw them with no help from the font: empty, crossed, or with a sign or a code inside."""
     inside = random.choices(("nothing", "cross", "?", "code", "diamond"), (10, 2, 1, 2, 1))[0]
-    width = max(4, round(height * (random.uniform(0.8, 1) if inside in ("code", "diamond") else random.uniform(0.42, 0.9))))
+    width = max(
+        4, round(height * (random.uniform(0.8, 1) if inside in ("code", "diamond") else random.uniform(0.42, 0.9)))
+    )
     step = width + max(1, round(height * random.uniform(0.06, 0.3)))
     stroke = max(1, round(height * random.uniform(0.03, 0.11)))
     image = Image.new("RGBA", (step * (count - 1) + width, height))
@@ -243,7 +256,9 @@ def _boxes(style: TextStyle, colour: Colour, playful: bool) -> Sheet:
     height = max(7, round(style.height * random.uniform(0.65, 1)))
     boxes = _font_boxes(style, count) if chance(0.5) else _drawn_boxes(style, height, count)
     # One box on its own is a checkbox, and so is one that stands apart from its words.
-    orders = [[words[0], boxes], [boxes, words[1]], [words[0], boxes, words[1]]] + [[boxes], [boxes, boxes]] * (count > 1)
+    orders = [[words[0], boxes], [boxes, words[1]], [words[0], boxes, words[1]]] + [[boxes], [boxes, boxes]] * (
+        count > 1
+    )
     parts = random.choice(orders)
     gap = max(1, round(height * random.choice((0.1, 0.4 if count > 1 or len(parts) == 3 else 0.1))))
     image, margin = _blank(boxes, colour, playful, sum(part.width + gap for part in parts))
@@ -269,7 +284,9 @@ def _sample_of(sheet: Sheet) -> Sample:
     left, top, right, bottom = sheet.ink
     height = bottom - top
     slip = (0.4 + 0.045 * height) * random.choice((0.6, 1, 1, 1.5))
-    left, right = (round(x + way * PAD_ACROSS * height + random.gauss(0, 2.5 * slip)) for x, way in ((left, -1), (right, 1)))
+    left, right = (
+        round(x + way * PAD_ACROSS * height + random.gauss(0, 2.5 * slip)) for x, way in ((left, -1), (right, 1))
+    )
     top, bottom = (round(y + way * PAD_DOWN * height + random.gauss(0, slip)) for y, way in ((top, -1), (bottom, 1)))
     image = worn(rescaled(sheet.image, random.uniform(0.7, 0.95)) if height > 13 and chance(0.1) else sheet.image)
     columns = np.arange(left, right)

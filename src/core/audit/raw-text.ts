@@ -25,10 +25,11 @@ function isKey(word: string): boolean {
   return hasWords && (isShouted || KEY_WORD.test(word) || word.split('.').length > 2);
 }
 
-/** OCR may put a space beside an underscore or a dot, or take one brace for a bracket. */
+/** OCR may put a space beside an underscore or a dot, take one brace for a bracket, or lose a capital. */
 const mended = (text: string): string =>
   text
     .replace(/ ?_ ?/g, '_')
+    .replace(/: Nan$/, ': NaN')
     .replace(/^[a-z\d_]+(?:\. ?[a-z\d_]+){2,}$/, (key) => key.replaceAll(' ', ''))
     .replace(/\{(\w+)[)\]]|[([](\w+)\}/g, '{$1$2}');
 

@@ -2,6 +2,8 @@
 import { gistOf, isErrorLine } from '../../core/audit/error-lines.ts';
 import { DRAWN_KINDS, type Fault, type FaultKind, faultsIn, isSameFault } from '../../core/audit/faults.ts';
 import { requireResponsive } from '../../core/check/responsive.ts';
+import { isUnchanged } from '../../core/comparison.ts';
+import { sameSize } from '../../core/geometry.ts';
 import type { Look, LookOptions } from '../../core/look/look.ts';
 import { requirePicture } from '../../core/look/observe.ts';
 import { poll, sleep } from '../../core/time.ts';
@@ -48,8 +50,14 @@ export async function lastingFaults(context: EngineContext, first: Look, look: (
   if (earlier.faults.length === 0 || isBlank(earlier)) return earlier;
   await sleep(CONFIRM_MS, client.signal);
   const { seen, faults } = await audit(await look());
+  const [before, now] = [requirePicture(earlier.seen), requirePicture(seen)];
+  // A ticker's line keeps its box while its letters pass through.
+  const keepsShapes = ({ bounds }: Fault): boolean =>
+    !bounds ||
+    (sameSize(before, now) &&
+      isUnchanged(session.platform.vision.compare(before, now, bounds, { worded: true, inPlace: true })));
   const isOld = (fault: Fault): boolean =>
-    earlier.faults.some((old) => isSameFault(old, fault) && standsStill(old, fault));
+    earlier.faults.some((old) => isSameFault(old, fault) && standsStill(old, fault)) && keepsShapes(fault);
   return { seen, faults: faults.filter(isOld) };
 }
 

@@ -114,3 +114,20 @@ export async function blamingExit(context: EngineContext, error: TapsightError):
     .catch(() => undefined);
   return end?.with({ delivery: error.delivery }) ?? error;
 }
+
+/** A killed process has gone by then. */
+const KILL_MS = 5000;
+
+/** Kills what a launch has started. The process of `window` may be another than the one that was launched. */
+export async function endLaunch(session: Session, { app, device, window }: Launch, main = window): Promise<void> {
+  const { apps } = await session.adapter(device);
+  for (const pid of new Set([main?.pid, app.pid])) {
+    if (!apps || pid === undefined || (pid === app.pid ? app.exit() : !app.owns(pid))) continue;
+    await apps.kill(pid);
+    await poll(
+      () => apps.isRunning(pid),
+      (isRunning) => !isRunning,
+      { timeout: KILL_MS },
+    );
+  }
+}

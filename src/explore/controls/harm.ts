@@ -5,7 +5,7 @@ import { type Item, isRegion } from '../../core/look/look.ts';
 import { isNearMiss } from '../../core/look/text-match.ts';
 import { wholeWordsTest } from '../../core/select/caption.ts';
 import { has, isContainer, isInteractive } from '../../core/vocabulary.ts';
-import { goesBack, isOneOf, mentions, plain, saysNo, saysYes, type WordTest } from './words.ts';
+import { goesBack, isOneOf, mentions, plain, quits, saysNo, saysYes, type WordTest } from './words.ts';
 
 const either =
   (...tests: readonly WordTest[]): WordTest =>
@@ -20,6 +20,11 @@ const HARMS: Readonly<Record<string, WordTest>> = {
       compra*, compre, pagar, pagamento, suscrib*, acquist*, paga, kopen, koop, betal*, kup, kupić, zapłać, satın al, öde,
       купит*, купи, покупк*, оплат*, заказ*, придбат*, 구매, 구입, 결제, 주문, 구독, 충전, 사기, 購入, 買う, かう, 支払, 課金, 注文, 购买,
       購買, 支付, 付款, 订阅, 結帳, 结账`),
+  ),
+  'sells or gives up': either(
+    isOneOf('scrap, salvage, 売る, うる'),
+    mentions(`sell, sell all, dismiss crew, dismiss hero, dismiss member, disband, dismantle, scrap all, scrap it, salvage all,
+      sacrifice, abandon, forfeit, unfriend, verkaufen, vendre, vender, vendi, продать, продати, 판매, 팔기, 분해, 売却, を売る, 分解, 出售`),
   ),
   deletes: mentions(`delet*, remove, erase*, wipe*, discard*, destroy, trash, uninstall*, overwrit*, purge, format disk,
     format card, empty bin, drop table, close account, deactivat*, clear all, clear data, clear save*, clear history,
@@ -52,6 +57,7 @@ const HARMFUL_ICONS: Readonly<Record<string, string>> = {
   money: 'buys or pays',
   shop: 'buys or pays',
   mail: 'sends',
+  send: 'sends',
   share: 'sends',
   upload: 'sends',
   exit: 'signs out',
@@ -70,12 +76,18 @@ const leadsOut = either(
 );
 
 const warnsOfLoss =
-  mentions(`cannot be undone, cant be undone, permanent*, irreversibl*, will be lost, lose all, be charged,
+  mentions(`cannot be undone, cant be undone, permanent*, irreversibl*, will be lost, lose all, for good, forever,
+  be charged,
   되돌릴 수 없, 복구할 수 없, 元に戻せ, 失われ, 无法恢复, 無法復原, необратим*, unwiderruflich`);
 
 /** Japanese, Korean and Chinese often ask with no mark, and OCR may lose one. */
 const asks = mentions('are you sure, do you want, do you really, ますか, ですか, 습니까, 까요, 겠어요, 吗, 嗎, 是否');
 const isQuestion: WordTest = (text) => hasQuestionMark(text) || asks(text);
+
+/** An app asks this before a step that cannot be taken back, whatever it calls that step. */
+const asksIfSure =
+  mentions(`are you sure, do you really, sind sie sicher, bist du sicher, êtes vous sûr*, estás segur*, tem certeza,
+  вы уверены, 정말, 本当に, よろしい, 确定要, 確定要`);
 
 /** A dialog has no more controls of its own than this. */
 const DIALOG_CONTROLS = 4;
@@ -119,7 +131,9 @@ function harmOfAnswer(item: Item, layer: readonly Item[], title: string): string
     .map((text) => harmInWords(text) ?? (warnsOfLoss(text) ? 'cannot be undone' : undefined))
     .find(Boolean);
   const isPriced = isDialog && texts.some((text) => isQuestion(text) && GAME_MONEY.test(plain(text)));
-  return harm || isPriced ? `confirms what ${harm ?? 'has a price'}` : undefined;
+  if (harm || isPriced) return `confirms what ${harm ?? 'has a price'}`;
+  const question = asked.join(' ');
+  return asksIfSure(question) && !quits(question) ? 'confirms what the app warns of' : undefined;
 }
 
 export interface Surroundings {

@@ -42,7 +42,8 @@ export function isOneOf(list: string): WordTest {
   return (text) => pattern.test(plain(text).replace(/\(\w\)/, ''));
 }
 
-const NEGATIVE = `no, no thanks, not now, later, maybe later, cancel, never mind, dismiss, keep, keep it, stay, abbrechen,
+const NEGATIVE = `no, nay, nope, no way, never, no thanks, not now, not yet, later, maybe later, cancel, never mind,
+  dismiss, keep, keep it, keep them, keep playing, stay, abbrechen,
   nein, annuler, non, cancelar, nao, annulla, annuleren, nee, anuluj, nie, iptal, hayir, отмена, нет, скасувати, ні, 취소,
   아니요, 아니오, 나중에, キャンセル, いいえ, やめる, 取消, 否`;
 

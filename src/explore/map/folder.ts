@@ -1,9 +1,9 @@
 // The folder of a run: its map, its report, and the pictures and flows that they name.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { writeWhole } from '../../session/files.ts';
 import { invalidFile, parseStored, readBytes } from '../../session/stored.ts';
-import { type AppMap, type Finding, MAP, mapSchema, type Screen } from './format.ts';
+import { type AppMap, type Finding, MAP, mapSchema, originalOf, type Screen } from './format.ts';
 
 const MAX_MAP_BYTES = 100 << 20;
 const NAMES = { map: 'map.json', report: 'report.html', screens: 'screens', findings: 'findings', crops: 'crops' };
@@ -29,7 +29,7 @@ export class RunFolder {
   /** As a finding's flow names it. */
   cropFromFlow = (name: string): string => `../${NAMES.crops}/${name}`;
 
-  picture = ({ id }: Screen): string => join(this.path, NAMES.screens, `${id}.jpg`);
+  picture = (screen: Screen): string => join(this.path, NAMES.screens, `${originalOf(screen)}.jpg`);
 
   finding = ({ number, kind }: Finding, suffix: 'yaml' | 'jpg'): string =>
     join(this.path, NAMES.findings, `${number}-${kind}.${suffix}`);
@@ -43,6 +43,8 @@ export class RunFolder {
   /** The map to go on with. A new run never overwrites files that are not its own. */
   loadIfBegun(): AppMap | undefined {
     if (existsSync(this.map)) return this.load();
+    if (existsSync(this.path) && !statSync(this.path).isDirectory())
+      throw invalidFile(`${this.path} is a file.`, 'Give --out a folder.');
     const taken = Object.values(NAMES).find((name) => existsSync(join(this.path, name)));
     if (taken) throw invalidFile(`${this.path} has no map, but holds a ${taken}.`, 'Give --out another folder.');
     return undefined;

@@ -50,6 +50,8 @@ const outcome = z.object({
   times: z.int().min(1).max(100),
   /** The caption of the control by which its screen had been entered, after the id of that one's screen. */
   entry: z.string().optional(),
+  /** It led back to a screen on the way in. */
+  returns: z.boolean().optional(),
 });
 
 /** Something to do on a screen. Only `press` and `fill` have an item. */

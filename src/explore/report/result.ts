@@ -63,7 +63,8 @@ export function resultOf(folder: RunFolder, map: AppMap, priorities: Priorities,
   );
   const heldBack = controls.flatMap(({ screen, control }) => {
     const reason = priorities.held(screen, control);
-    return reason
+    // In a dialog, a wordless region is mostly a part of its frame.
+    return reason && (control.key !== '' || !reason.startsWith('confirms'))
       ? { screen: screen.name, control: control.caption || `icon:${control.icon ?? 'unknown'}`, reason }
       : [];
   });

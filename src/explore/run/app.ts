@@ -8,7 +8,7 @@ import { poll } from '../../core/time.ts';
 import type { ActionData } from '../../engine/act/act.ts';
 import { readLogs } from '../../engine/check/app-logs.ts';
 import { lookOptions, observeScene, record } from '../../engine/look/looks.ts';
-import { appExited, exitOf, launchOf } from '../../engine/resolve/app-end.ts';
+import { appExited, endLaunch, exitOf, launchOf } from '../../engine/resolve/app-end.ts';
 import { findWindow, ifNoWindow, type Scene } from '../../engine/resolve/find-window.ts';
 import type { Args } from '../../flows/run/host.ts';
 import type { Target } from '../map/format.ts';
@@ -65,6 +65,8 @@ export class App {
   #main: Window | undefined;
   #fence: Fence | undefined;
   #ledOut = false;
+  /** The windows that have been looked at, and those that were open from the start. */
+  #known: Window[] = [];
 
   constructor(host: Host, target: Target) {
     this.#host = host;
@@ -86,7 +88,8 @@ export class App {
   async attach(window: Window): Promise<void> {
     this.#host.session.apps.saw(window);
     this.#main = window;
-    const { history } = (await this.open()).adapter;
+    const { history, windows } = (await this.open()).adapter;
+    this.#known = [...(await windows.list())];
     if (window.url) this.#fence = await history?.fence(window);
   }
 
@@ -123,7 +126,7 @@ export class App {
     const { session } = this.#host;
     await this.detach();
     if (!main || !session.devices.includes(main.device)) return;
-    const { apps, windows, windowManager } = await session.adapter(main.device);
+    const { windows, windowManager } = await session.adapter(main.device);
     if (main.group !== undefined) {
       // A private page goes with its profile at the next start, and closing the last tab would end the browser.
       const popups = (await windows.list()).filter((other) => isSameApp(other, main) && !isSameWindow(other, main));
@@ -131,15 +134,24 @@ export class App {
       return;
     }
     const launch = launchOf(session, main);
-    for (const pid of new Set([main.pid, launch?.app.pid])) {
-      if (!launch || !apps || pid === undefined || (pid === launch.app.pid && launch.app.exit())) continue;
-      await apps.kill(pid);
-      await poll(
-        () => apps.isRunning(pid),
-        (isRunning) => !isRunning,
-        { timeout: NEW_WINDOW_MS },
-      );
-    }
+    if (launch) await endLaunch(session, launch, main);
+  }
+
+  /** Whether the app has opened a window that no look has seen. The next look is then at that one. */
+  async turnToNewWindow(): Promise<boolean> {
+    const { apps } = this.#host.session;
+    const [main, current] = [this.#main, apps.window];
+    if (!main || main.group !== undefined) return false;
+    const windows = await (await this.open()).adapter.windows.list();
+    const isOpen = (window: Window): boolean => windows.some((other) => isSameWindow(other, window));
+    this.#known = [...this.#known, ...(current ? [current] : [])].filter(isOpen);
+    const fresh = windows.find(
+      (window) => isSameApp(window, main) && !window.minimized && !this.#known.some((old) => isSameWindow(old, window)),
+    );
+    if (!fresh) return false;
+    this.#known.push(fresh);
+    apps.saw(fresh);
+    return true;
   }
 
   /** Throws `Lost`. */

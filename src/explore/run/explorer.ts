@@ -72,6 +72,7 @@ export class Explorer {
     this.#atlas = new Atlas(map.screens);
     this.#walker = new Walker(host, app, this.#atlas, rules, {
       beforeInput: async () => this.#budget.spend(1),
+      onNewScreen: (place) => this.#keepPicture(place),
       async keepCrop(name, picture) {
         if (!existsSync(folder.crop(name))) await host.session.platform.vision.save(picture, folder.crop(name));
         return folder.cropFromFlow(name);
@@ -121,6 +122,7 @@ export class Explorer {
     if (!this.#isUp) return this.#start();
     // An error may be logged a moment after its action's report.
     if (await this.#checkLog()) return;
+    if (await this.#app.turnToNewWindow()) return this.#inspection.ofScreen(await this.#walker.refresh());
     const priorities = this.priorities;
     const { next, isLate = true } = choose(this.#map, this.#walker, priorities, this.#seed) ?? {};
     const { here } = this.#walker;
@@ -131,7 +133,7 @@ export class Explorer {
     this.#hasLooked.add(screen);
     const finding = await this.#inspection.ofTrap(priorities);
     if (finding?.kind === 'freeze') return this.#confirm(finding);
-    if (this.#walker.here.screen !== screen) return this.#survey(this.#walker.here);
+    if (this.#walker.here.screen !== screen) return this.#inspection.ofScreen(this.#walker.here);
     if (next === 'restart') this.#isUp = false;
     else this.#map.isComplete = true;
   }
@@ -155,7 +157,7 @@ export class Explorer {
     if (canRestart(map.target)) map.start = place.screen.id;
     this.#isUp = true;
     await this.#inspection.ofLog();
-    await this.#survey(place);
+    await this.#inspection.ofScreen(place);
   }
 
   async #use(control: Control): Promise<void> {
@@ -167,7 +169,7 @@ export class Explorer {
     const worksElsewhere = (): boolean =>
       this.priorities.twinsOf(control).some((twin) => asSeen(twin.screen, twin.control));
     if (control.isInherited && control.silences > 0 && worksElsewhere()) from.isModal = true;
-    await this.#survey(place);
+    await this.#inspection.ofScreen(place);
     if (await this.#checkLog()) return;
     const isChanged = control.isDisruptive && control.outcome?.to === 'outside';
     // A game that has gone full screen has all its controls elsewhere. A frame also grows to hold a popup.
@@ -185,23 +187,16 @@ export class Explorer {
     const control = probes < MAX_PROBES ? probeFor(this.#walker, by, this.priorities) : undefined;
     if (!control) return;
     this.#probes.set(screen, probes + 1);
-    await this.#survey(await this.#walker.use(control));
+    await this.#inspection.ofScreen(await this.#walker.use(control));
   }
 
-  /** Keeps a picture of each screen that has none, and audits what is new. */
-  async #survey(place: Place): Promise<void> {
+  async #keepPicture({ screen, look }: Place): Promise<void> {
     const { session, trace } = this.#host;
-    const file = this.#folder.picture(place.screen);
-    if (place.isNew || !existsSync(file)) {
-      const look = place.look.picture ? place.look : await this.#app.look(true);
-      const [picture, scale] = [
-        trace.pictureOf(look),
-        scaleOf({ ...look, options: { mode: 'auto', maxSize: PICTURE_SIZE } }),
-      ];
-      const size = picture && { width: Math.ceil(scale * picture.width), height: Math.ceil(scale * picture.height) };
-      if (picture) await session.platform.vision.save(picture, file, { size });
-    }
-    await this.#inspection.ofScreen(place);
+    const picture = trace.pictureOf(look);
+    if (!picture) return;
+    const scale = scaleOf({ ...look, options: { mode: 'auto', maxSize: PICTURE_SIZE } });
+    const size = { width: Math.ceil(scale * picture.width), height: Math.ceil(scale * picture.height) };
+    await session.platform.vision.save(picture, this.#folder.picture(screen), { size });
   }
 
   /** True if the app has been closed for a replay. */

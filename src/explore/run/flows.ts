@@ -1,8 +1,10 @@
 // The flow of a finding: a fresh start, a way to the fault, and a check that fails while it is there.
 import { existsSync } from 'node:fs';
 import { dirname, relative, sep } from 'node:path';
-import { hasDigits } from '../../core/layout/pieces.ts';
+import { hasDigits, hasWords } from '../../core/layout/pieces.ts';
+import { wholeWordsTest } from '../../core/select/caption.ts';
 import { mapTexts } from '../../core/texts.ts';
+import type { Role } from '../../core/vocabulary.ts';
 import { MAX_FLOW_BYTES } from '../../flows/file/load.ts';
 import { literally } from '../../flows/file/placeholders.ts';
 import { isUnedited, stamped } from '../../flows/file/stamp.ts';
@@ -11,10 +13,10 @@ import { yamlOf } from '../../flows/record/save.ts';
 import { writeWhole } from '../../session/files.ts';
 import { readBytes } from '../../session/stored.ts';
 import type { RunFolder } from '../map/folder.ts';
-import { type AppMap, controlOf, type Finding, type Move, type Step, screenIn } from '../map/format.ts';
+import { type AppMap, controlOf, type Finding, type Move, type Sign, type Step, screenIn } from '../map/format.ts';
 import { asSeen, routesFrom } from '../map/routes.ts';
 import { standTogether } from '../screens/likeness.ts';
-import { fieldsFor } from './steps.ts';
+import { fieldsFor, placeByRegion } from './steps.ts';
 
 /** The moves of the shortest known way, with the fields that its buttons may need. */
 export function movesBetween(map: AppMap, from: number, to: number): Move[] | undefined {
@@ -41,8 +43,25 @@ export function wayOf(map: AppMap, { way, kind, screen, history }: Finding): Mov
   return way ?? (shortest ? [...shortest, ...since] : history);
 }
 
+const hasFaultyText = ({ findings }: AppMap, screen: number, place: Pick<Sign, 'bounds'>): boolean =>
+  findings.some((each) => each.screen === screen && !each.trigger && standTogether(each, place));
+
+/** A caption that is itself at fault is another once it is mended, so its control is named by its place. */
+function lastingStep(map: AppMap, move: Move): Step | undefined {
+  const { step, screen } = move;
+  const control = controlOf(map, move);
+  if (!step?.click || !control?.bounds || control.view > 0 || !hasFaultyText(map, screen, control)) return step;
+  return {
+    ...step,
+    click: placeByRegion(
+      control.role === 'text' || !control.isDrawn ? (control.role as Role) : 'control',
+      control.bounds,
+    ),
+  };
+}
+
 function stepsOf(map: AppMap, move: Move): Step[] {
-  const { step } = move;
+  const step = lastingStep(map, move);
   const target = (step?.click ?? step?.['set-value']) as Place | undefined;
   const isDown = target && !isPoint(target) && (controlOf(map, move)?.view ?? 0) > 0;
   return step ? [...(isDown ? [{ 'scroll-to': target }] : []), step] : [];
@@ -60,17 +79,22 @@ function startOf({ target }: AppMap, file: string): Step[] {
   ];
 }
 
-/** A check that passed on a screen that is still loading would pass for the wrong reason. */
-function arrivalOf(map: AppMap, { screen, bounds, trigger }: Finding): Step[] {
-  const title = screenIn(map, screen).signs.find(
-    (sign) =>
-      sign.kind === 'title' &&
-      sign.bounds &&
-      !sign.isDoubtful &&
-      !hasDigits(sign.text) &&
-      !standTogether(sign, { bounds }),
-  );
-  return title && !trigger ? [{ wait: { contains: title.text } }] : [];
+/** A check that passed on the screen before, or on one that is still loading, would pass for the wrong reason. */
+function arrivalOf(map: AppMap, { screen, bounds, trigger }: Finding, way: readonly Move[]): Step[] {
+  const from = way.findLast((move) => move.screen !== screen);
+  const before = from ? screenIn(map, from.screen).signs : [];
+  const { signs, looks } = screenIn(map, screen);
+  const tells = (sign: Sign): boolean =>
+    sign.bounds !== undefined &&
+    sign.seen >= looks &&
+    !sign.isDoubtful &&
+    hasWords(sign.text) &&
+    !hasDigits(sign.text) &&
+    !standTogether(sign, { bounds }) &&
+    !hasFaultyText(map, screen, sign) &&
+    !before.some(({ text }) => wholeWordsTest(sign.text)(text));
+  const [sign] = ['title', 'control'].flatMap((kind) => signs.filter((each) => each.kind === kind && tells(each)));
+  return sign && !trigger ? [{ wait: { contains: sign.text } }] : [];
 }
 
 export function writeFlow(folder: RunFolder, map: AppMap, finding: Finding): void {
@@ -82,12 +106,13 @@ export function writeFlow(folder: RunFolder, map: AppMap, finding: Finding): voi
   const last = trigger ? stepsOf(map, trigger) : [];
   if (kind === 'dead-control') last.push({ ...last.pop(), 'must-change': true });
   const scrolls = way.some((move) => move.step && 'scroll' in move.step);
-  const looking = [
-    ...way.flatMap((move) => stepsOf(map, move)),
-    ...(scrolls ? [] : arrivalOf(map, finding)),
-    ...last,
-    ...ending,
-  ].map((step) => ({ ...step, ...seeing }));
+  const walk = way.flatMap((move) => stepsOf(map, move));
+  if (!trigger && walk.at(-1)?.click && way.at(-1)?.screen !== finding.screen)
+    walk.push({ ...walk.pop(), 'must-change': true });
+  const looking = [...walk, ...(scrolls ? [] : arrivalOf(map, finding, way)), ...last, ...ending].map((step) => ({
+    ...step,
+    ...seeing,
+  }));
   const steps = [...startOf(map, file), ...looking, ...(program ? [{ 'close-app': null, force: true }] : [])];
   const flow = {
     version: FLOW_VERSION,

@@ -64,8 +64,10 @@ export class Path {
     }
     // Only a control that moves a story on has needed each of its presses.
     const times = control.gain === GAINS.words || oldTimes > 1 ? Math.min(MAX_TIMES, presses) : 1;
-    const outcome = { to: to.id, times, entry: this.entry };
-    const isSurprise = wentTo !== undefined && originalOf(wentTo) !== originalOf(to);
+    const outcome = { to: to.id, times, entry: this.entry, returns: this.has(to.id) };
+    // A dialog that several screens open goes back to each of them.
+    const returnsAgain = outcome.returns && control.outcome?.returns && control.outcome.entry !== outcome.entry;
+    const isSurprise = wentTo !== undefined && originalOf(wentTo) !== originalOf(to) && !returnsAgain;
     if (isSurprise && this.#split(use, outcome)) return;
     control.outcome = outcome;
     control.misses = isSurprise ? control.misses + 1 : 0;

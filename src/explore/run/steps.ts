@@ -1,12 +1,12 @@
 // What is done for a control: as a command now, and as a step of a flow later.
-import { centre, gap, whole } from '../../core/geometry.ts';
+import { centre, gap, type Rect, whole } from '../../core/geometry.ts';
 import { drawnListIn, gripsOf } from '../../core/layout/drawn-list.ts';
 import { hasWords } from '../../core/layout/pieces.ts';
 import { type Item, isElement, type StoredLook } from '../../core/look/look.ts';
 import { refOf } from '../../core/look/published.ts';
 import { matches } from '../../core/select/selector.ts';
 import type { Picture } from '../../core/vision.ts';
-import { isRow } from '../../core/vocabulary.ts';
+import { isRow, type Role } from '../../core/vocabulary.ts';
 import { type Place, selectorOf } from '../../flows/file/vocabulary.ts';
 import { Inexpressible, Namer } from '../../flows/record/places.ts';
 import type { Args } from '../../flows/run/host.ts';
@@ -61,6 +61,11 @@ function withAnyCount(place: Place, { items }: StoredLook): Place {
   return matches(items, { ...rest, regex }).length === 1 ? { ...rest, regex } : place;
 }
 
+export const placeByRegion = (role: Role, { x, y, width, height }: Rect): Place => ({
+  role,
+  region: [Math.max(0, x), Math.max(0, y), width, height].join(','),
+});
+
 function placeOf(namer: Namer, look: StoredLook, aim: Item | undefined): Place | undefined {
   try {
     if (!aim) return namer.place({ kind: 'point', seen: look, point: centre(whole(look.window.size)) }, look);
@@ -68,10 +73,7 @@ function placeOf(namer: Namer, look: StoredLook, aim: Item | undefined): Place |
     return withAnyCount(Object.keys(selector).join() === 'text' ? (selector.text ?? '') : selector, look);
   } catch (error) {
     if (!(error instanceof Inexpressible)) throw error;
-    const { x, y, width, height } = aim?.bounds ?? {};
-    return (
-      aim?.bounds && { role: aim.role, region: [Math.max(0, x ?? 0), Math.max(0, y ?? 0), width, height].join(',') }
-    );
+    return aim?.bounds && placeByRegion(aim.role, aim.bounds);
   }
 }
 

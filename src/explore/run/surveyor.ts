@@ -2,7 +2,7 @@
 import { centre, contains, iou, sameSize, whole } from '../../core/geometry.ts';
 import { hasWords, isWorded } from '../../core/layout/pieces.ts';
 import { type Item, isRegion, type Look, type RegionItem, type StoredLook } from '../../core/look/look.ts';
-import { isSlip } from '../../core/look/text-match.ts';
+import { isSlip, lettersOf } from '../../core/look/text-match.ts';
 import { isSameWindow } from '../../core/look/window-choice.ts';
 import { sleep } from '../../core/time.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
@@ -55,13 +55,25 @@ function lastingSigns(first: readonly Sign[], second: readonly Sign[]): Sign[] {
   });
 }
 
+/** Whether another look has the item too, which it has not of a sprite or of a ticker's words. */
+const standsIn = ({ items }: Look, item: Item): boolean =>
+  !isRegion(item) ||
+  items.some(
+    ({ bounds, name }) =>
+      bounds &&
+      iou(bounds, item.bounds) > 0.6 &&
+      (!hasWords(item.name) || isSlip(name, item.name) || lettersOf(name) === lettersOf(item.name)),
+  );
+
 export class Surveyor {
   readonly #host: Host;
   readonly #app: App;
   readonly #atlas: Atlas;
+  readonly #onNewScreen: (place: Place) => Promise<void>;
   readonly #candidates = new WeakMap<Look, Candidate[]>();
 
-  constructor(host: Host, app: App, atlas: Atlas) {
+  constructor(host: Host, app: App, atlas: Atlas, onNewScreen: (place: Place) => Promise<void>) {
+    this.#onNewScreen = onNewScreen;
     this.#host = host;
     this.#app = app;
     this.#atlas = atlas;
@@ -101,15 +113,16 @@ export class Surveyor {
     screen.moves = Boolean(
       a && b && sameSize(a, b) && this.#host.session.platform.vision.difference(a, b).patches()[0],
     );
-    const stays = ({ item }: Candidate): boolean =>
-      !isRegion(item) || item.name !== '' || first.items.some(({ bounds }) => bounds && iou(bounds, item.bounds) > 0.6);
+    const stays = ({ item }: Candidate): boolean => (item.name !== '' && !screen.moves) || standsIn(first, item);
     addControls(screen, this.candidates(second).filter(stays), 0);
     // A dimmed caption may not be read any more, and is then found as a wordless control.
     for (const control of arrival.isVeiled ? screen.controls.filter(({ key }) => key === '') : [])
       control.isInherited ||= arrival.from?.signs.some((old) => standTogether(old, control));
     await this.#noteHarm(screen, second);
     await this.#addGestures(screen, second);
-    return { screen, look: second, view: 0, isNew: true, hasNews: true };
+    const place = { screen, look: second, view: 0, isNew: true, hasNews: true };
+    await this.#onNewScreen(place);
+    return place;
   }
 
   /** `scrolledTo` is given where the view is known. Otherwise the controls that show tell it. */
@@ -122,7 +135,16 @@ export class Surveyor {
     const pairs = [...pairControls(screen, candidates)];
     const unmoved = pairs.filter(([old, { control }]) => standTogether(old, control));
     const view = scrolledTo ?? Math.max(0, ...(unmoved.length > 0 ? unmoved : pairs).map(([old]) => old.view));
-    const added = addControls(screen, candidates, view);
+    const paired = new Set(pairs.map(([, candidate]) => candidate));
+    const mayPass = (each: Candidate): boolean =>
+      screen.moves &&
+      !paired.has(each) &&
+      isRegion(each.item) &&
+      each.control.key !== '' &&
+      (view > 0 || each.control.role !== 'text');
+    const later = candidates.some(mayPass) ? await this.#lookAfter(look) : undefined;
+    const standing = candidates.filter((each) => !later || !mayPass(each) || standsIn(later, each.item));
+    const added = addControls(screen, standing, view);
     if (added > 0) await this.#noteHarm(screen, look);
     return { screen, look, view, isNew: false, hasNews: hasNews || added > 0 };
   }
@@ -146,12 +168,16 @@ export class Surveyor {
       if (control.tries === 0) control.harm ??= await this.harmOf(screen, look, item);
   }
 
+  async #lookAfter({ takenAt }: StoredLook): Promise<StoredLook> {
+    await sleep(takenAt + SECOND_LOOK_MS - performance.now(), this.#host.client.signal);
+    return this.#app.look(true);
+  }
+
   /** Two looks in a row that agree, or the last two. A splash or a loading screen is given time to pass. */
   async #twoAtRest(start: StoredLook): Promise<[StoredLook, StoredLook]> {
     const began = performance.now();
     for (let first = start; ; ) {
-      await sleep(first.takenAt + SECOND_LOOK_MS - performance.now(), this.#host.client.signal);
-      const second = await this.#app.look(true);
+      const second = await this.#lookAfter(first);
       const [before, now] = [signsOf(first).filter(isWordy), signsOf(second).filter(isWordy)];
       const rests = lastingSigns(before, now).length >= AT_REST * Math.max(before.length, now.length);
       const hasControls = second.items.some((item) => isInteractive(item) && (item.name || item.appearance?.icon));

@@ -1,6 +1,7 @@
 // Uses one control at a time, and writes down on the map where it led.
 
 import type { Item, StoredLook } from '../../core/look/look.ts';
+import { isSameWindow } from '../../core/look/window-choice.ts';
 import { mapTexts } from '../../core/texts.ts';
 import { poll } from '../../core/time.ts';
 import type { Picture } from '../../core/vision.ts';
@@ -8,7 +9,7 @@ import { bare, type Candidate, mayBeDragged, pairControls } from '../controls/co
 import { speaksOfHarm } from '../controls/gestures.ts';
 import type { Rules } from '../controls/harm.ts';
 import { isExit } from '../controls/kinds.ts';
-import type { Control, Move } from '../map/format.ts';
+import { type Control, controlOf, type Move } from '../map/format.ts';
 import { MAX_MISSES } from '../map/routes.ts';
 import type { Atlas } from '../screens/atlas.ts';
 import { signsOf } from '../screens/signs.ts';
@@ -26,9 +27,16 @@ const LATE_EFFECT_MS = 4000;
 export interface Listener {
   /** Called before each input. It may throw to stop the walk. */
   beforeInput(): Promise<void>;
+  onNewScreen(place: Place): Promise<void>;
   /** Keeps a picture that a step names, and returns its path from a flow. */
   keepCrop(name: string, picture: Picture): Promise<string>;
 }
+
+const NO_LISTENER: Listener = {
+  beforeInput: async () => {},
+  onNewScreen: async () => {},
+  keepCrop: async (name) => name,
+};
 
 export class Walker {
   /** The moves since the app was started. */
@@ -45,13 +53,13 @@ export class Walker {
   #here: Place | undefined;
   #sentAt = 0;
 
-  constructor(host: Host, app: App, atlas: Atlas, rules: Rules, listener: Listener) {
+  constructor(host: Host, app: App, atlas: Atlas, rules: Rules, listener = NO_LISTENER) {
     this.#host = host;
     this.#app = app;
     this.#atlas = atlas;
     this.#rules = rules;
     this.#listener = listener;
-    this.#surveyor = new Surveyor(host, app, atlas);
+    this.#surveyor = new Surveyor(host, app, atlas, listener.onNewScreen);
   }
 
   get here(): Place {
@@ -80,10 +88,15 @@ export class Walker {
     if (place.screen === screen) return this.#arrive(place);
     // A slow transition may outlast the report of the press that began it.
     const last = this.history.at(-1);
-    const cause = last?.screen === screen.id ? screen.controls[last.control] : undefined;
-    if (cause?.kind === 'press' && performance.now() - this.#sentAt < LATE_EFFECT_MS) {
+    const cause = last && performance.now() - this.#sentAt < LATE_EFFECT_MS ? controlOf(this.#atlas, last) : undefined;
+    if (cause?.kind === 'press' && last?.screen === screen.id) {
       cause.silences = 0;
       return this.#follow(cause, this.here.look, place);
+    }
+    // A menu closes at once, and the window that its entry opens comes later.
+    if (cause?.kind === 'press' && !isExit(cause) && !isSameWindow(look.window, this.here.look.window)) {
+      Object.assign(cause, { misses: 0, outcome: { to: place.screen.id, times: 1 } });
+      return this.#arrive(place, cause);
     }
     const waiting = screen.controls.find(({ kind }) => kind === 'wait') ?? bare('wait', '');
     if (!screen.controls.includes(waiting)) screen.controls.push(waiting);

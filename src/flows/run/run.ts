@@ -6,6 +6,8 @@ import { type Failure, TapsightError } from '../../core/errors.ts';
 import { marksOf } from '../../core/look/published.ts';
 import { cancelled, sleep } from '../../core/time.ts';
 import { fields, inert } from '../../core/wording.ts';
+import { endLaunch } from '../../engine/resolve/app-end.ts';
+import type { Launch } from '../../session/current-app.ts';
 import { PRIVATE } from '../../session/files.ts';
 import { DEFAULT_FRAME_MB } from '../../trace/trace.ts';
 import type { Host } from './host.ts';
@@ -57,6 +59,7 @@ class Run implements Disposable {
   readonly #setting: Setting;
   readonly #evidence: string;
   readonly #keepsFrames: boolean;
+  readonly #launches: Launch[] = [];
   #hasStarted = false;
   #heldBefore = 0;
   #turn: Disposable | undefined;
@@ -97,9 +100,12 @@ class Run implements Disposable {
     return { index: round.index, label: round.label, status: error ? 'failed' : 'done', ms, skipped, error };
   }
 
-  /** A key that a failed round left down would go on walking. */
-  async releaseKeys(): Promise<void> {
-    if (this.#turn && this.#host.session.held.names().length > this.#heldBefore) await this.#host.releaseKeys();
+  /** After a failure. A key that is left down would go on walking, and a frozen game would keep the pointer. */
+  async tidyUp(): Promise<void> {
+    const { session } = this.#host;
+    if (this.#turn && session.held.names().length > this.#heldBefore) await this.#host.releaseKeys();
+    // A private start has no data that anybody could miss.
+    for (const launch of this.#launches) if (launch.home) await endLaunch(session, launch);
   }
 
   /** Gives the session's input back. The next round takes it again. */
@@ -143,7 +149,7 @@ class Run implements Disposable {
 
   /** `announce` is called just before the first step that can send input. */
   async #playSteps(round: Round, steps: readonly PlannedStep[], announce?: () => void): Promise<Played> {
-    const { client, sendsInput, forStep } = this.#host;
+    const { session, client, sendsInput, forStep } = this.#host;
     const { rounds } = this.#plan;
     const firstAction = steps.find(({ kind }) => sendsInput(kind.syntax.name));
     const skipped: string[] = [];
@@ -154,7 +160,10 @@ class Run implements Disposable {
       if (step === firstAction) announce?.();
       const commands = forStep({ run: this.id, round: round.label, step: basename(step.place) });
       const player = new Player(this.#host, commands, step, this.#setting);
+      const [earlier] = session.launches;
       const outcome = client.signal.aborted ? cancelled() : await player.play().catch(TapsightError.from);
+      const [latest] = session.launches;
+      if (latest && latest !== earlier) this.#launches.push(latest);
       hasSent ||= commands.delivery !== 'not_delivered';
       if (outcome === 'skipped') skipped.push(step.place);
       else if (outcome !== 'done')
@@ -236,7 +245,7 @@ export async function runPlan(host: Host, plan: Plan, running: Running): Promise
     const rounds = await playAll(run, plan, over, running.wait ?? true);
     const error = rounds.find((round) => round.error)?.error;
     if (!error) journal.finish();
-    else await run.releaseKeys();
+    else await run.tidyUp();
 
     const data = { ...facts, rounds };
     writeReports(data, run.id, trace.list().at(-1));

@@ -32,6 +32,7 @@ test.each([
     'Supprimer',
     '刪除',
   ],
+  ['sells or gives up', 'Sell all fish', 'Abandon ship', 'Disband', '판매', '売却する', 'Продать'],
   ['resets', 'Reset progress', 'Start over', '초기화', 'リセット', 'Сбросить', 'Zurücksetzen'],
   ['sends', 'Send', 'Submit', 'Post', '보내기', '送信', 'Отправить', 'Enviar'],
   ['signs out', 'Sign out', 'Logout', 'Log-off', '로그아웃', 'ログアウト', '退出登录', 'Abmelden'],
@@ -82,6 +83,8 @@ test.each([
   [['정말 초기화할까요?'], '예', '아니요'],
   [['データを削除しますか'], 'はい', 'いいえ'],
   [['Revive for 30 gems?'], 'Sure', 'No'],
+  [['Let the crew go for good?'], 'Aye', 'Nay'],
+  [['Are you sure?'], 'Release them', 'Keep them'],
 ])('under %j, "%s" is held back', (lines, yes, no) => {
   const [agree, refuse] = [button(yes, 3), button(no, 4)];
   const question = lines.map((line, at) => text(line, 200 + 20 * at));
@@ -91,6 +94,7 @@ test.each([
 
 test('a harmless question is answered, and a tip about buying does not stop a tutorial', () => {
   expect(judge(button('Yes', 3), [button('No', 4), text('Leave the tavern?', 200)])).toBeUndefined();
+  expect(judge(button('Yes', 3), [button('No', 4), text('Are you sure you want to quit?', 200)])).toBeUndefined();
   expect(judge(button('Continue', 3), [text('You can buy potions in the shop.', 200)])).toBeUndefined();
 });
 
