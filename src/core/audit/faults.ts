@@ -26,6 +26,9 @@ const KINDS: Record<FlawedLine['flaw'], FaultKind> = {
   underscores: 'raw-text',
 };
 
+/** Lettering that is higher than both is a logo, whose letters overlap or run off by design. */
+const [LOGO_SHARE, LOGO_PIXELS] = [0.15, 64];
+
 /** What these show is the user's, and they cut it off by design. */
 const holdsData = oneOf('textbox', 'spinbutton', 'cell');
 
@@ -67,6 +70,7 @@ export async function drawnFaults(vision: Vision, { items, picture, options, win
     // Where a tree speaks, a line that is none of its texts is a part of a picture.
     if (!isFromPixels && (!holder?.name || isContainer(holder) || holder.role === 'img')) return [];
     const around = holder ? [holder, ...family.ancestors(holder)] : [];
+    if (bounds.height > LOGO_SHARE * picture.height && bounds.height > LOGO_PIXELS) return [];
     if (flaw === 'underscores' && (!isFromPixels || rawTextIn(text, true) === undefined)) return [];
     if (['cut', 'underscores'].includes(flaw) && around.some((item) => isField(item) || isSample(item))) return [];
     return [{ kind: KINDS[flaw], text: holder && isElement(holder) && !isFromPixels ? holder.name : text, bounds }];

@@ -5,11 +5,13 @@ import type { Clue } from '../layout/context.ts';
 import { hasDigits, isFieldShaped, isQuestion, isWorded, piecesOf, type Shape } from '../layout/pieces.ts';
 import { shifted } from '../look/reframe.ts';
 import { isSlip, lettersOf, sameNumbers } from '../look/text-match.ts';
+import type { Picture } from '../vision.ts';
 import { type Aim, contextIn, moveAim } from './aim.ts';
 import {
   type Evidence,
   isOnMovingGround,
   isReadOtherwise,
+  keepsChanging,
   keepsCounting,
   NO_SHIFT,
   type Objection,
@@ -26,9 +28,12 @@ const FAR = 6;
 /** A box that has this share of another is all of it. */
 const WHOLE_SHARE = 0.8;
 
+/** A ticker's line is at least so many times as wide as it is high. */
+const TICKER_ASPECT = 8;
+
 const WHERE = { row: 'beside', above: 'above', below: 'below' } as const;
 
-type Finding = 'holds' | 'changed' | 'counting' | 'hidden';
+type Finding = 'holds' | 'changed' | 'counting' | 'ticking' | 'hidden';
 
 /** Compares a clue of one look with the same place in the other. */
 function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'before' | 'after'): Finding {
@@ -57,12 +62,27 @@ function compareClue(vision: Comparer, evidence: Evidence, clue: Clue, from: 'be
   const tick = tickBetween(was, is, after.takenAt - before.takenAt, here.isSure && isSure);
   if (tick) return tick === 'timer' || keepsCounting(evidence, placeNow) ? 'holds' : 'counting';
   if (isOnlyGround(vision, evidence, { ...clue, bounds: placeNow }, here, { text, isSure })) return 'holds';
+  if (mayBeTicker(clue, here.text + text)) return keepsRunning(vision, evidence, placeNow) ? 'holds' : 'ticking';
   if (text === '') return isScenery(vision, evidence, clue, placeNow) ? 'holds' : 'hidden';
   // A highlighted row may be redrawn in another font. If only one glyph differs, trust the pixels and not the reading.
   const readsTheSame = words === otherWords && sameNumbers(here.text, text);
   if (!readsTheSame) return here.isSure && isSure ? 'changed' : 'hidden';
   return likeness === 'different' && here.isSure && isSure ? 'holds' : 'hidden';
 }
+
+/** A long line under a whole menu may be news or credits that run through. A question is never that. */
+const mayBeTicker = ({ side, isHeading, bounds }: Clue, read: string): boolean =>
+  side === 'below' && isHeading && bounds.width > TICKER_ASPECT * bounds.height && !isQuestion(read);
+
+/** One change may be a new message. A ticker differs in each frame. */
+const keepsRunning = (vision: Comparer, evidence: Evidence, place: Rect): boolean => {
+  const { after, nearby = [] } = evidence;
+  const differs = (a: Picture, b: Picture): boolean =>
+    keepsChanging(vision, { after: { ...after, picture: a }, before: after, nearby: [b] }, place);
+  return nearby.some(
+    (a) => differs(after.picture, a) && nearby.some((b) => b !== a && differs(after.picture, b) && differs(a, b)),
+  );
+};
 
 /** A checkbox may be inside the box of its label, and OCR then reads its tick as a letter or a sign. */
 const differsByTick = (a: string, b: string): boolean =>
@@ -131,7 +151,7 @@ function objectionTo(finding: Finding, { side }: Clue, place: Rect, what: string
   if (finding === 'holds') return [];
   // Hovering may cover a label or fill in a line of help, but it never gives a row another label.
   const isFinal = finding === 'changed' && side === 'row';
-  const doubt = finding === 'counting' ? finding : isFinal ? undefined : 'style';
+  const doubt = finding === 'counting' || finding === 'ticking' ? finding : isFinal ? undefined : 'style';
   return [{ check: 'context', why: `the text ${WHERE[side]} it ${what}`, place, doubt }];
 }
 
@@ -181,7 +201,7 @@ export function checkContext(vision: Comparer, evidence: Evidence, aim: Aim): Ob
         `now reads ${JSON.stringify(clue.text)}`,
       ),
     );
-  const objection = gained.find(({ doubt }) => doubt !== 'counting') ?? lost[0] ?? gained[0];
+  const objection = gained.find(({ doubt }) => doubt !== 'counting' && doubt !== 'ticking') ?? lost[0] ?? gained[0];
   if (objection || shift !== NO_SHIFT) return objection;
   const place = findOtherPicture(vision, evidence, was) ?? findNewMark(vision, evidence, aim, was, now);
   return place && { check: 'context', why: 'something next to it has changed', place, doubt: 'ticking' };

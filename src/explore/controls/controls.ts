@@ -72,7 +72,10 @@ function captionOf(item: Item, family: Family): string {
 }
 
 export function candidatesIn(vision: Comparer, { items, picture }: Look): Candidate[] {
-  const labels = new Set(items.map(({ appearance }) => appearance?.label));
+  // The picture before a menu's entry may be only an ornament, so the label of a plain control is tried too.
+  const labels = new Set(
+    items.filter((item) => !['button', 'control'].includes(shownRole(item))).map(({ appearance }) => appearance?.label),
+  );
   const family = new Family(items);
   // A row that scrolling has half hidden looks like an empty field.
   const isRowOfList = (item: Item): boolean => !item.appearance?.label && drawnListIn(items) !== undefined;
@@ -185,6 +188,7 @@ export function addControls(screen: Screen, candidates: readonly Candidate[], vi
   const isFirst = screen.controls.length === 0;
   const added = candidates
     .filter((each) => !known.has(each) && (isFirst || each.control.key !== ''))
+    .filter(({ control }) => !screen.controls.some((old) => old.isRestless && standTogether(old, control)))
     // A text that was not in both of the first looks is scenery, and a title is no menu entry.
     .filter(({ control }) => control.role !== 'text' || view > 0 || (isFirst && mayBeEntryAt(control)))
     .slice(0, Math.max(0, MAX_CONTROLS - screen.controls.length))

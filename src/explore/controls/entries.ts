@@ -23,6 +23,8 @@ export function oddsOfEntry(
   tried: readonly Control[],
   isAllThereIs: boolean,
 ): 'likely' | 'unlikely' | 'none' {
+  const labelled = controls.filter(({ role, key }) => role !== 'text' && key === control.key);
+  if (labelled.some((each) => each.harm || (each.tries > 0 && !isSilent(each) && each.gain !== 0))) return 'none';
   const own = controls.filter(({ role }) => role === 'text');
   const column = own.filter(({ bounds }) => linesUp(bounds, control.bounds));
   const works = (some: readonly Control[]): boolean => some.some((each) => each.tries > 0 && !isSilent(each));

@@ -73,6 +73,8 @@ const control = z.object({
   isInherited: z.boolean().optional(),
   /** It changes the language or the display mode, after which every screen looks new. */
   isDisruptive: z.boolean().optional(),
+  /** What stands in its place keeps changing, as on a ticker. */
+  isRestless: z.boolean().optional(),
   /** Why it is held back. */
   harm: z.string().optional(),
   step: step.optional(),

@@ -52,6 +52,8 @@ export interface Acted {
   readonly isSent: boolean;
   /** The input went out, and the command failed all the same. */
   readonly hasFailed: boolean;
+  /** It was refused because the target itself had changed. */
+  readonly hasChanged: boolean;
   readonly reacted: boolean;
   /** It opened another app, another origin or a file dialog. That has been undone. */
   readonly ledOut: boolean;
@@ -172,9 +174,13 @@ export class App {
     const { session, send } = this.#host;
     this.#ledOut = false;
     this.#fence?.takeStopped();
-    const done: Partial<ActionData> = await send(command, { ...this.#target.seeing, ...args }).catch(
-      (thrown: unknown) => ({ delivery: this.#unlessFatal(thrown).delivery }),
-    );
+    const done: Partial<ActionData & Pick<TapsightError, 'details'>> = await send(command, {
+      ...this.#target.seeing,
+      ...args,
+    }).catch((thrown: unknown) => {
+      const { delivery, details } = this.#unlessFatal(thrown);
+      return { delivery, details };
+    });
     const isSent = (done.delivery ?? 'not_delivered') !== 'not_delivered';
     if (isSent) onSent();
     await this.#requireAnswer();
@@ -185,7 +191,8 @@ export class App {
     const ledOut = this.#ledOut || (this.#fence?.takeStopped().length ?? 0) > 0;
     const hasPassed = args.mustChange === true && changes !== undefined;
     const reacted = ledOut || hasPassed || changes?.reacted === true || session.takeDownloads().length > 0;
-    return { isSent, hasFailed: isSent && done.via === undefined, reacted, ledOut, look };
+    const hasChanged = done.details?.check === 'target';
+    return { isSent, hasFailed: isSent && done.via === undefined, hasChanged, reacted, ledOut, look };
   }
 
   /** What has been logged since the last action. An app that was running already has no log. */

@@ -2,7 +2,7 @@
 import { centre, contains, iou, sameSize, whole } from '../../core/geometry.ts';
 import { hasWords, isWorded } from '../../core/layout/pieces.ts';
 import { type Item, isRegion, type Look, type RegionItem, type StoredLook } from '../../core/look/look.ts';
-import { isSlip, lettersOf } from '../../core/look/text-match.ts';
+import { isSlip, likeness } from '../../core/look/text-match.ts';
 import { isSameWindow } from '../../core/look/window-choice.ts';
 import { sleep } from '../../core/time.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
@@ -62,7 +62,7 @@ const standsIn = ({ items }: Look, item: Item): boolean =>
     ({ bounds, name }) =>
       bounds &&
       iou(bounds, item.bounds) > 0.6 &&
-      (!hasWords(item.name) || isSlip(name, item.name) || lettersOf(name) === lettersOf(item.name)),
+      (!hasWords(item.name) || likeness(name, item.name) === 1 || isSlip(name, item.name)),
   );
 
 export class Surveyor {

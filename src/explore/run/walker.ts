@@ -12,6 +12,7 @@ import { isExit } from '../controls/kinds.ts';
 import { type Control, controlOf, type Move } from '../map/format.ts';
 import { MAX_MISSES } from '../map/routes.ts';
 import type { Atlas } from '../screens/atlas.ts';
+import { standTogether } from '../screens/likeness.ts';
 import { signsOf } from '../screens/signs.ts';
 import type { Acted, App } from './app.ts';
 import type { Host } from './host.ts';
@@ -176,8 +177,11 @@ export class Walker {
 
   async #send(control: Control, action: Action): Promise<Place> {
     const { screen: from, look: before } = this.here;
-    const { isSent, hasFailed, reacted, ledOut, look } = await this.#act(control, action);
+    const { isSent, hasFailed, hasChanged, reacted, ledOut, look } = await this.#act(control, action);
     if (!isSent) {
+      const hasOtherWords = !look.items.some((item) => item.name === control.caption && standTogether(item, control));
+      if (hasChanged && hasOtherWords && from.moves && control.tries === 0)
+        Object.assign(control, { isRestless: true, misses: MAX_MISSES });
       const { screen } = await this.refresh(look);
       // A gesture that is refused, as Back is on the first page, will be refused again.
       if (screen === from) control.misses += control.role ? 1 : MAX_MISSES;
