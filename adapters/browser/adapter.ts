@@ -9,7 +9,8 @@ import { Connection, ifRefused } from './connection.ts';
 import { ConsoleLog } from './console.ts';
 import { Downloads } from './downloads.ts';
 import { PageKeyboard } from './input/keyboard.ts';
-import { createTouch, PagePointer } from './input/pointer.ts';
+import { PagePointer } from './input/pointer.ts';
+import { PageTouch } from './input/touch.ts';
 import { createApps, createHistory } from './navigation.ts';
 import { Tabs } from './tabs.ts';
 import { socketTransport } from './transport.ts';
@@ -104,7 +105,7 @@ async function assemble(
     tree,
     capture: createCapture(tabs),
     pointer: new PagePointer(tabs, () => keyboard.modifiers),
-    touch: createTouch(tabs),
+    touch: new PageTouch(tabs),
     keyboard,
     apps: createApps(tabs, { pid, isOurs: chromium !== undefined, exit, quit }),
     history: createHistory(tabs, browser),

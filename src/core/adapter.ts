@@ -173,10 +173,18 @@ export interface Stroke {
 
 export const lengthOf = ({ dwell, duration, hold }: Stroke): number => dwell + duration + hold;
 
+/** Android tracks 10 touches, and the last two are left for strokes. */
+export const MAX_FINGERS = 8;
+
 export interface Touch {
   /** Timed by the device, for one whose single events come too slowly to tell a tap from a long press. */
   stroke?(stroke: Stroke): Promise<void>;
   pinch(centre: ScreenPoint, scale: number, duration: number): Promise<void>;
+  /**
+   * Puts one of several fingers down, or moves it if it is down. With no point, lifts it. `id` is from 1 to
+   * `MAX_FINGERS`. Other fingers stay where they are.
+   */
+  finger(id: number, at: ScreenPoint | undefined): Promise<void>;
 }
 
 /** How text is typed. `createTypist` does all of this for a keyboard that sends one key at a time. */

@@ -39,6 +39,7 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
       const stroke = touch.stroke?.bind(touch);
       return {
         pinch: (...args) => pointing(() => ledger.record(() => touch.pinch(...args))),
+        finger: (...args) => pointing(() => ledger.recordPress(() => touch.finger(...args))),
         stroke: stroke && ((path) => pointing(() => ledger.recordPress(() => stroke(path), lengthOf(path)))),
       };
     },

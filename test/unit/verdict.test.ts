@@ -87,6 +87,21 @@ test('a word in the scenery below a long form may pass by, and a price there may
   expect(await verdictOn([...form, below('30 gems')], form)).toMatchObject({ check: 'context' });
 });
 
+test('a ticker under a menu may run on, and a line that has changed once may not', async () => {
+  const NEWS = 'Welcome to the harbour and mind the tide at noon today my friends';
+  const menu = (from: number) => [
+    { svg: '<rect width="640" height="400" fill="#30384c"/>' },
+    ...['Play', 'Scores', 'Help'].toReversed().map((name, row) => control(name, box(250, 200 - 50 * row, 140, 36))),
+    text(NEWS.slice(from, from + 36).trim(), 120, 270),
+  ];
+  const [before, after, ...later] = await Promise.all([0, 8, 15, 24].map((from, at) => lookAt(menu(from), at)));
+  const [target] = before.items;
+  const verdict = (nearby) => judge(comparer, { before, after, nearby }, aimAtItem(target, target.bounds));
+  expect(verdict(later.map(({ picture }) => picture))).toBeUndefined();
+  expect(verdict([after.picture, after.picture])).toMatchObject({ check: 'context', doubt: 'ticking' });
+  expect(verdict([later[0].picture, later[0].picture])).toMatchObject({ check: 'context' });
+});
+
 test('a list that changes or comes behind a dialog does not stop its button', async () => {
   const behind = (name: string): Thing[] => [
     { svg: '<rect x="140" y="30" width="340" height="330" fill="#777"/>' },

@@ -61,6 +61,10 @@ export class Finger implements Pointer, Touch {
     await this.#appium.play(pinchStrokes(centre, scale, duration, (await this.#screen.latest()).size));
   }
 
+  async finger(): Promise<void> {
+    throw unsupported("Android's own tools have only one finger.", 'Leave out --finger.', 'touch');
+  }
+
   /** Android cancels a touch when another gesture starts. */
   #requireLifted(): void {
     if (this.#isDown)

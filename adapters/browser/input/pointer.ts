@@ -1,8 +1,7 @@
-// A mouse and two fingers of the browser's own. The desktop's pointer stays where it is.
+// A mouse of the browser's own. The desktop's pointer stays where it is.
 import type { Protocol } from 'devtools-protocol';
-import type { Button, Pointer, Touch } from '../../../src/core/adapter.ts';
+import type { Button, Pointer } from '../../../src/core/adapter.ts';
 import type { ScreenPoint } from '../../../src/core/geometry.ts';
-import { sleep } from '../../../src/core/time.ts';
 import type { Tab } from '../tab.ts';
 import type { Tabs } from '../tabs.ts';
 import { deliver } from './deliver.ts';
@@ -12,9 +11,6 @@ const BUTTON_BITS: Readonly<Record<Button, number>> = { left: 1, right: 2, middl
 const NOTCH = 100;
 /** The usual limit for the presses of a double click. */
 const MULTI_CLICK_MS = 500;
-/** How far each finger is from the middle when they are closest. Nearer, a browser takes them for one. */
-const FINGER_REACH = 40;
-const FRAME_MS = 16;
 
 type MouseEvent = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | 'y'>;
 
@@ -88,22 +84,3 @@ export class PagePointer implements Pointer {
     });
   }
 }
-
-export const createTouch = (tabs: Tabs): Touch => ({
-  async pinch({ screenX, screenY: y }, scale, duration) {
-    const tab = await tabs.forInput();
-    const from = FINGER_REACH / Math.min(1, scale);
-    const fingers = (reach: number): Protocol.Input.TouchPoint[] =>
-      [-1, 1].map((side, id) => ({ id, x: screenX + side * reach, y }));
-    const steps = Math.max(2, Math.round(duration / FRAME_MS));
-    await deliver(tab, 'Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: fingers(from) });
-    for (let step = 1; step <= steps; step += 1) {
-      const touchPoints = fingers(from * (1 + ((scale - 1) * step) / steps));
-      await Promise.all([
-        deliver(tab, 'Input.dispatchTouchEvent', { type: 'touchMove', touchPoints }),
-        sleep(FRAME_MS),
-      ]);
-    }
-    await deliver(tab, 'Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-  },
-});
