@@ -1,5 +1,5 @@
 // npm run bench -- [--corpus FOLDER] [--only PART,PART] [--taps N] [--looks N] [--commands N]
-//                  [--trials N] [--seed N] [--minutes N] [--program NAME] [--verbose]
+//                  [--trials N] [--seed N] [--minutes N] [--program NAME] [--video] [--verbose]
 import { cpus, tmpdir } from 'node:os';
 import { parseArgs } from 'node:util';
 import { compose } from '../src/compose.ts';
@@ -34,6 +34,7 @@ const { values } = parseArgs({
     seed: text,
     minutes: text,
     program: text,
+    video: { type: 'boolean' },
     verbose: { type: 'boolean' },
   },
 });
@@ -61,6 +62,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
       Number(values.taps ?? 5000),
       Number(values.seed ?? FIRST_UNTUNED_SEED),
       verbose,
+      values.video,
     ),
   soak: () => benchSoak(taps, verbose),
   'false-passes': () =>

@@ -32,7 +32,7 @@ const TOOLS = ['x11-xkb-utils', 'xdotool', 'xclip', 'libnotify-bin', 'procps', '
 const PACKAGES = {
   demo: DEMO,
   test: [...DEMO, ...FIXTURES, ...TOOLKITS, ...INPUT_METHOD, ...CJK_FONTS, ...TOOLS, 'chromium'],
-  android: [...GAME, 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
+  android: [...GAME, 'python3-av', 'gcc', 'libc6-dev', 'iproute2', 'libxtst6', 'debian-archive-keyring'],
   browser: [...DESKTOP, ...FIXTURES, 'chromium'],
   wayland: [
     ...DEMO,
@@ -53,6 +53,7 @@ const PACKAGES = {
     ...EXPLORED,
     ...CJK_FONTS,
     'fonts-ipafont-mincho',
+    'python3-av',
     'mousepad',
     'chromium',
   ],

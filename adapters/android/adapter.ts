@@ -1,29 +1,35 @@
-// An Android device, through the user's adb server. It needs nothing on the phone, and is faster with Appium's server.
+// An Android device, through the user's adb server. It needs nothing on the phone, and is faster with scrcpy's server.
 import { join } from 'node:path';
 import type { Adapter, Check, DeviceEntry, DeviceRequest, Driver, Env, WindowManager } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import { Phone } from './adb/phone.ts';
 import { AdbServer, chooseDevice, faultOf } from './adb/server.ts';
-import { createCompanion } from './appium/install.ts';
-import { AppiumServer } from './appium/server.ts';
 import { AndroidApps } from './apps.ts';
 import { diagnose } from './diagnose.ts';
 import { Finger } from './input/finger.ts';
+import { SINCE, unsupported } from './input/inject.ts';
 import { createKeyboard } from './input/keyboard.ts';
 import { Logcat } from './log/logcat.ts';
+import { FastPath } from './scrcpy/fast-path.ts';
+import { createCompanion } from './scrcpy/install.ts';
+import { findJar } from './scrcpy/jar.ts';
 import { isHung, Screen } from './screen/screen.ts';
 import { Dumper } from './tree/dump.ts';
 import { createTree } from './tree/tree.ts';
 
 export const android: Driver = { identify, open, list, diagnose: checkServer };
 
-/** A serial may hold colons itself, as that of a device on the network does. */
-const serialIn = ({ device, clientEnv }: DeviceRequest): string | undefined =>
-  device.slice('android:'.length) || clientEnv.ANDROID_SERIAL || undefined;
+/** `android[:[SERIAL][@DISPLAY]]`. A serial may hold colons itself, as that of a device on the network does. */
+function partsOf({ device, clientEnv }: DeviceRequest): { serial: string | undefined; display: number } {
+  const [, serial, display = 0] = /^(.*?)(?:@(\d{1,9}))?$/s.exec(device.slice('android:'.length)) ?? [];
+  return { serial: serial || clientEnv.ANDROID_SERIAL || undefined, display: Number(display) };
+}
+
+const nameOf = (serial: string, display: number): string => `android:${serial}${display === 0 ? '' : `@${display}`}`;
 
 async function identify(request: DeviceRequest): Promise<string> {
-  const serial = serialIn(request) ?? chooseDevice(await new AdbServer(request.clientEnv).devices(), undefined).serial;
-  return `android:${serial}`;
+  const { serial, display } = partsOf(request);
+  return nameOf(serial ?? chooseDevice(await new AdbServer(request.clientEnv).devices(), undefined).serial, display);
 }
 
 async function list({ clientEnv }: DeviceRequest): Promise<DeviceEntry[]> {
@@ -48,15 +54,19 @@ async function checkServer(env: Env): Promise<Check[]> {
 
 async function open(request: DeviceRequest): Promise<Adapter> {
   const server = new AdbServer(request.clientEnv);
-  const phone = await Phone.connect(server, chooseDevice(await server.devices(), serialIn(request)));
-  const device = `android:${phone.serial}`;
-  const screen = new Screen(phone, device, ({ app, pid }) => logcat.sieve.follow(app, pid));
-  const logFile = join(request.folder, `logcat-${encodeURIComponent(phone.serial)}.log`);
+  const { serial, display } = partsOf(request);
+  const phone = await Phone.connect(server, chooseDevice(await server.devices(), serial), display);
+  if (display !== 0 && phone.sdk < SINCE.heldTouch)
+    throw unsupported('Before Android 10, input reaches only the main display.', 'Leave out the display.', 'display');
+  const device = nameOf(phone.serial, display);
+  const fastPath = new FastPath(phone, () => findJar(request.lastingFolder, request.clientEnv));
+  const screen = new Screen(phone, device, fastPath, ({ app, pid }) => logcat.sieve.follow(app, pid));
+  const logFile = join(request.folder, `logcat-${encodeURIComponent(device.slice('android:'.length))}.log`);
   const logcat = await Logcat.start(phone, logFile, (await screen.list())[0]);
-  const appium = new AppiumServer(phone);
   const dumper = new Dumper(phone);
-  const tree = createTree(screen, dumper, appium);
-  const finger = new Finger(phone, screen, appium);
+  // A dump cannot be asked for one display.
+  const tree = display === 0 ? createTree(screen, dumper) : undefined;
+  const finger = new Finger(phone, screen, fastPath);
   const apps = new AndroidApps(phone, logcat.sieve);
 
   return {
@@ -66,6 +76,9 @@ async function open(request: DeviceRequest): Promise<Adapter> {
       popupsAreWindows: true,
       hasOneForegroundApp: true,
       slowCapture: false,
+      get costlyCapture() {
+        return !fastPath.isStreaming;
+      },
       shortcutKey: 'Control',
       handles: 'positional',
     },
@@ -74,20 +87,20 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     windows: screen,
     windowManager: createWindowManager(screen, apps),
     capture: screen,
-    tree,
+    ...(tree && { tree }),
     pointer: finger,
     touch: finger,
-    keyboard: createKeyboard(phone, appium),
+    keyboard: createKeyboard(phone, fastPath),
     apps,
-    companion: createCompanion(phone, appium, dumper, request.folder),
+    companion: createCompanion(phone, fastPath, request.lastingFolder),
     logFile,
     takeIncidents: () => logcat.sieve.takeIncidents(),
     // It goes by the last list of windows, since the time that a new one takes would read as a busy app.
     responds: async (window) => (isHung(window, screen.lastListed) ? false : undefined),
-    diagnose: () => diagnose(phone, screen, tree, appium),
+    diagnose: () => diagnose(phone, screen, tree, fastPath),
     isAlive: phone.isAlive,
     async close() {
-      if (phone.isAlive()) await Promise.allSettled([appium.stop(), dumper.stop()]);
+      await Promise.allSettled([fastPath.stop(), phone.isAlive() && dumper.stop()]);
       phone.close();
     },
   };

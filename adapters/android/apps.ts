@@ -76,7 +76,8 @@ export class AndroidApps implements Apps {
         hint: 'Shorten the arguments.',
       });
     }
-    const ran = await this.#phone.run('am start', sh`am start ${intent}`, { timeout: OPEN_TIMEOUT_MS });
+    const where = this.#phone.display === 0 ? [] : ['--display', String(this.#phone.display)];
+    const ran = await this.#phone.run('am start', sh`am start ${where} ${intent}`, { timeout: OPEN_TIMEOUT_MS });
     // Before Android 12 it exits with 0 whatever happens.
     const [error] = /^(?:Error: |\S*Exception: |Security exception: ).*/m.exec(`${ran.stderr}\n${ran.stdout}`) ?? [];
     if (error && /does not exist|unable to resolve/.test(error)) throw notFound('No activity takes that intent.');

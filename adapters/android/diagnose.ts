@@ -3,7 +3,7 @@ import type { Check, Tree } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import { sameSize } from '../../src/core/geometry.ts';
 import type { Phone } from './adb/phone.ts';
-import type { AppiumServer } from './appium/server.ts';
+import type { FastPath, State } from './scrcpy/fast-path.ts';
 import type { Screen } from './screen/screen.ts';
 
 type Finding = Omit<Check, 'name'>;
@@ -20,34 +20,49 @@ async function timed(name: string, attempt: () => Promise<Finding>): Promise<Che
   }
 }
 
-export async function diagnose(phone: Phone, screen: Screen, tree: Tree, appium: AppiumServer): Promise<Check[]> {
+function describe(state: State): Finding {
+  if (state.kind === 'broken') return { ok: false, detail: state.why, fix: 'tapsight android install' };
+  if (state.kind === 'absent') return { ok: true, detail: 'off: stock tools only' };
+  return { ok: true, detail: `scrcpy's server ${state.jar.version}, from ${state.jar.source}` };
+}
+
+export async function diagnose(
+  phone: Phone,
+  screen: Screen,
+  tree: Tree | undefined,
+  fastPath: FastPath,
+): Promise<Check[]> {
   const [window] = await screen.list();
-  const server = await appium.state();
   const checks: Check[] = [
     { name: 'device', ok: true, detail: `${phone.serial} is ${phone.description}` },
-    server.kind === 'broken'
-      ? { name: 'fast path', ok: false, detail: server.why, fix: 'tapsight android install' }
-      : {
-          name: 'fast path',
-          ok: true,
-          detail: server.kind === 'running' ? 'running' : 'not installed: stock tools only',
-        },
+    { name: 'fast path', ...describe(await fastPath.state()) },
   ];
   if (!window) return checks;
 
   const capture = await timed('capture', async () => {
     const shot = await screen.grab(window);
-    const detail = `${shot.width}x${shot.height} at rotation ${shot.rotation}, of ${window.app}`;
+    const detail = `${shot.width}x${shot.height} at rotation ${shot.rotation}, of ${window.app}${shot.latencyMs === undefined ? '' : ', from the video'}`;
     if (window.whyNotCaptured)
       return { ok: false, detail: window.whyNotCaptured, fix: 'Show another screen, and try again' };
     if (sameSize(shot, window.size)) return { ok: true, detail };
     const touched = `${window.size.width}x${window.size.height}`;
     return { ok: false, detail: `${detail}, but touches go to ${touched}`, fix: 'adb shell wm size reset' };
   });
+  const video: Check[] = fastPath.videoFault
+    ? [
+        {
+          name: 'video',
+          ok: false,
+          detail: `${fastPath.videoFault}, so \`screencap\` is used`,
+          fix: 'Close other screen recorders, and try again',
+        },
+      ]
+    : [];
+  if (!tree) return [...checks, capture, ...video];
   const reading = await timed('tree', async () => {
     const read = await tree.read(window);
     if (read.kind === 'unknown') return { ok: false, detail: read.why, fix: 'Show a still screen, and try again' };
-    return { ok: true, detail: server.kind === 'running' ? "from Appium's server" : 'from uiautomator dump' };
+    return { ok: true, detail: 'from uiautomator dump' };
   });
-  return [...checks, capture, reading];
+  return [...checks, capture, ...video, reading];
 }

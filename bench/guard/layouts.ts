@@ -6,6 +6,8 @@ import { judge } from '../../src/core/guard/verdict.ts';
 import { isRegion } from '../../src/core/look/look.ts';
 import { merge } from '../../src/core/look/merge.ts';
 import type { Vision } from '../../src/core/operation.ts';
+import type { Picture } from '../../src/core/vision.ts';
+import { Codec } from '../../test/android/rig/codec.ts';
 import type { Row } from '../measure.ts';
 import { Dice } from './dice.ts';
 import { afterSeconds, CHANGES, isStale } from './screens/changes.ts';
@@ -63,7 +65,10 @@ function remembering(vision: Vision): Vision {
   };
 }
 
-export async function* tapsOf(given: Vision, seed: number): AsyncGenerator<Tap> {
+/** With `asVideo`, a seed's frames are one H.264 stream, in which each is the first frame after its change. */
+export async function* tapsOf(given: Vision, seed: number, asVideo = false): AsyncGenerator<Tap> {
+  using codec = asVideo ? new Codec() : undefined;
+  const capture = async (shown: Screen): Promise<Picture> => (codec ? codec.pass(await draw(shown)) : draw(shown));
   const vision = remembering(given);
   const dice = new Dice(seed);
   const kit = new Kit(dice);
@@ -71,7 +76,7 @@ export async function* tapsOf(given: Vision, seed: number): AsyncGenerator<Tap> 
   const scenery = kit.hasScenery && dice.chance(0.7) ? 'moving' : 'still';
   const drawsPointer = dice.chance(0.5);
   async function lookAt(shown: Screen, seconds: number, pointer = RESTING): Promise<PixelLook> {
-    const picture = await draw(shown);
+    const picture = await capture(shown);
     return { picture, items: merge([], await vision.detect(picture)), pointer, takenAt: 1000 * seconds };
   }
   const before = await lookAt(screen, 0);
@@ -88,7 +93,7 @@ export async function* tapsOf(given: Vision, seed: number): AsyncGenerator<Tap> 
     });
     const after = await lookAt(at(seconds), seconds, change.pointer);
     // A live press has the same frames: one from just before if the window moves, and a later one if the verdict asks.
-    const nearby = scenery === 'moving' ? [await draw(at(seconds, -2))] : [];
+    const nearby = scenery === 'moving' ? [await capture(at(seconds, -2))] : [];
     let next: PixelLook | undefined;
     for (const [index, part] of screen.parts.entries()) {
       if (part.kind !== 'target') continue;
@@ -111,11 +116,12 @@ export async function benchLayouts(
   staleTaps: number,
   firstSeed: number,
   verbose: boolean,
+  asVideo = false,
 ): Promise<Row[]> {
   const tallies = new Map<string, { stale: number; wrong: number; good: number; needless: number }>();
   let seed = firstSeed;
   for (; (tallies.get('all')?.stale ?? 0) < staleTaps; seed += 1) {
-    for await (const tap of tapsOf(vision, seed)) {
+    for await (const tap of tapsOf(vision, seed, asVideo)) {
       const isMistake = tap.isStale === (tap.objection === undefined);
       for (const key of [
         'all',

@@ -138,7 +138,7 @@ export interface Shot extends Picture {
   readonly rotation?: number | undefined;
   /** Why a part is blank, when it could not be captured. */
   readonly missing?: string | undefined;
-  /** For a picture from a stream: how far it may lag behind the screen, at the start of the capture. */
+  /** For a picture from a stream: how far it may lag behind the screen, at the start of the capture. Below 0 if it is newer. */
   readonly latencyMs?: number | undefined;
 }
 
@@ -305,7 +305,7 @@ export interface Notifications {
 
 /** A program that is put on the device, only when the user asks, to do what its stock tools cannot. */
 export interface Companion {
-  /** From a folder, or else from its makers' package. Returns its name and version. */
+  /** From a file, or else from this computer or from its makers. Returns its name and version. */
   install(options: {
     readonly from: string | undefined;
     readonly env: Env;
@@ -360,6 +360,8 @@ export interface Traits {
   readonly hasOneForegroundApp?: boolean | undefined;
   /** A capture takes many times as long as a read of the tree, so a look that needs no pixels goes without. */
   readonly slowCapture: boolean;
+  /** Each capture takes a good part of a second, so a tap takes as few as it can. It may change while the device is open. */
+  readonly costlyCapture?: boolean | undefined;
   /** Which of the two can start an app with none of the user's data. */
   readonly startsPrivately?: 'launch' | 'open' | undefined;
   /** The modifier of shortcuts such as Select All. */

@@ -1,5 +1,4 @@
 // One attached device, for as long as it stays plugged in.
-import { Duplex, Readable, Writable } from 'node:stream';
 import { type AdbShellProtocolProcess, AdbShellProtocolProcessImpl, type AdbSocket } from '@yume-chan/adb';
 import { messageOf, TapsightError } from '../../../src/core/errors.ts';
 import { cancelled, poll, within } from '../../../src/core/time.ts';
@@ -9,7 +8,7 @@ import { type AdbServer, type Attached, faultOf } from './server.ts';
 /** A stock tool answers within a second or two, even one that has to start a Java VM on a busy phone. */
 export const COMMAND_TIMEOUT_MS = 15_000;
 /** A raw capture of an 8K screen. */
-const MAX_OUTPUT_BYTES = 140 << 20;
+export const MAX_OUTPUT_BYTES = 140 << 20;
 /** Older devices take no larger packet on a command's standard input. */
 const INPUT_PACKET_BYTES = 4000;
 /** The server closes a lost device's streams a moment before its list says so. */
@@ -59,6 +58,8 @@ export const complaintOf = ({ stdout, stderr, status }: Ran): string =>
 
 export class Phone {
   readonly serial: string;
+  /** Android's number of the display that is driven. The main one is 0. */
+  readonly display: number;
   /** Android's API level. */
   sdk = 0;
   description = '';
@@ -67,16 +68,17 @@ export class Phone {
   readonly #open = new Set<AdbSocket>();
   #isLost = false;
 
-  private constructor(server: AdbServer, { serial, transportId }: Attached) {
+  private constructor(server: AdbServer, { serial, transportId }: Attached, display: number) {
+    this.display = display;
     this.#server = server;
     this.serial = serial;
     this.#transportId = transportId;
   }
 
-  static async connect(server: AdbServer, device: Attached): Promise<Phone> {
+  static async connect(server: AdbServer, device: Attached, display = 0): Promise<Phone> {
     const fault = faultOf(device);
     if (fault) throw fault;
-    const phone = new Phone(server, device);
+    const phone = new Phone(server, device, display);
     const script = sh`getprop ro.build.version.sdk; getprop ro.build.version.release; getprop ro.product.model`;
     const [sdk, release, model] = (await phone.text('getprop', script)).split('\n');
     phone.sdk = Number(sdk);
@@ -139,13 +141,9 @@ export class Phone {
     throw this.failure(tool, complaintOf(ran));
   }
 
-  /** A connection to a port on the device's loopback. It needs no forwarded port, so a remote server will do. */
-  async dial(port: number): Promise<Duplex> {
-    const socket = await this.#connect(`tcp:${port}`);
-    const writer = socket.writable.getWriter();
-    const writable = new Writable({ write: (chunk, _, done) => void writer.write(chunk).then(() => done(), done) });
-    const readable = Readable.from(socket.readable, { objectMode: false });
-    return Duplex.from({ readable, writable }).on('close', () => void socket.close());
+  /** A connection to an abstract Unix socket on the device. No port is opened, there or here. */
+  dial(name: string): Promise<AdbSocket> {
+    return within(COMMAND_TIMEOUT_MS, this.#connect(`localabstract:${name}`), () => new Error('adb does not answer'));
   }
 
   failure(tool: string, why: string): TapsightError {

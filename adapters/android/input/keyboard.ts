@@ -4,9 +4,10 @@ import { hasCode } from '../../../src/core/errors.ts';
 import { sleep } from '../../../src/core/time.ts';
 import type { Phone } from '../adb/phone.ts';
 import { type Script, sh } from '../adb/script.ts';
-import type { AppiumServer } from '../appium/server.ts';
+import type { FastPath } from '../scrcpy/fast-path.ts';
 import { inject, SINCE, unsupported } from './inject.ts';
 import { keycodeOf } from './keycodes.ts';
+import { paste } from './paste.ts';
 
 /** One call sends its characters in a burst, of which a slow app drops some if it is long. */
 const BURST_CHARACTERS = 32;
@@ -15,15 +16,18 @@ const CALL_MS = 30;
 /** Up to here a press is a tap, however long it was meant to last. */
 const MAX_TAP_MS = 200;
 
+/** scrcpy's server takes a message of at most 256 KB, and a character has up to four bytes. */
+const PASTE = /.{1,60000}/gsu;
+const ONLY_ASCII = "Android's own tools type only ASCII, so nothing was typed.";
+
 const isAscii = (text: string): boolean => /^[ -~\t\n]*$/.test(text);
 
-/** Text in the pieces that are sent one by one: a line break, a tab, a run for `input text`, or one for the server. */
+/** Text in the pieces that are sent one by one: a line break, a tab, a run for `input text`, or one to paste. */
 export function piecesOf(text: string, burst = BURST_CHARACTERS): string[] {
   // `input text` turns "%s" into a space and has no escape for it, so the two go in different calls.
   const bursts = (run: string): string[] =>
     run.split(/(?<=%)(?=s)/).flatMap((part) => part.match(new RegExp(`.{1,${burst}}`, 'gs')) ?? []);
-  // The server takes a backslash and an "n" at the end for Enter.
-  return text.split(/([\t\n])/).flatMap((run) => (isAscii(run) ? bursts(run) : run.split(/(?<=\\)(?=n$)/)));
+  return text.split(/([\t\n])/).flatMap((run) => (isAscii(run) ? bursts(run) : (run.match(PASTE) ?? [])));
 }
 
 export function chordScript(keys: readonly string[], ms: number, sdk: number): Script {
@@ -43,17 +47,18 @@ export function chordScript(keys: readonly string[], ms: number, sdk: number): S
   throw unsupported('A key cannot be held before Android 15.', 'Leave out --hold, or use --repeat.', 'held-keys');
 }
 
-export function createKeyboard(phone: Phone, appium: AppiumServer): Keyboard {
+export function createKeyboard(phone: Phone, fastPath: FastPath): Keyboard {
   const chord = async (keys: readonly string[], ms: number): Promise<void> =>
     inject(phone, chordScript(keys, ms, phone.sdk), ms);
 
   async function requireTypable(text: string): Promise<void> {
-    if (!isAscii(text)) await appium.require("Android's own tools type only ASCII, so nothing was typed.", 'unicode');
+    if (!isAscii(text)) await fastPath.require(ONLY_ASCII, 'unicode');
   }
 
-  function send(piece: string): Promise<void> {
+  async function send(piece: string): Promise<void> {
     if (piece === '\n' || piece === '\t') return chord([piece === '\n' ? 'Enter' : 'Tab'], 0);
-    return isAscii(piece) ? inject(phone, sh`input text ${piece}`) : appium.append(piece);
+    if (isAscii(piece)) return inject(phone, sh`input text ${piece}`);
+    return paste(phone, await fastPath.require(ONLY_ASCII, 'unicode'), piece);
   }
 
   return {

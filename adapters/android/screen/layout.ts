@@ -1,4 +1,4 @@
-// What the window manager says is on the main display, from `dumpsys window`.
+// What the window manager says is on one display, from `dumpsys window`.
 import type { Rect, Size } from '../../../src/core/geometry.ts';
 
 const FLAG_SECURE = 0x2000;
@@ -60,13 +60,15 @@ function layerOf(block: string): Layer {
 const touchableParts = (block: string): Rect[] =>
   (first(/touchable region=SkRegion\((.*)\)/, block)?.split(')(') ?? []).flatMap((part) => parseRect(part) ?? []);
 
-const isShown = (block: string): boolean =>
-  /mDisplayId=0\b/.test(block) &&
+const isShown = (block: string, displayId: number): boolean =>
+  first(/mDisplayId=(\d+)/, block) === String(displayId) &&
   (first(/\bisVisible=(\w+)/, block) ?? first(/isReadyForDisplay\(\)=(\w+)/, block)) === 'true';
 
-/** From the `windows` and `displays` sections. Undefined if they do not describe a display. */
-export function parseLayout(windows: string, displays: string): Layout | undefined {
-  const display = displays.split(/Display: mDisplayId=/).find((part) => /^0\b/.test(part)) ?? '';
+export const displayIdsIn = (displays: string): string[] => displays.match(/(?<=Display: mDisplayId=)\d+/g) ?? [];
+
+/** From the `windows` and `displays` sections. Undefined if they do not describe that display. */
+export function parseLayout(windows: string, displays: string, displayId = 0): Layout | undefined {
+  const display = displays.split(/Display: mDisplayId=/).find((part) => Number.parseInt(part, 10) === displayId) ?? '';
   // Focus and rotation moved from the one section to the other in Android 10.
   const fact = (pattern: RegExp): string | undefined => first(pattern, display) ?? first(pattern, windows);
   const [width, height] =
@@ -80,7 +82,7 @@ export function parseLayout(windows: string, displays: string): Layout | undefin
   const blocks = windows
     .split(/^ {2}Window #\d+ /m)
     .slice(1)
-    .filter(isShown);
+    .filter((block) => isShown(block, displayId));
   const front = blocks.findIndex((block) => focus !== undefined && block.startsWith(focus));
   const layers = blocks.filter(
     (block, index) => index === front || (index > front && APP_TYPES.includes(typeOf(block))),

@@ -2,10 +2,12 @@
 import type { Capture, Display, Shot, Window, Windows } from '../../../src/core/adapter.ts';
 import { TapsightError } from '../../../src/core/errors.ts';
 import { intersect, whole } from '../../../src/core/geometry.ts';
-import { complaintOf, type Phone } from '../adb/phone.ts';
+import type { Picture } from '../../../src/core/vision.ts';
+import type { Phone } from '../adb/phone.ts';
 import { sh } from '../adb/script.ts';
-import { type Layer, type Layout, parseLayout } from './layout.ts';
-import { blackPicture, decodeScreencap } from './screencap.ts';
+import type { FastPath } from '../scrcpy/fast-path.ts';
+import { displayIdsIn, type Layer, type Layout, parseLayout } from './layout.ts';
+import { blackPicture, screencap } from './screencap.ts';
 
 const SECTION_BREAK = '-- displays --';
 /** Stands in while no window shows, as when the screen is off, so that keys still have somewhere to go. */
@@ -61,12 +63,14 @@ export function isHung(window: Window, windows: readonly Window[]): boolean {
 export class Screen implements Windows, Capture {
   readonly #phone: Phone;
   readonly #device: string;
+  readonly #fastPath: FastPath;
   readonly #onLook: (window: Window) => void;
   #latest: Layout | undefined;
 
-  constructor(phone: Phone, device: string, onLook: (window: Window) => void) {
+  constructor(phone: Phone, device: string, fastPath: FastPath, onLook: (window: Window) => void) {
     this.#phone = phone;
     this.#device = device;
+    this.#fastPath = fastPath;
     this.#onLook = onLook;
   }
 
@@ -79,8 +83,16 @@ export class Screen implements Windows, Capture {
     const [windows = '', displays = ''] = (await this.#phone.text('dumpsys window', script)).split(
       `${SECTION_BREAK}\n`,
     );
-    this.#latest = parseLayout(windows, displays);
+    const { serial, display } = this.#phone;
+    this.#latest = parseLayout(windows, displays, display);
     if (this.#latest) return this.#latest;
+    const ids = displayIdsIn(displays);
+    if (ids.length > 0 && !ids.includes(String(display))) {
+      throw new TapsightError('DEVICE_NOT_FOUND', `${serial} has no display ${display}.`, {
+        hint: `Use ${ids.map((id) => `android:${serial}@${id}`).join(' or ')}.`,
+        details: { reason: 'no-display' },
+      });
+    }
     throw this.#phone.failure('dumpsys window', 'it names no display, as while Android is still starting');
   }
 
@@ -103,22 +115,53 @@ export class Screen implements Windows, Capture {
   }
 
   async grab(window: Window): Promise<Shot> {
+    const askedAt = performance.now();
     this.#onLook(window);
-    const [ran, layout] = await Promise.all([this.#phone.run('screencap', sh`screencap`), this.layout()]);
+    if (!(await this.#fastPath.control())) return this.#capture(window);
+
+    // The list of windows comes first, so that the frame is as new as can be.
+    const layout = await this.layout();
+    this.#stillShown(window, layout);
+    const { size, rotation, awake, layers } = layout;
+    // Before Android 12 the video shows a secure window, which its app has asked not to be captured.
+    const isConcealed = !awake || layers.some(({ secure }) => secure);
+    const streamed = isConcealed ? undefined : await this.#fastPath.picture(size, () => this.#exactPicture());
+    if (streamed) return { ...streamed.picture, rotation, latencyMs: askedAt - streamed.shownAt };
+    return isConcealed && this.#phone.display !== 0
+      ? { ...blackPicture(size.width, size.height), rotation }
+      : this.#capture(window);
+  }
+
+  /** `screencap` names a display by another id than the window manager does, and takes no virtual one. */
+  async #exactPicture(): Promise<Picture | undefined> {
+    const picture = this.#phone.display === 0 ? await screencap(this.#phone) : undefined;
+    return typeof picture === 'string' ? undefined : picture;
+  }
+
+  #stillShown(window: Window, layout: Layout): Window {
     const now = windowsOf(this.#device, layout).find(({ id }) => id === window.id);
-    if (!now) {
-      throw new TapsightError('WINDOW_NOT_FOUND', `The window of ${window.app} has just left the screen.`, {
-        hint: 'Look again.',
-      });
+    if (now) return now;
+    throw new TapsightError('WINDOW_NOT_FOUND', `The window of ${window.app} has just left the screen.`, {
+      hint: 'Look again.',
+    });
+  }
+
+  /** With the stock tool. */
+  async #capture(window: Window): Promise<Shot> {
+    if (this.#phone.display !== 0) {
+      await this.#fastPath.require("Android's own tools capture only the main display.", 'display');
+      throw this.#phone.failure(
+        'scrcpy',
+        `its video gives no picture: ${this.#fastPath.videoFault ?? 'it is rotating'}`,
+      );
     }
+    const [picture, layout] = await Promise.all([screencap(this.#phone), this.layout()]);
+    const now = this.#stillShown(window, layout);
     const { size, rotation } = layout;
-    const picture = decodeScreencap(ran.stdout);
     if (typeof picture !== 'string') return { ...picture, rotation };
     // Some versions refuse the capture where others blacken the window. Its tree can be used either way.
     if (now.whyNotCaptured) return { ...blackPicture(size.width, size.height), rotation };
-    if (!layout.layers.some(({ secure }) => secure)) {
-      throw this.#phone.failure('screencap', ran.stderr ? complaintOf({ ...ran, stdout: Buffer.of() }) : picture);
-    }
+    if (!layout.layers.some(({ secure }) => secure)) throw this.#phone.failure('screencap', picture);
     throw new TapsightError('PERM_DENIED', 'Android refuses a capture while a secure window (FLAG_SECURE) shows.', {
       hint: 'Leave that window, or use a build of its app without the flag.',
       details: { reason: 'concealed' },

@@ -1,9 +1,17 @@
-// The raw output of `screencap`, which spares the phone a second of PNG encoding.
+// The raw output of `screencap` through gzip, which takes the phone a fraction of the time that PNG takes.
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
 import type { Picture } from '../../../src/core/vision.ts';
+import { complaintOf, MAX_OUTPUT_BYTES, type Phone } from '../adb/phone.ts';
+import { sh } from '../adb/script.ts';
 
 /** Width, height and format, and from Android 9 a colour space. */
 const HEADER_BYTES = [12, 16];
 const OPAQUE = 0xff000000;
+/** As the start of a raw capture, these bytes would be a width of over 35,000 pixels. */
+const GZIP_MAGIC = Buffer.of(0x1f, 0x8b);
+/** zlib's default of 16 KB takes hundreds of trips through the thread pool for one screen. */
+const CHUNK_BYTES = 1 << 20;
 
 interface Format {
   readonly bytes: number;
@@ -45,6 +53,20 @@ export function decodeScreencap(raw: Uint8Array): Picture | string {
   const pixels = new Uint32Array(width * height);
   for (let index = 0; index < pixels.length; index += 1) pixels[index] = read(view, header + index * bytes) | OPAQUE;
   return { width, height, data: new Uint8Array(pixels.buffer) };
+}
+
+/** The main display as it is now, or why it could not be captured. */
+export async function screencap(phone: Phone): Promise<Picture | string> {
+  // Some builds of Android 8 have no gzip.
+  const script = sh`if command -v gzip >/dev/null; then screencap | gzip -1; else screencap; fi`;
+  const ran = await phone.run('screencap', script);
+  const raw = ran.stdout.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC)
+    ? await promisify(gunzip)(ran.stdout, { maxOutputLength: MAX_OUTPUT_BYTES, chunkSize: CHUNK_BYTES }).catch(() =>
+        Buffer.of(),
+      )
+    : ran.stdout;
+  const picture = decodeScreencap(raw);
+  return typeof picture === 'string' && ran.stderr ? complaintOf({ ...ran, stdout: Buffer.of() }) : picture;
 }
 
 export const blackPicture = (width: number, height: number): Picture => ({

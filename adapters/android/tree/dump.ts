@@ -11,7 +11,7 @@ const DUMP_TIMEOUT_MS = 25_000;
 const RETRY_PAUSE_MS = 3000;
 const MAX_RESTLESS_WINDOWS = 100;
 
-const RESTLESS = 'uiautomator got no idle state, as on a screen that keeps changing; `android install` needs none';
+const RESTLESS = 'uiautomator got no idle state, as on a screen that keeps changing';
 const TAKEN = 'another tool, such as Appium or Maestro, holds the one UiAutomation connection';
 
 export type Dumped = { readonly xml: string } | { readonly why: string };

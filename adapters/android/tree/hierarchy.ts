@@ -1,4 +1,4 @@
-// The XML of `uiautomator dump` and of Appium's server. They differ in tag names, and agree in attributes.
+// The XML of `uiautomator dump`.
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import type { Rect } from '../../../src/core/geometry.ts';
 import { parseRect } from '../screen/layout.ts';

@@ -1,6 +1,5 @@
-// The tree of the window in front: from Appium's server if it was installed, and else from a dump.
+// The tree of the window in front, from a dump.
 import type { Tree, TreeRead, Window } from '../../../src/core/adapter.ts';
-import type { AppiumServer } from '../appium/server.ts';
 import type { Screen } from '../screen/screen.ts';
 import type { Dumper } from './dump.ts';
 import { elementsOf } from './elements.ts';
@@ -8,11 +7,10 @@ import { MAX_NODES, parseHierarchy } from './hierarchy.ts';
 
 const unknown = (why: string): TreeRead => ({ kind: 'unknown', why });
 
-export function createTree(screen: Screen, dumper: Dumper, appium: AppiumServer): Tree {
+export function createTree(screen: Screen, dumper: Dumper): Tree {
   async function read(window: Window): Promise<TreeRead> {
     if (!window.focused) return unknown('Android gives only the tree of the window in front');
-    const fast = await appium.source();
-    const dumped = fast ?? (await dumper.dump(window.id));
+    const dumped = await dumper.dump(window.id);
     if ('why' in dumped) return unknown(dumped.why);
     const hierarchy = parseHierarchy(dumped.xml);
     if (!hierarchy) return unknown('its XML is cut short or malformed');
@@ -26,7 +24,7 @@ export function createTree(screen: Screen, dumper: Dumper, appium: AppiumServer)
       kind: 'known',
       roots: [elementsOf(hierarchy.views, layout)],
       cut: hierarchy.isCut ? `the tree has over ${MAX_NODES} nodes, and the rest were not read` : undefined,
-      isSlowToRead: fast === undefined,
+      isSlowToRead: true,
     };
   }
 

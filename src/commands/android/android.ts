@@ -29,13 +29,13 @@ function phoneOf({ session }: Context, named: string | undefined): string {
 export const android = command({
   name: 'android',
   group: 'Tooling',
-  summary: "Check a phone end to end, or install or uninstall the fast path, Appium's UiAutomator2 server",
+  summary: "Check a phone end to end, or turn on or off the fast path, scrcpy's server",
   example: 'android self-check',
   effect: 'manages',
   traced: false,
   args: z.strictObject({
     action: z.enum(['self-check', 'install', 'uninstall']).describe('What to do'),
-    from: path('With install: take the two APKs from this folder, and not from npm'),
+    from: path('With install: take this scrcpy-server file, and not that of your scrcpy or of its makers'),
     device: z.string().max(200).optional().describe('android (default), or android:SERIAL'),
   }),
   positionals: ['action'],
@@ -57,11 +57,11 @@ export const android = command({
     using _turn = await session.turns.forAction(client);
     if (action === 'uninstall') {
       await companion.remove();
-      return { device, summary: 'the fast path is uninstalled' };
+      return { device, summary: 'the fast path is off' };
     }
     const { env, signal, cwd } = client;
     const name = await companion.install({ from: from && resolve(cwd, from), env, signal });
-    return { device, summary: `${name} is installed and running` };
+    return { device, summary: `${name} is running` };
   },
   render: ({ device, summary, checks = [] }) => lines(renderChecks(checks), `${inert(device)}: ${inert(summary)}`),
 });

@@ -51,13 +51,22 @@ class GameWindow(Window):
     def draw(self, surface):
         surface.blit(self.app.display.picture(), (0, 0))
 
-    def touch(self, action, point):
+    def touch(self, action, point, finger):
+        """SDL makes a mouse of the first finger."""
         game = self.app
+        if action == "DOWN" and not self.fingers:
+            self.fingers[finger] = point
+        if finger not in self.fingers:
+            return
         game.display.fake("Motion", -1, *point)
         if action != "MOVE":
             game.handled("press" if action == "DOWN" else "release", "Button", 1, action == "DOWN")
         if action == "UP":
+            self.fingers.clear()
             game.display.fake("Motion", -1, SIDE - 1, SIDE - 1)
+
+    def paste(self, _):
+        """The game does not know that key."""
 
     def type(self, text):
         for character in text:

@@ -13,12 +13,12 @@ import socket
 import sys
 import tempfile
 import threading
+import time
 from datetime import datetime
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 import pygame  # noqa: E402
 import tools  # noqa: E402
-from appium import RUNNER, SERVER  # noqa: E402
 from apps import Fixture, Form, Launcher, Settings  # noqa: E402
 from surface import Display, Game  # noqa: E402
 
@@ -33,6 +33,11 @@ DEFAULTS = {
     "awake": True,
     "restless": False,  # uiautomator gets no idle state
     "injects": True,  # whether adb may send input
+    "display_id": 0,  # the display that the apps are on
+    "clipboard": None,
+    "encoder": "working",  # or stuck, or broken
+    "video_cap": None,  # the longest side that the encoder takes
+    "video_lag": 0,  # milliseconds for which each frame is held up
     "doomed": False,  # apps crash as they start
     "stalled": None,  # this tool does its work, and does not return
     "after": None,  # {"tool", "count", "phone", "app"}: orders for when that tool has run so many times
@@ -48,7 +53,7 @@ class Phone(Fixture):
         self.lock = threading.RLock()
         self.display = Display(folder)
         self.lines, self.readers = [], []
-        self.installed, self.server, self.touched = set(), None, None
+        self.installed, self.servers, self.touched = set(), {}, {}
         self.apps = []  # the one in front is last
         self.logcat(SYSTEM_PID, "I", "SystemServer", "Entered the Android system server!")
         self.start(LAUNCHER, None)
@@ -76,9 +81,9 @@ class Phone(Fixture):
     def keyboard(self):
         return KEYBOARD if self.front().has_keyboard else None
 
-    def picture(self):
+    def picture(self, shows_secure=False):
         surface = pygame.Surface(self.size())
-        if self.awake and not self.secure:
+        if self.awake and (shows_secure or not self.secure):
             for window in reversed(self.windows()):
                 window.draw(surface)
             if self.keyboard():
@@ -87,21 +92,24 @@ class Phone(Fixture):
 
     # Input
 
-    def touch(self, action, point):
+    def touch(self, action, point, finger=0):
+        arrived = time.time()
         with self.lock:
-            self.log("touch", action=action, x=point[0], y=point[1])
             if action == "DOWN":
-                self.touched = None if self.keyboard() and KEYBOARD.collidepoint(point) else self.front()
-            if self.touched:
-                self.touched.touch(action, point)
+                self.touched[finger] = None if self.keyboard() and KEYBOARD.collidepoint(point) else self.front()
+            self.log("touch", action=action, x=point[0], y=point[1], finger=finger, down=len(self.touched), at=arrived)
+            if window := self.touched.get(finger):
+                window.touch(action, point, finger)
             if action == "UP":
-                self.touched = None
+                self.touched.pop(finger, None)
 
     def keys(self, codes, ms):
         with self.lock:
             window = self.front()
             if codes == ["WAKEUP"]:
                 self.awake = True
+            elif codes == ["PASTE"]:
+                window.paste(self.clipboard or "")
             elif codes == ["HOME"]:
                 self.start(LAUNCHER, None)
             elif codes == ["BACK"] and window.has_keyboard:
@@ -179,6 +187,7 @@ class Phone(Fixture):
 
     def order_reset(self, _):
         vars(self).update(DEFAULTS)
+        self.touched.clear()
         for package in APPS:
             self.stop(package)
 
@@ -196,10 +205,10 @@ class Phone(Fixture):
         self.logcat(self.front().app.pid, "I", "App", text)
 
     def order_sideload(self, _):
-        self.installed |= {SERVER, RUNNER}
+        self.installed |= {"io.appium.uiautomator2.server", "io.appium.uiautomator2.server.test"}
 
-    def order_evict(self, _):
-        self.server.stop()
+    def order_evict(self, kind):
+        self.servers[kind].stop()
 
     # Calls
 
@@ -207,7 +216,7 @@ class Phone(Fixture):
         words, streams, _, _ = socket.recv_fds(caller, 1 << 17, 3)
         tool, *args = words.decode().split("\0")[:-1]
         tool = os.path.basename(tool)
-        with caller, tools.Call(streams, lambda wait: bool(select.select([caller], [], [], wait)[0])) as call:
+        with caller, tools.Call(streams, caller) as call:
             self.log("call", tool=tool, args=args)
             with contextlib.suppress(ConnectionError):
                 status = getattr(tools, f"run_{tool}")(self, call, *args) or 0

@@ -2,13 +2,15 @@
 
 import os
 import queue
+import select
+import socket
 import struct
 import time
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 import pygame
-from appium import RUNNER, SERVER, Server
+from scrcpy import run_app_process  # noqa: F401
 
 RELEASES = {28: "9", 30: "11", 35: "15"}
 LAUNCHER_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
@@ -17,8 +19,15 @@ LAUNCHER_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.cat
 class Call:
     """The standard streams of one run of a tool."""
 
-    def __init__(self, streams, has_hung_up):
-        self.streams, self.has_hung_up = streams, has_hung_up
+    def __init__(self, streams, caller):
+        self.streams, self.caller = streams, caller
+
+    def has_hung_up(self, wait):
+        return bool(select.select([self.caller], [], [], wait)[0])
+
+    def environment(self):
+        pid, _, _ = struct.unpack("3i", self.caller.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
+        return dict(entry.split("=", 1) for entry in Path(f"/proc/{pid}/environ").read_text().split("\0")[:-1])
 
     def __enter__(self):
         return self
@@ -26,10 +35,6 @@ class Call:
     def __exit__(self, *_):
         for stream in self.streams:
             os.close(stream)
-
-    def read(self, size):
-        with open(self.streams[0], "rb", closefd=False) as stream:
-            return stream.read(size)
 
     def write(self, data, stream=1):
         with open(self.streams[stream], "wb", closefd=False) as output:
@@ -79,7 +84,7 @@ def run_dumpsys(phone, call, service, section):
         (width, height), front, keys = phone.size(), phone.front(), phone.keyboard()
         if section == "displays":
             text = f"""WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)
-  Display: mDisplayId=0 (organized)
+  Display: mDisplayId={phone.display_id} (organized)
     init=600x800 160dpi cur={width}x{height} app={width}x{height} rng=600x600-800x800
   mCurrentFocus=Window{{{front.token} u0 {front.title}}}
   DisplayPolicy
@@ -102,13 +107,12 @@ def run_dumpsys(phone, call, service, section):
                     blocks.append(describe_window(each.token, each.title, (app.pid, app.package), *facts))
             numbered = "".join(f"  Window #{at}{block}" for at, block in enumerate(blocks))
             text = f"WINDOW MANAGER WINDOWS (dumpsys window windows)\n{numbered}"
+            text = text.replace("mDisplayId=0", f"mDisplayId={phone.display_id}")
     call.write(text)
 
 
 def run_uiautomator(phone, call, command, file):
     assert command == "dump", command
-    if phone.server:
-        return call.fail("Killed", 137)
     if phone.restless:
         return call.fail("ERROR: could not get idle state.", 0)
     with phone.lock:
@@ -130,6 +134,9 @@ def swipe(phone, x1, y1, x2, y2, ms):
 def run_input(phone, call, command, *args):
     if not phone.injects:
         return call.fail("java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission.")
+    if command == "-d" and phone.sdk >= 29:
+        display, command, *args = args
+        assert int(display) == phone.display_id, display
     if command == "swipe":
         swipe(phone, *map(int, args))
     elif command == "motionevent" and phone.sdk >= 29:
@@ -167,17 +174,8 @@ def run_am(phone, call, command, *args):
     def option(name):
         return args[args.index(name) + 1] if name in args else None
 
-    if command == "instrument":
-        if not {SERVER, RUNNER} <= phone.installed or not args[-1].startswith(f"{RUNNER}/"):
-            return call.fail(f"INSTRUMENTATION_FAILED: {args[-1]}", 1)
-        server = Server(phone)
-        while phone.server is server and not call.has_hung_up(0.1):
-            pass
-        return 0
     with phone.lock:
-        if command == "force-stop" and args[0] == SERVER and phone.server:
-            phone.server.stop()
-        elif command == "force-stop":
+        if command == "force-stop":
             phone.stop(args[0])
         elif option("-d") and not option("-d").startswith("form:"):
             call.write("Error: Activity not started, unable to resolve Intent { act=android.intent.action.VIEW }\n")
@@ -201,13 +199,6 @@ def run_cmd(phone, call, service, command, *args):
             call.write(
                 f"  Activity #{at}:\n    priority=0 match=0x108000 isDefault=true\n    {package}/.MainActivity\n"
             )
-    elif command == "install":
-        # A stand-in APK has its package's name for a first line.
-        package = call.read(int(args[-1])).split(b"\n")[0].decode(errors="replace")
-        if package not in (SERVER, RUNNER):
-            return call.fail("Failure [INSTALL_PARSE_FAILED_NOT_APK]", 1)
-        phone.installed.add(package)
-        call.write("Success\n")
     elif command == "uninstall":
         phone.installed.remove(args[0])
         call.write("Success\n")

@@ -94,7 +94,7 @@ class Window:
         self.app, self.root, self.kind = app, root, kind
         self.title = f"{app.package}/{app.package}.{title}"
         self.token = f"{next(tokens):x}"
-        self.landed = self.last = None
+        self.fingers = {}
         self.has_keyboard = False
 
     def draw(self, surface):
@@ -107,19 +107,21 @@ class Window:
         views = [view for view in self.root.walk() if fits(view) and pygame.Rect(view.rect).collidepoint(point)]
         return views[-1] if views else None
 
-    def touch(self, action, point):
+    def touch(self, action, point, finger):
+        """Each finger is a gesture of its own, as in a ViewGroup that splits its events."""
         if action == "DOWN":
-            self.landed = self.last = point
-            self.is_tap = True
-        if self.landed is None:
+            self.fingers[finger] = (point, point, True)
+        if finger not in self.fingers:
             return
-        self.is_tap &= pygame.Vector2(point).distance_to(self.landed) < TOUCH_SLOP
-        if not self.is_tap and (scroller := self.under(self.landed, lambda view: view.on_scroll)):
-            scroller.on_scroll(self.last[1] - point[1])
-            self.last = point
+        landed, last, is_tap = self.fingers[finger]
+        is_tap &= pygame.Vector2(point).distance_to(landed) < TOUCH_SLOP
+        if not is_tap and (scroller := self.under(landed, lambda view: view.on_scroll)):
+            scroller.on_scroll(last[1] - point[1])
+            last = point
+        self.fingers[finger] = (landed, last, is_tap)
         if action == "UP":
-            self.landed = None
-            if self.is_tap:
+            del self.fingers[finger]
+            if is_tap:
                 self.tap(point)
 
     def tap(self, point):
@@ -136,6 +138,9 @@ class Window:
     def type(self, text):
         if (view := self.focused()) and view.on_text:
             view.set_text(text if view.all_selected else view.text + text)
+
+    def paste(self, text):
+        self.type(text)
 
     def keys(self, codes, _ms):
         view = self.focused()

@@ -10,6 +10,14 @@ export const GAME = 'com.example.skylark';
 export const FORM = 'com.example.form';
 export const SETTINGS = 'com.android.settings';
 
+/** Returns its path. */
+export function writeJar(folder: string, version = '3.3.4'): string {
+  const path = join(folder, 'scrcpy-server');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(path, `PK\n${version}\n`.padEnd(90_000, '.'));
+  return path;
+}
+
 export class Phone extends Fixture {
   readonly serial: string;
   readonly #bench: Bench;
@@ -47,23 +55,15 @@ export class Phone extends Fixture {
     this.#eventsBefore = this.events('call').length;
   }
 
-  /** The arguments of each call of a tool, or of each request to Appium's server. */
+  /** The arguments of each call of a tool. */
   calls(tool: string): Data[] {
     const calls = this.events('call').slice(this.#eventsBefore);
     return calls.filter((call) => call.tool === tool).map((call) => call.args);
   }
 
-  /** Has tapsight install files that the stand-in package manager takes for Appium's two APKs. */
+  /** Has tapsight keep a file that the stand-in `app_process` takes for scrcpy's server. */
   installServer(cli: Cli): Promise<Data> {
-    const apks = join(cli.folder, 'apks');
-    mkdirSync(apks, { recursive: true });
-    const apk = (name: string): string => `${name}\n`.padEnd(300_000, '.');
-    writeFileSync(join(apks, 'appium-uiautomator2-server-v10.6.6.apk'), apk('io.appium.uiautomator2.server'));
-    writeFileSync(
-      join(apks, 'appium-uiautomator2-server-debug-androidTest.apk'),
-      apk('io.appium.uiautomator2.server.test'),
-    );
-    return cli.ok('android', 'install', '--from', 'apks', '--device', this.device);
+    return cli.ok('android', 'install', '--from', writeJar(cli.folder), '--device', this.device);
   }
 
   async plugIn(): Promise<void> {
