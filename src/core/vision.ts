@@ -6,6 +6,8 @@ import type { UnreadScript } from './look/unread-scripts.ts';
 /** RGBA, 4 bytes a pixel, rows unpadded. Never changed once it has been handed on. */
 export interface Picture extends Size {
   readonly data: Uint8Array;
+  /** It was decoded from video, whose colour has half the resolution of its brightness. */
+  readonly isVideo?: boolean | undefined;
 }
 
 export interface Region extends Appearance {

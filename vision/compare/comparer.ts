@@ -41,6 +41,7 @@ function pairOf(before: Picture, after: Picture, place: Rect, to: Point, hints: 
     point: hints.point && { x: (hints.point.x - around.x) / step, y: (hints.point.y - around.y) / step },
     worded: hints.worded ?? false,
     slack: 0,
+    isVideo: after.isVideo,
   };
 }
 

@@ -17,6 +17,8 @@ const KEPT_CONTRAST = 0.82;
 const GREYED = { ground: 0.7, ink: 0.4 };
 /** A pixel of a thin stroke has up to this share of the ground's colour. */
 const GROUND_TINT = 0.3;
+/** In video, four pixels share one colour, and three of them may be ground. */
+const GROUND_TINT_IN_VIDEO = 0.75;
 /** A glyph or a small icon has at least this many pixels of full colour. */
 const MIN_INK = 10;
 
@@ -88,7 +90,7 @@ function isPlateGreyed(pair: Pair, { pixels, groundWas, groundIs }: Face, sameHo
   return shareOf(ground, isEven) > 0.9 || isPlate(pair);
 }
 
-function isInkGreyed({ pixels, groundWas, groundIs }: Face): boolean {
+function isInkGreyed({ pixels, groundWas, groundIs }: Face, tint: number): boolean {
   const shapes = pixels.filter(({ edgeWas }) => edgeWas > 0);
   const strongest = quantile(
     shapes.map(({ was }) => contrast(was, groundWas)),
@@ -97,7 +99,7 @@ function isInkGreyed({ pixels, groundWas, groundIs }: Face): boolean {
   const ink = shapes.filter(({ was }) => contrast(was, groundWas) >= Math.max(MIN_EDGE, 0.75 * strongest));
   const fades = ({ was, is }: Pixel): boolean =>
     // Thin strokes are mixed with the colour of their ground.
-    isGrey(is, GROUND_TINT * chroma(groundIs)) &&
+    isGrey(is, tint * chroma(groundIs)) &&
     contrast(groundWas, groundIs) < MIN_EDGE &&
     contrast(was, is) >= GREY_STEP &&
     contrast(is, groundWas) < KEPT_CONTRAST * contrast(was, groundWas);
@@ -137,7 +139,7 @@ export function hasTurnedGrey(pair: Pair, { sameHover = false }: CompareHints): 
   const face = faceOf(pair);
   return (
     isPlateGreyed(pair, face, sameHover) ||
-    isInkGreyed(face) ||
+    isInkGreyed(face, pair.isVideo ? GROUND_TINT_IN_VIDEO : GROUND_TINT) ||
     hasPartFaded(face) ||
     (!pair.worded && (isFillGreyed(face) || isPartGreyed(face, sameHover)))
   );

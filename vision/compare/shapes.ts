@@ -30,6 +30,8 @@ export interface Pair {
   readonly worded: boolean;
   /** How far an edge may be from where it was. A rescaled shape needs a pixel. */
   readonly slack: 0 | 1;
+  /** As `Picture.isVideo`, of `after`. */
+  readonly isVideo?: boolean | undefined;
 }
 
 export const [LOST, GAINED, INKED] = [1, 2, 4];

@@ -70,7 +70,7 @@ export class Decoder {
       .resize(screen.width, screen.height, { fit: 'fill' })
       .raw()
       .toBuffer();
-    return { width: screen.width, height: screen.height, data: new Uint8Array(resized) };
+    return { width: screen.width, height: screen.height, data: new Uint8Array(resized), isVideo: true };
   }
 
   #convert({ width, height }: Size): Picture {
@@ -91,6 +91,6 @@ export class Decoder {
           byte(y + RED_V * v) | (byte(y - GREEN_U * u - GREEN_V * v) << 8) | (byte(y + BLUE_U * u) << 16) | OPAQUE;
       }
     }
-    return { width, height, data: new Uint8Array(pixels.buffer) };
+    return { width, height, data: new Uint8Array(pixels.buffer), isVideo: true };
   }
 }

@@ -89,19 +89,21 @@ export class VideoStream {
       if (shownAt !== 'silent') return { shownAt, picture: await this.#picture(screen) };
 
       const [heardAt, silentAt] = [this.#heardAt, performance.now()];
+      // A change would take as long to come as the last frame did.
+      const stillAt = silentAt - Math.max(STILL_DELAY_MS, heardAt - (this.#shownAt ?? heardAt));
       const picture = await this.#picture(screen);
-      if (silentAt < this.#trustedUntil) return { picture, shownAt: silentAt - STILL_DELAY_MS };
+      if (silentAt < this.#trustedUntil) return { picture, shownAt: stillAt };
       const truth = await exact();
       if (!truth) return 'unconfirmed';
       if (resembles(picture, truth)) {
         if (this.#heardAt === heardAt) this.#trustedUntil = performance.now() + TRUST_MS;
-        return { picture, shownAt: silentAt - STILL_DELAY_MS };
+        return { picture, shownAt: stillAt };
       }
       // The screen may have changed just now, and then its frame is on the way.
       await this.#until(() => this.#heardAt !== heardAt, MAX_LAG_MS, 'it no longer follows the screen');
       await this.#awaitFrame();
       if (!fits(this.#size, screen)) return 'turned';
-      return { shownAt: this.#shownAt ?? silentAt, picture: await this.#picture(screen) };
+      return { shownAt: this.#shownAt ?? stillAt, picture: await this.#picture(screen) };
     });
   }
 

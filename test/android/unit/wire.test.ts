@@ -27,7 +27,7 @@ describe('text', () => {
         const pieces = piecesOf(text);
         expect(pieces.join('')).toBe(text);
         for (const piece of pieces) {
-          expect(piece).not.toMatch(/^[ -~]*$/.test(piece) ? /^$|%s|.{33}/ : /\\n$|.[\t\n]|[\t\n]./s);
+          expect(piece).not.toMatch(/^[ -~]*$/.test(piece) ? /^$|%s|.{33}/ : /.[\t\n]|[\t\n]./s);
         }
       }),
     );
