@@ -28,6 +28,24 @@ test('taps cost no dump, last long enough to be polled, and report their gap', a
   expect((await cli.ok('logs')).lines.join('\n')).toMatch(/Unity +: press Back/);
 });
 
+test('a tap on the moving game takes three captures: before, for the last check, and after', async () => {
+  const counts: number[] = [];
+  let look = game.look;
+  for (const caption of ['Options', 'Back', 'Options']) {
+    const before = phone.calls('screencap').length;
+    const { changes } = await cli.ok('tap', refIn(look, caption));
+    counts.push(phone.calls('screencap').length - before);
+    look = { ...changes, items: changes.appeared };
+  }
+  expect(await game.hits()).toEqual(['Options', 'Back', 'Options']);
+  // A cloud that the guard has to rule out costs one more, which is rare.
+  expect(Math.min(...counts)).toBe(3);
+
+  // The change comes after the first capture, so only the last check can see it.
+  await phone.order({ after: { tool: 'screencap', phone: { turned: 3 } } });
+  expect(await cli.refused('tap', refIn(look, 'Back'))).toMatchObject(STALE);
+});
+
 test('a wait costs one dump, however often it looks', async () => {
   const [dumps, captures] = [phone.calls('uiautomator').length, phone.calls('screencap').length];
   const waiting = cli.ok('wait', '--text', 'Bonus', '--timeout', 60_000);

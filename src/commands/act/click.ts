@@ -74,7 +74,7 @@ export const click = command({
   async run(args, context) {
     if (args.mustChange && !args.report)
       throw badArgs('--must-change needs the change report.', 'Leave out --no-report.');
-    const aimed = await aim(context, args);
+    const aimed = await aim(context, { ...args, sparesCaptures: args.settle === undefined && !args.mustChange });
     return act(context, args, aimed, () => sendClick(args, context, aimed));
   },
   render: renderAction,

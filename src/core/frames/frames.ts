@@ -8,6 +8,8 @@ export interface Frame extends Shot {
 }
 
 export class Frames {
+  /** The one that `latest` gave last. */
+  last: Frame | undefined;
   readonly #capture: Capture;
   readonly #signal: AbortSignal;
 
@@ -21,7 +23,8 @@ export class Frames {
     // A device does not say when in a slow capture it read the screen, so the start is the only safe answer.
     const askedAt = performance.now();
     const shot = await this.#capture.grab(window);
-    return { ...shot, takenAt: askedAt - (shot.latencyMs ?? 0) };
+    this.last = { ...shot, takenAt: askedAt - (shot.latencyMs ?? 0) };
+    return this.last;
   }
 
   /** The first frame that was taken at `time` or later. Use it to see the effect of input that was sent by then. */

@@ -21,6 +21,8 @@ export interface InitialState {
   readonly earlier: Picture | undefined;
   /** The last look's picture, in the same case. It shows what moves too slowly for `earlier`. */
   readonly lastSeen: Picture | undefined;
+  /** The window has changed since the last look, and `earlier` was left out to spare a costly capture. */
+  readonly lacksMotion?: boolean | undefined;
   /** The items whose digits have changed since the last look, as a clock's do. */
   readonly ticking?: ReadonlySet<number> | undefined;
 }
@@ -37,6 +39,7 @@ export async function takeInitialState(
   windows: readonly Window[],
   options: LookOptions,
   last: TreeLook | undefined,
+  sparesCaptures = false,
 ): Promise<InitialState> {
   const takenAt = performance.now();
   if (maySkipCapture(op, options) && !last?.picture) {
@@ -53,6 +56,11 @@ export async function takeInitialState(
   const first = window.minimized ? undefined : await op.frames.latest(window);
   const lastSeen = first && last?.picture && sameSize(first, last.picture) ? last.picture : undefined;
   const isStill = !first || (lastSeen && op.vision.difference(lastSeen, first).patches().length === 0);
+  if (!isStill && lastSeen && sparesCaptures && op.adapter.traits.costlyCapture) {
+    const now = await observe(op, window, options, { picture: first, earlier: last });
+    const ticking = tickingSince(last?.items ?? [], now);
+    return { windows, now, takenAt, earlier: undefined, lastSeen, lacksMotion: true, ticking };
+  }
   if (!isStill) await sleep(MOTION_SAMPLE_MS, op.signal);
   const picture = isStill ? first : last?.slowTree && (await op.frames.latest(window));
   const now = await observe(op, window, options, { picture, earlier: last });

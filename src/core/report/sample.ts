@@ -83,15 +83,21 @@ export async function sample(
   initial: InitialState,
   lastItemsOf: LastItems,
   previous?: Sample,
+  { isOnlyCapture = false } = {},
 ): Promise<Sample> {
   const before = initial.now;
   const [window, outcome] = follow(initial, await op.adapter.windows.list());
   if (!window) return windowGone(before, outcome);
   const earlier = [previous?.after, before].find((seen) => seen && isSameWindow(seen.window, window));
-  const picture = (earlier ?? before).slowTree && (await restingPicture(op, window, earlier));
+  const isSlow = (earlier ?? before).slowTree !== undefined;
+  const picture = await (isSlow
+    ? restingPicture(op, window, earlier)
+    : isOnlyCapture
+      ? op.frames.latest(window)
+      : undefined);
   const frameLater = performance.now() + MOTION_SAMPLE_MS;
   const after = await observe(op, window, before.options, { picture, earlier });
-  const usesPixels = after.picture && after.silent.length > 0;
+  const usesPixels = after.picture && after.silent.length > 0 && !isOnlyCapture;
   if (usesPixels) await sleep(frameLater - performance.now(), op.signal);
   const later = usesPixels ? await op.frames.latest(window) : undefined;
   const from =

@@ -9,6 +9,7 @@ import { poll, sleep } from '../time.ts';
 import { Captures } from './captures.ts';
 import { type Changes, reactionOf } from './changes.ts';
 import { ClockWatch, differsOnlyInDigits } from './clocks.ts';
+import { glance, withMotion } from './glance.ts';
 import type { InitialState } from './initial-state.ts';
 import { findRedrawn } from './redrawn.ts';
 import { INTERVAL_MS, type LastItems, type Outcome, type Sample, sample } from './sample.ts';
@@ -117,8 +118,13 @@ async function watch(
   }
 }
 
-export async function settle(op: Operation, initial: InitialState, options: SettleOptions): Promise<Report> {
+export async function settle(op: Operation, given: InitialState, options: SettleOptions): Promise<Report> {
   const start = performance.now();
+  const initial = withMotion(op, given);
+  const glanced = await glance(op, initial, options).catch((error: unknown) =>
+    hasCode(error, 'WINDOW_NOT_FOUND') ? undefined : Promise.reject(error),
+  );
+  if (glanced) return { ...glanced, waited: Math.round(performance.now() - start) };
   const captures = new Captures();
   const { last, ...report } = await watch(op, initial, options, captures);
   const { after, outcome } = report;

@@ -6,7 +6,7 @@ import { type PixelTarget, pointOn, type Target } from '../../core/act/target.ts
 import { need, type Window } from '../../core/adapter.ts';
 import { requireRunning } from '../../core/check/responsive.ts';
 import type { Frame } from '../../core/frames/frames.ts';
-import { contains, grow, type Point, type Rect, toScreen, whole } from '../../core/geometry.ts';
+import { contains, grow, type Point, type Rect, sameSize, toScreen, whole } from '../../core/geometry.ts';
 import { aimAtItem, aimAtPoint, moveAim } from '../../core/guard/aim.ts';
 import type { Objection } from '../../core/guard/evidence.ts';
 import { looksTheSame, mayShowPanel, type Watched, watch } from '../../core/guard/quick-check.ts';
@@ -147,10 +147,15 @@ async function checkPixels(
     target.kind === 'point'
       ? aimAtPoint(op.vision, before, target.point)
       : { ...aimAtItem(target.item, target.item.bounds), point: pointOn(target) };
-  const isStill = !initial.earlier;
+  const isStill = !initial.earlier && !initial.lacksMotion;
   if (isSame) return watch(op.vision, before, aim, isStill);
 
   const evidence = { before, after: pixelsOf(now), nearby: initial.earlier ? [initial.earlier] : [] };
+  // A nearby frame can only excuse a change, so one that was spared is taken only if there is something to excuse.
+  if (initial.lacksMotion && judge(op.vision, evidence, aim, how.strict)) {
+    const frame = await op.frames.latest(window);
+    if (sameSize(frame, evidence.after.picture)) evidence.nearby.push(frame);
+  }
   const { objection, ticking } = await judgeOverTime(op, now, evidence, aim, how.strict);
   if (!objection) return watch(op.vision, evidence.after, aim, isStill, ticking);
 

@@ -52,12 +52,12 @@ async function stageOf(
   { session, trail }: EngineContext,
   { op, window, windows }: Scene,
   options: LookOptions,
-  { mayHaveCrashed = false } = {},
+  { mayHaveCrashed = false, sparesCaptures = false } = {},
 ): Promise<Stage> {
   if (!mayHaveCrashed) requireUncrashed(window);
   const last = await session.looks.latest(window);
   const known = { items: session.looks.lastItems(window) ?? [], picture: last?.picture, slowTree: last?.slowTree };
-  const initial = await takeInitialState(op, window, windows, options, known);
+  const initial = await takeInitialState(op, window, windows, options, known, sparesCaptures);
   trail.staged(initial.now);
   return { op: confine(op, recipientOf(window)), initial, lastLookId: last?.id };
 }
@@ -165,17 +165,18 @@ export async function pickOne(
   });
 }
 
-/** `suits` picks the control over its label where a selector fits both. */
+/** `suits` picks the control over its label where a selector fits both. `sparesCaptures` is for a plain tap. */
 export async function aim(
   context: EngineContext,
-  args: AimArgs,
+  args: AimArgs & { readonly sparesCaptures?: boolean },
   suits: (item: Item) => boolean = isInteractive,
 ): Promise<Aimed> {
+  const { sparesCaptures = false } = args;
   if (args.ref !== undefined) {
     if (isSelector(args)) throw badArgs('Both a ref and a selector were given.', 'Give one or the other.');
     const { look, target } = await targetOfRef(context, args.ref);
     const scene = await sceneOfLook(context, look, target, args);
-    const stage = await stageOf(context, scene, lookOptions(context, args, look.options));
+    const stage = await stageOf(context, scene, lookOptions(context, args, look.options), { sparesCaptures });
     return { ...stage, target: requireInFrame(target, stage.initial.now) };
   }
   if (!isSelector(args))
@@ -183,7 +184,9 @@ export async function aim(
 
   let mayUncover = true;
   const attempt = async (): Promise<Aimed | TapsightError> => {
-    const stage = await stageWindow(context, args);
+    const stage = await stageOf(context, await findWindow(context, args), lookOptions(context, args), {
+      sparesCaptures,
+    });
     const target = await pickOne(context, stage.initial.now, args, suits);
     const moveBack =
       mayUncover && hasCode(target, 'ELEMENT_NOT_FOUND') && (await uncoverCaption(context, stage, args.text));
