@@ -1,10 +1,10 @@
-// With Appium's server installed. The server is a stand-in, reached through the real adb and adbd.
-import { mkdirSync, writeFileSync } from 'node:fs';
+// The commands, on the fast path. scrcpy's server is a stand-in, reached through the real adb and adbd.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Cli, type Data, namesOf, refIn } from '../rig/cli.ts';
 import type { Bench } from './rig/bench.ts';
-import { FORM, GAME, type Phone } from './rig/phone.ts';
+import { FORM, GAME, type Phone, writeJar } from './rig/phone.ts';
 import { onePhone } from './rig/suite.ts';
 
 let bench: Bench;
@@ -13,82 +13,132 @@ let cli: Cli;
 onePhone(async (rig) => {
   ({ bench, phone, cli } = rig);
   await phone.installServer(cli);
-  await phone.reset();
 });
 
-test('a screen that never rests is read with no idle wait and no dump', async () => {
-  await phone.order({ restless: true });
-  const form = await phone.launch(cli, FORM);
-  expect(form.look).toMatchObject({ mode: 'tree', complete: true });
-  expect(namesOf((await cli.ok('tap', refIn(form.look, 'Save'))).changes.changed)).toEqual(['Saved']);
-  expect(await form.hits()).toEqual(['Save']);
-  expect([phone.events('idle-wait'), phone.calls('uiautomator'), phone.calls('input')]).toEqual([[], [], []]);
-});
+const STALE = { code: 'STALE_FRAME', delivery: 'not_delivered' };
+const clipboard = (): string => phone.events('clipboard').at(-1).text;
+const running = (): number =>
+  phone.events('scrcpy').reduce((count, { started, ended }) => count + Number(!!started) - Number(!!ended), 0);
 
-test('Hangul and emoji are typed, whole, and a password is never corrupted', async () => {
-  const form = await phone.launch(cli, FORM);
-  const text = `한글 é😀 "%s"; $(id)\nascii\n경로 C:\\n`;
-  expect((await cli.ok('type', refIn(form.look, 'Serial'), text)).value).toBe(`A-1${text}`);
-
-  const password = refIn(form.look, 'Password');
-  await cli.ok('fill', password, '비밀', '--no-report');
-  const refusal = await cli.refused('type', password, '번호');
-  expect(refusal).toMatchObject({ code: 'NOT_SUPPORTED', delivery: 'not_delivered' });
-  expect((await form.received('text')).at(-1)).toMatchObject({ on: 'Password', text: '비밀' });
-});
-
-test('in a game, a drag lands, a pinch has two fingers, and text with no field to take it is refused', async () => {
+test('a game is played from the video, guarded as ever, with no port open', async () => {
   const game = await phone.launch(cli, GAME);
+  const { changes } = await cli.ok('tap', refIn(game.look, 'Options'), '--settle', 20_000);
+  expect(namesOf(changes.appeared)).toContain('Bruno');
+
+  await game.order({ scene: 'shop' });
+  const buy = refIn(await cli.ok('snapshot'), 'Buy 30');
+  await game.order({ price: 80 });
+  await game.order();
+  expect(await cli.refused('tap', buy)).toMatchObject({ ...STALE, details: { check: 'target' } });
+
   await game.order({ scene: 'pad' });
   const look = await cli.ok('snapshot');
-  await cli.ok('drag', refIn(look, 'Card'), refIn(look, 'Slot 30'), '--no-report');
-  expect((await game.received('press', 'release')).map(({ on }) => on)).toEqual(['Card', 'Slot 30']);
-
-  await cli.ok('pinch', `@${look.id}:400,300`, '--scale', 2, '--force', '--no-report');
-  const [{ paths }] = await phone.received('fingers');
-  expect(paths.map((path: Data) => path.join(' to '))).toEqual(['300,300 to 200,300', '500,300 to 600,300']);
-
-  const refusal = await cli.refused('type', '비밀');
-  expect(refusal).toMatchObject({ code: 'NOT_SUPPORTED', delivery: 'not_delivered' });
-  expect(JSON.stringify(refusal)).not.toContain('비밀');
-});
-
-test('a server that Android has ended is started again, and the session ends it', async () => {
-  await phone.launch(cli, FORM);
-  const before = phone.calls('am').length;
-  await phone.order({ evict: true });
-  expect(await cli.ok('snapshot', '--device', 'android')).toMatchObject({ mode: 'tree', complete: true });
-  await cli.ok('session', 'stop');
+  await cli.ok('drag', refIn(look, 'Card'), refIn(look, 'Slot 80'), '--no-report');
+  await expect.poll(() => game.events('release')).toHaveLength(2);
   expect(
+    game
+      .events('press', 'release')
+      .map(({ on }) => on)
+      .slice(2),
+  ).toEqual(['Card', 'Slot 80']);
+
+  expect(phone.calls('input')).toEqual([]);
+  expect(phone.events('scrcpy')).toContainEqual(expect.objectContaining({ started: 'control', stays_awake: true }));
+  expect(await bench.run('ss', '--listening', '--no-header', '--tcp', '--numeric')).toMatch(/^[^\n]*:7001 [^\n]*\n$/);
+  expect(readdirSync(join(phone.folder, 'tmp'))).toEqual([]);
+});
+
+test('coding noise is no reaction, and a pinch has two fingers', async () => {
+  const form = await phone.launch(cli, FORM);
+  expect(namesOf((await cli.ok('tap', refIn(form.look, 'Save'))).changes.changed)).toEqual(['Saved']);
+  expect(await cli.ok('tap', refIn(form.look, 'Idle'))).toMatchObject({ changes: { reacted: false, repainted: [] } });
+
+  const before = phone.events('touch').length;
+  await cli.ok('pinch', `@${form.look.id}:300,600`, '--scale', 2, '--force', '--no-report');
+  const ends = (): Data[] =>
     phone
-      .calls('am')
+      .events('touch')
       .slice(before)
-      .map(([command]) => command),
-  ).toEqual(['force-stop', 'instrument', 'force-stop']);
+      .filter(({ action }) => action !== 'MOVE');
+  await expect
+    .poll(() => ends().map(({ action, x, down }) => `${action} ${x} of ${down}`))
+    .toEqual(['DOWN 200 of 1', 'DOWN 400 of 2', 'UP 100 of 2', 'UP 500 of 1']);
 });
 
-test('what is not the published package is not installed', async () => {
-  const folder = join(cli.folder, 'bin');
-  const apks = 'node_modules/appium-uiautomator2-server/apks';
-  const files = ['v10.6.6', 'debug-androidTest'].map((name) => `${apks}/appium-uiautomator2-server-${name}.apk`);
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'npm'), `#!/bin/sh\nmkdir -p ${apks}; touch ${files.join(' ')}\n`, { mode: 0o755 });
-  await using fooled = bench.cli({ PATH: `${folder}:/usr/bin:/bin` });
-  expect((await fooled.refused('android', 'install')).message).toContain('as it was published');
-  expect((await fooled.refused('android', 'install', '--from', folder)).code).toBe('INVALID_FILE');
-  await fooled.ok('session', 'start', '--read-only');
-  expect((await fooled.refused('android', 'uninstall')).code).toBe('POLICY_DENIED');
-  expect(phone.calls('cmd')).toEqual([]);
+test('a tap leaves a held finger down where it is', async () => {
+  const form = await phone.launch(cli, FORM);
+  await cli.ok('mouse-down', refIn(form.look, 'Idle'), '--no-report');
+  await cli.ok('tap', refIn(form.look, 'Save'), '--no-report');
+  await expect.poll(() => form.hits()).toEqual(['Save']);
+  await cli.ok('release');
+  await expect.poll(() => form.hits()).toEqual(['Save', 'Idle']);
 });
 
-test('uninstalling brings the stock tools back, and a server that tapsight did not install is left alone', async () => {
+test('any text is typed, the clipboard is put back, and a password is in no log', async () => {
+  const form = await phone.launch(cli, FORM);
+  await phone.order({ clipboard: 'their own' });
+  const text = `한글 é😀 "%s"; $(id)\nascii`;
+  expect((await cli.ok('type', refIn(form.look, 'Serial'), text)).value).toBe(`A-1${text}`);
+
+  await cli.ok('fill', refIn(form.look, 'Password'), '비밀번호', '--no-report');
+  expect((await form.received('text')).at(-1)).toMatchObject({ on: 'Password', text: '비밀번호' });
+  expect(clipboard()).toBe('their own');
+  const files = readdirSync(cli.folder, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
+  expect(files.filter((each) => readFileSync(join(each.parentPath, each.name)).includes('비밀번호'))).toEqual([]);
+  expect(JSON.stringify(phone.events('call'))).not.toContain('비밀번호');
+});
+
+test('unplugged in mid-paste, the clipboard is emptied as soon as the phone is back', async () => {
+  const form = await phone.launch(cli, FORM);
+  await cli.ok('tap', refIn(form.look, 'Name'), '--no-report');
+  await phone.order({ stalled: 'input' });
+  const typing = cli.refused('type', '비밀');
+  await expect.poll(() => form.events('text')).toHaveLength(1);
+  await phone.unplug();
+  expect(await typing).toMatchObject({ code: 'DEVICE_NOT_FOUND', delivery: 'delivery_uncertain' });
+  expect(clipboard()).toBe('비밀');
+
+  await phone.order({ stalled: null });
+  await phone.plugIn();
+  await cli.ok('snapshot');
+  expect(clipboard()).toBe('');
+});
+
+test('the session ends both servers, and uninstalling removes only the Appium server that tapsight installed', async () => {
   await phone.launch(cli, FORM);
-  await cli.ok('android', 'uninstall');
-  expect(phone.calls('cmd').filter((args) => args[1] === 'uninstall')).toHaveLength(2);
-
-  await phone.reset();
+  expect(running()).toBe(2);
   await cli.ok('session', 'stop');
+  await expect.poll(running).toBe(0);
+
+  const removals = (): Data[] => phone.calls('cmd').filter((args) => args[1] === 'uninstall');
   await phone.order({ sideload: true });
-  expect((await cli.ok('snapshot', '--device', 'android')).complete).toBe(true);
-  expect([phone.calls('uiautomator').length, phone.calls('am')]).toEqual([1, []]);
+  await cli.ok('android', 'uninstall');
+  expect(removals()).toEqual([]);
+  await bench.adb('shell', 'touch $TMPDIR/tapsight-appium');
+  await cli.ok('android', 'uninstall');
+  expect(removals()).toHaveLength(2);
+  await cli.ok('snapshot', '--device', 'android');
+  expect(running()).toBe(0);
+});
+
+test("the user's own scrcpy is found, in any version that tapsight speaks, until the fast path is turned off", async () => {
+  const prefix = join(cli.folder, 'prefix');
+  mkdirSync(join(prefix, 'bin'), { recursive: true });
+  writeFileSync(join(prefix, 'bin', 'scrcpy'), '');
+  writeJar(join(prefix, 'share', 'scrcpy'), '3.2');
+  await using own = bench.cli({ PATH: `${join(prefix, 'bin')}:/usr/bin:/bin` });
+  await own.ok('screenshot', '--device', 'android');
+  expect(running()).toBe(2);
+
+  const newer = await own.refused('android', 'install', '--from', writeJar(own.folder, '4.0'));
+  expect(newer.message).toContain('it is version 4.0, and tapsight speaks 3.1 to 3.3');
+  expect((await own.refused('android', 'install', '--from', join(prefix, 'bin', 'scrcpy'))).code).toBe('INVALID_FILE');
+
+  await own.ok('android', 'uninstall');
+  await own.ok('screenshot', '--device', 'android');
+  await expect.poll(running).toBe(0);
+  expect((await own.ok('android', 'install')).summary).toBe("scrcpy's server 3.2 is running");
+  await own.ok('session', 'stop');
+  await own.ok('session', 'start', '--read-only');
+  expect((await own.refused('android', 'uninstall')).code).toBe('POLICY_DENIED');
 });

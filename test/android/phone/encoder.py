@@ -26,7 +26,12 @@ class Encoder:
         self.codec.bit_rate = share = bit_rate * size[0] * size[1] // PHONE_PIXELS
         self.codec.thread_count = 1
         limits = f"keyint={key_interval * fps}:scenecut=0:vbv-maxrate={share // 1000}:vbv-bufsize={share // 1000}"
-        self.codec.options = {"preset": "superfast", "tune": "zerolatency", "profile": "baseline", "x264-params": limits}
+        self.codec.options = {
+            "preset": "superfast",
+            "tune": "zerolatency",
+            "profile": "baseline",
+            "x264-params": limits,
+        }
 
     def encode(self, pixels, size):
         """The configuration, which is empty but for a key frame, and the frame."""

@@ -101,8 +101,6 @@ class Server:
             for flags, data in [(CONFIG_FLAG, configuration), (stamp, frame)]:
                 if data:
                     outbox.put((now + phone.video_lag / 1000, struct.pack(">QI", flags, len(data)) + data))
-            if repeats == REPEATS:
-                phone.log("scrcpy", fell_silent=True)
 
     def send(self, outbox):
         while not self.is_over:
