@@ -9,6 +9,7 @@ import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { entersByClick, perform, usable } from '../../engine/act/elements.ts';
 import { pressIfActionUnsafe } from '../../engine/act/real-press.ts';
 import type { Clicking } from '../../engine/press/gestures.ts';
+import { besideHeldPointer } from '../../engine/press/held-pointer.ts';
 import { clickAt, press } from '../../engine/press/press.ts';
 import { type Aimed, aim } from '../../engine/resolve/targets.ts';
 import { duration, flag, phrase } from '../../syntax/arguments.ts';
@@ -156,7 +157,11 @@ export const pinch = command({
     const aimed = await aim(context, args);
     need(aimed.op.adapter, 'touch');
     return act(context, args, aimed, async () => ({
-      ...(await press(context, aimed, args, { kind: 'pinch', scale: args.scale, duration: args.duration ?? PINCH_MS })),
+      ...(await press(context, besideHeldPointer(context, aimed), args, {
+        kind: 'pinch',
+        scale: args.scale,
+        duration: args.duration ?? PINCH_MS,
+      })),
       summary: `pinched ${describeTarget(aimed.target)}`,
     }));
   },

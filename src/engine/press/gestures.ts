@@ -35,7 +35,8 @@ export type Gesture =
 
 /** Has the device play the whole stroke, if it can. False if nothing was sent. */
 async function playStroke({ adapter }: Operation, held: HeldInput, button: Button, stroke: Stroke): Promise<boolean> {
-  const isPlain = button === 'left' && !held.isDown(adapter, { button });
+  // A drag goes on with a finger that is down already, and a tap takes another.
+  const isPlain = button === 'left' && (stroke.corners.length === 1 || !held.isDown(adapter, { button }));
   if (!adapter.touch?.stroke || !isPlain || lengthOf(stroke) > MAX_STROKE_MS) return false;
   await adapter.touch.stroke(stroke);
   return true;

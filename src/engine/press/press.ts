@@ -22,6 +22,7 @@ import type { EngineContext } from '../context.ts';
 import type { GuardArgs } from '../options.ts';
 import { judgeOverTime, LINGER_MS, movePointer, pixelsOf, pointAside, readFrame, waitForMatch } from './evidence.ts';
 import { type Clicking, type Gesture, sendGesture } from './gestures.ts';
+import { besideHeldPointer } from './held-pointer.ts';
 import type { InWindow } from './holding.ts';
 import {
   checkElement,
@@ -105,7 +106,7 @@ export const clickAt = (
   staged: Staged,
   how: GuardArgs,
   clicking: Clicking = {},
-): Promise<Pointed> => press(context, staged, how, { kind: 'click', ...clicking });
+): Promise<Pointed> => press(context, besideHeldPointer(context, staged), how, { kind: 'click', ...clicking });
 
 /** The first check: the target as the caller saw it, against the window as it is now. */
 export async function checkFirst(
