@@ -74,7 +74,8 @@ export class Server {
       sendCodecMeta: false,
     }).serialize();
     await phone.text('cat', sh`cat > ${file}`, { input: jar.bytes });
-    const script = sh`CLASSPATH=${file} app_process / com.genymobile.scrcpy.Server ${jar.version} ${words} 2>&1`;
+    // adbd hangs up only on the process that it started, and a video of a still screen never notices its socket close.
+    const script = sh`export CLASSPATH=${file}; exec app_process / com.genymobile.scrcpy.Server ${jar.version} ${words} 2>&1`;
     const process = await within(COMMAND_TIMEOUT_MS, phone.spawn(script), () => new Error('adb does not answer'));
     const output = new Output(process);
     const socket = await poll(

@@ -7,6 +7,8 @@ import type { ServerOptions } from '../scrcpy/server.ts';
 export const BIT_RATE = 20_000_000;
 /** A frame of 1080x2400 in full motion takes about 20 ms to decode, so 60 would be too many. */
 export const MAX_FPS = 30;
+/** An encoder sharpens its first picture over the next frames, which would read as change. A still screen sends 11. */
+export const WARM_UP_FRAMES = 10;
 /** A key frame codes the whole screen afresh, so its noise shows as change in what stands still. The link loses none. */
 const KEY_FRAME_INTERVAL_S = 3600;
 /** MediaFormat.COLOR_STANDARD_BT709. */

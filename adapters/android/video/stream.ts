@@ -12,7 +12,7 @@ import { Server } from '../scrcpy/server.ts';
 import { FrameClock, LEAST_DELAY_MS } from './clock.ts';
 import type { Answer, Request } from './decoder-thread.ts';
 import { resembles } from './resemblance.ts';
-import { videoOptions } from './settings.ts';
+import { videoOptions, WARM_UP_FRAMES } from './settings.ts';
 
 /** A frame that came this long before it was asked for is newer than the next one is worth waiting for. */
 const JUST_CAME_MS = 8;
@@ -55,6 +55,8 @@ export class VideoStream {
   #size: Size | undefined;
   /** Of the last frame. Undefined until one has followed the last configuration. */
   #shownAt: number | undefined;
+  /** Since the last configuration. */
+  #frames = 0;
   #heardAt = performance.now();
   #trustedUntil = 0;
   #backlog = 0;
@@ -94,7 +96,7 @@ export class VideoStream {
       const picture = await this.#picture(screen);
       if (silentAt < this.#trustedUntil) return { picture, shownAt: stillAt };
       const truth = await exact();
-      if (!truth) return 'unconfirmed';
+      if (!truth) return silentAt - heardAt < TRUST_MS ? { picture, shownAt: stillAt } : 'unconfirmed';
       if (resembles(picture, truth)) {
         if (this.#heardAt === heardAt) this.#trustedUntil = performance.now() + TRUST_MS;
         return { picture, shownAt: stillAt };
@@ -125,9 +127,10 @@ export class VideoStream {
     this.#trustedUntil = 0;
     if (packet.type === 'configuration') {
       const { croppedWidth: width, croppedHeight: height } = h264ParseConfiguration(packet.data);
-      [this.#size, this.#shownAt] = [{ width, height }, undefined];
+      [this.#size, this.#shownAt, this.#frames] = [{ width, height }, undefined, 0];
     } else {
       this.#shownAt = this.#clock.shownAt(Number(packet.pts) / 1000, this.#heardAt);
+      this.#frames += 1;
       this.#backlog += 1;
       if (this.#backlog > MAX_BACKLOG) throw new Error('this computer decodes it too slowly');
     }
@@ -138,15 +141,15 @@ export class VideoStream {
 
   /** Waits for a frame that is as new as the link allows, and returns its time. */
   async #awaitFrame(): Promise<number | 'silent'> {
-    await this.#until(() => this.#shownAt !== undefined, START_TIMEOUT_MS, 'it sends no frame');
+    const isSilent = (): boolean => this.#shownAt !== undefined && performance.now() - this.#heardAt > SILENCE_MS;
+    await this.#until(() => this.#frames > WARM_UP_FRAMES || isSilent(), START_TIMEOUT_MS, 'it sends no frame');
     const wanted = performance.now() - LEAST_DELAY_MS - JUST_CAME_MS;
     const isNew = (): boolean => this.#shownAt !== undefined && this.#shownAt >= wanted;
     let wasSilent = false;
     const isOver = (): boolean => {
       // After the main thread was busy, a timer fires before the waiting packets are read. So silence is seen twice.
-      const isSilent = this.#shownAt !== undefined && performance.now() - this.#heardAt > SILENCE_MS;
-      const isStill = isSilent && wasSilent;
-      wasSilent = isSilent;
+      const isStill = wasSilent && isSilent();
+      wasSilent = isSilent();
       return isNew() || isStill;
     };
     await this.#until(isOver, MAX_LAG_MS, `it lags by over ${MAX_LAG_MS} ms`);

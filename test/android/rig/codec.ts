@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { Decoder } from '../../../adapters/android/video/decoder.ts';
-import { BIT_RATE, MAX_FPS } from '../../../adapters/android/video/settings.ts';
+import { BIT_RATE, MAX_FPS, WARM_UP_FRAMES } from '../../../adapters/android/video/settings.ts';
 import type { Size } from '../../../src/core/geometry.ts';
 import type { Picture } from '../../../src/core/vision.ts';
 import { ROOT } from '../../rig/cli.ts';
@@ -28,12 +28,14 @@ export class Codec implements Disposable {
     return { configuration: await part(), frame: await part() };
   }
 
-  /** The next frame of the stream, as it would show on a screen of this size. */
+  /** The next frame of the stream, as it would show on a screen of this size. The first comes after the warm-up. */
   async pass(picture: Picture, screen: Size = picture): Promise<Picture> {
-    const { configuration, frame } = await this.encode(picture);
-    this.#decoder ??= new Decoder(configuration);
-    this.#decoder.decode(frame);
-    return this.#decoder.picture(screen);
+    for (let left = this.#decoder ? 0 : WARM_UP_FRAMES; ; left -= 1) {
+      const { configuration, frame } = await this.encode(picture);
+      this.#decoder ??= new Decoder(configuration);
+      this.#decoder.decode(frame);
+      if (left === 0) return this.#decoder.picture(screen);
+    }
   }
 
   [Symbol.dispose](): void {
