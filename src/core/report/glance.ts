@@ -1,6 +1,6 @@
 // A report from one capture, for a tap on a moving window where captures are costly.
 import { sameSize } from '../geometry.ts';
-import { isWordless } from '../layout/pieces.ts';
+import { hasDigits, isWordless } from '../layout/pieces.ts';
 import type { Item } from '../look/look.ts';
 import type { Operation } from '../operation.ts';
 import { sleep } from '../time.ts';
@@ -14,8 +14,8 @@ import type { Report, SettleOptions } from './settle.ts';
 
 const NOTE = 'from one capture: --settle MS watches until it rests';
 
-/** Scenery is often taken for a control, and never for a sure caption. */
-const isCaption = (item: Item): boolean => !isWordless(item) && !has(item, 'doubtful');
+/** Scenery is often taken for a control, and seldom for a sure caption. A clock may come and go as scenery passes. */
+const isCaption = (item: Item): boolean => !isWordless(item) && !has(item, 'doubtful') && !hasDigits(item.name);
 
 /** Completes a state that was taken from one capture. The guard's last frame shows what moved by itself. */
 export function withMotion({ frames, vision }: Operation, initial: InitialState): InitialState {
@@ -52,7 +52,15 @@ export async function glance(
         { ...watched, recent: [], outlastsBlink: true },
         { explained, visited: undefined },
       ).length > 0;
-    if (reactionOf(changes).length > 0 || unsure.length > 0 || isRedrawn()) return undefined;
+    if (reactionOf(changes).length > 0 || isRedrawn()) return undefined;
   }
-  return { after: { ...after, notes: [...after.notes, NOTE] }, outcome, changes, reacted, settled: true };
+  // With no second capture to tell a clock from a reaction, the change is listed and the caller can judge.
+  const changed = [...changes.changed, ...(reacted ? [] : unsure)];
+  return {
+    after: { ...after, notes: [...after.notes, NOTE] },
+    outcome,
+    changes: { ...changes, changed },
+    reacted,
+    settled: true,
+  };
 }
