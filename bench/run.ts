@@ -14,6 +14,7 @@ import { benchFalsePasses } from './false-passes/run.ts';
 import { benchLayouts, FIRST_UNTUNED_SEED } from './guard/layouts.ts';
 import { benchPairs } from './guard/pairs.ts';
 import { benchSoak } from './guard/soak.ts';
+import { benchFollowing, benchToasts } from './live/play.ts';
 import { type Row, table } from './measure.ts';
 import { accuracy } from './vision/accuracy.ts';
 import { type Corpus, openCorpus } from './vision/corpus.ts';
@@ -68,6 +69,8 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   explore: () => benchGames(worlds),
   'explore-pages': () => benchPages(worlds),
   'explore-programs': () => benchPrograms(Number(values.minutes ?? 10), values.program),
+  toasts: () => benchToasts(Number(values.trials ?? 30), Number(values.seed ?? 2027), verbose),
+  following: () => benchFollowing(Number(values.trials ?? 50), Number(values.seed ?? 2027), verbose),
   tasks: benchTasks,
   endurance: () => benchEndurance(Number(values.commands ?? 10_000)),
 };

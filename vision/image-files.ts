@@ -4,8 +4,8 @@ import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import type { Sharp } from 'sharp';
 import { messageOf, TapsightError } from '../src/core/errors.ts';
-import { area, sameSize } from '../src/core/geometry.ts';
-import type { ImageFiles, Picture, SaveOptions } from '../src/core/vision.ts';
+import { area, type Size, sameSize } from '../src/core/geometry.ts';
+import type { ClipFrame, ImageFiles, Picture, SaveOptions } from '../src/core/vision.ts';
 import { marksOverlay } from './marks/overlay.ts';
 import { loadSharp, sharpOf } from './sharp.ts';
 
@@ -14,6 +14,8 @@ export const MAX_PIXELS = 40_000_000;
 /** WebP's own limit. */
 export const MAX_SIDE = 16_383;
 export const MAX_FILE_BYTES = 200 * 2 ** 20;
+/** In pixels. A clip of 5 s then takes about half a megabyte. */
+const CLIP_SIDE = 720;
 const FORMATS = ['png', 'jpeg', 'webp'];
 const FORMATS_HINT = 'Give the path of a complete PNG, JPEG or WebP file.';
 
@@ -95,7 +97,10 @@ async function save(picture: Picture, file: string, options: SaveOptions = {}): 
       hint: 'End it in .png, .jpg or .webp.',
     });
   }
-  const bytes = await encode(await render(picture, options)).toBuffer();
+  await write(file, await encode(await render(picture, options)).toBuffer());
+}
+
+async function write(file: string, bytes: Uint8Array): Promise<void> {
   const partial = `${file}.${randomUUID().slice(0, 8)}.partial`;
   try {
     await mkdir(dirname(file), { recursive: true });
@@ -111,4 +116,38 @@ async function save(picture: Picture, file: string, options: SaveOptions = {}): 
   }
 }
 
-export const imageFiles: ImageFiles = { load, save };
+const pack = async (picture: Picture): Promise<Uint8Array> =>
+  (await sharpOf(picture)).removeAlpha().jpeg({ quality: 85, optimiseCoding: false }).toBuffer();
+
+async function unpack(bytes: Uint8Array): Promise<Picture> {
+  const { data, info } = await (await loadSharp())(bytes).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { width: info.width, height: info.height, data };
+}
+
+async function saveClip(frames: AsyncIterable<ClipFrame>, file: string): Promise<Size> {
+  const [pages, delay]: [Buffer[], number[]] = [[], []];
+  let size: Size | undefined;
+  for await (const { picture, ms } of frames) {
+    const scale = Math.min(1, CLIP_SIDE / Math.max(picture.width, picture.height));
+    size ??= { width: Math.ceil(scale * picture.width), height: Math.ceil(scale * picture.height) };
+    pages.push(
+      await (await sharpOf(picture))
+        .resize({ ...size, fit: 'contain', withoutEnlargement: true })
+        .removeAlpha()
+        .raw()
+        .toBuffer(),
+    );
+    delay.push(ms);
+  }
+  if (!size) throw new RangeError('A clip needs a frame.');
+  const raw = { width: size.width, height: size.height * pages.length, pageHeight: size.height, channels: 3 } as const;
+  await write(
+    file,
+    await (await loadSharp())(Buffer.concat(pages), { raw })
+      .webp({ quality: 60, effort: 0, delay, loop: 0 })
+      .toBuffer(),
+  );
+  return size;
+}
+
+export const imageFiles: ImageFiles = { load, save, pack, unpack, saveClip };

@@ -8,6 +8,7 @@ import { type Chromium, isHeadless, startBrowser } from './chromium.ts';
 import { Connection, ifRefused } from './connection.ts';
 import { ConsoleLog } from './console.ts';
 import { Downloads } from './downloads.ts';
+import { PageGamepad } from './input/gamepad.ts';
 import { PageKeyboard } from './input/keyboard.ts';
 import { PagePointer } from './input/pointer.ts';
 import { PageTouch } from './input/touch.ts';
@@ -107,6 +108,7 @@ async function assemble(
     pointer: new PagePointer(tabs, () => keyboard.modifiers),
     touch: new PageTouch(tabs),
     keyboard,
+    gamepad: new PageGamepad(tabs),
     apps: createApps(tabs, { pid, isOurs: chromium !== undefined, exit, quit }),
     history: createHistory(tabs, browser),
     uploads: createUploads(tabs),

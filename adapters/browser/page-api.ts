@@ -53,6 +53,7 @@ export interface PageApi {
   perform(handle: string, action: ElementAction): Performed;
   /** Whether the focus is in a text field of this very document. */
   isEditing(): boolean;
+  hasPointerLock(): boolean;
 }
 
 /** The part that deals in nodes, which cross as the protocol's remote objects. */

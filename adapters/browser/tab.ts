@@ -191,6 +191,14 @@ export class Tab {
     }
   }
 
+  /** Runs `use` in the top document and in each frame that has been read. A page that cannot answer gives nothing. */
+  async inEachFrame<T>(use: (world: World) => Promise<T>): Promise<T[]> {
+    if (this.obstacle || !this.channel.isOpen) return [];
+    const frames = [...this.#worlds].filter(([id]) => id !== this.id).map(([, world]) => world.then(use));
+    const results = await this.unlessDialog(Promise.allSettled([this.inFrame(this.id, undefined, use), ...frames]));
+    return (results ?? []).flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  }
+
   /** Brings `measures` up to date, unless the page is slow to answer. */
   async measure(ms = MEASURE_MS): Promise<Measures> {
     if (this.obstacle) return this.measures;

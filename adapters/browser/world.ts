@@ -76,6 +76,12 @@ export class World {
     return value === undefined ? value : JSON.parse(value);
   }
 
+  /** Calls a function in the page's own world. Arguments cross as data. */
+  async callInPage(functionDeclaration: string, ...args: unknown[]): Promise<unknown> {
+    const request = { objectId: this.#document, functionDeclaration, arguments: args.map((value) => ({ value })) };
+    return resultOf(await this.channel.send('Runtime.callFunctionOn', request)).value;
+  }
+
   async read(place: Place | undefined): Promise<Reading> {
     let [reading, news] = await Promise.all([this.call('read', place), this.#newListeners()]);
     for (let round = 0; round < MAX_ROUNDS; round += 1) {

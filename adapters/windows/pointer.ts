@@ -6,6 +6,7 @@ import { mouseInput, sendInput } from './send-input.ts';
 import { windowAt } from './stack.ts';
 import * as C from './win32/constants.ts';
 import * as win32 from './win32/functions.ts';
+import { noRect, sizeOf } from './win32/types.ts';
 
 const STEPS = 0x10000;
 
@@ -60,6 +61,12 @@ export const pointer: Pointer = {
   async moveBy(dx, dy) {
     requireReachable(win32.GetForegroundWindow());
     sendInput([mouseInput(C.MOUSEEVENTF_MOVE, { dx, dy })]);
+  },
+  async isLocked() {
+    const [info, clip, screen] = [{ cbSize: sizeOf('CURSORINFO'), flags: 0, hCursor: 0 }, noRect(), virtualScreen()];
+    if (!win32.GetCursorInfo(info) || !win32.GetClipCursor(clip)) return false;
+    const isHidden = !(info.flags & C.CURSOR_SHOWING) || !info.hCursor;
+    return isHidden && (clip.right - clip.left < screen.width || clip.bottom - clip.top < screen.height);
   },
   async button(name, down) {
     if (down) requirePointerReaches();

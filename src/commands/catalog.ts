@@ -3,6 +3,7 @@ import { click, doubleClick, hover, longPress, pinch, rightClick, tripleClick } 
 import { drag } from './act/drag.ts';
 import { check, collapse, expand, focus, select, toggle, uncheck } from './act/edit-state.ts';
 import { clear, setValue, type } from './act/edit-text.ts';
+import { gamepad } from './act/gamepad.ts';
 import { keyDown, keyUp, mouseDown, mouseMove, mouseUp, press, release } from './act/raw-input.ts';
 import { scroll, scrollTo } from './act/scroll.ts';
 import { android } from './android/android.ts';
@@ -23,6 +24,7 @@ import { upload } from './browser/upload.ts';
 import { audit } from './check/audit.ts';
 import { expect, wait } from './check/expect.ts';
 import { logs } from './check/logs.ts';
+import { watch } from './check/watch.ts';
 import { explore } from './explore/explore.ts';
 import { goto } from './explore/goto.ts';
 import { detect } from './look/detect.ts';
@@ -42,8 +44,8 @@ export const COMMANDS = [
   ...([snapshot, screenshot, find, get, is, detect] as const),
   ...([click, doubleClick, tripleClick, rightClick, longPress, hover, drag, pinch, scroll, scrollTo] as const),
   ...([type, setValue, clear, focus, select, toggle, check, uncheck, expand, collapse, upload] as const),
-  ...([press, keyDown, keyUp, mouseDown, mouseUp, mouseMove, release] as const),
-  ...([wait, expect, audit, logs] as const),
+  ...([press, keyDown, keyUp, mouseDown, mouseUp, mouseMove, gamepad, release] as const),
+  ...([wait, expect, watch, audit, logs] as const),
   ...([explore, goto] as const),
   ...([
     launch,

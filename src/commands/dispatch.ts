@@ -64,7 +64,8 @@ async function answer(resident: Resident, client: Client, call: Call, trail: Cal
       const device = named ?? session.apps.device ?? 'desktop';
       const opened = await session.adapter(device, client.env);
       used.add(opened);
-      const adapter = supervise(opened, session.settings.policy, ledger);
+      const supervised = supervise(opened, session.settings.policy, ledger);
+      const adapter = { ...supervised, capture: resident.trace.filmed(supervised.capture) };
       const frames = new Frames(adapter.capture, client.signal);
       return {
         adapter,

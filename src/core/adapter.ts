@@ -1,4 +1,5 @@
 // The ports that adapters/ implements. An adapter gives facts and raw input; what to make of them is the core's job.
+import type { PadButton } from './act/gamepad.ts';
 import { TapsightError } from './errors.ts';
 import type { Placement, Point, Rect, ScreenPoint, Size } from './geometry.ts';
 import type { Picture } from './vision.ts';
@@ -156,6 +157,8 @@ export interface Pointer {
   move(to: ScreenPoint): Promise<void>;
   /** Relative motion, as games that grab the mouse read it. */
   moveBy(across: number, down: number): Promise<void>;
+  /** Whether an app has hidden the pointer and keeps it to itself, where that can be told. */
+  isLocked?(): Promise<boolean>;
   button(button: Button, down: boolean): Promise<void>;
   /** In notches; positive is right and down. */
   wheel(across: number, down: number): Promise<void>;
@@ -185,6 +188,12 @@ export interface Touch {
    * `MAX_FINGERS`. Other fingers stay where they are.
    */
   finger(id: number, at: ScreenPoint | undefined): Promise<void>;
+}
+
+export interface Gamepad {
+  button(button: PadButton, down: boolean): Promise<void>;
+  /** From -1 to 1; positive is right and down. */
+  stick(side: 'left' | 'right', tilt: Point): Promise<void>;
 }
 
 /** How text is typed. `createTypist` does all of this for a keyboard that sends one key at a time. */
@@ -342,6 +351,7 @@ export interface Capabilities {
   readonly pointer: Pointer;
   readonly touch: Touch;
   readonly keyboard: Keyboard;
+  readonly gamepad: Gamepad;
   readonly apps: Apps;
   readonly history: History;
   readonly uploads: Uploads;

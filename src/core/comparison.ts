@@ -58,10 +58,25 @@ export interface Difference {
   patches(): Rect[];
 }
 
+export interface Sighting {
+  readonly bounds: Rect;
+  /** False if it only resembles the sprite: a digit or a mark differs, or a part is hidden. */
+  readonly isExact: boolean;
+}
+
+/** A thing that may move, apart from the scenery behind it. */
+export interface Sprite {
+  readonly bounds: Rect;
+  /** Best first. */
+  findIn(picture: Picture, within?: Rect): Sighting[];
+}
+
 export interface Comparer {
   compare(before: Picture, after: Picture, place: Rect, hints?: CompareHints): Likeness;
   /** Where else nearby the content of `place` shows in `after`, nearest first. */
   search(before: Picture, after: Picture, place: Rect, hints?: CompareHints): Rect[];
+  /** The thing in a box or at a point. Undefined if nothing there stands out from its surroundings. */
+  spriteAt(picture: Picture, place: Rect | Point): Sprite | undefined;
   /** With `within`, the rest of the pictures is ignored. */
   difference(before: Picture, after: Picture, within?: Rect): Difference;
   /** Whether the plate, the caption or the icon at `place` has turned grey, whatever has become of its shapes. */

@@ -30,6 +30,7 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
     }),
     pointer: (pointer) => ({
       position: () => pointer.position(),
+      isLocked: async () => (await pointer.isLocked?.()) === true,
       move: (to) => pointing(() => pointer.move(to)),
       moveBy: (across, down) => pointing(() => ledger.record(() => pointer.moveBy(across, down))),
       button: (button, down) => pointing(() => ledger.recordPress(() => pointer.button(button, down))),
@@ -53,6 +54,10 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
         requireTypable: async (text) => keyboard.requireTypable?.(text),
       };
     },
+    gamepad: (gamepad) => ({
+      button: (button, down) => ledger.record(() => gamepad.button(button, down)),
+      stick: (side, tilt) => ledger.record(() => gamepad.stick(side, tilt)),
+    }),
     history: (history) => ({
       go: (window, way) => sendingTo(window, () => history.go(window, way)),
       fence: async (window) => history.fence(own(window)),

@@ -91,7 +91,18 @@ export interface SaveOptions {
   readonly marks?: readonly Mark[] | undefined;
 }
 
+export interface ClipFrame {
+  readonly picture: Picture;
+  /** How long it shows. */
+  readonly ms: number;
+}
+
 export interface ImageFiles {
+  /** A small, lossy copy to keep in memory. */
+  pack(picture: Picture): Promise<Uint8Array>;
+  unpack(bytes: Uint8Array): Promise<Picture>;
+  /** Writes an animated WebP, scaled down, and returns its size. */
+  saveClip(frames: AsyncIterable<ClipFrame>, file: string): Promise<Size>;
   load(file: string): Promise<Picture>;
   /** The file's extension picks PNG, JPEG or WebP. */
   save(picture: Picture, file: string, options?: SaveOptions): Promise<void>;

@@ -11,7 +11,7 @@ const USUAL_TOOLS = new Set(
 
 /** Left out of the usual schemas, and accepted all the same. */
 const RARE_OPTIONS = new Set(
-  'pid lang words detector maxPixels settle strict delay image threshold regex whole modifiers newWindow button via logFile private mustChange map'.split(
+  'pid lang words detector maxPixels settle strict delay image threshold regex whole modifiers newWindow button via logFile private mustChange map follow'.split(
     ' ',
   ),
 );

@@ -1,13 +1,21 @@
-// Keys and buttons that are down. A held key outlives the process that pressed it, so each has a lease and a record.
+// Keys, buttons and fingers that are down. A held key outlives the process that pressed it, so each has a lease and a record.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { holdLost, recipientOf, wasHeldBack } from '../core/act/confine.ts';
+import { PAD_BUTTONS } from '../core/act/gamepad.ts';
 import { keyName } from '../core/act/keys.ts';
 import { type Adapter, need, type Window } from '../core/adapter.ts';
+import type { ScreenPoint } from '../core/geometry.ts';
 import { readJson, writeJson } from './files.ts';
 
-const holdable = z.union([z.object({ key: z.string() }), z.object({ button: z.enum(['left', 'middle', 'right']) })]);
+const holdable = z.union([
+  z.object({ key: z.string() }),
+  z.object({ button: z.enum(['left', 'middle', 'right']) }),
+  z.object({ finger: z.int(), at: z.object({ screenX: z.number(), screenY: z.number() }).optional() }),
+  z.object({ pad: z.enum(PAD_BUTTONS) }),
+  z.object({ stick: z.enum(['left', 'right']), tilt: z.object({ x: z.number(), y: z.number() }) }),
+]);
 /**
  * Stands for whichever key of a typed text is down. The key itself is not recorded, since the text may be a password.
  */
@@ -31,14 +39,21 @@ export interface Lease {
   readonly window: Window;
 }
 
-const nameOf = (input: Recorded): string =>
-  'typed' in input ? 'typed text' : 'key' in input ? keyName(input.key) : `${input.button} button`;
+function nameOf(input: Recorded): string {
+  if ('key' in input) return keyName(input.key);
+  if ('button' in input) return `${input.button} button`;
+  if ('finger' in input) return `finger ${input.finger}`;
+  if ('pad' in input) return `gamepad ${input.pad}`;
+  return 'stick' in input ? `${input.stick} stick` : 'typed text';
+}
 
 async function set(adapter: Adapter, input: Recorded, down: boolean): Promise<void> {
-  if ('typed' in input) return adapter.keyboard?.releaseAll?.();
-  return 'key' in input
-    ? need(adapter, 'keyboard').key(input.key, down)
-    : need(adapter, 'pointer').button(input.button, down);
+  if ('key' in input) return need(adapter, 'keyboard').key(input.key, down);
+  if ('button' in input) return need(adapter, 'pointer').button(input.button, down);
+  if ('finger' in input) return need(adapter, 'touch').finger(input.finger, down ? input.at : undefined);
+  if ('pad' in input) return need(adapter, 'gamepad').button(input.pad, down);
+  if ('stick' in input) return need(adapter, 'gamepad').stick(input.stick, down ? input.tilt : { x: 0, y: 0 });
+  return adapter.keyboard?.releaseAll?.();
 }
 
 export const heldFileIn = (folder: string): string => join(folder, 'held.json');
@@ -58,14 +73,29 @@ export class HeldInput {
   names = (): string[] => [...this.#held.values()].map(({ input }) => nameOf(input));
   isDown = ({ device }: Adapter, input: Holdable): boolean => this.#held.has(`${device} ${nameOf(input)}`);
 
-  /** Pressing what is already down renews its lease. With no `lease`, the caller lets go itself. */
+  /** Where a finger is, if it is down. */
+  placeOf({ device }: Adapter, finger: number): ScreenPoint | undefined {
+    const input = this.#held.get(`${device} ${nameOf({ finger })}`)?.input;
+    return input && 'finger' in input ? input.at : undefined;
+  }
+
+  /** Does nothing for a finger that is not down. */
+  async moveFinger(adapter: Adapter, finger: number, at: ScreenPoint): Promise<void> {
+    const id = `${adapter.device} ${nameOf({ finger })}`;
+    const held = this.#held.get(id);
+    if (!held) return;
+    this.#held.set(id, { ...held, input: { finger, at } });
+    await set(adapter, { finger, at }, true);
+  }
+
+  /** Pressing what is already down renews its lease, and gives a stick its new tilt. With no `lease`, the caller lets go itself. */
   async down(adapter: Adapter, input: Holdable, lease?: Lease): Promise<void> {
     const { device } = adapter;
     const id = `${device} ${nameOf(input)}`;
     const earlier = this.#held.get(id);
     earlier?.cancel?.();
     this.#held.set(id, { device, input, cancel: lease && this.#startLease(adapter, id, input, lease) });
-    if (earlier) return;
+    if (earlier) return 'stick' in input ? set(adapter, input, true) : undefined;
     try {
       this.#save();
     } catch (error) {

@@ -85,6 +85,10 @@ export class Secrets {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.#forms.size === 0;
+  }
+
   /** Also true for a short secret that OCR has read with other spaces or punctuation. */
   showIn(text: string): boolean {
     const folded = fold(text);

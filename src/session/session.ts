@@ -8,6 +8,7 @@ import { Tracker } from '../core/identity/tracker.ts';
 import type { Look } from '../core/look/look.ts';
 import type { ModelStore } from '../core/model-store.ts';
 import type { Vision } from '../core/operation.ts';
+import type { Transient } from '../core/report/transient.ts';
 import { createQueue } from '../core/time.ts';
 import type { Address } from './address.ts';
 import { CurrentApps, type Launch } from './current-app.ts';
@@ -47,6 +48,8 @@ export class Session {
   readonly apps = new CurrentApps();
   /** The map that was named last. `nameOf` gives the screen that a look shows. */
   map: { readonly folder: string; nameOf(look: Look): string | undefined } | undefined;
+  /** What came and went during the last action, until a check has been made. `seen` is the look after that action. */
+  transient: { readonly seen: Pick<Look, 'window'>; readonly texts: readonly Transient[] } | undefined;
   readonly #scratch: string;
   readonly #adapters = new Map<string, Adapter>();
   readonly #oneOpeningAtATime = createQueue();

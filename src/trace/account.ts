@@ -22,7 +22,15 @@ function aimOf(target: Target): Aim {
   return { what, bounds: visible, point: visible && centre(visible) };
 }
 
-function changesOf({ outcome, settled, appeared, changed, disappeared, repainted }: Changes): Entry['changes'] {
+function changesOf({
+  outcome,
+  settled,
+  appeared,
+  changed,
+  disappeared,
+  transient,
+  repainted,
+}: Changes): Entry['changes'] {
   const named = (items: readonly ItemData[]): ItemData[] => items.filter((item) => item.name || item.value);
   const tell = (item: ItemData): string => factsOf({ ...item, bounds: undefined });
   const lists = {
@@ -37,7 +45,14 @@ function changesOf({ outcome, settled, appeared, changed, disappeared, repainted
     disappeared: named(disappeared).slice(0, MAX_LISTED).map(tell),
   };
   const unlisted = appeared.length + changed.length + disappeared.length - Object.values(lists).flat().length;
-  return { outcome, settled, ...lists, unlisted, repainted: [...repainted] };
+  return {
+    outcome,
+    settled,
+    ...lists,
+    transient: transient.map(({ name }) => name),
+    unlisted,
+    repainted: [...repainted],
+  };
 }
 
 function failureOf({ code, message, hint, delivery, details }: Failure): Partial<Entry> {

@@ -8,7 +8,7 @@ const point = z.object({ x: z.number(), y: z.number() });
 const rect = point.extend(size);
 const mapping = z.record(z.string(), z.unknown());
 /** A picture in the trace's own folder. A trace may come from anyone, so it cannot name a file elsewhere. */
-const pictureFile = z.string().regex(/^[\w-]+\.(png|jpg)$/);
+const pictureFile = z.string().regex(/^[\w-]+\.(png|jpg|webp)$/);
 
 export const headerSchema = z.object({ session: z.string(), started: z.string(), tapsight: z.string() });
 
@@ -29,6 +29,7 @@ const changes = z.object({
   appeared: z.array(z.string()),
   changed: z.array(z.string()),
   disappeared: z.array(z.string()),
+  transient: z.array(z.string()).optional(),
   /** How many more there were. */
   unlisted: z.number(),
   repainted: z.array(rect),
@@ -79,6 +80,8 @@ export const entrySchema = z.object({
   changes: changes.optional(),
   error: z.object({ code: z.string(), message: z.string(), hint: z.string() }).optional(),
   frames: z.array(frame),
+  /** The seconds before a failure. */
+  clip: z.object({ file: pictureFile, ...size, ms: z.number() }).optional(),
   recipe: recipe.optional(),
   /** Why an action has no recipe. */
   inexpressible: z.string().optional(),

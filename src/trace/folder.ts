@@ -69,6 +69,13 @@ export class TraceFolder {
   async keepFrame(picture: Picture, budget: number): Promise<string> {
     const name = `${nameOf(picture)}.jpg`;
     if (!this.#frames.delete(name)) await this.keepPicture(name, picture);
+    this.count(name, budget);
+    return name;
+  }
+
+  /** Counts a file of the folder against the budget. */
+  count(name: string, budget: number): void {
+    chmodSync(join(this.path, name), PRIVATE);
     this.#frames.set(name, statSync(join(this.path, name)).size);
     let total = [...this.#frames.values()].reduce((sum, bytes) => sum + bytes, 0);
     for (const [old, bytes] of this.#frames) {
@@ -77,7 +84,6 @@ export class TraceFolder {
       this.#frames.delete(old);
       total -= bytes;
     }
-    return name;
   }
 
   async keepPicture(name: string, picture: Picture): Promise<void> {

@@ -10,6 +10,7 @@ export interface Changes {
   readonly appeared: readonly ItemData[];
   readonly changed: readonly (ItemData & { readonly was: Pick<ItemData, 'name' | 'value' | 'states'> })[];
   readonly disappeared: readonly ItemData[];
+  readonly transient: readonly Pick<ItemData, 'name'>[];
   readonly repainted: readonly Rect[];
 }
 

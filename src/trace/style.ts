@@ -43,6 +43,12 @@ svg rect, svg circle, svg polyline { fill: none; vector-effect: non-scaling-stro
 .marks rect { stroke: #00b7ff; }
 .marks text { fill: #fff; stroke: #004a70; stroke-width: .28em; paint-order: stroke; font-weight: 700;
   text-anchor: end; }
+.marks rect { pointer-events: all; }
+.marks text { pointer-events: none; }
+.dense g:not(:hover) rect { stroke-opacity: .3; }
+.dense g:not(:hover) text { display: none; }
+.clip { display: block; max-width: 100%; max-height: 420px; border: 1px solid var(--line); }
+figure:focus .clip { width: 100%; max-height: 92vh; object-fit: contain; }
 body:has(#marks:not(:checked)) .marks { display: none; }
 body:has(#failures:checked) article:not(.failed) { display: none; }
 label { margin-right: 16px; }

@@ -1,5 +1,7 @@
 // The session's record of its commands.
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import type { Capture } from '../core/adapter.ts';
 import { messageOf } from '../core/errors.ts';
 import { centre, type Rect } from '../core/geometry.ts';
 import type { Item, Look } from '../core/look/look.ts';
@@ -14,6 +16,7 @@ import type { Envelope } from '../session/wire.ts';
 import { accountOf } from './account.ts';
 import type { CallTrail } from './call-trail.ts';
 import type { Entry, Frame } from './entry.ts';
+import { type Clip, Film } from './film.ts';
 import { TraceFolder, tracesIn } from './folder.ts';
 import type { Outcome } from './outcome.ts';
 import { passwordArgumentOf, withheldArgumentOf } from './passwords.ts';
@@ -27,6 +30,17 @@ const MAX_MARKS = 150;
 const DRAWN_FIELD = { width: 600, height: 48 };
 /** More than any sign-in has. */
 const MAX_SECRET_FIELDS = 20;
+
+/** The failures that what the app was doing may explain. A refusal of the guard has its two frames. */
+const FILMED = [
+  'EXPECTATION_FAILED',
+  'TIMEOUT',
+  'ELEMENT_NOT_FOUND',
+  'NOT_ACTIONABLE',
+  'ACTION_FAILED',
+  'APP_EXITED',
+  'APP_UNRESPONSIVE',
+];
 
 export interface Means {
   readonly vision: Vision;
@@ -53,8 +67,11 @@ export class Trace {
   /** Drawn fields that took a secret. OCR may misread what they show, so they are covered by their place. */
   #secretFields: { readonly window: Look['window']; readonly bounds: Rect }[] = [];
   #folder: TraceFolder | undefined;
+  readonly #film: Film;
 
-  constructor({ address, platform, secrets }: Session, recipeFor: RecipeMaker) {
+  constructor(session: Session, recipeFor: RecipeMaker) {
+    const { address, platform, secrets } = session;
+    this.#film = new Film(session);
     this.#recipeFor = recipeFor;
     this.#secrets = secrets;
     this.#parent = join(address.folder, 'traces');
@@ -64,6 +81,34 @@ export class Trace {
 
   get keepsFrames(): boolean {
     return this.frameBudget > 0;
+  }
+
+  /** Turns frames on for a run. */
+  keepingFrames(): Disposable {
+    const budget = this.frameBudget;
+    this.frameBudget ||= DEFAULT_FRAME_MB * 2 ** 20;
+    return {
+      [Symbol.dispose]: () => {
+        this.frameBudget = budget;
+      },
+    };
+  }
+
+  /** The capture of a command, whose frames also go into clips while frames are on. */
+  filmed(capture: Capture): Capture {
+    if (!this.keepsFrames) return capture;
+    return {
+      grab: async (window) => {
+        const shot = await capture.grab(window);
+        if (this.keepsFrames) this.#film.add(window, shot);
+        return shot;
+      },
+    };
+  }
+
+  /** Writes the last seconds of the app, with secrets covered. Undefined if frames are off, or nothing has moved. */
+  async saveClip(file: string): Promise<Clip | undefined> {
+    return this.keepsFrames ? this.#film.save(file, (window) => this.#secretFieldsIn(window)) : undefined;
   }
 
   /** The folders of the session's traces, oldest first. They outlast the resident process. */
@@ -89,12 +134,12 @@ export class Trace {
   pictureOf({ picture, items, window }: Look): Picture | undefined {
     const shows = (item: Item): boolean =>
       !isContainer(item) && this.#secrets.showIn(`${item.name} ${item.value ?? ''}`);
-    const fields = this.#secretFields.filter((field) => isSameWindow(field.window, window));
-    const places = [
-      ...items.filter(shows).flatMap((item) => item.visible ?? []),
-      ...fields.map(({ bounds }) => bounds),
-    ];
+    const places = [...items.filter(shows).flatMap((item) => item.visible ?? []), ...this.#secretFieldsIn(window)];
     return picture && covered(picture, places);
+  }
+
+  #secretFieldsIn(window: Look['window']): Rect[] {
+    return this.#secretFields.filter((field) => isSameWindow(field.window, window)).map(({ bounds }) => bounds);
   }
 
   async #record(trail: CallTrail, envelope: Envelope<Outcome>): Promise<void> {
@@ -109,7 +154,19 @@ export class Trace {
     });
     for (const [name, crop] of crops ?? []) await folder.keepPicture(name, crop);
     const frames = this.keepsFrames ? await this.#keepFrames(folder, trail, account) : [];
-    folder.append({ ...this.#secrets.withhold(account), ...step, frames });
+    if (!this.keepsFrames) this.#film.stop();
+    if (trail.usedStdin || secretArgument)
+      this.#film.forgetSince(performance.now() - (Date.now() - trail.began.getTime()));
+    if (this.keepsFrames && trail.after) this.#film.noteSecretsIn(trail.after);
+    const clip = FILMED.includes(account.error?.code ?? '') ? await this.#keepClip(folder) : undefined;
+    folder.append({ ...this.#secrets.withhold(account), ...step, frames, clip });
+  }
+
+  async #keepClip(folder: TraceFolder): Promise<Entry['clip']> {
+    const file = `${randomUUID().slice(0, 12)}.webp`;
+    const clip = await this.saveClip(join(folder.path, file));
+    if (clip) folder.count(file, this.frameBudget);
+    return clip && { ...clip, file };
   }
 
   #noteSecretField({ usedStdin, targets: [target] }: CallTrail): void {

@@ -31,8 +31,8 @@ export const verdictOf = ({ guard }: Entry): string | undefined =>
 /** Undefined for a command that has no change report. */
 export function effectOf({ changes }: Entry): string | undefined {
   if (!changes) return undefined;
-  const { appeared, changed, disappeared, unlisted, repainted, outcome, settled } = changes;
-  const counts = Object.entries({ appeared, changed, disappeared }).map(
+  const { appeared, changed, disappeared, transient = [], unlisted, repainted, outcome, settled } = changes;
+  const counts = Object.entries({ appeared, changed, disappeared, 'came and went': transient }).map(
     ([kind, list]) => list.length > 0 && `${list.length} ${kind}`,
   );
   const effect = fields(

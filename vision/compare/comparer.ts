@@ -10,6 +10,7 @@ import { standingShare } from './motion.ts';
 import { outlinesAround } from './outlines.ts';
 import { cut, SAME_COLOUR } from './patch.ts';
 import { compareShapes, type Pair } from './shapes.ts';
+import { spriteAt } from './sprite.ts';
 import { newMarks, platesIn, surfaceOf } from './surface.ts';
 import { changedShare, isCoveredAt, isRefilled, isVeiled, recoloured } from './tone.ts';
 
@@ -103,6 +104,7 @@ function search(before: Picture, after: Picture, place: Rect, hints: CompareHint
 export const comparer: Comparer = {
   compare,
   search,
+  spriteAt,
   difference,
   standingShare,
   isOneColour,

@@ -79,6 +79,14 @@ function carriesSurroundings(picture: Picture, later: Picture, { bounds }: Regio
   return landmarks.length > GRID ** 2 && missesAt(picture, later, landmarks, shift, most) <= most;
 }
 
+function isPlateNearby(picture: Picture, later: Picture, bounds: Rect): boolean {
+  const near = grow(bounds, Math.round(Math.min(bounds.width, bounds.height) / 2));
+  return (
+    comparer.surfaceOf(picture, bounds).isClosed &&
+    (comparer.spriteAt(picture, bounds)?.findIn(later, near).length ?? 0) > 0
+  );
+}
+
 /** Scenery is also read as a short word now and then. */
 export const mayBeScenery = ({ text, doubtful }: Region): boolean =>
   text === '' || (doubtful === true && squash(text).length <= 3 && !/[\d\p{Lo}]/u.test(text));
@@ -90,6 +98,8 @@ export function isPassing(region: Region, picture: Picture, later: Picture): boo
   if ((comparer.standingShare(picture, later, bounds) ?? 0) >= MIN_STANDING) return false;
   const hasLeftNothing = 2 * landmarksIn(later, bounds).length < landmarksIn(picture, bounds).length;
   if (score < SURE_SCORE || hasLeftNothing) return true;
+  // A plate that bobs or pulses goes further than a bare icon may, and no part of a landscape has one.
+  if (isPlateNearby(picture, later, bounds)) return false;
   const shift = shiftOf(picture, later, bounds);
   if (!shift || (shift.x === 0 && shift.y === 0)) return false;
   const isFar = Math.hypot(shift.x, shift.y) > BOB_SHARE * Math.min(bounds.width, bounds.height);

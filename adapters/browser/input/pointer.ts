@@ -44,6 +44,10 @@ export class PagePointer implements Pointer {
     return this.move({ screenX: this.#at.screenX + across, screenY: this.#at.screenY + down });
   }
 
+  async isLocked(): Promise<boolean> {
+    return (await this.#tabs.focused?.inEachFrame((world) => world.call('hasPointerLock')))?.includes(true) === true;
+  }
+
   async button(button: Button, down: boolean): Promise<void> {
     const tab = down ? await this.#tabs.forInput() : (this.#held.get(button) ?? this.#tabs.focused);
     if (!tab) return;

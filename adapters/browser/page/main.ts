@@ -89,6 +89,7 @@ export const api: PageApi & NodeApi<Node> = {
     const focused = focusedElement();
     return focused !== undefined && isTextField(focused) && document.hasFocus();
   },
+  hasPointerLock: () => document.pointerLockElement !== null,
   nodeOf: (handle) => targetOf(handle)?.element,
   takeSuspects,
   learn,

@@ -6,7 +6,7 @@ import { type Argument, encode, pack, type Request, words, wordsOf, X } from './
 import { connectXcb, type Xcb } from './xcb.ts';
 
 const DEADLINE_MS = 5000;
-const EXTENSIONS = ['MIT-SHM', 'XTEST', 'Composite', 'X-Resource', 'RANDR', 'XKEYBOARD', 'XWAYLAND'] as const;
+const EXTENSIONS = ['MIT-SHM', 'XTEST', 'Composite', 'X-Resource', 'RANDR', 'XFIXES', 'XKEYBOARD', 'XWAYLAND'] as const;
 /** In words: 4 MB, the most that is read from one property. */
 const MAX_PROPERTY = 1 << 20;
 

@@ -6,6 +6,7 @@ import { X11Capture } from './capture.ts';
 import { X11Clipboard } from './clipboard.ts';
 import type { Connection } from './connection.ts';
 import { X11Keyboard } from './keyboard.ts';
+import { watchLock } from './lock.ts';
 import { answersPing, pingFocused } from './ping.ts';
 import { createPointer } from './pointer.ts';
 import { createInputGate } from './receiver.ts';
@@ -42,16 +43,17 @@ async function diagnose(x: Connection, windows: X11Windows): Promise<Check[]> {
 
 export function x11Display(x: Connection, { DISPLAY, XAUTHORITY }: Env, registry: Registry): DisplayServer {
   const windows = new X11Windows(x, registry.nameOf);
+  const isLocked = watchLock(x);
   const capture = new X11Capture(x);
   return {
     parts: {
       windows,
       windowManager: windows,
       capture,
-      pointer: createPointer(x),
+      pointer: createPointer(x, isLocked),
       keyboard: new X11Keyboard(x),
       clipboard: new X11Clipboard(x),
-      sendIfReceiving: createInputGate(x),
+      sendIfReceiving: createInputGate(x, isLocked),
       catchUp: (timeout) => pingFocused(x, timeout),
     },
     surfaces: async (window) => ({ kind: 'x11', popups: () => popupsOf(x, window) }),

@@ -1,12 +1,13 @@
 import type { Button, Pointer } from '../../../src/core/adapter.ts';
 import type { Connection } from './connection.ts';
+import { watchLock } from './lock.ts';
 import { X } from './requests.ts';
 
 const FAKE = { buttonPress: 4, buttonRelease: 5, motion: 6 };
 const BUTTONS: Record<Button, number> = { left: 1, middle: 2, right: 3 };
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 
-export function createPointer(x: Connection): Pointer {
+export function createPointer(x: Connection, isLocked = watchLock(x)): Pointer {
   async function button(number: number, down: boolean): Promise<void> {
     await x.call(X.fakeInput, down ? FAKE.buttonPress : FAKE.buttonRelease, number, 0, 0, 0, 0);
   }
@@ -27,6 +28,7 @@ export function createPointer(x: Connection): Pointer {
       const relative = 1;
       await x.call(X.fakeInput, FAKE.motion, relative, 0, 0, across, down);
     },
+    isLocked,
     button: (name, down) => button(BUTTONS[name], down),
     async wheel(across, down) {
       await turn(down < 0 ? WHEEL.up : WHEEL.down, Math.abs(down));

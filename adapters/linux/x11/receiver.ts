@@ -29,18 +29,23 @@ async function isReceiving(x: Connection, { window, anyWindow }: Recipient, chan
  */
 export function createInputGate(
   x: Connection,
+  isLocked: () => Promise<boolean>,
 ): (recipient: Recipient, channel: Channel, send?: () => Promise<unknown>) => Promise<boolean> {
   // Grabs do not nest: the first release would end both.
   const oneAtATime = createQueue();
-  const check = async (recipient: Recipient, channel: Channel): Promise<boolean> =>
+  const receives = async (recipient: Recipient, channel: Channel): Promise<boolean> =>
     (await isReceiving(x, recipient, channel).catch(ifGone)) ?? false;
+  // The game that has the focus and has locked the pointer gets its buttons, wherever the server takes it to be.
+  const check = async (recipient: Recipient, channel: Channel): Promise<boolean> =>
+    (await receives(recipient, channel)) ||
+    (channel === 'pointer' && (await isLocked()) && receives(recipient, 'keyboard'));
   return (recipient, channel, send) => {
     if (!send) return check(recipient, channel);
     return oneAtATime(async () => {
       try {
-        const [, receives] = await Promise.all([x.call(X.grabServer), check(recipient, channel)]);
-        if (receives) await send();
-        return receives;
+        const [, isOpen] = await Promise.all([x.call(X.grabServer), check(recipient, channel)]);
+        if (isOpen) await send();
+        return isOpen;
       } finally {
         await x.call(X.ungrabServer);
       }

@@ -36,6 +36,8 @@ export const X = {
   convertSelection: tell(24, 'LLLLL'),
   /** destination, event mask, event */
   sendEvent: tell(25, 'LL*'),
+  /** owner events, window, event mask, pointer mode, keyboard mode, confine to, cursor, time */
+  grabPointer: ask(26, 'dLHBBLLL'),
   /** owner events, window, modifiers, keycode, pointer mode, keyboard mode */
   grabKey: tell(33, 'dLHBBBxxx'),
   /** keycode, window, modifiers */
@@ -69,6 +71,8 @@ export const X = {
   shmAttachFd: tell(['MIT-SHM', 6], 'LBxxx'),
   /** event type, detail, delay, root, x, y */
   fakeInput: tell(['XTEST', 2], 'BBxxLLxxxxxxxxHHxxxxxxxx'),
+  fixesVersion: ask(['XFIXES', 0], 'LL'),
+  getCursorImage: ask(['XFIXES', 4], ''),
   compositeVersion: ask(['Composite', 0], 'LL'),
   /** window, update mode */
   redirectWindow: tell(['Composite', 1], 'LBxxx'),

@@ -34,3 +34,4 @@ export const [CF_UNICODETEXT, GMEM_MOVEABLE] = [13, 2];
 export const [ERROR_SUCCESS, ERROR_ACCESS_DENIED, INVALID_HANDLE_VALUE] = [0, 5, -1];
 export const [TH32CS_SNAPPROCESS, DESKTOP_READOBJECTS] = [2, 1];
 export const [HKEY_CURRENT_USER, HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ] = [-0x7fffffff, -0x7ffffffe, 2];
+export const CURSOR_SHOWING = 1;

@@ -104,6 +104,10 @@ export const SendInput = user32<(count: number, inputs: readonly Input[], size: 
   'UINT SendInput(UINT, INPUT *, int)',
 );
 export const GetCursorPos = user32<(point: NativePoint) => Bool>('BOOL GetCursorPos(_Out_ POINT *)');
+export const GetClipCursor = user32<(rect: NativeRect) => Bool>('BOOL GetClipCursor(_Out_ RECT *)');
+export const GetCursorInfo = user32<(info: { cbSize: number; flags: number; hCursor: Handle }) => Bool>(
+  'BOOL GetCursorInfo(_Inout_ CURSORINFO *)',
+);
 export const SetCursorPos = user32<Numbers>('BOOL SetCursorPos(int, int)');
 export const GetKeyboardLayout = user32<(thread: number) => Handle>('HKL GetKeyboardLayout(DWORD)');
 export const VkKeyScanExW = user32<Numbers>('SHORT VkKeyScanExW(WCHAR, HKL)');

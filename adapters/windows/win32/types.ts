@@ -62,6 +62,7 @@ export function struct(name: string, fields: Parameters<typeof koffi.union>[0]):
 
 struct('POINT', members('LONG', 'x y'));
 struct('RECT', members('LONG', 'left top right bottom'));
+struct('CURSORINFO', { ...members('DWORD', 'cbSize flags'), hCursor: 'HCURSOR', ptScreenPos: 'POINT' });
 struct('MONITORINFOEXW', {
   cbSize: 'DWORD',
   ...members('RECT', 'rcMonitor rcWork'),

@@ -8,6 +8,8 @@ import { oneOf } from '../../core/vocabulary.ts';
 import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { entersByClick, perform, usable } from '../../engine/act/elements.ts';
 import { pressIfActionUnsafe } from '../../engine/act/real-press.ts';
+import { spareFinger } from '../../engine/press/fingers.ts';
+import { followAndClick } from '../../engine/press/follow.ts';
 import type { Clicking } from '../../engine/press/gestures.ts';
 import { clickAt, press } from '../../engine/press/press.ts';
 import { type Aimed, aim } from '../../engine/resolve/targets.ts';
@@ -42,6 +44,7 @@ const actionFor = (item: Item): ElementAction => ({
 
 const clickArgs = z.strictObject({
   button: z.enum(['left', 'middle', 'right']).optional().describe('Mouse button'),
+  follow: flag('Track a moving target'),
   mustChange: flag('Fail if nothing at all comes of it'),
   ...routing,
   ...pressing,
@@ -51,7 +54,13 @@ async function sendClick(args: z.output<typeof clickArgs>, context: Context, aim
   const { target } = aimed;
   const summary = `clicked ${describeTarget(target)}`;
   const clicking = { ...clickingOf(args), button: args.button };
-  const isPlain = (args.button ?? 'left') === 'left' && args.hold === undefined && args.modifiers === undefined;
+  const isPlain =
+    (args.button ?? 'left') === 'left' &&
+    args.hold === undefined &&
+    args.modifiers === undefined &&
+    spareFinger(context, aimed) === undefined;
+  if (args.follow && (target.kind !== 'element' || aimed.op.adapter.tree?.hitTest))
+    return { ...(await followAndClick(context, aimed, args, clicking)), summary };
   if (target.kind === 'element' && isPlain) {
     const item = usable(aimed, target);
     const pressed = isFocused(item) ? undefined : await pressIfActionUnsafe(context, aimed, item, args);

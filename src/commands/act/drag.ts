@@ -30,6 +30,7 @@ const dragArgs = z.strictObject({
     .optional()
     .meta({ description: 'A ref to pass through on the way. Repeat it for more', unit: 'REF' }),
   duration: duration(`How long the movement takes (default ${DRAG_MS})`),
+  delay: duration('How long to press before moving, as a long press that picks something up'),
   hold: duration('How long to stay at the end before letting go, as on a joystick'),
   button: z.enum(['left', 'middle', 'right']).optional().describe('Mouse button'),
   timeout: aiming.timeout,
@@ -91,8 +92,8 @@ export const drag = command({
     const checkedEnd = end && (await checkFirst(context, end, args));
 
     return act(context, args, start, async () => {
-      const { button = 'left', duration = DRAG_MS, hold = PRESS_MS } = args;
-      const gesture = { kind: 'drag', button, stroke: { corners, dwell: PRESS_MS, duration, hold } } as const;
+      const { button = 'left', duration = DRAG_MS, hold = PRESS_MS, delay = PRESS_MS } = args;
+      const gesture = { kind: 'drag', button, stroke: { corners, dwell: delay, duration, hold } } as const;
       const pointed = await press(
         context,
         start,

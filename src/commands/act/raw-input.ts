@@ -4,13 +4,14 @@ import { canHold, confine, inputStopped, recipientOf } from '../../core/act/conf
 import { letAppSee } from '../../core/act/frames.ts';
 import { keyName, parseChords } from '../../core/act/keys.ts';
 import { describeTarget } from '../../core/act/target.ts';
-import { need } from '../../core/adapter.ts';
+import { MAX_FINGERS, need } from '../../core/adapter.ts';
 import { badArgs, hasCode, TapsightError } from '../../core/errors.ts';
 import { contains, whole } from '../../core/geometry.ts';
 import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
 import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { pressChord, takeKeyboard } from '../../engine/act/keys.ts';
+import { withFinger } from '../../engine/press/fingers.ts';
 import { PRESS_MS } from '../../engine/press/gestures.ts';
 import { press as pressTarget } from '../../engine/press/press.ts';
 import { requireUncovered } from '../../engine/press/refusals.ts';
@@ -38,6 +39,10 @@ const lease = z
   .optional()
   .meta({ description: `Let go after this long (default ${LEASE_MS})`, unit: 'MS' });
 const button = z.enum(['left', 'middle', 'right']).default('left').describe('Mouse button');
+const finger = count(MAX_FINGERS - 1, 'Use this one of several fingers, on a page or a phone');
+
+const heldName = (args: { readonly button: string; readonly finger?: number | undefined }): string =>
+  args.finger === undefined ? `the ${args.button} button` : `finger ${args.finger}`;
 
 const spelled = (chord: readonly string[]): string => chord.map(keyName).join('+');
 
@@ -73,7 +78,7 @@ export const press = command({
         if (index > 0) await letAppSee(stage.op.adapter, PRESS_MS, stage.op.signal);
         await pressChord(context, pressing, chord, args.hold);
       }
-      return { via: 'keyboard', summary: `pressed ${chords.map(spelled).join(' ')}` };
+      return { via: 'keyboard', summary: `pressed ${chords.map(spelled).join(' ')}`, isPlay: true };
     });
   },
   render: renderAction,
@@ -144,6 +149,7 @@ export const keyUp = command({
 /** With no target, a press lands where the pointer is, and that must be on this window. */
 async function requirePointerInside(context: Context, { op, initial: { now } }: Stage): Promise<void> {
   requirePointer(context.session.settings.policy);
+  if (await op.adapter.pointer?.isLocked?.()) return;
   if (now.pointer && contains(whole(now.window.size), now.pointer))
     return requireUncovered(op, now.window, now.pointer);
   throw new TapsightError('NOT_ACTIONABLE', `The pointer is not over ${JSON.stringify(now.window.title)}.`, {
@@ -159,13 +165,15 @@ export const mouseDown = command({
     'Hold a button down, at a target or where the pointer is, until `mouse-up`, `release` or the end of its lease',
   example: 'mouse-down @k3f9x2:r5',
   effect: 'acts',
-  args: z.strictObject({ button, lease, ...targeted }),
+  args: z.strictObject({ button, finger, lease, ...targeted }),
   positionals: ['ref'],
   async run(args, context) {
-    const aimed = isAimed(args) ? await aim(context, args) : undefined;
+    if (args.finger !== undefined && !isAimed(args))
+      throw badArgs('A finger needs a place to land.', 'Give a ref or a selector.');
+    const aimed = isAimed(args) ? withFinger(context, await aim(context, args), args.finger) : undefined;
     const stage = aimed ?? (await stageWindow(context, args));
     const ms = args.lease ?? LEASE_MS;
-    const summary = `holding the ${args.button} button for at most ${ms} ms`;
+    const summary = `holding ${heldName(args)} for at most ${ms} ms`;
     const { window } = stage.initial.now;
     const down = { kind: 'button-down', button: args.button, lease: ms } as const;
     return act(context, args, stage, async () => {
@@ -184,14 +192,14 @@ export const mouseUp = command({
   summary: 'Let go of a button, at a target or where the pointer is',
   example: 'mouse-up @k3f9x2:r9',
   effect: 'acts',
-  args: z.strictObject({ button, ...targeted }),
+  args: z.strictObject({ button, finger, ...targeted }),
   positionals: ['ref'],
   async run(args, context) {
-    const input = { button: args.button };
-    const summary = `released the ${args.button} button`;
+    const input = args.finger === undefined ? { button: args.button } : { finger: args.finger };
+    const summary = `released ${heldName(args)}`;
     if (!isAimed(args)) return letGo(context, args, [input], { via: 'pointer', summary });
-    const aimed = await aim(context, args);
-    const up = { kind: 'button-up', ...input } as const;
+    const aimed = withFinger(context, await aim(context, args), args.finger);
+    const up = { kind: 'button-up', button: args.button } as const;
     return act(context, args, aimed, async () => ({ ...(await pressTarget(context, aimed, args, up)), summary }));
   },
   render: renderAction,
@@ -223,6 +231,7 @@ export const mouseMove = command({
   args: z.strictObject({
     by: pair(',', 'DX,DY', 'Relative motion, in device units').optional(),
     duration: duration('Spread the relative motion over this long'),
+    finger,
     ...targeted,
   }),
   positionals: ['ref'],
@@ -231,7 +240,7 @@ export const mouseMove = command({
     if (isAimed(args) === (by !== undefined))
       throw badArgs('The pointer needs one place to go.', 'Give a ref or --by DX,DY.');
     if (by === undefined) {
-      const aimed = await aim(context, args);
+      const aimed = withFinger(context, await aim(context, args), args.finger);
       const summary = `moved to ${describeTarget(aimed.target)}`;
       return act(context, args, aimed, async () => ({
         ...(await pressTarget(context, aimed, args, { kind: 'hover' })),
@@ -243,7 +252,7 @@ export const mouseMove = command({
     const stage = await stageWindow(context, args);
     return act(context, args, stage, async () => {
       await takeKeyboard(stage);
-      await moveBy(stage, numbersOf(by), args.duration ?? 0);
+      await moveBy(withFinger(context, stage, args.finger), numbersOf(by), args.duration ?? 0);
       return { via: 'pointer', summary: `moved by ${by}` };
     });
   },
@@ -253,7 +262,7 @@ export const mouseMove = command({
 export const release = command({
   name: 'release',
   group: 'Raw input',
-  summary: 'Let go of every key and button that the session holds',
+  summary: 'Let go of every key, button, finger and stick that the session holds',
   example: 'release',
   effect: 'manages',
   args: z.strictObject({}),

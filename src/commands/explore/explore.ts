@@ -41,6 +41,7 @@ const exploreArgs = z.strictObject({
   realData: flag("Let the app have the user's own data. --app and a phone need this"),
   baseline: path('An earlier run to compare with. Only new findings then fail').meta({ unit: 'FOLDER' }),
   junit: path('Write the findings as JUnit XML').meta({ unit: 'FILE' }),
+  frames: flag('Keep frames in the trace, and a clip of the seconds before each finding'),
   ...surface,
   ...looking,
 });
@@ -118,6 +119,7 @@ export const explore = command({
       junit: args.junit && resolve(cwd, requireSuffix(args.junit, '.xml')),
       target: await targetOf(args, context),
     };
+    using _frames = args.frames ? context.trace.keepingFrames() : undefined;
     const data = await (await import('../../explore/explore.ts')).explore(hostFor(context, 'explore'), order);
     // The app has been closed, which is not why the command fails.
     context.trail.window = undefined;

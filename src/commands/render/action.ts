@@ -11,9 +11,10 @@ const OUTCOMES: Record<ChangesData['outcome'], string | undefined> = {
 };
 
 function renderChanges(changes: ChangesData): string {
-  const { appeared, changed, repainted, outcome, waitedMs } = changes;
+  const { appeared, changed, transient, repainted, outcome, waitedMs } = changes;
   const body = lines(
     renderListChanges(changes),
+    transient.map(({ name, ms }) => `came and went: ${quote(name)} (${ms} ms)`),
     repainted.length > 0 &&
       `redrawn: ${repainted.map(({ x, y, width, height }) => `${x},${y} ${width}x${height}`).join('; ')}`,
   );

@@ -1,17 +1,20 @@
 // Whether a region or point still means what it meant in the look that it came from. Pure: it only reads recorded frames.
 
 import { type Comparer, hintsFor } from '../comparison.ts';
-import type { Point } from '../geometry.ts';
+import { gap, intersect, type Point } from '../geometry.ts';
 import { isSamePlace } from '../identity/place.ts';
 import { type Piece, piecesOf, type Shape } from '../layout/pieces.ts';
 import type { Item } from '../look/look.ts';
 import { shifted } from '../look/reframe.ts';
-import { squash } from '../look/text-match.ts';
+import { isSlip, squash } from '../look/text-match.ts';
 import { type Aim, contextIn, type PixelLook } from './aim.ts';
 import { checkContext } from './context.ts';
-import type { Evidence, Objection } from './evidence.ts';
+import { type Evidence, type Objection, readingAt } from './evidence.ts';
 import { checkPanel } from './panel.ts';
 import { checkTarget } from './target.ts';
+
+/** In heights of a moving target: how near it a text stands that belongs to it. */
+const TAG_REACH = 1;
 
 /** Why the target must not be pressed, or undefined if it may be. With `strict`, any new item is a reason. */
 export function judge(vision: Comparer, evidence: Evidence, aim: Aim, strict = false): Objection | undefined {
@@ -19,6 +22,35 @@ export function judge(vision: Comparer, evidence: Evidence, aim: Aim, strict = f
   if (objection && (objection.check === 'target' || !objection.doubt)) return objection;
   // A panel that lies over a part of the context is the better reason.
   return checkPanel(vision, evidence, aim, strict) ?? objection;
+}
+
+/**
+ * The same for a target that is followed, whose own pixels are checked frame by frame. A name or a price that travels
+ * with it must say what it said, if `shift` is known.
+ */
+export function judgeFollowed(vision: Comparer, evidence: Evidence, aim: Aim, strict = false): Objection | undefined {
+  const { before, after, shift } = evidence;
+  const tags = piecesOf(before.items).filter(
+    ({ bounds, text, isSure }) =>
+      isSure && text && !intersect(bounds, aim.bounds) && gap(bounds, aim.bounds) <= TAG_REACH * aim.bounds.height,
+  );
+  for (const { bounds, text } of shift ? tags : []) {
+    const [left, place] = [readingAt(after, bounds), shifted(bounds, shift as Point)];
+    const now = readingAt(after, place);
+    if (
+      now.isSure &&
+      now.text &&
+      !isSlip(text, now.text) &&
+      !isSlip(text, left.text) &&
+      !readingAt(before, place).text.includes(now.text)
+    )
+      return {
+        check: 'context',
+        why: `the text by it now reads ${JSON.stringify(now.text)}, not ${JSON.stringify(text)}`,
+        place,
+      };
+  }
+  return checkPanel(vision, { ...evidence, shift: undefined }, aim, strict);
 }
 
 /** How far the target has moved, if it shows in exactly one other place with its context intact. */

@@ -85,6 +85,7 @@ export class Scenery {
   /** Whether a new region is scenery: it keeps changing, on a screen where something moved before the action. */
   brought(item: RegionItem): boolean {
     const { before, previous, after, later } = this.#pictures;
+    if (this.#isNewAndBobs(item)) return false;
     const slides = (): boolean | undefined => this.#slides(item, after, [later, previous], before);
     const holds = (): boolean => this.#holds(after, later ?? after, item);
     // A ball crosses the whole window while an action is watched.
@@ -93,6 +94,21 @@ export class Scenery {
     }
     const isFaintAndMoving = isWordless(item) && touches(item.bounds, this.#stillMoving);
     return slides() ?? (isFaintAndMoving || (covers(grow(item.bounds, 8), this.#motion, this.#drift) && !holds()));
+  }
+
+  /** A button that bobs or pulses never stands still. It stays near its place, and has not come from anywhere near. */
+  #isNewAndBobs({ bounds, appearance }: RegionItem): boolean {
+    const { before, previous, after, later } = this.#pictures;
+    const isButton =
+      appearance?.icon !== undefined ||
+      (appearance?.role === 'button' && this.#vision.surfaceOf(after, bounds).isClosed);
+    const sprite = isButton ? this.#vision.spriteAt(after, bounds) : undefined;
+    const isNear = (picture: Picture, reach: number): boolean =>
+      (sprite?.findIn(picture, grow(bounds, reach)).length ?? 0) > 0;
+    const stays = [previous, later].some(
+      (picture) => picture && isNear(picture, Math.round(Math.min(bounds.width, bounds.height) / 2)),
+    );
+    return stays && !isNear(before, 2 * TRAVEL);
   }
 
   #holds(from: Picture, to: Picture, { bounds, name }: RegionItem): boolean {

@@ -1,7 +1,7 @@
 // Watching a window after an action, until it has reacted and come to rest.
 import type { Window } from '../adapter.ts';
 import { hasCode } from '../errors.ts';
-import type { Point } from '../geometry.ts';
+import { type Point, sameSize } from '../geometry.ts';
 import { isRegion, type Look } from '../look/look.ts';
 import { isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
@@ -11,17 +11,23 @@ import { type Changes, reactionOf } from './changes.ts';
 import { ClockWatch, differsOnlyInDigits } from './clocks.ts';
 import type { InitialState } from './initial-state.ts';
 import { findRedrawn } from './redrawn.ts';
+import type { Reel } from './reel.ts';
 import { INTERVAL_MS, type LastItems, type Outcome, type Sample, sample } from './sample.ts';
+import { Timeline } from './timeline.ts';
+import { type Transient, transientIn } from './transient.ts';
 
 export const DEFAULT_SETTLE_MS = 3000;
 /** How long a reaction must hold. The pause between a menu closing and its dialog opening is shorter. */
 const REST_MS = 120;
+/** Of the frames between the looks, so many are read. */
+const EXTRA_READS = 4;
 /** A process outlives its last window by a moment. */
 const EXIT_GRACE_MS = 1000;
 
 export interface Report {
   readonly after: Look;
   readonly changes: Changes;
+  readonly transient: readonly Transient[];
   readonly reacted: boolean;
   readonly settled: boolean;
   readonly waited: number;
@@ -37,6 +43,8 @@ export interface SettleOptions {
   readonly lastItemsOf: LastItems;
   /** Where the action left the pointer. Hovering explains a change there. */
   readonly pointer?: Point | undefined;
+  /** Has been rolling since the input began. */
+  readonly reel: Reel;
   /** Is given each look that is taken meanwhile. */
   readonly onLook?: ((look: Look) => void) | undefined;
 }
@@ -80,6 +88,8 @@ async function watch(
   const isNews = watchForNews(initial.earlier !== undefined && initial.now.silent.length > 0);
   let previous: Sample | undefined;
   let changedAt = start;
+  const timeline = new Timeline(op.vision, initial.now);
+  let extraReads = EXTRA_READS;
   for (;;) {
     await sleep(Math.min(INTERVAL_MS, options.limit), op.signal);
     const takenAt = performance.now();
@@ -95,6 +105,11 @@ async function watch(
     const { after, outcome } = current;
     captures.add(after.picture, takenAt);
     options.onLook?.(after);
+    if (outcome === 'same' && sameSize(after.window.size, initial.now.window.size)) {
+      const between = await options.reel.between(timeline.last, after, extraReads);
+      extraReads -= between.length;
+      for (const moment of [...between, after]) timeline.add(moment);
+    }
     const time = { elapsed: performance.now() - initial.takenAt, waited, isFirstLook: !previous };
     const { changes, unsure } = clocks.sift(current.changes, time);
     const reaction = [...(outcome === 'same' ? [] : [`${outcome} ${after.window.id}`]), ...reactionOf(changes)];
@@ -113,7 +128,18 @@ async function watch(
     if ((!settled || awaitsTick) && (isOwedRound || performance.now() - start < options.limit)) continue;
     // With no time left to tell a clock from a reaction, the change is listed and the caller can judge.
     const changed = awaitsTick ? [...changes.changed, ...unsure] : changes.changed;
-    return { after, outcome, changes: { ...changes, changed }, reacted, settled, last: current };
+    timeline.finish();
+    const transient = outcome === 'same' ? transientIn(op.vision, timeline, initial, after) : [];
+    const hasShown = transient.some(({ isCertain }) => isCertain);
+    return {
+      after,
+      outcome,
+      changes: { ...changes, changed },
+      transient,
+      reacted: reacted || hasShown,
+      settled,
+      last: current,
+    };
   }
 }
 

@@ -6,10 +6,19 @@ import { isFrozenApp, reportUnlessFrozen } from '../../core/check/responsive.ts'
 import { type Delivery, messageOf } from '../../core/errors.ts';
 import { type Rect, scaleRect, toFrame } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
-import { type ElementItem, isRegion, type Look, labelOf, type StoredLook, scaleOf } from '../../core/look/look.ts';
+import {
+  type ElementItem,
+  isRegion,
+  type Look,
+  labelOf,
+  type StoredLook,
+  scaleOf,
+  shownRole,
+} from '../../core/look/look.ts';
 import { type ItemData, type LookHeader, publishHeader } from '../../core/look/published.ts';
 import { isSameProcess } from '../../core/look/window-choice.ts';
 import { type Changed, differs } from '../../core/report/list-changes.ts';
+import { Reel } from '../../core/report/reel.ts';
 import { DEFAULT_SETTLE_MS, isRetitled, type Report, settle } from '../../core/report/settle.ts';
 import { Traces } from '../../core/report/traces.ts';
 import type { EngineContext } from '../context.ts';
@@ -26,7 +35,7 @@ const QUIET_MS = 700;
 /** Toolkits show a tooltip after 500 to 1,000 ms. */
 const SLOW_QUIET_MS = 1300;
 
-export type Via = 'accessibility' | 'pointer' | 'keyboard' | 'system';
+export type Via = 'accessibility' | 'pointer' | 'keyboard' | 'gamepad' | 'system';
 
 export interface ChangesData extends LookHeader, ListChangesData {
   readonly settled: boolean;
@@ -36,6 +45,8 @@ export interface ChangesData extends LookHeader, ListChangesData {
   readonly waitedMs: number;
   /** What became of the window that the action went to. With `opened`, this look is of the new one. */
   readonly outcome: Report['outcome'];
+  /** Text that showed meanwhile and has gone again, for about `ms`. */
+  readonly transient: readonly (Pick<ItemData, 'role' | 'name' | 'bounds'> & { readonly ms: number })[];
   /** Parts of the window that were redrawn with no item to show for it. */
   readonly repainted: readonly Rect[];
 }
@@ -67,6 +78,8 @@ export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'gu
   readonly isSlow?: boolean;
   /** A write and then Enter: the change that the first makes is no sign that the app has dealt with the second. */
   readonly twofold?: boolean;
+  /** It pressed keys or buttons, and wrote no text. */
+  readonly isPlay?: boolean;
   /** It was so already, and nothing was sent. */
   readonly needless?: boolean;
   /** Reads back once more after the app has settled, since some undo a write a moment later. May throw. */
@@ -94,7 +107,11 @@ export async function act(
   session.tracker.keep(stage.initial.now);
   const isAfterUnseenInput = session.looks.noteInput(stage.lastLookId);
   const traces = args.mustChange ? new Traces(stage.op.vision, stage.initial) : undefined;
+  session.transient = undefined;
+  using reel = new Reel(stage.op, stage.initial.now, () => args.report && context.ledger.delivery !== 'not_delivered');
   let sent = await deliver();
+  // A text that is being typed passes through parts of itself, and may be a secret.
+  if (sent.via !== 'pointer' && !sent.isPlay) reel.clear();
   const warnings: string[] = [];
   let report: Report | undefined;
   let changes: ChangesData | undefined;
@@ -105,6 +122,7 @@ export async function act(
       await sent.tidy?.();
       const isSlow = sent.isSlow || args.mustChange;
       const options = {
+        reel,
         onLook: traces?.add,
         limit: args.settle ?? DEFAULT_SETTLE_MS,
         patience: isSlow ? SLOW_QUIET_MS : sent.verified || sent.needless ? 0 : QUIET_MS,
@@ -119,6 +137,11 @@ export async function act(
       const watch = (): Promise<Report> => settle(stage.op, initial, options);
       const doubt = { before: stage.initial.now, patience: options.limit, isDue: options.patience > 0 };
       report = await (sent.via === 'system' ? watch() : reportUnlessFrozen(stage.op, watch, doubt));
+      reel[Symbol.dispose]();
+      session.transient = {
+        seen: { window: report.after.window },
+        texts: report.transient.filter(({ isSuperseded }) => !isSuperseded),
+      };
       changes = await publishChanges(context, stage, report);
       await keepOrFollow(context, stage, report.after.window);
     } catch (error) {
@@ -185,6 +208,12 @@ async function publishChanges(
     waitedMs: waited,
     outcome,
     ...data,
+    transient: report.transient.map(({ item, ms }) => ({
+      role: shownRole(item),
+      name: item.name,
+      bounds: item.bounds && scaleRect(item.bounds, scaleOf(look)),
+      ms,
+    })),
     repainted: changes.repainted.slice(0, MAX_REPAINTED).map((patch) => scaleRect(patch, scaleOf(look))),
   };
 }

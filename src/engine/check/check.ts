@@ -71,6 +71,11 @@ export async function check(
     findings = await runAll(probes);
   }
   const waitedMs = Math.round(performance.now() - start);
+  // A text that has gone answers the next check alone, unless that one was answered by another such text.
+  const { session } = context;
+  const used = findings.find(({ transient }) => transient)?.transient;
+  session.transient = used &&
+    session.transient && { ...session.transient, texts: session.transient.texts.filter((text) => text !== used) };
   const unmet = findings.find((finding) => !isMet(finding));
   if (unmet?.seen) await requireResponsive(await context.open(unmet.seen.window.device), unmet.seen);
   if (unmet) throw failure(code, unmet, waitedMs);

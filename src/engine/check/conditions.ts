@@ -7,10 +7,11 @@ import { holdsState, type QUESTIONS, subjectOf } from '../../core/check/state.ts
 import { watchStillness } from '../../core/check/stillness.ts';
 import { badArgs, hasCode } from '../../core/errors.ts';
 import { describe, type Item, isRegion, type Look, type RegionItem, scaleOf } from '../../core/look/look.ts';
-import { namesWindow } from '../../core/look/window-choice.ts';
+import { isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
+import type { Transient } from '../../core/report/transient.ts';
 import { readsAs } from '../../core/select/hits.ts';
 import { explainMiss, type NearCaption } from '../../core/select/miss.ts';
-import { describeSelector, plainest } from '../../core/select/selector.ts';
+import { describeSelector, matches, plainest } from '../../core/select/selector.ts';
 import type { EngineContext } from '../context.ts';
 import { createWatcher, lookOptions, select } from '../look/looks.ts';
 import { missOf } from '../look/templates.ts';
@@ -45,6 +46,8 @@ export interface Finding {
   readonly items?: readonly Item[] | undefined;
   readonly nearest?: readonly NearCaption[];
   readonly lines?: readonly string[];
+  /** It was met by a text that has come and gone. */
+  readonly transient?: Transient;
   readonly caveat?: string | undefined;
   /** It holds so far, and needs only a few more looks to be sure. */
   readonly isConfirming?: boolean;
@@ -86,6 +89,17 @@ function examine(
   };
 }
 
+/** Only the words of a text that has gone can be checked. */
+function findTransient({ session }: EngineContext, seen: Look, args: Conditions): Transient | undefined {
+  const { text, contains, regex, value, number, state, image, nth } = args;
+  const isOfWords =
+    (text ?? contains ?? regex) !== undefined && (value ?? number ?? state ?? image ?? nth) === undefined;
+  if (!isOfWords || !session.transient || !isSameWindow(session.transient.seen.window, seen.window)) return undefined;
+  return session.transient.texts.find(({ item, around }) =>
+    matches(around, args, { scale: scaleOf(seen) }).includes(item),
+  );
+}
+
 function selectorProbe(context: EngineContext, args: Conditions): Probe {
   const wanted = describeSelector(args);
   const observe = createWatcher();
@@ -95,14 +109,23 @@ function selectorProbe(context: EngineContext, args: Conditions): Probe {
     const holders = args.number === undefined ? [] : numberHolders(seen.items, found, args, { scale: scaleOf(seen) });
     const items = holders.length > 0 ? holders : plainest(found, args, (item) => item.role !== 'text');
     const [first] = items;
+    const shown = first ? undefined : findTransient(context, seen, args);
+    if (shown)
+      return {
+        verdict: 'met',
+        says: `${JSON.stringify(shown.item.name)} showed for ${shown.ms} ms after the last action, and has gone`,
+        seen,
+        items: [],
+        transient: shown,
+      };
     if (!first) {
       const { why, nearest } = explainMiss(seen.items, args);
       const says = `nothing matches ${wanted}${why}${missOf(seen)}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
       return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen, nearest };
     }
-    const shown = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
+    const visible = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
     const asksOfContent = args.value !== undefined || args.number !== undefined;
-    if (shown && !asksOfContent) return { ...examine(context, shown, seen, seen.items, args), seen, items };
+    if (visible && !asksOfContent) return { ...examine(context, visible, seen, seen.items, args), seen, items };
     if (items.length > 1 && (asksOfContent || args.state !== undefined)) {
       const says = `${items.length} items match ${wanted}; narrow it with --role, --near or --nth`;
       return { verdict: 'unknown', says, seen, items };

@@ -11,6 +11,7 @@ import type { Look } from '../../core/look/look.ts';
 import { observe, requirePicture } from '../../core/look/observe.ts';
 import type { Operation } from '../../core/operation.ts';
 import { poll } from '../../core/time.ts';
+import type { Picture } from '../../core/vision.ts';
 
 /** A 30 fps game needs a frame to notice the pointer and another to show what hovering does. */
 export const HOVER_MS = 70;
@@ -30,7 +31,9 @@ export const pixelsOf = (look: Look): PixelLook => ({ ...look, picture: requireP
 export const readFrame = (op: Operation, like: Look, picture: Frame): Promise<Look> =>
   observe(op, like.window, { ...like.options, mode: like.mode === 'tree' ? 'tree' : like.options.mode }, { picture });
 
+/** A pointer that is locked stays where it is. */
 export async function movePointer(op: Operation, window: Window, to: Point): Promise<void> {
+  if (await op.adapter.pointer?.isLocked?.()) return;
   await need(op.adapter, 'pointer').move(toScreen(window, to));
   await letAppSee(op.adapter, HOVER_MS, op.signal);
 }
@@ -137,4 +140,27 @@ export async function judgeOverTime(
     ticking.push(objection.place);
     evidence = more;
   }
+}
+
+/** Both looks with their items. A plain screenshot lists none, so it is read here. */
+export async function readBoth(
+  op: Operation,
+  seen: Look,
+  now: Look,
+): Promise<{ seen: Look; now: Look; isSame: boolean }> {
+  async function read(like: Look, picture: Picture | undefined): Promise<Look> {
+    const { items } = await observe(op, like.window, { ...like.options, mode: 'vision' }, { picture });
+    return { ...like, options: { ...like.options, mode: 'vision' }, mode: 'vision', picture, items };
+  }
+  const picture = now.picture ?? (await op.frames.latest(now.window));
+  if (op.vision.difference(requirePicture(seen), picture).patches().length === 0) {
+    return { seen: { ...now, picture }, now: { ...now, picture }, isSame: true };
+  }
+  const isUnread = seen.items.length === 0 || (seen.options.mode === 'tree' && seen.unknown !== undefined);
+  if (!isUnread) return { seen, now: { ...now, picture }, isSame: false };
+  return {
+    now: now.mode === 'vision' ? { ...now, picture } : await read(now, picture),
+    seen: await read(seen, seen.picture),
+    isSame: false,
+  };
 }

@@ -5,7 +5,7 @@ import { type Button, lengthOf, need, type Stroke } from '../../core/adapter.ts'
 import type { ScreenPoint } from '../../core/geometry.ts';
 import type { Operation } from '../../core/operation.ts';
 import { sleep } from '../../core/time.ts';
-import type { HeldInput } from '../../session/held-input.ts';
+import type { HeldInput, Holdable } from '../../session/held-input.ts';
 import { type Holder, holdDuring, holdFor, type InWindow } from './holding.ts';
 
 /** A loop that polls at 30 fps caught 4 of 10 presses that lasted 20 ms, and all that lasted 50. */
@@ -33,9 +33,17 @@ export type Gesture =
   /** The stroke's first corner is replaced by the point at which the target was found. */
   | { readonly kind: 'drag'; readonly button: Button; readonly stroke: Stroke };
 
+const inputOf = ({ finger }: InWindow, button: Button, at: ScreenPoint): Holdable =>
+  finger === undefined ? { button } : { finger, at };
+
 /** Has the device play the whole stroke, if it can. False if nothing was sent. */
-async function playStroke({ adapter }: Operation, held: HeldInput, button: Button, stroke: Stroke): Promise<boolean> {
-  const isPlain = button === 'left' && !held.isDown(adapter, { button });
+async function playStroke(
+  { op: { adapter }, finger }: InWindow,
+  held: HeldInput,
+  button: Button,
+  stroke: Stroke,
+): Promise<boolean> {
+  const isPlain = finger === undefined && button === 'left' && !held.isDown(adapter, { button });
   if (!adapter.touch?.stroke || !isPlain || lengthOf(stroke) > MAX_STROKE_MS) return false;
   await adapter.touch.stroke(stroke);
   return true;
@@ -48,8 +56,8 @@ async function click(context: Holder, stage: InWindow, at: ScreenPoint, clicking
   await held.during(op.adapter, modifiers, async () => {
     for (let count = 0; count < times; count += 1) {
       if (count > 0) await sleep(PRESS_MS * 0.75, op.signal);
-      const isPlayed = await playStroke(op, held, button, { corners: [at], dwell: 0, duration: 0, hold });
-      if (!isPlayed) await holdFor(context, stage, [{ button }], hold);
+      const isPlayed = await playStroke(stage, held, button, { corners: [at], dwell: 0, duration: 0, hold });
+      if (!isPlayed) await holdFor(context, stage, [inputOf(stage, button, at)], hold);
     }
   });
 }
@@ -79,9 +87,12 @@ export async function sendGesture(context: Holder, stage: InWindow, at: ScreenPo
     case 'hover':
       return;
     case 'button-down':
-      return held.down(adapter, { button: gesture.button }, { ms: gesture.lease, window: stage.initial.now.window });
+      return held.down(adapter, inputOf(stage, gesture.button, at), {
+        ms: gesture.lease,
+        window: stage.initial.now.window,
+      });
     case 'button-up':
-      return held.up(adapter, { button: gesture.button });
+      return held.up(adapter, inputOf(stage, gesture.button, at));
     case 'wheel':
       return need(adapter, 'pointer').wheel(gesture.across, gesture.down);
     case 'pinch':
@@ -89,8 +100,8 @@ export async function sendGesture(context: Holder, stage: InWindow, at: ScreenPo
     case 'drag': {
       const { button } = gesture;
       const stroke: Stroke = { ...gesture.stroke, corners: [at, ...gesture.stroke.corners.slice(1)] };
-      if (await playStroke(op, held, button, stroke)) return;
-      return holdDuring(context, stage, [{ button }], (signal) => glide(op, stroke, signal));
+      if (await playStroke(stage, held, button, stroke)) return;
+      return holdDuring(context, stage, [inputOf(stage, button, at)], (signal) => glide(op, stroke, signal));
     }
   }
 }

@@ -14,6 +14,8 @@ export interface Holder {
 export interface InWindow {
   readonly op: Operation;
   readonly initial: InitialState;
+  /** Set if this one of several fingers stands in for the pointer. */
+  readonly finger?: number | undefined;
 }
 
 /** A press of up to this long has done its job once it is down, even if it closes its own window. */

@@ -8,21 +8,31 @@ import { requireRunning } from '../../core/check/responsive.ts';
 import type { Frame } from '../../core/frames/frames.ts';
 import { contains, grow, type Point, type Rect, toScreen, whole } from '../../core/geometry.ts';
 import { aimAtItem, aimAtPoint, moveAim } from '../../core/guard/aim.ts';
+import { takesAnyPress } from '../../core/guard/anywhere.ts';
 import type { Objection } from '../../core/guard/evidence.ts';
 import { looksTheSame, mayShowPanel, type Watched, watch } from '../../core/guard/quick-check.ts';
 import { findAgain, findMoved, judge } from '../../core/guard/verdict.ts';
-import type { Look } from '../../core/look/look.ts';
 import { observe, requirePicture } from '../../core/look/observe.ts';
 import type { Operation } from '../../core/operation.ts';
 import { requirePointer } from '../../core/policy.ts';
 import type { InitialState } from '../../core/report/initial-state.ts';
 import { sleep } from '../../core/time.ts';
-import type { Picture } from '../../core/vision.ts';
 import type { EngineContext } from '../context.ts';
 import type { GuardArgs } from '../options.ts';
-import { judgeOverTime, LINGER_MS, movePointer, pixelsOf, pointAside, readFrame, waitForMatch } from './evidence.ts';
+import {
+  judgeOverTime,
+  LINGER_MS,
+  movePointer,
+  pixelsOf,
+  pointAside,
+  readBoth,
+  readFrame,
+  waitForMatch,
+} from './evidence.ts';
+import { spareFinger, withFinger } from './fingers.ts';
 import { type Clicking, type Gesture, sendGesture } from './gestures.ts';
 import type { InWindow } from './holding.ts';
+import { needsNoMove, requireSteerable } from './lock.ts';
 import {
   checkElement,
   confirmCopiedElement,
@@ -30,6 +40,7 @@ import {
   MAX_ROUNDS,
   requireSameElementAt,
 } from './press-element.ts';
+import { hoverAndReadAgain, type Prompted } from './prompted.ts';
 import { requireCaptured, requirePointerAt, requireSameFrame, requireUncovered, stale } from './refusals.ts';
 
 /** A check that takes longer than half a frame at 60 fps is made again on a newer frame. */
@@ -50,6 +61,8 @@ export interface Checked {
   readonly point: Point;
   /** Set if its pixels are to be checked again just before the press. */
   readonly watched?: Watched | undefined;
+  /** Set instead if the screen takes a press anywhere, and its words are to be checked. */
+  readonly prompted?: Prompted | undefined;
 }
 
 export interface Pointed {
@@ -62,20 +75,31 @@ export interface Pointed {
 /** `dragEnd` is the far end of a drag in the same window. It is checked in the last frame too. */
 export async function press(
   context: EngineContext,
-  staged: Staged,
+  given: Staged,
   how: GuardArgs,
   gesture: Gesture,
   dragEnd?: Checked,
 ): Promise<Pointed> {
-  const { op, initial, target } = staged;
-  const { now } = initial;
+  const isTouch = (gesture.kind === 'click' || gesture.kind === 'drag') && (gesture.button ?? 'left') === 'left';
+  let staged = withFinger(context, given, isTouch ? spareFinger(context, given) : undefined);
+  const { target } = staged;
+  const { now } = staged.initial;
   const checked = await checkFirst(context, staged, how);
 
   // An unfocused game swallows the first click. A popup that holds a grab has the input already.
-  const window = await focusWindow(op, now.window, 'try');
+  const window = await focusWindow(staged.op, now.window, 'try');
+  const isLocked = await staged.op.adapter.pointer?.isLocked?.();
+  const staysPut = isLocked && needsNoMove(target, now, gesture, how.force);
+  if (isLocked && !staysPut) staged = await requireSteerable(staged, target);
+
+  const { op } = staged;
   let { point } = checked;
   let checkedAt: number | undefined;
-  if (checked.watched) {
+  if (staysPut) {
+    checkedAt = checked.watched?.look.takenAt;
+  } else if (checked.prompted) {
+    checkedAt = await hoverAndReadAgain(op, window, target, now, checked.prompted);
+  } else if (checked.watched) {
     if (window.viewport !== now.window.viewport)
       requireSameFrame(target, now.window, await observe(op, window, now.options));
     const last = await hoverAndCheckAgain(staged, window, checked.watched);
@@ -97,7 +121,7 @@ export async function press(
   const gapMs = checkedAt && Math.round((Math.max(begunAt, context.ledger.pressedAt ?? 0) - checkedAt) * 10) / 10;
   const isGuarded = target.kind !== 'element' || checkedAt !== undefined;
   const guard = isGuarded ? ({ verdict: how.force ? 'forced' : 'passed', gapMs } as const) : undefined;
-  return { via: 'pointer', guard, tidy: () => leaveWindow(staged) };
+  return { via: 'pointer', guard, tidy: isLocked ? undefined : () => leaveWindow(staged) };
 }
 
 export const clickAt = (
@@ -131,7 +155,7 @@ export async function checkFirst(
     return { target, point };
   }
   requireCaptured(seen.window, now.window);
-  return { target, point, watched: await checkPixels(op, target, initial, how) };
+  return { target, point, ...(await checkPixels(op, target, initial, how)) };
 }
 
 async function checkPixels(
@@ -139,7 +163,7 @@ async function checkPixels(
   target: PixelTarget,
   initial: InitialState,
   how: GuardArgs,
-): Promise<Watched> {
+): Promise<Pick<Checked, 'watched' | 'prompted'>> {
   const { window, pointer } = initial.now;
   const { seen, now, isSame } = await readBoth(op, target.seen, initial.now);
   const before = pixelsOf(seen);
@@ -148,11 +172,12 @@ async function checkPixels(
       ? aimAtPoint(op.vision, before, target.point)
       : { ...aimAtItem(target.item, target.item.bounds), point: pointOn(target) };
   const isStill = !initial.earlier;
-  if (isSame) return watch(op.vision, before, aim, isStill);
+  if (!isStill && takesAnyPress(before, aim)) return { prompted: { before, aim } };
+  if (isSame) return { watched: watch(op.vision, before, aim, isStill) };
 
   const evidence = { before, after: pixelsOf(now), nearby: initial.earlier ? [initial.earlier] : [] };
   const { objection, ticking } = await judgeOverTime(op, now, evidence, aim, how.strict);
-  if (!objection) return watch(op.vision, evidence.after, aim, isStill, ticking);
+  if (!objection) return { watched: watch(op.vision, evidence.after, aim, isStill, ticking) };
 
   // The difference may be a highlight that the pointer has brought or taken away, or a phase of the target's animation.
   // With the pointer where it was in the look, either one comes back to what the caller saw.
@@ -172,30 +197,11 @@ async function checkPixels(
     if (matches) {
       const after = pixelsOf(await readFrame(op, now, frame));
       const again = await judgeOverTime(op, now, { ...evidence, after }, aim, how.strict);
-      if (!again.objection) return watch(op.vision, after, aim, isStill, again.ticking);
+      if (!again.objection) return { watched: watch(op.vision, after, aim, isStill, again.ticking) };
     }
     if (hasMoved) await movePointer(op, window, pointer);
   }
   throw stale(target, objection, now, findAgain(op.vision, evidence, aim, objection));
-}
-
-/** Both looks with their items. A plain screenshot lists none, so it is read here. */
-async function readBoth(op: Operation, seen: Look, now: Look): Promise<{ seen: Look; now: Look; isSame: boolean }> {
-  async function read(like: Look, picture: Picture | undefined): Promise<Look> {
-    const { items } = await observe(op, like.window, { ...like.options, mode: 'vision' }, { picture });
-    return { ...like, options: { ...like.options, mode: 'vision' }, mode: 'vision', picture, items };
-  }
-  const picture = now.picture ?? (await op.frames.latest(now.window));
-  if (op.vision.difference(requirePicture(seen), picture).patches().length === 0) {
-    return { seen: { ...now, picture }, now: { ...now, picture }, isSame: true };
-  }
-  const isUnread = seen.items.length === 0 || (seen.options.mode === 'tree' && seen.unknown !== undefined);
-  if (!isUnread) return { seen, now: { ...now, picture }, isSame: false };
-  return {
-    now: now.mode === 'vision' ? { ...now, picture } : await read(now, picture),
-    seen: await read(seen, seen.picture),
-    isSame: false,
-  };
 }
 
 /** Brings the pointer onto the target, and returns a frame in which the target holds. The press must follow at once. */
@@ -286,5 +292,7 @@ async function checkDragEnd({ op, initial: { now } }: Staged, end: Checked | und
 async function leaveWindow({ op, initial: { now } }: Staged): Promise<void> {
   if (!now.pointer || contains(whole(now.window.size), now.pointer)) return;
   await sleep(LEAVE_AFTER_MS, op.signal);
+  // A click often makes a game take the pointer.
+  if (await op.adapter.pointer?.isLocked?.()) return;
   await need(op.adapter, 'pointer').move(toScreen(now.window, now.pointer));
 }

@@ -4,7 +4,7 @@ import { gap } from '../../core/geometry.ts';
 import { hasWords } from '../../core/layout/pieces.ts';
 import { isSameCaption } from '../../core/select/caption.ts';
 import type { Control, Screen } from '../map/format.ts';
-import { goesBack, worksUnseen } from './words.ts';
+import { goesBack, isAnswer, worksUnseen } from './words.ts';
 
 /** The same control on another screen. */
 export interface Twin {
@@ -36,6 +36,8 @@ export function mayBeDead(
   const { role, caption, isInherited, colour, isDrawn } = control;
   if (role !== 'button' || isInherited || !hasWords(caption) || /[:：]/.test(caption) || worksUnseen(caption))
     return false;
+  // A picture is often read as a letter or two.
+  if (isDrawn && /^[^\p{Lo}]{1,2}$/u.test(caption) && !isAnswer(caption)) return false;
   if (isDrawn && (colour === undefined || !looksLive(screens, control))) return false;
   // Several that do nothing are locked levels or the like, and so is one with a padlock.
   const silent = screen.controls.filter((other) => other.role === 'button' && other.key !== '' && other.silences > 0);

@@ -18,13 +18,14 @@ const isSilent = ({ silences }: Control): boolean => silences > 0;
 
 /** `tried` are the bare texts of the whole map that have been pressed. `isAllThereIs`: the screen has no buttons. */
 export function oddsOfEntry(
-  { controls }: Screen,
+  { id, controls }: Screen,
   control: Control,
   tried: readonly Control[],
   isAllThereIs: boolean,
 ): 'likely' | 'unlikely' | 'none' {
   const labelled = controls.filter(({ role, key }) => role !== 'text' && key === control.key);
-  if (labelled.some((each) => each.harm || (each.tries > 0 && !isSilent(each) && each.gain !== 0))) return 'none';
+  if (labelled.some((each) => each.harm || (each.outcome && (each.outcome.to !== id || each.gain !== 0))))
+    return 'none';
   const own = controls.filter(({ role }) => role === 'text');
   const column = own.filter(({ bounds }) => linesUp(bounds, control.bounds));
   const works = (some: readonly Control[]): boolean => some.some((each) => each.tries > 0 && !isSilent(each));

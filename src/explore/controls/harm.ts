@@ -4,8 +4,9 @@ import { isQuestion as hasQuestionMark, hasWords } from '../../core/layout/piece
 import { type Item, isRegion } from '../../core/look/look.ts';
 import { isNearMiss } from '../../core/look/text-match.ts';
 import { wholeWordsTest } from '../../core/select/caption.ts';
+import { isOneOf, mentions, plain, type WordTest } from '../../core/select/mentions.ts';
 import { has, isContainer, isInteractive } from '../../core/vocabulary.ts';
-import { goesBack, isOneOf, mentions, plain, quits, saysNo, saysYes, type WordTest } from './words.ts';
+import { goesBack, quits, saysNo, saysYes } from './words.ts';
 
 const either =
   (...tests: readonly WordTest[]): WordTest =>
@@ -99,6 +100,19 @@ export function harmInWords(text: string): string | undefined {
   return harm ?? (MONEY.test(plain(text)) ? 'has a price' : undefined);
 }
 
+const namesFile = isOneOf(
+  'file name, dateiname, nom du fichier, nombre de archivo, имя файла, 파일 이름, ファイル名, 文件名',
+);
+const namesFolder = mentions(
+  'path*, director*, folder*, look in, save in, ordner, dossier, carpeta, папка, 폴더, フォルダ, 文件夹',
+);
+
+/** A game may draw its own, through which any file can be overwritten. */
+const isDrawnFileDialog = (layer: readonly Item[]): boolean =>
+  layer.some(({ name }) => namesFile(name)) &&
+  layer.some(({ name }) => namesFolder(name)) &&
+  layer.some(({ name }) => saysNo(name));
+
 /** The one control that a price belongs to is the nearest in its row or its card. */
 function hasPriceBeside(item: Item, layer: readonly Item[]): boolean {
   const distance = ({ bounds }: Item, price: Rect): number => {
@@ -159,6 +173,7 @@ export function harmOf(item: Item, { layer, title, icons, isFenced }: Surroundin
   if (has(item, 'doubtful') && COMMONEST.some((word) => isNearMiss(word, name))) return 'cannot be read';
   if (!isFenced && leadsOut(name)) return 'leads out';
   if (goesBack(name) || ['left', 'close'].includes(appearance?.icon ?? '')) return undefined;
+  if (isDrawnFileDialog(layer)) return 'is in a file dialog';
   const shown = layer.filter((other) => !isContainer(other) || other.role === 'dialog' || other.role === 'alert');
   return hasPriceBeside(item, shown) ? 'has a price' : harmOfAnswer(item, shown, title);
 }

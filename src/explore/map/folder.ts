@@ -31,7 +31,7 @@ export class RunFolder {
 
   picture = (screen: Screen): string => join(this.path, NAMES.screens, `${originalOf(screen)}.jpg`);
 
-  finding = ({ number, kind }: Finding, suffix: 'yaml' | 'jpg'): string =>
+  finding = ({ number, kind }: Finding, suffix: 'yaml' | 'jpg' | 'webp'): string =>
     join(this.path, NAMES.findings, `${number}-${kind}.${suffix}`);
 
   load(): AppMap {

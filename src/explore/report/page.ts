@@ -5,7 +5,7 @@ import type { Size } from '../../core/geometry.ts';
 import { counted, fields } from '../../core/wording.ts';
 import { readBytes } from '../../session/stored.ts';
 import { html, Markup } from '../../trace/markup.ts';
-import { POLICY } from '../../trace/page.ts';
+import { clipFigure, POLICY } from '../../trace/page.ts';
 import { STYLE } from '../../trace/style.ts';
 import { secondsOf } from '../../trace/wording.ts';
 import type { Priorities } from '../controls/priority.ts';
@@ -82,6 +82,7 @@ function findingCard({ folder, map, baseline }: Report, pictures: Pictures, find
   const { number, kind, text, size, lines, count, reproduced, trigger } = finding;
   const isKnown = baseline?.comparison.known.has(finding);
   const way = [...wayOf(map, finding), ...(trigger ? [trigger] : [])].flatMap((move) => controlOf(map, move) ?? []);
+  const clip = folder.finding(finding, 'webp');
   const proof = reproduced
     ? 'Its flow was seen to fail.'
     : reproduced === false
@@ -92,7 +93,8 @@ function findingCard({ folder, map, baseline }: Report, pictures: Pictures, find
 <div class="pair"><figure tabindex="0">${pictures.show(folder.finding(finding, 'jpg'), size)}</figure>
 <div><p><b>${text}</b></p><p>${['Start', ...way.filter(({ kind }) => kind !== 'wait').map(nameOf)].join(' → ')}</p>
 <p><code>tapsight flow run ${relative(map.target.cwd, folder.finding(finding, 'yaml'))}</code><br><small>${proof}</small></p>
-${lines.length > 0 && html`<pre>${lines.join('\n')}</pre>`}</div></div></article>`;
+${lines.length > 0 && html`<pre>${lines.join('\n')}</pre>`}
+${existsSync(clip) && clipFigure(`data:image/webp;base64,${readBytes(clip, MAX_PICTURE_BYTES).toString('base64')}`)}</div></div></article>`;
 }
 
 function fateOf({ map, priorities }: Report, screen: Screen, control: Control): Markup {

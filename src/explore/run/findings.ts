@@ -84,6 +84,8 @@ export class Findings {
       ? [{ number: finding.number, bounds: grow(bounds, 3 * MARGIN, MARGIN), kind: 'control' as const }]
       : [];
     if (picture) await vision.save(picture, this.#folder.finding(finding, 'jpg'), { size: finding.size, marks });
+    // Without a look, it is no longer on the screen.
+    if (look) await trace.saveClip(this.#folder.finding(finding, 'webp'));
     findings.push(finding);
     this.write(finding);
     return finding;
@@ -96,7 +98,8 @@ export class Findings {
   /** A replay has shown that it is no fault. */
   drop(finding: Finding): void {
     this.#map.findings = this.#map.findings.filter((other) => other !== finding);
-    for (const suffix of ['yaml', 'jpg'] as const) rmSync(this.#folder.finding(finding, suffix), { force: true });
+    for (const suffix of ['yaml', 'jpg', 'webp'] as const)
+      rmSync(this.#folder.finding(finding, suffix), { force: true });
     const control = finding.trigger && controlOf(this.#map, finding.trigger);
     if (control) control.silences = 0;
   }

@@ -2,7 +2,7 @@
 import type { Window } from '../../core/adapter.ts';
 import type { Look } from '../../core/look/look.ts';
 import { isSameWindow } from '../../core/look/window-choice.ts';
-import { isOneOf, mentions } from '../controls/words.ts';
+import { isOneOf, mentions } from '../../core/select/mentions.ts';
 
 /** All files count as one origin. */
 export const originOf = (url: string | undefined): string | undefined => url && /^[^/]*(?:\/\/[^/]*)?/.exec(url)?.[0];

@@ -4,6 +4,7 @@ import { drawnListIn, gripsOf } from '../../core/layout/drawn-list.ts';
 import { hasWords } from '../../core/layout/pieces.ts';
 import { type Item, isElement, type StoredLook } from '../../core/look/look.ts';
 import { refOf } from '../../core/look/published.ts';
+import { mentions } from '../../core/select/mentions.ts';
 import { matches } from '../../core/select/selector.ts';
 import type { Picture } from '../../core/vision.ts';
 import { isRow, type Role } from '../../core/vocabulary.ts';
@@ -11,7 +12,7 @@ import { type Place, selectorOf } from '../../flows/file/vocabulary.ts';
 import { Inexpressible, Namer } from '../../flows/record/places.ts';
 import type { Args } from '../../flows/run/host.ts';
 import type { Session } from '../../session/session.ts';
-import { goesBack, mentions } from '../controls/words.ts';
+import { goesBack } from '../controls/words.ts';
 import type { Control, Screen, Step } from '../map/format.ts';
 
 /** A long list is read a view at a time at first, and then left in two leaps for its end. */

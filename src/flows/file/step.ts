@@ -52,7 +52,8 @@ const list = z.union([text, z.array(text)]);
 function lackOf({ kind: { syntax, main, options: known }, places, options }: Step): string | undefined {
   const has = (...keys: string[]): boolean => keys.some((key) => key in options || key in places);
   const { name } = syntax;
-  if (main && !has(main) && ![...UNAIMED, 'close-app', 'audit', 'goto'].includes(name)) return `needs its ${main}`;
+  if (main && !has(main) && ![...UNAIMED, 'close-app', 'audit', 'goto', 'gamepad'].includes(name))
+    return `needs its ${main}`;
   if (['type', 'set-value'].includes(name) && !has('value')) return 'needs a value';
   if (name === 'drag' && has('to') === has('by')) return 'needs either to or by';
   if (name === 'mouse-move' && has('target') === has('by')) return 'needs either a target or by';

@@ -30,6 +30,7 @@ export const STEP_COMMANDS: ReadonlyMap<string, string> = new Map([
   ),
   ...each('from', 'drag'),
   ...each('keys', 'press key-down key-up'),
+  ...each('buttons', 'gamepad'),
   ...each('program', 'launch'),
   ...each('url', 'open'),
   ...each('value', 'clipboard-set'),

@@ -1,5 +1,6 @@
 // A command that has just run, as a step of a flow.
 
+import { hasDigits, hasWords } from '../../core/layout/pieces.ts';
 import { type Item, isElement, type Look, labelOf, scaleOf } from '../../core/look/look.ts';
 import { isSelector, matches, type Selector } from '../../core/select/selector.ts';
 import { isInteractive } from '../../core/vocabulary.ts';
@@ -17,7 +18,7 @@ import { Inexpressible, isLandmark, Namer, shortest, wordsFor } from './places.t
 /** `flow save` passes over those that only repeat what was typed. */
 const MAX_EXPECTATIONS = 3;
 /** What these bring into view depends on the size of the window, or is not meant to last. */
-const UNCHECKED = `scroll scroll-to drag pinch hover mouse-down mouse-up mouse-move key-down key-up
+const UNCHECKED = `scroll scroll-to drag pinch hover mouse-down mouse-up mouse-move key-down key-up gamepad
   focus-window move-window resize-window minimize maximize restore`.split(/\s+/);
 /** The flow says these once, for all its steps. */
 const SURFACE = ['app', 'device'];
@@ -82,6 +83,8 @@ function expectationsOf(trail: CallTrail, { changes }: Outcome, secrets: Secrets
     .filter(({ name }) => !shows(before, name));
   if (news.length > 0)
     return news.slice(0, MAX_EXPECTATIONS).map((item) => ({ expect: shortest(wordsFor(after, item)) }));
+  const [brief] = changes.transient.filter(({ name }) => hasWords(name) && !hasDigits(name) && !secrets.showIn(name));
+  if (brief) return [{ expect: brief.name }];
   const item = targets[0]?.kind === 'point' ? undefined : targets[0]?.item;
   const isGone = item && isLandmark(item) && changes.complete && !shows(after, item.name);
   return isGone && !secrets.showIn(item.name) ? [{ expect: item.name, gone: true }] : [];

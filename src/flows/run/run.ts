@@ -9,7 +9,6 @@ import { fields, inert } from '../../core/wording.ts';
 import { endLaunch } from '../../engine/resolve/app-end.ts';
 import type { Launch } from '../../session/current-app.ts';
 import { PRIVATE } from '../../session/files.ts';
-import { DEFAULT_FRAME_MB } from '../../trace/trace.ts';
 import type { Host } from './host.ts';
 import { Journal } from './journal.ts';
 import { checkRounds, type Plan, type PlannedStep, type Round } from './plan.ts';
@@ -118,12 +117,11 @@ class Run implements Disposable {
     const { session, trace, client } = this.#host;
     const { turns, held } = session;
     const turn = await turns.forRun(client, `the run of ${inert(basename(this.#plan.flow.file))}`);
-    const budget = trace.frameBudget;
-    if (this.#keepsFrames) trace.frameBudget ||= DEFAULT_FRAME_MB * 2 ** 20;
+    const frames = this.#keepsFrames ? trace.keepingFrames() : undefined;
     if (!this.#hasStarted) this.#heldBefore = held.names().length;
     return {
       [Symbol.dispose]: () => {
-        if (this.#keepsFrames) trace.frameBudget = budget;
+        frames?.[Symbol.dispose]();
         turn[Symbol.dispose]();
       },
     };

@@ -98,6 +98,16 @@ test('a harmless question is answered, and a tip about buying does not stop a tu
   expect(judge(button('Continue', 3), [text('You can buy potions in the shop.', 200)])).toBeUndefined();
 });
 
+test('in a file dialog that a game draws, only the way out is pressed', () => {
+  const [save, cancel] = [button('Save', 3), button('Cancel', 4)];
+  const labels = [text('Filename:', 100), text('Pathname:', 130)];
+  expect([judge(save, [cancel, ...labels]), judge(cancel, [save, ...labels])]).toEqual([
+    'is in a file dialog',
+    undefined,
+  ]);
+  expect(judge(save, [cancel, labels[0]])).toBeUndefined();
+});
+
 test('--press allows whole words, and --avoid wins', () => {
   const rules = new Rules(['reset', 'delete'], ['Reset account', 'Credits']);
   const held = (caption: string, icon?: string) => rules.holds({ caption, icon, harm: 'harm' });
