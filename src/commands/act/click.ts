@@ -8,6 +8,8 @@ import { oneOf } from '../../core/vocabulary.ts';
 import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { entersByClick, perform, usable } from '../../engine/act/elements.ts';
 import { pressIfActionUnsafe } from '../../engine/act/real-press.ts';
+import { spareFinger } from '../../engine/press/fingers.ts';
+import { followAndClick } from '../../engine/press/follow.ts';
 import type { Clicking } from '../../engine/press/gestures.ts';
 import { besideHeldPointer } from '../../engine/press/held-pointer.ts';
 import { clickAt, press } from '../../engine/press/press.ts';
@@ -43,6 +45,7 @@ const actionFor = (item: Item): ElementAction => ({
 
 const clickArgs = z.strictObject({
   button: z.enum(['left', 'middle', 'right']).optional().describe('Mouse button'),
+  follow: flag('Track a moving target'),
   mustChange: flag('Fail if nothing at all comes of it'),
   ...routing,
   ...pressing,
@@ -52,7 +55,13 @@ async function sendClick(args: z.output<typeof clickArgs>, context: Context, aim
   const { target } = aimed;
   const summary = `clicked ${describeTarget(target)}`;
   const clicking = { ...clickingOf(args), button: args.button };
-  const isPlain = (args.button ?? 'left') === 'left' && args.hold === undefined && args.modifiers === undefined;
+  const isPlain =
+    (args.button ?? 'left') === 'left' &&
+    args.hold === undefined &&
+    args.modifiers === undefined &&
+    spareFinger(context, aimed) === undefined;
+  if (args.follow && (target.kind !== 'element' || aimed.op.adapter.tree?.hitTest))
+    return { ...(await followAndClick(context, aimed, args, clicking)), summary };
   if (target.kind === 'element' && isPlain) {
     const item = usable(aimed, target);
     const pressed = isFocused(item) ? undefined : await pressIfActionUnsafe(context, aimed, item, args);
@@ -75,7 +84,8 @@ export const click = command({
   async run(args, context) {
     if (args.mustChange && !args.report)
       throw badArgs('--must-change needs the change report.', 'Leave out --no-report.');
-    const aimed = await aim(context, { ...args, sparesCaptures: args.settle === undefined && !args.mustChange });
+    const sparesCaptures = args.settle === undefined && !args.mustChange && !args.follow && !args.force;
+    const aimed = await aim(context, { ...args, sparesCaptures });
     return act(context, args, aimed, () => sendClick(args, context, aimed));
   },
   render: renderAction,

@@ -61,6 +61,7 @@ export async function glance(
     outcome,
     changes: { ...changes, changed },
     reacted,
+    transient: [],
     settled: true,
   };
 }
