@@ -20,7 +20,7 @@ function renderChanges(changes: ChangesData): string {
   );
   return lines(
     OUTCOMES[outcome],
-    renderHeader(changes, [...appeared, ...changed]),
+    renderHeader(changes, [...appeared, ...changed], changes.sameFrame),
     body,
     !changes.reacted && `no ${body && 'other '}change (waited ${waitedMs} ms)`,
     !changes.settled && `did not settle in ${waitedMs} ms`,

@@ -9,15 +9,16 @@ const MIN_OFFSCREEN_RUN = 30;
 
 export const labelIn = (ref: string): string => ref.slice(ref.indexOf(':') + 1);
 
-export function renderHeader(look: LookHeader, items: readonly ItemData[]): string {
+/** With `isKnown`, it leaves out what the look before has said of the window. */
+export function renderHeader(look: LookHeader, items: readonly ItemData[], isKnown = false): string {
   const example = items[0]?.ref ?? (look.mode !== 'tree' && `@${look.id}:x,y`);
   const header = fields(
     `look ${look.id}`,
-    inert(look.window.title || look.app).slice(0, 100),
+    !isKnown && inert(look.window.title || look.app).slice(0, 100),
     look.screen !== undefined && `screen ${quote(look.screen)}`,
     look.window.url && inert(look.window.url).slice(0, 100),
-    look.reason ? `${look.mode}: ${inert(look.reason)}` : look.mode,
-    look.mode !== 'tree' && `${look.frame.width}x${look.frame.height}`,
+    !isKnown && (look.reason ? `${look.mode}: ${inert(look.reason)}` : look.mode),
+    !isKnown && look.mode !== 'tree' && `${look.frame.width}x${look.frame.height}`,
     !look.complete && 'incomplete',
     example && `refs: ${example}`,
     look.image && `image: ${look.image}`,

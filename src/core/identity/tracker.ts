@@ -104,6 +104,11 @@ export class Tracker {
   /** The window that was seen longest ago comes first. */
   readonly #rosters = new Map<string, Roster>();
 
+  /** A window that has been made anew goes on with the numbers of the one that it replaces. */
+  carryOver(from: Window, to: Window): void {
+    this.#rosters.set(keyOfWindow(to), this.#rosterOf(from));
+  }
+
   /** The items with their lasting numbers. Those that they come with only link them to their parents. */
   number(window: Window, listing: Listing): Item[] {
     return this.#rosterOf(window).number(listing, clientAreaOf(window));

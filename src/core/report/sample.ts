@@ -6,7 +6,7 @@ import { agreeOnTree } from '../look/kept-tree.ts';
 import { type Item, isRegion, type Look } from '../look/look.ts';
 import { observe } from '../look/observe.ts';
 import { reframed } from '../look/reframe.ts';
-import { isSameApp, isSameWindow } from '../look/window-choice.ts';
+import { isSameApp, isSameProcess, isSameWindow } from '../look/window-choice.ts';
 import type { Operation } from '../operation.ts';
 import { poll, sleep } from '../time.ts';
 import type { Picture } from '../vision.ts';
@@ -48,6 +48,14 @@ function follow({ now, windows: before }: InitialState, windows: readonly Window
   return [rest.find((window) => window.id === own.owner) ?? rest[0], 'closed'];
 }
 
+/** A game makes its window anew when a video setting changes. */
+const replaces = (window: Window, old: Window, windows: readonly Window[]): boolean =>
+  isSameProcess(window, old) &&
+  window.group === undefined &&
+  window.title === old.title &&
+  sameSize(window.size, old.size) &&
+  !windows.some((other) => isSameWindow(other, old));
+
 function windowGone(before: Look, outcome: Outcome): Sample {
   const nothing = { items: [], picture: undefined, silent: [], fallback: undefined, unknown: undefined, notes: [] };
   return {
@@ -85,8 +93,11 @@ export async function sample(
   previous?: Sample,
 ): Promise<Sample> {
   const before = initial.now;
-  const [window, outcome] = follow(initial, await op.adapter.windows.list());
+  const windows = await op.adapter.windows.list();
+  const [window, outcome] = follow(initial, windows);
   if (!window) return windowGone(before, outcome);
+  const isMadeAnew = outcome === 'opened' && before.mode === 'vision' && replaces(window, before.window, windows);
+  if (isMadeAnew) op.tracker.carryOver(before.window, window);
   const earlier = [previous?.after, before].find((seen) => seen && isSameWindow(seen.window, window));
   const picture = (earlier ?? before).slowTree && (await restingPicture(op, window, earlier));
   const frameLater = performance.now() + MOTION_SAMPLE_MS;
@@ -95,7 +106,7 @@ export async function sample(
   if (usesPixels) await sleep(frameLater - performance.now(), op.signal);
   const later = usesPixels ? await op.frames.latest(window) : undefined;
   const from =
-    outcome === 'same'
+    outcome === 'same' || isMadeAnew
       ? initial
       : { ...initial, now: { ...after, items: lastItemsOf(window) ?? [], picture: undefined }, earlier: undefined };
   const pictures = { previous: previous && reframed(previous.after, after.window).picture, later };

@@ -4,7 +4,7 @@ import { Refusal } from '../../core/act/target.ts';
 import type { Window } from '../../core/adapter.ts';
 import { isFrozenApp, reportUnlessFrozen } from '../../core/check/responsive.ts';
 import { type Delivery, messageOf } from '../../core/errors.ts';
-import { type Rect, scaleRect, toFrame } from '../../core/geometry.ts';
+import { type Rect, sameSize, scaleRect, toFrame } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
 import {
   type ElementItem,
@@ -15,7 +15,7 @@ import {
   scaleOf,
   shownRole,
 } from '../../core/look/look.ts';
-import { type ItemData, type LookHeader, publishHeader } from '../../core/look/published.ts';
+import { frameOf, type ItemData, type LookHeader, publishHeader } from '../../core/look/published.ts';
 import { isSameProcess } from '../../core/look/window-choice.ts';
 import { type Changed, differs } from '../../core/report/list-changes.ts';
 import { Reel } from '../../core/report/reel.ts';
@@ -45,6 +45,8 @@ export interface ChangesData extends LookHeader, ListChangesData {
   readonly waitedMs: number;
   /** What became of the window that the action went to. With `opened`, this look is of the new one. */
   readonly outcome: Report['outcome'];
+  /** The window's title and size are as in the caller's last look, and it was read from pixels both times. */
+  readonly sameFrame: boolean;
   /** Text that showed meanwhile and has gone again, for about `ms`. */
   readonly transient: readonly (Pick<ItemData, 'role' | 'name' | 'bounds'> & { readonly ms: number })[];
   /** Parts of the window that were redrawn with no item to show for it. */
@@ -184,6 +186,7 @@ async function publishChanges(
   report: Report,
 ): Promise<ChangesData> {
   const { after, changes, settled, waited, outcome } = report;
+  const last = context.session.looks.lastShown(initial.now.window);
   const look = record(context, after);
   const before: StoredLook = { ...initial.now, id: lastLookId ?? look.id };
   const { data, listed, leftOut } = publishListChanges(before, look, changes);
@@ -198,6 +201,11 @@ async function publishChanges(
   const was = initial.now.window;
   const retitled =
     outcome === 'same' && isRetitled(was, after.window) ? [`its title was ${JSON.stringify(was.title)}`] : [];
+  const isSameFrame =
+    last?.mode === 'vision' &&
+    after.mode === 'vision' &&
+    last.window.title === after.window.title &&
+    sameSize(frameOf(last), frameOf(look));
   const exit = outcome === 'exited' ? exitOf(context.session, after.window) : undefined;
   return {
     ...header,
@@ -207,6 +215,7 @@ async function publishChanges(
     reacted: report.reacted,
     waitedMs: waited,
     outcome,
+    sameFrame: isSameFrame,
     ...data,
     transient: report.transient.map(({ item, ms }) => ({
       role: shownRole(item),

@@ -45,6 +45,8 @@ import { requireCaptured, requirePointerAt, requireSameFrame, requireUncovered, 
 
 /** A check that takes longer than half a frame at 60 fps is made again on a newer frame. */
 const QUICK_CHECK_MS = 8;
+/** One of so many frames, taken in a row, is mostly the same picture as the one before it. */
+const MAX_RECHECKS = 3;
 /** A hover animation that has not moved for three frames at 30 fps is over. */
 const HOVER_REST_MS = 100;
 /** Long enough for a slow game to have read the click where it was made, and shorter than a tooltip's delay. */
@@ -221,7 +223,7 @@ async function hoverAndCheckAgain(
     await (canHover ? movePointer(op, window, aim.point) : need(op.adapter, 'pointer').move(at));
     await Promise.all([requireUncovered(op, window, aim.point), canHover && requirePointerAt(op, at)]);
 
-    const { frame, matches } = await lastFrame(op, window, watched, round === 0);
+    const { frame, matches } = await lastFrame(op, window, watched, round);
     const hasRotated = (frame.rotation ?? window.rotation) !== initial.now.window.rotation;
     if (matches && !hasRotated) return { point: aim.point, frame };
 
@@ -252,20 +254,23 @@ async function lastFrame(
   op: Operation,
   window: Window,
   watched: Watched,
-  isFirstRound: boolean,
+  round: number,
 ): Promise<{ frame: Frame; matches: boolean }> {
   const { point } = watched.aim;
   // After the first round the hover effect is known, so a difference is a phase of an animation that will come round.
-  const found = await waitForMatch(op, window, watched, point, isFirstRound ? HOVER_REST_MS : LINGER_MS);
+  const found = await waitForMatch(op, window, watched, point, round === 0 ? HOVER_REST_MS : LINGER_MS);
   if (!found.matches || mayShowPanel(op.vision, watched, found.frame)) return { ...found, matches: false };
-  if (!isFirstRound || performance.now() - found.frame.takenAt <= Math.max(QUICK_CHECK_MS, 2 * found.captureMs))
-    return found;
-  // Seeing through a highlight takes time, in which the game plays on. A second frame has the same highlight in it.
-  const frame = await op.frames.latest(window);
-  return {
-    frame,
-    matches: looksTheSame(op.vision, { ...watched, look: { ...watched.look, picture: found.frame } }, frame, point),
-  };
+  // A target that has needed several rounds is animated, and the next frame may be of another phase.
+  if (round > 1) return found;
+  // Seeing through a highlight takes time, in which the game plays on. A newer frame has the same highlight in it.
+  let { frame } = found;
+  const isFresh = (): boolean => performance.now() - frame.takenAt <= Math.max(QUICK_CHECK_MS, 2 * found.captureMs);
+  for (let count = 0; count < MAX_RECHECKS && !isFresh(); count += 1) {
+    const look = { ...watched.look, picture: frame, pointer: point };
+    frame = await op.frames.latest(window);
+    if (!looksTheSame(op.vision, { ...watched, look }, frame, point)) return { frame, matches: false };
+  }
+  return { frame, matches: true };
 }
 
 /** Takes the pointer off the target. A hover effect then goes away, and a real change stays. */
