@@ -119,6 +119,7 @@ async function run(command: Command, args: z.output<Command['args']>, context: C
     await locks.take(op.adapter.sharedInput);
     return op;
   };
+  session.transient = undefined;
   // The wait for its turn does not count against the timeout.
   allowTimeout();
   return await choosingAgain(args, context, () => command.run(args, { ...context, open }));

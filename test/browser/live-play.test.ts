@@ -1,4 +1,6 @@
 // Games on pages: toasts, moving elements, pointer lock, fingers and a gamepad.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { namesOf, refIn } from '../rig/cli.ts';
 import { useBrowser } from './support/site.ts';
@@ -14,11 +16,20 @@ const TOASTS = `<button onclick="toast('Saved', '')">Save</button><button onclic
 }</script>`;
 
 test('a toast is reported and checked, unless other words have taken its place', async () => {
-  await open(TOASTS);
+  const page = await open(TOASTS);
   const { cli } = bench;
   const saved = await cli.ok('click', '--text', 'Save', '--settle', 10_000);
   expect([namesOf(saved.changes.transient), saved.changes.reacted]).toEqual([['Saved'], true]);
   await cli.ok('expect', '--text', 'Saved', '--timeout', 0);
+  await cli.refused('expect', '--text', 'Saved', '--timeout', 0);
+
+  const flow = join(cli.folder, 'toast.yaml');
+  writeFileSync(
+    flow,
+    'version: 1\nsteps: [{ click: Save, settle: 10000 }, { expect: Saved, timeout: 0 }, { click: Save, settle: 10000 }]',
+  );
+  await cli.ok('flow', 'run', flow);
+  await cli.ok('open', page.url);
   await cli.refused('expect', '--text', 'Saved', '--timeout', 0);
 
   await cli.ok('click', '--text', 'Send', '--settle', 10_000);

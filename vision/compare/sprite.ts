@@ -1,22 +1,26 @@
-// A thing that moves over scenery: which pixels are its own, and where they are in another frame.
+// Finding a thing that moves over scenery in another frame, within a few milliseconds.
 import type { Sighting, Sprite } from '../../src/core/comparison.ts';
-import { area, gap, grow, intersect, iou, type Point, type Rect, whole } from '../../src/core/geometry.ts';
+import { contains, grow, intersect, iou, type Point, type Rect, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { clustersOf } from './clusters.ts';
 import { coloursIn, coloursOf, contrast } from './patch.ts';
+import { foreignIn, LEAST_PIXELS, paletteOf, shapeAt } from './silhouette.ts';
 
 /** In each channel. Shading, smoothing and video noise stay under it. */
 const TOLERANCE = 36;
-/** A colour that takes this share of a sprite's surroundings is scenery. One that takes as much of the sprite is its ink. */
-const COMMON = 0.02;
-/** In pixels: how far a sprite reaches from a point on it, and the least that it has of its own. */
-const REACH = 72;
-const LEAST_PIXELS = 16;
+/** In pixels: how far outside a sprite its colour must have ended. */
+const RIM = 3;
 /** A place is tried with a few probes, and scored with many. Each set may miss this share. */
 const PROBES = { quick: 10, all: 160 };
 const MISS_SHARE = 0.3;
+/** Scores that differ by less than one probe are equal. */
+const TIE = 0.005;
 /** So many neighbouring pixels that differ are a stroke of a letter or a mark. */
 const STROKE = 5;
+/** With this share of its plain parts in another shade, it is another thing. */
+const RECOLOURED_SHARE = 0.15;
+/** Two places that overlap by more show one thing. */
+const SAME_THING_IOU = 0.2;
 /** With more, it is a texture. */
 const MAX_CANDIDATES = 20_000;
 const MAX_SIGHTINGS = 40;
@@ -27,162 +31,142 @@ interface Probe extends Point {
   readonly isOwn: boolean;
 }
 
-const isLike = (a: number, b: number): boolean => a === b || contrast(a, b) <= TOLERANCE;
+type Candidate = Rect & { readonly misses: number };
 
-/** Whether a colour is like one that is common among `colours`. */
-function paletteOf(colours: readonly number[]): (colour: number) => boolean {
-  const binOf = (colour: number): number => colour & 0xf0f0f0;
-  const counts = new Map<number, number>();
-  for (const colour of colours) counts.set(binOf(colour), (counts.get(binOf(colour)) ?? 0) + 1);
-  const answers = new Map<number, boolean>();
-  return (colour) => {
-    const bin = binOf(colour);
-    if (!answers.has(bin)) {
-      const near = [...counts].reduce((sum, [other, count]) => sum + (contrast(other, bin) <= 16 ? count : 0), 0);
-      answers.set(bin, near >= COMMON * colours.length && near > 0);
-    }
-    return answers.get(bin) === true;
-  };
-}
+const isLike = (a = 0, b = 0): boolean => a === b || contrast(a, b) <= TOLERANCE;
 
-/** For each pixel of `box`, whether its colour is rare in a band around `box`. */
-function foreignIn(picture: Picture, box: Rect): Uint8Array {
-  const [inner, outer] = [grow(box, 4), intersect(grow(box, 20), whole(picture)) ?? box];
-  const isInBand = (at: number): boolean =>
-    !intersect(inner, {
-      x: outer.x + (at % outer.width),
-      y: outer.y + Math.floor(at / outer.width),
-      width: 1,
-      height: 1,
-    });
-  const isScenery = paletteOf([...coloursIn(picture, outer)].filter((_, at) => isInBand(at)));
-  return Uint8Array.from(coloursIn(picture, box), (colour) => Number(!isScenery(colour)));
-}
-
-/** The shape that a point lies on or in. */
-function shapeAt(picture: Picture, point: Point): Rect | undefined {
-  const spot = { ...point, width: 1, height: 1 };
-  const view = intersect(grow(spot, REACH), whole(picture)) ?? spot;
-  const shapes = clustersOf(foreignIn(picture, view), view, 2)
-    .filter(({ members }) => members.length >= LEAST_PIXELS)
-    .map(({ bounds }) => ({ ...bounds, x: bounds.x + view.x, y: bounds.y + view.y }))
-    .filter((bounds) => gap(bounds, spot) <= 2);
-  return shapes.sort((a, b) => area(b) - area(a))[0];
-}
-
-/** Evenly spread, and in an order that is so from its start. */
+/** Evenly spread by the golden ratio, so that the first few are too. */
 const spread = <T>(all: readonly T[], count: number): T[] =>
   Array.from(
     { length: Math.min(count, all.length) },
     (_, at) => all[Math.floor(((at * 0.618034) % 1) * all.length)] as T,
   );
 
-export function spriteAt(picture: Picture, place: Rect | Point): Sprite | undefined {
-  const found = 'width' in place ? intersect(place, whole(picture)) : shapeAt(picture, place);
-  if (!found) return undefined;
-  const bounds: Rect = found;
-  // A line may have grown by a digit.
-  const margin = { x: Math.max(3, bounds.width > 2 * bounds.height ? bounds.height >> 1 : 0), y: 3 };
-  const box = grow(bounds, margin.x, margin.y);
-  const [colours, foreign, { width, height }] = [coloursIn(picture, box), foreignIn(picture, box), box];
-  const all = [...colours.keys()];
-  const pointOf = (at: number): Point => ({ x: at % width, y: Math.floor(at / width) });
-  const around = (at: number, by = 1): number[] => [at - by, at + by, at - by * width, at + by * width];
-  const isInk = paletteOf(all.filter((at) => foreign[at]).map((at) => colours[at] ?? 0));
-  const isInside = ({ x, y }: Point, by: Point): boolean =>
-    x >= by.x && y >= by.y && x < width - by.x && y < height - by.y;
-  // A pixel at an outline is a blend with the scenery.
-  const isSolid = (at: number): boolean => around(at).every((next) => foreign[next]);
-  const own = all.filter(
-    (at) => foreign[at] && isInside(pointOf(at), margin) && (isSolid(at) || isInk(colours[at] ?? 0)),
-  );
-  if (own.length < LEAST_PIXELS) return undefined;
-
-  const isFlat = (at: number): boolean => around(at).every((next) => isLike(colours[next] ?? 0, colours[at] ?? 0));
-  const flat = own.filter(isFlat);
-  const inside = (flat.length >= own.length / 4 ? flat : own).map((at) => ({
-    ...pointOf(at),
-    colour: colours[at] ?? 0,
-    isOwn: true,
-  }));
-  const outside = own.flatMap((at) =>
-    around(at, 3)
-      .filter(
-        (next) =>
-          foreign[next] === 0 &&
-          around(next).every((each) => !foreign[each]) &&
-          !isLike(colours[next] ?? 0, colours[at] ?? 0),
-      )
-      .map((next) => ({ ...pointOf(next), colour: colours[at] ?? 0, isOwn: false })),
-  );
-  const sets = (count: number): Probe[][] => [spread(inside, count), spread(outside, count)];
-  const [quick, thorough] = [sets(PROBES.quick), sets(PROBES.all)];
-  const isOwn = Uint8Array.from(colours, () => 0);
-  for (const at of own) isOwn[at] = 1;
-
-  /** The share of the probes that miss with the box at `x`,`y`, or Infinity once a set has missed too many. */
-  function missesAt(pixels: Int32Array, frame: Picture, x: number, y: number, probes: readonly Probe[][]): number {
-    let total = 0;
-    for (const set of probes) {
-      let misses = 0;
-      for (const probe of set) {
-        const column = x + probe.x;
-        const colour = column >= 0 && column < frame.width ? pixels[(y + probe.y) * frame.width + column] : undefined;
-        const isAlike = colour !== undefined && isLike(colour, probe.colour);
-        if (isAlike !== probe.isOwn && ++misses > MISS_SHARE * set.length) return Infinity;
-      }
-      total += misses / (set.length || 1);
+/** The share of the probes that miss with their origin at `x`,`y`, or Infinity once a set has missed too many. */
+function missesAt(pixels: Int32Array, width: number, x: number, y: number, sets: readonly Probe[][]): number {
+  let total = 0;
+  for (const set of sets) {
+    let misses = 0;
+    for (const probe of set) {
+      const column = x + probe.x;
+      const colour = column >= 0 && column < width ? pixels[(y + probe.y) * width + column] : undefined;
+      const isAlike = colour !== undefined && isLike(colour, probe.colour);
+      if (isAlike !== probe.isOwn && ++misses > MISS_SHARE * set.length) return Infinity;
     }
-    return total;
+    total += misses / (set.length || 1);
   }
+  return total;
+}
 
-  /** None of its ink is missing and it has gained none. It may be drawn between pixels, which blurs it. */
-  function isExactAt(frame: Picture, origin: Point): boolean {
-    const now = coloursIn(frame, { ...box, ...origin });
-    const isAmong = (colour: number, others: Int32Array, at: number): boolean =>
-      [0, 8, 16].every((shift) => {
-        const levels = [at, ...around(at), at - width - 1, at - width + 1, at + width - 1, at + width + 1].map(
-          (next) => ((others[next] ?? others[at] ?? 0) >> shift) & 255,
-        );
-        const level = (colour >> shift) & 255;
-        return level >= Math.min(...levels) - 2 * TOLERANCE && level <= Math.max(...levels) + 2 * TOLERANCE;
-      });
-    const wrong = Uint8Array.from(now, (colour, at) => {
-      const was = colours[at] ?? 0;
-      if (isLike(was, colour)) return 0;
-      return Number((isOwn[at] && !isAmong(was, now, at)) || (isInk(colour) && !isAmong(colour, colours, at)));
+class CutOut implements Sprite {
+  readonly bounds: Rect;
+  /** Indexes of its own pixels in `#box`. */
+  readonly own: ReadonlySet<number>;
+  readonly #margin: Point;
+  readonly #box: Rect;
+  readonly #colours: Int32Array;
+  readonly #isInk: (colour: number) => boolean;
+  /** Its own pixels whose neighbours are like them. These stay the same when it is drawn between pixels. */
+  readonly #plain: readonly number[];
+  readonly #probes: Record<keyof typeof PROBES, Probe[][]>;
+
+  constructor(picture: Picture, bounds: Rect) {
+    // A line may have grown by a digit.
+    const margin = { x: Math.max(RIM, bounds.width > 2 * bounds.height ? bounds.height >> 1 : 0), y: RIM };
+    const box = grow(bounds, margin.x, margin.y);
+    const [colours, foreign] = [coloursIn(picture, box), foreignIn(picture, box)];
+    [this.bounds, this.#margin, this.#box, this.#colours] = [bounds, margin, box, colours];
+    const pointOf = (at: number): Point => ({ x: at % box.width, y: Math.floor(at / box.width) });
+    const marked = [...colours.keys()].filter((at) => foreign[at]);
+    this.#isInk = paletteOf(marked.map((at) => colours[at] ?? 0));
+    // A pixel on an outline is a blend with the scenery.
+    const isPure = (at: number): boolean =>
+      this.#isInk(colours[at] ?? 0) || this.#around(at).every((next) => foreign[next]);
+    const own = marked.filter((at) => contains({ ...bounds, ...margin }, pointOf(at)) && isPure(at));
+    this.own = new Set(own);
+    this.#plain = own.filter((at) => this.#around(at).every((next) => isLike(colours[next], colours[at])));
+
+    const probeOf = (at: number, place = at): Probe => ({
+      ...pointOf(place),
+      colour: colours[at] ?? 0,
+      isOwn: place === at,
     });
-    const recoloured = flat.filter((at) => !isLike(colours[at] ?? 0, now[at] ?? 0)).length;
-    return (
-      recoloured <= MISS_SHARE * 0.5 * flat.length &&
-      clustersOf(wrong, box, 1).every(({ members }) => members.length < STROKE)
+    const isClear = (at: number): boolean => foreign[at] === 0 && this.#around(at).every((next) => !foreign[next]);
+    const inside = (this.#plain.length >= own.length / 4 ? this.#plain : own).map((at) => probeOf(at));
+    const outside = own.flatMap((at) =>
+      this.#around(at, RIM)
+        .filter((next) => isClear(next) && !isLike(colours[next], colours[at]))
+        .map((next) => probeOf(at, next)),
     );
+    const setsOf = (count: number): Probe[][] => [spread(inside, count), spread(outside, count)];
+    this.#probes = { quick: setsOf(PROBES.quick), all: setsOf(PROBES.all) };
   }
 
-  function findIn(frame: Picture, within: Rect = whole(frame)): Sighting[] {
-    const pixels = coloursOf(frame);
-    const view = intersect(within, whole(frame)) ?? whole({ width: 0, height: 0 });
-    const candidates: (Rect & { misses: number })[] = [];
-    for (let y = view.y - margin.y; y <= view.y + view.height - bounds.height - margin.y; y += 1) {
-      for (let x = view.x - margin.x; x <= view.x + view.width - bounds.width - margin.x; x += 1) {
-        if (missesAt(pixels, frame, x, y, quick) === Infinity) continue;
-        const misses = missesAt(pixels, frame, x, y, thorough);
-        if (misses < Infinity && candidates.push({ ...box, x, y, misses }) > MAX_CANDIDATES) return [];
-      }
-    }
-    const best: typeof candidates = [];
-    for (const candidate of candidates.sort((a, b) => a.misses - b.misses))
-      if (best.length < MAX_SIGHTINGS && best.every((other) => iou(other, candidate) < 0.2)) best.push(candidate);
+  findIn(frame: Picture, within: Rect = whole(frame)): Sighting[] {
+    const candidates = this.#candidatesIn(frame, within).sort((a, b) => a.misses - b.misses);
+    const best: Candidate[] = [];
+    for (const candidate of candidates)
+      if (best.length < MAX_SIGHTINGS && best.every((other) => iou(other, candidate) < SAME_THING_IOU))
+        best.push(candidate);
     return best.map((first) => {
       // A plain shape fits equally well a pixel or two to each side, and its true place is in the middle of those.
-      const ties = candidates.filter((other) => other.misses <= first.misses + 0.005 && iou(other, first) > 0.5);
+      const ties = candidates.filter((other) => other.misses <= first.misses + TIE && iou(other, first) > 0.5);
       const mean = (axis: 'x' | 'y'): number => Math.round(ties.reduce((sum, tie) => sum + tie[axis], 0) / ties.length);
-      const tries = [{ x: mean('x'), y: mean('y') }, ...ties.slice(0, 4).map(({ x, y }) => ({ x, y }))];
-      const exact = tries.find((origin) => isExactAt(frame, origin));
+      const exact = [{ x: mean('x'), y: mean('y') }, ...ties.slice(0, 4)].find((origin) =>
+        this.#isExactAt(frame, origin),
+      );
       const { x, y } = exact ?? first;
-      return { bounds: { ...bounds, x: x + margin.x, y: y + margin.y }, isExact: exact !== undefined };
+      return { bounds: { ...this.bounds, x: x + this.#margin.x, y: y + this.#margin.y }, isExact: exact !== undefined };
     });
   }
 
-  return { bounds, findIn };
+  #around(at: number, by = 1): number[] {
+    return [at - by, at + by, at - by * this.#box.width, at + by * this.#box.width];
+  }
+
+  #candidatesIn(frame: Picture, within: Rect): Candidate[] {
+    const view = intersect(within, whole(frame));
+    if (!view) return [];
+    const [pixels, { quick, all }] = [coloursOf(frame), this.#probes];
+    const [left, top] = [view.x - this.#margin.x, view.y - this.#margin.y];
+    const candidates: Candidate[] = [];
+    for (let y = top; y <= top + view.height - this.bounds.height; y += 1) {
+      for (let x = left; x <= left + view.width - this.bounds.width; x += 1) {
+        if (missesAt(pixels, frame.width, x, y, quick) === Infinity) continue;
+        const misses = missesAt(pixels, frame.width, x, y, all);
+        if (misses < Infinity && candidates.push({ ...this.#box, x, y, misses }) > MAX_CANDIDATES) return [];
+      }
+    }
+    return candidates;
+  }
+
+  /** Whether `colour` could be a blend of the pixels at and around `at`. */
+  #isBlendOf(colour: number, pixels: Int32Array, at: number): boolean {
+    const near = [-1, 0, 1].flatMap((row) =>
+      [-1, 0, 1].map((column) => pixels[at + row * this.#box.width + column] ?? pixels[at] ?? 0),
+    );
+    return [0, 8, 16].every((shift) => {
+      const [level, levels] = [(colour >> shift) & 255, near.map((each) => (each >> shift) & 255)];
+      return level >= Math.min(...levels) - 2 * TOLERANCE && level <= Math.max(...levels) + 2 * TOLERANCE;
+    });
+  }
+
+  /** None of its ink is missing, and it has gained none. It may be drawn between pixels, which blurs it. */
+  #isExactAt(frame: Picture, { x, y }: Point): boolean {
+    const [was, now] = [this.#colours, coloursIn(frame, { ...this.#box, x, y })];
+    if (this.#plain.filter((at) => !isLike(was[at], now[at])).length > RECOLOURED_SHARE * this.#plain.length)
+      return false;
+    const isLost = (at: number): boolean => this.own.has(at) && !this.#isBlendOf(was[at] ?? 0, now, at);
+    const isGained = (colour: number, at: number): boolean => this.#isInk(colour) && !this.#isBlendOf(colour, was, at);
+    const wrong = Uint8Array.from(now, (colour, at) =>
+      Number(!isLike(was[at], colour) && (isLost(at) || isGained(colour, at))),
+    );
+    return clustersOf(wrong, this.#box, 1).every(({ members }) => members.length < STROKE);
+  }
+}
+
+export function spriteAt(picture: Picture, place: Rect | Point): Sprite | undefined {
+  const bounds = 'width' in place ? intersect(place, whole(picture)) : shapeAt(picture, place);
+  const sprite = bounds && new CutOut(picture, bounds);
+  return sprite && sprite.own.size >= LEAST_PIXELS ? sprite : undefined;
 }

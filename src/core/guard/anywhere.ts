@@ -24,11 +24,17 @@ const isPrompt = ({ text }: Piece): boolean => asksForPress(text) && saysAnywher
 const wordsIn = ({ items }: PixelLook): Piece[] =>
   piecesOf(items).filter(({ text }) => hasWords(text) && !isOnlyTime(text));
 
-/** Whether the look asks for a press anywhere, and the aim is on that prompt or on no item. */
+/** Whether the look asks for a press anywhere, and the aim is on that prompt or on scenery. */
 export function takesAnyPress(look: PixelLook, { point }: Aim): boolean {
   const prompts = wordsIn(look).filter(isPrompt);
-  const under = piecesOf(look.items).filter(({ bounds, text }) => text !== '' && contains(bounds, point));
-  return prompts.length > 0 && under.every(({ item }) => prompts.some((prompt) => prompt.item === item));
+  // The detector finds wordless regions in any scenery, and the classifier has no role for those.
+  const isOwnTarget = (piece: Piece): boolean => {
+    const { role = 'control', icon } = piece.item.appearance ?? {};
+    return icon !== undefined || !['control', 'text'].includes(role) || (piece.text !== '' && !isPrompt(piece));
+  };
+  return (
+    prompts.length > 0 && !piecesOf(look.items).some((piece) => contains(piece.bounds, point) && isOwnTarget(piece))
+  );
 }
 
 /** The texts of `after` that show it to be the same screen. Undefined if one has come or gone, or a control is at the point. */

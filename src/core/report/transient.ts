@@ -22,7 +22,7 @@ export interface Transient {
   readonly ms: number;
   /** It cannot be a misreading of scenery. */
   readonly isCertain: boolean;
-  /** Other words stand in its place now, as "Not saved" does after "Saved". */
+  /** New words stand in its place now, as "Disk full" after "Saved". Or it was a control's caption, which has gone back. */
   readonly isSuperseded: boolean;
 }
 
@@ -61,7 +61,8 @@ export function transientIn(
     if (!isCertain && squash(item.name).length < SCENERY_LETTERS && !/^[-+]\d/.test(item.name)) return [];
     const isSuperseded = after.items.some(
       (other) =>
-        isNews(other) && isInteractive(other) === isInteractive(item) && sharesPlace(other.bounds, item.bounds),
+        (isInteractive(item) ? isInteractive(other) : isNews(other) && !isInteractive(other)) &&
+        sharesPlace(other.bounds, item.bounds),
     );
     return [{ item, around, ms: Math.round(until - (notBefore + from) / 2), isCertain, isSuperseded }];
   });

@@ -109,7 +109,6 @@ export async function act(
   session.tracker.keep(stage.initial.now);
   const isAfterUnseenInput = session.looks.noteInput(stage.lastLookId);
   const traces = args.mustChange ? new Traces(stage.op.vision, stage.initial) : undefined;
-  session.transient = undefined;
   using reel = new Reel(stage.op, stage.initial.now, () => args.report && context.ledger.delivery !== 'not_delivered');
   let sent = await deliver();
   // A text that is being typed passes through parts of itself, and may be a secret.

@@ -1,6 +1,7 @@
 // Watching a window for a while, with no input.
 
 import { requireResponsive } from '../../core/check/responsive.ts';
+import { TapsightError } from '../../core/errors.ts';
 import { type Rect, scaleRect, shareInside } from '../../core/geometry.ts';
 import { type Item, type Look, scaleOf, shownRole } from '../../core/look/look.ts';
 import { type ItemData, type LookHeader, publishHeader, shownStates } from '../../core/look/published.ts';
@@ -76,20 +77,22 @@ export async function watchWindow(
   using reel = new Reel(op, { window });
   const first = await observe(scene, options);
   if (first.silent.length === 0) reel[Symbol.dispose]();
-  // A dialog that opens is followed, and its items are news.
-  context.session.apps.saw(window);
-  context.session.tracker.keep(first);
+  record(context, first);
   const timeline = new Timeline(op.vision, first);
   let [look, reads, cut] = [first, 1, false];
   while (look.takenAt - first.takenAt < ms && !cut) {
     await sleep(INTERVAL_MS, op.signal);
     const last = look;
-    look = await observe(await findWindow(context, args), options);
+    look = await findWindow(context, args)
+      .then((now) => observe(now, options))
+      .catch((error: unknown) => {
+        // What an app showed last may be why it has ended.
+        throw TapsightError.from(error).with({ details: { events: eventsOf(timeline.spells, first) } });
+      });
     context.session.tracker.keep(look);
-    const between =
-      isSameWindow(look.window, last.window) && isSameWindow(look.window, window)
-        ? await reel.between(timeline.last, look, EXTRA_READS)
-        : [];
+    // A dialog that opens is followed. Its items have numbers of their own, so all the old ones go first.
+    if (!isSameWindow(look.window, last.window)) timeline.add({ ...look, items: [], picture: undefined });
+    const between = isSameWindow(look.window, window) ? await reel.between(timeline.last, look, EXTRA_READS) : [];
     for (const moment of [...between, look]) timeline.add(moment);
     reads += between.length + 1;
     cut = eventsOf(timeline.spells, first).length > MAX_EVENTS;

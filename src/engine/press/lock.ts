@@ -1,14 +1,15 @@
 // A game that has locked the pointer reads every move as a turn of the camera. So the pointer stays where it is.
 import { letAppSee } from '../../core/act/frames.ts';
 import { describeTarget, type Target } from '../../core/act/target.ts';
-import { need, type Pointer } from '../../core/adapter.ts';
+import { need } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
-import { centre, contains, grow, intersect, type Point, type Rect, whole } from '../../core/geometry.ts';
+import { centre, contains, grow, intersect, type Point, type Rect, toFrame, whole } from '../../core/geometry.ts';
+import { distance } from '../../core/guard/course.ts';
 import type { Look } from '../../core/look/look.ts';
-import type { Operation } from '../../core/operation.ts';
 import { HOVER_MS } from './evidence.ts';
 import type { Gesture } from './gestures.ts';
 import type { InWindow } from './holding.ts';
+import { MAX_DRIFT } from './refusals.ts';
 
 /** The share of a view's height, on each side of its middle, that counts as its crosshair. */
 const CROSSHAIR = 0.05;
@@ -44,29 +45,14 @@ async function drawsPointer({ op, initial: { now } }: InWindow): Promise<boolean
   try {
     await letAppSee(op.adapter, HOVER_MS, op.signal);
     const after = await op.frames.latest(window);
-    const patches = op.vision.difference(before, after).patches();
-    const moved = (op.vision.spriteAt(before, tip)?.findIn(after) ?? []).map(({ bounds: { x, y } }) => ({
-      x: x - tip.x - by.x,
-      y: y - tip.y - by.y,
-    }));
-    return patches.some((patch) => intersect(patch, tip)) && moved.some(({ x, y }) => Math.hypot(x, y) <= 2);
+    // The system may have sped the motion up.
+    const position = await pointer.position();
+    const to = position ? toFrame(window, position) : at;
+    const sightings = op.vision.spriteAt(before, tip)?.findIn(after) ?? [];
+    return distance(to, at) > TIP && sightings.some(({ bounds }) => distance(bounds, to) <= MAX_DRIFT);
   } finally {
     await pointer.moveBy(-by.x, -by.y);
   }
-}
-
-/** Such a game may read only relative motion. */
-function steered(op: Operation): Operation {
-  const own = need(op.adapter, 'pointer');
-  const pointer: Pointer = {
-    ...own,
-    isLocked: async () => false,
-    async move(to) {
-      const from = (await own.position()) ?? to;
-      await own.moveBy(Math.round(to.screenX - from.screenX), Math.round(to.screenY - from.screenY));
-    },
-  };
-  return { ...op, adapter: { ...op.adapter, pointer } };
 }
 
 export const pointerLocked = (target: Target): TapsightError =>
@@ -81,6 +67,8 @@ export const pointerLocked = (target: Target): TapsightError =>
 
 /** The stage with a pointer that can be moved to the target after all. Throws if there is none. */
 export async function requireSteerable<Some extends InWindow>(stage: Some, target: Target): Promise<Some> {
-  if (await drawsPointer(stage)) return { ...stage, op: steered(stage.op) };
-  throw pointerLocked(target);
+  if (!(await drawsPointer(stage))) throw pointerLocked(target);
+  const { adapter } = stage.op;
+  const pointer = { ...need(adapter, 'pointer'), isLocked: async () => false };
+  return { ...stage, op: { ...stage.op, adapter: { ...adapter, pointer } } };
 }

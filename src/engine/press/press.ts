@@ -174,7 +174,8 @@ async function checkPixels(
       ? aimAtPoint(op.vision, before, target.point)
       : { ...aimAtItem(target.item, target.item.bounds), point: pointOn(target) };
   const isStill = !initial.earlier;
-  if (!isStill && takesAnyPress(before, aim)) return { prompted: { before, aim } };
+  if (!isStill && (target.kind === 'point' || aim.text !== '') && takesAnyPress(before, aim))
+    return { prompted: { before, aim } };
   if (isSame) return { watched: watch(op.vision, before, aim, isStill) };
 
   const evidence = { before, after: pixelsOf(now), nearby: initial.earlier ? [initial.earlier] : [] };
