@@ -69,6 +69,8 @@ function signOf(item: Item, size: Size, labels: ReadonlySet<string | undefined>)
   const { bounds, name, appearance } = item;
   const isTitle = item.role === 'heading' || item.role === 'dialog' || (item.role === 'tab' && has(item, 'selected'));
   if (isData(item) || (isContainer(item) && !isTitle)) return undefined;
+  // A canvas's name is not drawn, and its height would make it the title of every screen.
+  if (item.role === 'canvas' && hasWords(name)) return undefined;
   const isValue = isRegion(item) && (showsValue(shownRole(item)) || (isToggle(shownRole(item)) && !hasWords(name)));
   if (hasWords(name) && !isValue) {
     const text = name.replace(/\s+/g, ' ').trim().slice(0, MAX_TEXT);
