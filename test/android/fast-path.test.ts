@@ -25,13 +25,14 @@ test('a game is played from the video, guarded as ever, with no port open', asyn
   const { changes } = await cli.ok('tap', refIn(game.look, 'Options'), '--settle', 20_000);
   expect(namesOf(changes.appeared)).toContain('Bruno');
 
-  await game.order({ scene: 'shop' });
+  // The game draws after it has answered, so a second order waits for that.
+  const show = (change: object): Promise<Data> => game.order(change).then(() => game.order());
+  await show({ scene: 'shop' });
   const buy = refIn(await cli.ok('snapshot'), 'Buy 30');
-  await game.order({ price: 80 });
-  await game.order();
+  await show({ price: 80 });
   expect(await cli.refused('tap', buy)).toMatchObject({ ...STALE, details: { check: 'target' } });
 
-  await game.order({ scene: 'pad' });
+  await show({ scene: 'pad' });
   const look = await cli.ok('snapshot');
   await cli.ok('drag', refIn(look, 'Card'), refIn(look, 'Slot 80'), '--no-report');
   await expect.poll(() => game.events('release')).toHaveLength(2);
@@ -72,6 +73,11 @@ test('a tap leaves a held finger down where it is', async () => {
   await expect.poll(() => form.hits()).toEqual(['Save']);
   await cli.ok('release');
   await expect.poll(() => form.hits()).toEqual(['Save', 'Idle']);
+
+  await cli.ok('mouse-down', refIn(form.look, 'Idle'), '--finger', 1, '--no-report');
+  await cli.ok('tap', refIn(form.look, 'Save'), '--no-report');
+  await cli.ok('release');
+  await expect.poll(() => form.hits()).toEqual(['Save', 'Idle', 'Save', 'Idle']);
 });
 
 test('any text is typed, the clipboard is put back, and a password is in no log', async () => {
@@ -106,7 +112,7 @@ test('unplugged in mid-paste, the clipboard is emptied as soon as the phone is b
 
 test('the session ends both servers, and uninstalling removes only the Appium server that tapsight installed', async () => {
   await phone.launch(cli, FORM);
-  expect(running()).toBe(2);
+  await expect.poll(running).toBe(2);
   await cli.ok('session', 'stop');
   await expect.poll(running).toBe(0);
 
@@ -128,7 +134,7 @@ test("the user's own scrcpy is found, in any version that tapsight speaks, until
   writeJar(join(prefix, 'share', 'scrcpy'), '3.2');
   await using own = bench.cli({ PATH: `${join(prefix, 'bin')}:/usr/bin:/bin` });
   await own.ok('screenshot', '--device', 'android');
-  expect(running()).toBe(2);
+  await expect.poll(running).toBe(2);
 
   const newer = await own.refused('android', 'install', '--from', writeJar(own.folder, '4.0'));
   expect(newer.message).toContain('it is version 4.0, and tapsight speaks 3.1 to 3.3');

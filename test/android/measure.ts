@@ -14,6 +14,8 @@ import { Codec } from './rig/codec.ts';
 import { FORM, GAME } from './rig/phone.ts';
 
 const RUNS = 40;
+/** A tap with its report takes seconds. */
+const REPORTED_RUNS = 16;
 const SCREEN = { width: 1080, height: 2400 };
 
 function print(what: string, figures: number[]): void {
@@ -22,9 +24,9 @@ function print(what: string, figures: number[]): void {
   console.log(`${what}: median ${at(0.5)}, p95 ${at(0.95)}, most ${at(1)}`);
 }
 
-async function report(what: string, measure: (run: number) => Promise<number>): Promise<void> {
+async function report(what: string, measure: (run: number) => Promise<number>, runs = RUNS): Promise<void> {
   const figures: number[] = [];
-  while (figures.length < RUNS) figures.push(await measure(figures.length));
+  while (figures.length < runs) figures.push(await measure(figures.length));
   print(what, figures);
 }
 
@@ -53,11 +55,15 @@ try {
     if (path === 'stock tools') await cli.ok('screenshot', shot);
     for (const captions of [['Options', 'Back'], ['Skylark']]) {
       const times: number[] = [];
-      await report(`captures for a tap on ${captions.join(' or ')}, ${path}`, async (run) => {
-        const before = phone.calls('screencap').length;
-        times.push(await timed(() => cli.ok('tap', '--text', captions[run % captions.length] ?? '')));
-        return phone.calls('screencap').length - before;
-      });
+      await report(
+        `captures for a tap on ${captions.join(' or ')}, ${path}`,
+        async (run) => {
+          const before = phone.calls('screencap').length;
+          times.push(await timed(() => cli.ok('tap', '--text', captions[run % captions.length] ?? '')));
+          return phone.calls('screencap').length - before;
+        },
+        REPORTED_RUNS,
+      );
       print('  its whole command in ms', times);
     }
     await phone.reset();

@@ -24,8 +24,8 @@ const STILL_DELAY_MS = 70;
 const TRUST_MS = 1000;
 /** Beyond this, `screencap` is the quicker way. */
 const MAX_LAG_MS = 2000;
-/** An encoder takes up to a second to start, and starts again at each rotation. */
-const START_TIMEOUT_MS = 5000;
+/** An encoder takes a second or two to start and warm up, also at each rotation. An emulator's takes longer. */
+const START_TIMEOUT_MS = 10_000;
 /** Five seconds of video. A decoder that is further behind will not catch up. */
 const MAX_BACKLOG = 150;
 const POLL_MS = 2;
