@@ -15,7 +15,7 @@ const SEEDED = { seed: 7, numRuns: 25, endOnFailure: true };
 
 type Scene = (frame: number, isAfter: boolean) => string[];
 
-async function changesIn(scene: Scene, old: Item[], now: Item[]) {
+async function changesIn(scene: Scene, old: Item[], now: Item[], more = {}) {
   const at = (name: keyof typeof FRAMES) => draw(scene(FRAMES[name], FRAMES[name] > FRAMES.before));
   const look = async (items: Item[], name: 'before' | 'after') =>
     lookOf(items, { mode: 'vision', silent: [whole(SCREEN)], picture: await at(name) });
@@ -26,7 +26,7 @@ async function changesIn(scene: Scene, old: Item[], now: Item[]) {
     now: await look(old, 'before'),
   };
   const witnesses = { previous: await at('previous'), later: await at('later') };
-  return findChanges(comparer as Vision, baseline, await look(now, 'after'), witnesses);
+  return findChanges(comparer as Vision, baseline, { ...(await look(now, 'after')), ...more }, witnesses);
 }
 
 const clouds = fc.record({
@@ -121,4 +121,10 @@ it('an icon that came late after the last look is seen to go from a still window
   const item = region(1, 'control', '', box(200, 100, 48, 48));
   const scene: Scene = (frame, isAfter) => (frame > 0 && !isAfter ? [iconButton(box(200, 100, 48, 48), 'flag')] : []);
   expect((await changesIn(scene, [item], [])).disappeared).toEqual([item]);
+});
+
+it('a moving screen that goes blank has reacted', async () => {
+  const scene: Scene = (frame, isAfter) => (isAfter ? ['<rect width="640" height="400"/>'] : [scenery(frame)]);
+  const changes = await changesIn(scene, [], [], { unknown: 'the frame is one colour' });
+  expect(changes.repainted).toEqual([whole(SCREEN)]);
 });

@@ -1,7 +1,7 @@
 // The changes among regions. Detection varies from frame to frame, so a region has changed only if its pixels have.
 
 import { hintsFor, isUnchanged, type Likeness } from '../comparison.ts';
-import { area, type Rect, sharedArea } from '../geometry.ts';
+import { area, type Rect, sharedArea, whole } from '../geometry.ts';
 import { occupantOf } from '../identity/fate.ts';
 import { isWordless } from '../layout/pieces.ts';
 import { type Item, isRegion, type Look, type RegionItem } from '../look/look.ts';
@@ -105,11 +105,15 @@ export function regionChanges(vision: Vision, before: Look, after: Look, picture
     .filter((patch) => after.silent.some((canvas) => sharedArea(canvas, patch)))
     .filter((patch) => !scenery.isNear(patch))
     .filter((patch) => !explained.some(({ bounds }) => bounds && sharedArea(bounds, patch)));
+  // No scenery explains that, and no item can be said to have gone from a frame that may only be hidden.
+  const frame = whole(pictures.after);
+  const hasGoneBlank =
+    isPartlyRead && vision.isOneColour(pictures.after, frame) && !vision.isOneColour(pictures.before, frame);
   return {
     appeared: [...appeared, ...replaced.map(({ item }) => item)],
     disappeared: old.filter((item) => disappeared.includes(item) || replaced.some(({ was }) => was === item)),
     changed: changed.filter((pair) => !replaced.includes(pair)),
-    repainted,
+    repainted: hasGoneBlank ? [frame] : repainted,
     ambient,
   };
 }
