@@ -54,7 +54,13 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   steadiness: benchSteadiness,
   speed: onCorpus(speed),
   memory: onCorpus((opened) => memory(opened, looks)),
-  templates: async () => benchTemplates({ corpus: corpus ? await openCorpus(corpus) : undefined, verbose }),
+  templates: async () =>
+    benchTemplates(
+      corpus ? await openCorpus(corpus) : undefined,
+      Number(values.seed ?? 2),
+      Number(values.trials ?? 100),
+      verbose,
+    ),
   pairs: onCorpus(({ folder }) => benchPairs(folder, verbose)),
   layouts: () =>
     benchLayouts(

@@ -67,7 +67,7 @@ interface Taps {
 }
 
 /** A triangle filter that widens when shrinking: the same as Pillow's bilinear, which the models were trained on. */
-function taps(start: number, length: number, count: number, limit: number): Taps {
+export function taps(start: number, length: number, count: number, limit: number): Taps {
   const step = length / count;
   const reach = Math.max(1, step);
   const span = Math.min(limit, Math.ceil(2 * reach));

@@ -1,7 +1,8 @@
 // The score of a place whose shape fits a template. Correlation averages over all pixels and ignores hue, so it passes
 // a potion of another colour, or a button with another digit. Each check here looks at the part that fits worst.
 import { area, type Point } from '../../src/core/geometry.ts';
-import { brightness, type Layer, type Pattern } from './correlation.ts';
+import type { Picture } from '../../src/core/vision.ts';
+import { brightness, brightnessUnder, correlation, middleCorrelation, type Pattern } from './pattern.ts';
 
 /** Below this many pixels a chance fit gets likelier, so each fault costs more: 2.5 times as much at 12 by 12. */
 const SMALL = { pixels: 24 * 24, power: 0.66 };
@@ -32,37 +33,48 @@ const SMALL_BRIGHTNESS = { slack: 60, worst: 400 };
 
 /** The pattern and the place, pixel by pixel. `index` counts the pattern's opaque pixels. */
 interface Overlay {
-  readonly layer: Layer;
+  readonly picture: Picture;
   readonly pattern: Pattern;
   readonly at: Point;
   /** The pattern's brightness, out of 255. */
   readonly wanted: Float32Array;
   readonly found: Float32Array;
+  /** 1 for the pixels that are judged, and 0 for the rim. */
+  readonly inner: Uint8Array;
   /** The best fit of `found = gain * wanted + offset`. */
   readonly gain: number;
   readonly offset: number;
 }
 
-const meanOf = (values: Float32Array): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-
-const pixelOf = ({ layer, pattern, at }: Pick<Overlay, 'layer' | 'pattern' | 'at'>, index: number): number =>
-  (at.y + (pattern.ys[index] ?? 0)) * layer.width + at.x + (pattern.xs[index] ?? 0);
-
-function overlayOf(layer: Layer, pattern: Pattern, at: Point): Overlay {
-  const { rgb } = pattern;
-  const wanted = pattern.grey.map((_, i) => brightness(rgb[3 * i] ?? 0, rgb[3 * i + 1] ?? 0, rgb[3 * i + 2] ?? 0));
-  const found = wanted.map((_, index) => layer.grey[pixelOf({ layer, pattern, at }, index)] ?? 0);
-  const product = found.reduce((sum, value, index) => sum + value * (pattern.grey[index] ?? 0), 0);
-  const gain = product / (pattern.greySpread * Math.sqrt(found.length) || 1);
-  return { layer, pattern, at, wanted, found, gain, offset: meanOf(found) - gain * meanOf(wanted) };
+function meanOf(values: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < values.length; index++) sum += values[index] ?? 0;
+  return sum / values.length;
 }
 
 /** Inside the rim, and outside the corners that a round control leaves to its background. */
-function isInner({ xs, ys, width, height }: Pattern, index: number): boolean {
+function innerOf({ xs, ys, width, height }: Pattern): Uint8Array {
   const side = Math.min(width, height);
-  const beyond = (place: number, length: number): number =>
-    Math.max(0, Math.abs(place + 0.5 - length / 2) - (length - side) / 2);
-  return Math.hypot(beyond(xs[index] ?? 0, width), beyond(ys[index] ?? 0, height)) <= side * (0.5 - RIM / 2);
+  const inner = new Uint8Array(xs.length);
+  for (let index = 0; index < xs.length; index++) {
+    const across = Math.max(0, Math.abs((xs[index] ?? 0) + 0.5 - width / 2) - (width - side) / 2);
+    const down = Math.max(0, Math.abs((ys[index] ?? 0) + 0.5 - height / 2) - (height - side) / 2);
+    inner[index] = Number(across * across + down * down <= (side * (0.5 - RIM / 2)) ** 2);
+  }
+  return inner;
+}
+
+function overlayOf(picture: Picture, pattern: Pattern, at: Point): Overlay {
+  const { rgb, grey } = pattern;
+  const [wanted, found] = [new Float32Array(grey.length), brightnessUnder(picture, pattern, at)];
+  let product = 0;
+  for (let index = 0; index < grey.length; index++) {
+    wanted[index] = brightness(rgb[3 * index] ?? 0, rgb[3 * index + 1] ?? 0, rgb[3 * index + 2] ?? 0);
+    product += (found[index] ?? 0) * (grey[index] ?? 0);
+  }
+  const gain = product / (pattern.greySpread * Math.sqrt(found.length) || 1);
+  const offset = meanOf(found) - gain * meanOf(wanted);
+  return { picture, pattern, at, wanted, found, inner: innerOf(pattern), gain, offset };
 }
 
 /** A colour without its brightness: the angle is the hue, and the length the strength. */
@@ -75,28 +87,32 @@ interface Cell {
 }
 
 function cellsOf(overlay: Overlay): Cell[] {
-  const { pattern, layer } = overlay;
+  const { pattern, picture, at, inner } = overlay;
+  const { xs, ys, rgb } = pattern;
   const side = Math.max(CELLS.leastSide, Math.sqrt(area(pattern)) / CELLS.across);
   const columns = Math.ceil(pattern.width / side);
-  const sums = new Map<number, { count: number; colours: Float32Array }>();
-  for (const [index, x] of pattern.xs.entries()) {
-    if (!isInner(pattern, index)) continue;
-    const key = Math.floor((pattern.ys[index] ?? 0) / side) * columns + Math.floor(x / side);
-    const sum = sums.get(key) ?? { count: 0, colours: new Float32Array(6) };
-    sums.set(key, sum);
-    sum.count += 1;
+  const counts = new Int32Array(columns * Math.ceil(pattern.height / side));
+  const [wanted, found] = [new Float64Array(3 * counts.length), new Float64Array(3 * counts.length)];
+  for (let index = 0; index < xs.length; index++) {
+    if (!inner[index]) continue;
+    const x = xs[index] ?? 0;
+    const y = ys[index] ?? 0;
+    const cell = Math.floor(y / side) * columns + Math.floor(x / side);
+    const pixel = 4 * ((at.y + y) * picture.width + at.x + x);
+    counts[cell] = (counts[cell] ?? 0) + 1;
     for (let part = 0; part < 3; part++) {
-      sum.colours[part] = (sum.colours[part] ?? 0) + (pattern.rgb[3 * index + part] ?? 0);
-      sum.colours[3 + part] = (sum.colours[3 + part] ?? 0) + (layer.data[4 * pixelOf(overlay, index) + part] ?? 0);
+      wanted[3 * cell + part] = (wanted[3 * cell + part] ?? 0) + (rgb[3 * index + part] ?? 0);
+      found[3 * cell + part] = (found[3 * cell + part] ?? 0) + (picture.data[pixel + part] ?? 0);
     }
   }
   const gain = Math.max(FAINT.gain, Math.min(1, overlay.gain));
-  return [...sums.values()]
-    .filter(({ count }) => count >= (side * side) / 3)
-    .map(({ count, colours }) => ({
-      wanted: chromaOf(...colours.slice(0, 3).map((sum) => sum / count)),
-      found: chromaOf(...colours.slice(3).map((sum) => sum / count / gain)),
-    }));
+  const chromaIn = (sums: Float64Array, cell: number, by: number): Point =>
+    chromaOf((sums[3 * cell] ?? 0) / by, (sums[3 * cell + 1] ?? 0) / by, (sums[3 * cell + 2] ?? 0) / by);
+  return [...counts].flatMap((count, cell) =>
+    count < (side * side) / 3
+      ? []
+      : { wanted: chromaIn(wanted, cell, count), found: chromaIn(found, cell, count * gain) },
+  );
 }
 
 /** What is left of the difference between two colours after all that a highlight or noise can explain. */
@@ -130,9 +146,10 @@ function colourFit(overlay: Overlay): number {
 
 /** How far a pixel of `own` lies outside the values of `other` at it and beside it. See-through pixels are NaN. */
 function distanceFromNeighbours(own: Float32Array, other: Float32Array, at: number, width: number): number {
-  let [low, high] = [Infinity, -Infinity];
-  for (const step of [0, -1, 1, -width, width]) {
-    const value = other[at + step] ?? Number.NaN;
+  let low = other[at] ?? 0;
+  let high = low;
+  for (let side = 0; side < 4; side++) {
+    const value = other[at + (side < 2 ? 1 : width) * (side % 2 ? 1 : -1)] ?? Number.NaN;
     if (value < low) low = value;
     if (value > high) high = value;
   }
@@ -140,31 +157,35 @@ function distanceFromNeighbours(own: Float32Array, other: Float32Array, at: numb
 }
 
 /** A rescaled copy has its edges up to a pixel away. Another letter or symbol has strokes where the template has none. */
-function detailFit({ pattern, wanted, found, gain, offset }: Overlay): number {
+function detailFit({ pattern, wanted, found, inner, gain, offset }: Overlay): number {
   const { width, height, xs, ys } = pattern;
   const placeOf = (index: number): number => (ys[index] ?? 0) * width + (xs[index] ?? 0);
   const [expected, actual] = [new Float32Array(area(pattern)), new Float32Array(area(pattern))];
   expected.fill(Number.NaN);
   actual.fill(Number.NaN);
-  let [darkest, brightest] = [255, 0];
-  for (const [index, value] of wanted.entries()) {
+  let darkest = 255;
+  let brightest = 0;
+  for (let index = 0; index < xs.length; index++) {
+    const value = wanted[index] ?? 0;
     expected[placeOf(index)] = Math.max(0, Math.min(255, gain * value + offset));
     actual[placeOf(index)] = found[index] ?? 0;
-    [darkest, brightest] = [Math.min(darkest, value), Math.max(brightest, value)];
+    darkest = Math.min(darkest, value);
+    brightest = Math.max(brightest, value);
   }
   const range = Math.max(1, gain * (brightest - darkest));
   // Squares overlap by half, so they are summed from quarters.
   const half = Math.max(3, Math.round((DETAIL_SQUARE * Math.min(width, height)) / 2));
   const columns = Math.ceil(width / half) + 1;
   const quarters = new Float32Array(columns * (Math.ceil(height / half) + 1));
-  for (const [index, x] of xs.entries()) {
-    if (!isInner(pattern, index)) continue;
+  for (let index = 0; index < xs.length; index++) {
     const at = placeOf(index);
+    // A pixel is never further from the other's neighbours than from the other.
+    if (!inner[index] || Math.abs((expected[at] ?? 0) - (actual[at] ?? 0)) <= DETAIL_SLACK * range) continue;
     const distance = Math.max(
       distanceFromNeighbours(expected, actual, at, width),
       distanceFromNeighbours(actual, expected, at, width),
     );
-    const quarter = Math.floor((ys[index] ?? 0) / half) * columns + Math.floor(x / half);
+    const quarter = Math.floor((ys[index] ?? 0) / half) * columns + Math.floor((xs[index] ?? 0) / half);
     quarters[quarter] = (quarters[quarter] ?? 0) + Math.max(0, distance / range - DETAIL_SLACK);
   }
   const squareAt = (first: number): number =>
@@ -178,17 +199,22 @@ function brightnessFit({ wanted, found }: Overlay): number {
   return 1 - Math.max(0, Math.abs(meanOf(found) - meanOf(wanted)) - slack) / worst;
 }
 
-/** From 0 to 1. `shape` is the correlation, and `pixels` the size of the template or of the place, whichever is less. */
-export function scoreOf(layer: Layer, pattern: Pattern, at: Point, shape: number, pixels: number): number {
-  const overlay = overlayOf(layer, pattern, at);
+/** It keeps an exact copy from scoring 0.9999999. */
+const rounded = (fit: number): number => Math.max(0, Math.min(1, Math.round(1e4 * fit) / 1e4));
+
+/**
+ * From 0 to 1. `pixels` is the size of the template or of the place, whichever is less. The checks stop once the score is
+ * under `least`, so such a score may be too high.
+ */
+export function scoreOf(picture: Picture, pattern: Pattern, at: Point, pixels: number, least: number): number {
   const strictness = Math.max(1, (SMALL.pixels / pixels) ** SMALL.power);
-  const fits = [
-    1 - strictness * (1 - shape),
-    colourFit(overlay),
-    detailFit(overlay),
-    strictness > 1 ? brightnessFit(overlay) : 1,
-    overlay.gain < FAINT.gain ? FAINT.score : 1,
-  ];
-  // The rounding keeps an exact copy from scoring 0.9999999.
-  return Math.max(0, Math.min(1, Math.round(1e4 * Math.min(...fits)) / 1e4));
+  const shape = Math.min(correlation(picture, pattern, at), middleCorrelation(picture, pattern, at));
+  let score = rounded(1 - strictness * (1 - shape));
+  if (score < least) return score;
+  const overlay = overlayOf(picture, pattern, at);
+  if (overlay.gain < FAINT.gain) score = Math.min(score, FAINT.score);
+  for (const fit of [detailFit, colourFit, ...(strictness > 1 ? [brightnessFit] : [])]) {
+    if (score >= least) score = Math.min(score, rounded(fit(overlay)));
+  }
+  return score;
 }

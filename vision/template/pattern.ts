@@ -1,12 +1,7 @@
-// Normalised cross-correlation of a pattern with a picture. A pattern's see-through pixels are left out.
+// A template at one size, and its exact correlation with one place. Its see-through pixels are left out.
 import { area, type Point, type Size, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { planes } from '../pixels.ts';
-
-/** A picture with its brightness. */
-export interface Layer extends Picture {
-  readonly grey: Float32Array;
-}
 
 /** A template at one size. The arrays have an entry, or three, for each opaque pixel. */
 export interface Pattern extends Size {
@@ -27,29 +22,33 @@ export interface Pattern extends Size {
 /** A part of a pattern with less than this share of its contrast counts as plain. */
 const LEAST_CONTRAST = 0.35;
 /** A place with less than this share of the pattern's contrast is noise. The darkest backdrops of dialogs leave more. */
-const NOISE = 0.18;
+export const NOISE = 0.18;
 const OPAQUE = 200;
 /** The share of a button's width and height, on each side, that is rim rather than symbol. */
 const RIM = 0.18;
 
 export const brightness = (red: number, green: number, blue: number): number => 0.3 * red + 0.59 * green + 0.11 * blue;
 
-export function layerOf(picture: Picture): Layer {
-  const { data } = picture;
-  const grey = new Float32Array(area(picture));
-  for (let at = 0; at < grey.length; at++)
-    grey[at] = brightness(data[4 * at] ?? 0, data[4 * at + 1] ?? 0, data[4 * at + 2] ?? 0);
-  return { ...picture, grey };
+/** The brightness of a picture under each of the pattern's opaque pixels. */
+export function brightnessUnder({ data, width }: Picture, { xs, ys }: Pattern, at: Point): Float32Array {
+  const grey = new Float32Array(xs.length);
+  for (let index = 0; index < xs.length; index++) {
+    const start = 4 * ((at.y + (ys[index] ?? 0)) * width + at.x + (xs[index] ?? 0));
+    grey[index] = brightness(data[start] ?? 0, data[start + 1] ?? 0, data[start + 2] ?? 0);
+  }
+  return grey;
 }
 
 /** Centres the values in place, scales them to a length of 1, and returns their standard deviation. */
 function standardise(values: Float32Array): number {
-  let [sum, squares] = [0, 0];
+  let sum = 0;
+  let squares = 0;
   for (let at = 0; at < values.length; at++) sum += values[at] ?? 0;
   const mean = sum / values.length;
   for (let at = 0; at < values.length; at++) squares += ((values[at] ?? 0) - mean) ** 2;
   const length = Math.sqrt(squares);
-  for (let at = 0; at < values.length; at++) values[at] = ((values[at] ?? 0) - mean) / (length || 1);
+  const gain = 1 / (length || 1);
+  for (let at = 0; at < values.length; at++) values[at] = ((values[at] ?? 0) - mean) * gain;
   return length / Math.sqrt(values.length || 1);
 }
 
@@ -91,13 +90,13 @@ export function patternOf(template: Picture, size: Size, opaque = isOpaque(templ
   return masked.greySpread >= LEAST_CONTRAST * full.greySpread && shown.length > all.length / 4 ? masked : full;
 }
 
-function normalise(product: number, sum: number, squares: number, count: number, spread: number): number {
+export function normalise(product: number, sum: number, squares: number, count: number, spread: number): number {
   const variance = squares - (sum * sum) / count;
   return variance > count * (NOISE * spread) ** 2 && spread > 0 ? product / Math.sqrt(variance) : 0;
 }
 
 /** How well the pattern's colours fit with their top left corner at `at`, from -1 to 1. */
-export function correlation({ data, width, height }: Layer, pattern: Pattern, at: Point): number {
+export function correlation({ data, width, height }: Picture, pattern: Pattern, at: Point): number {
   if (at.x < 0 || at.y < 0 || at.x + pattern.width > width || at.y + pattern.height > height) return -1;
   const { xs, ys, colours } = pattern;
   let product = 0;
@@ -116,95 +115,24 @@ export function correlation({ data, width, height }: Layer, pattern: Pattern, at
   return normalise(product, sum, squares, colours.length, pattern.spread);
 }
 
+const isInMiddle = (place: number, length: number): boolean => Math.abs((place + 0.5) / length - 0.5) < 0.5 - RIM;
+
 /**
  * The same for the brightness of the pattern's middle alone. Buttons of one style share their plate and rim, which
  * outweigh the symbol that tells them apart. A pattern with nothing in its middle gets 1.
  */
-export function middleCorrelation({ grey, width }: Layer, pattern: Pattern, at: Point): number {
-  const isInner = (place: number, length: number): boolean => Math.abs((place + 0.5) / length - 0.5) < 0.5 - RIM;
-  const [wanted, found]: [number[], number[]] = [[], []];
-  for (const [index, x] of pattern.xs.entries()) {
-    const y = pattern.ys[index] ?? 0;
-    if (!isInner(x, pattern.width) || !isInner(y, pattern.height)) continue;
-    wanted.push(pattern.grey[index] ?? 0);
-    found.push(grey[(at.y + y) * width + at.x + x] ?? 0);
+export function middleCorrelation(picture: Picture, pattern: Pattern, at: Point): number {
+  const { xs, ys, width, height } = pattern;
+  const [wanted, found] = [pattern.grey.slice(), brightnessUnder(picture, pattern, at)];
+  let count = 0;
+  for (let index = 0; index < xs.length; index++) {
+    if (!isInMiddle(xs[index] ?? 0, width) || !isInMiddle(ys[index] ?? 0, height)) continue;
+    wanted[count] = wanted[index] ?? 0;
+    found[count++] = found[index] ?? 0;
   }
-  const [a, b] = [Float32Array.from(wanted), Float32Array.from(found)];
-  if (standardise(a) * Math.sqrt(pattern.grey.length) < LEAST_CONTRAST) return 1;
-  standardise(b);
-  return a.reduce((sum, value, index) => sum + value * (b[index] ?? 0), 0);
-}
-
-/** Every place where the pattern's brightness fits better than `least` and than at the places around it, best first. */
-export function brightSpots(
-  { grey, width, height }: Layer,
-  pattern: Pattern,
-  least: number,
-): (Point & { score: number })[] {
-  const offsets = pattern.xs.map((x, index) => (pattern.ys[index] ?? 0) * width + x);
-  const weights = pattern.grey;
-  const scores = new Float32Array(grey.length);
-  const good: number[] = [];
-  const isWhole = offsets.length === area(pattern);
-  const plain = offsets.length * (NOISE * pattern.greySpread) ** 2;
-  // Running sums, for each column, of the rows under the pattern. They rule out plain places at almost no cost.
-  const [sums, squareSums] = [new Float64Array(width), new Float64Array(width)];
-  const addRow = (y: number, sign: number): void => {
-    for (let x = 0; x < width; x++) {
-      const value = grey[y * width + x] ?? 0;
-      sums[x] = (sums[x] ?? 0) + sign * value;
-      squareSums[x] = (squareSums[x] ?? 0) + sign * value * value;
-    }
-  };
-  const opaqueScore = (at: number, variance: number): number => {
-    let product = 0;
-    for (let index = 0; index < offsets.length; index++) {
-      product += (grey[at + (offsets[index] ?? 0)] ?? 0) * (weights[index] ?? 0);
-    }
-    return product / Math.sqrt(variance);
-  };
-  const maskedScore = (at: number): number => {
-    let product = 0;
-    let sum = 0;
-    let squares = 0;
-    for (let index = 0; index < offsets.length; index++) {
-      const value = grey[at + (offsets[index] ?? 0)] ?? 0;
-      product += value * (weights[index] ?? 0);
-      sum += value;
-      squares += value * value;
-    }
-    return normalise(product, sum, squares, offsets.length, pattern.greySpread);
-  };
-  const [across, down, count] = [pattern.width, pattern.height, area(pattern)];
-  for (let bottom = 0; bottom < height && pattern.greySpread > 0; bottom++) {
-    addRow(bottom, 1);
-    const y = bottom - down + 1;
-    if (y < 0) continue;
-    let sum = 0;
-    let squares = 0;
-    for (let right = 0; right < width; right++) {
-      sum += sums[right] ?? 0;
-      squares += squareSums[right] ?? 0;
-      const x = right - across + 1;
-      if (x < 0) continue;
-      const variance = squares - (sum * sum) / count;
-      if (variance > plain) {
-        const at = y * width + x;
-        const score = isWhole ? opaqueScore(at, variance) : maskedScore(at);
-        scores[at] = score;
-        if (score > least) good.push(at);
-      }
-      sum -= sums[x] ?? 0;
-      squares -= squareSums[x] ?? 0;
-    }
-    addRow(y, -1);
-  }
-  const isPeak = (at: number): boolean =>
-    [1, width - 1, width, width + 1].every(
-      (step) => (scores[at] ?? 0) > (scores[at - step] ?? 0) && (scores[at] ?? 0) >= (scores[at + step] ?? 0),
-    );
-  return good
-    .filter(isPeak)
-    .map((at) => ({ x: at % width, y: Math.floor(at / width), score: scores[at] ?? 0 }))
-    .sort((a, b) => b.score - a.score);
+  if (standardise(wanted.subarray(0, count)) * Math.sqrt(xs.length) < LEAST_CONTRAST) return 1;
+  standardise(found.subarray(0, count));
+  let product = 0;
+  for (let index = 0; index < count; index++) product += (wanted[index] ?? 0) * (found[index] ?? 0);
+  return product;
 }
