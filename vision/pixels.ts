@@ -11,7 +11,9 @@ function rowOf({ data, width }: Picture, x: number, y: number, length: number): 
 /** A copy of `rect`. A larger `size` is filled with black, which is how the detector learnt a frame's edge. */
 export function crop(picture: Picture, rect: Rect, size: Size = rect): Picture {
   const data = new Uint8Array(4 * area(size));
-  for (let y = 0; y < rect.height; y++) data.set(rowOf(picture, rect.x, rect.y + y, rect.width), 4 * y * size.width);
+  if (rect.width === picture.width && size.width === picture.width) data.set(rowOf(picture, 0, rect.y, area(rect)));
+  else
+    for (let y = 0; y < rect.height; y++) data.set(rowOf(picture, rect.x, rect.y + y, rect.width), 4 * y * size.width);
   return { width: size.width, height: size.height, data };
 }
 
@@ -86,6 +88,17 @@ export function taps(start: number, length: number, count: number, limit: number
   return { first, weights, span };
 }
 
+function addRow(
+  sums: Float32Array,
+  to: number,
+  values: Float32Array,
+  from: number,
+  length: number,
+  weight: number,
+): void {
+  for (let x = 0; x < length; x++) sums[to + x] = (sums[to + x] ?? 0) + weight * (values[from + x] ?? 0);
+}
+
 /** Scales `rect`, whose edges may be fractions, to planes of red, green and blue from 0 to 255. */
 export function planes(picture: Picture, rect: Rect, size: Size): Float32Array {
   const { data } = picture;
@@ -95,21 +108,23 @@ export function planes(picture: Picture, rect: Rect, size: Size): Float32Array {
   const top = down.first[0] ?? 0;
   const rows = (down.first[height - 1] ?? 0) + down.span - top;
   const narrowed = new Float32Array(3 * rows * width);
-  for (let y = 0; y < rows; y++) {
-    for (let x = 0; x < width; x++) {
-      let at = 4 * ((top + y) * picture.width + (across.first[x] ?? 0));
+  const { first, weights, span } = across;
+  const [greens, blues] = [rows * width, 2 * rows * width];
+  for (let y = 0, to = 0; y < rows; y++) {
+    const rowStart = (top + y) * picture.width;
+    for (let x = 0, tap = 0; x < width; x++, to++) {
       let red = 0;
       let green = 0;
       let blue = 0;
-      for (let tap = 0; tap < across.span; tap++, at += 4) {
-        const weight = across.weights[x * across.span + tap] ?? 0;
+      for (let at = 4 * (rowStart + (first[x] ?? 0)), end = tap + span; tap < end; tap++, at += 4) {
+        const weight = weights[tap] ?? 0;
         red += weight * (data[at] ?? 0);
         green += weight * (data[at + 1] ?? 0);
         blue += weight * (data[at + 2] ?? 0);
       }
-      narrowed[y * width + x] = red;
-      narrowed[(rows + y) * width + x] = green;
-      narrowed[(2 * rows + y) * width + x] = blue;
+      narrowed[to] = red;
+      narrowed[greens + to] = green;
+      narrowed[blues + to] = blue;
     }
   }
   const result = new Float32Array(3 * height * width);
@@ -118,9 +133,7 @@ export function planes(picture: Picture, rect: Rect, size: Size): Float32Array {
     const firstRow = ((line - y) / height) * rows + (down.first[y] ?? 0) - top;
     for (let tap = 0; tap < down.span; tap++) {
       const weight = down.weights[y * down.span + tap] ?? 0;
-      const from = (firstRow + tap) * width;
-      const to = line * width;
-      for (let x = 0; x < width; x++) result[to + x] = (result[to + x] ?? 0) + weight * (narrowed[from + x] ?? 0);
+      if (weight !== 0) addRow(result, line * width, narrowed, (firstRow + tap) * width, width, weight);
     }
   }
   return result;

@@ -24,6 +24,18 @@ describe('templates', { timeout: 60_000 }, () => {
     expect(matches.map(({ bounds }) => Math.round(bounds.x / 10)).sort((a, b) => a - b)).toEqual([4, 20]);
   });
 
+  it('are found at other sizes too, beside an exact copy', async () => {
+    const others = [
+      { x: 30, y: 130, width: 30, height: 30 },
+      { x: 190, y: 95, width: 90, height: 90 },
+    ];
+    const picture = await draw([...toolbar, ...others.map((place) => iconButton(place, 'star'))], 1, SIZE);
+    const { matches } = await locate(picture, template);
+    expect([STAR, ...others].map((place) => matches.filter(({ bounds }) => iou(bounds, place) > 0.8).length)).toEqual([
+      1, 1, 1,
+    ]);
+  });
+
   it('are not found where they are absent, or larger than the picture', async () => {
     expect((await locate(await draw([scenery(0), iconButton(HOME, 'flag')], 1, SIZE), template)).matches).toEqual([]);
     expect((await locate(crop(template, { x: 0, y: 0, width: 6, height: 6 }), template)).matches).toEqual([]);

@@ -1,12 +1,9 @@
 // The first pass of a search: the places in a whole picture where a small pattern's brightness fits.
 import type { Point, Size } from '../../src/core/geometry.ts';
-import type { Picture } from '../../src/core/vision.ts';
-import { BLOCK_PLACES } from './kernels.ts';
-import { brightness, NOISE, type Pattern } from './pattern.ts';
-import type { Workspace } from './workspace.ts';
+import { BLOCK_PLACES, GREY_STEPS } from './grey-kernels.ts';
+import { NOISE, type Pattern } from './pattern.ts';
+import type { Level, Workspace } from './workspace.ts';
 
-/** Brightness is kept in quarters, around 0. The squares under a pattern of up to 8,000 pixels then fit in 31 bits. */
-const GREY = { steps: 4, middle: 512 };
 /** A weight of 1 as a whole number. It fits in 16 bits, and a pattern's sum of products fits in 32. */
 const WEIGHT_UNIT = 2 ** 14;
 
@@ -19,29 +16,15 @@ export interface GreyTables extends Size {
   readonly peaks: number;
 }
 
-export function greyTablesOf(space: Workspace, { data, width, height }: Picture): GreyTables {
+export function greyTablesOf(space: Workspace, { address, width, height }: Level): GreyTables {
   const row = width + 1;
   const table = (): number => space.allocate(4 * (row * (height + 3) + 2 * BLOCK_PLACES));
   const [pairs, sums, squares, scores, peaks] = [table(), table(), table(), table(), table()];
-  const { ints } = space;
+  const { ints, kernels } = space;
   ints.fill(0, sums / 4, sums / 4 + row).fill(0, squares / 4, squares / 4 + row);
   for (let y = 0; y < height; y++) {
-    const [pairRow, sumRow, squareRow] = [(pairs >> 2) + y * row, (sums >> 2) + y * row, (squares >> 2) + y * row];
-    let [sum, square, last] = [0, 0, 0];
-    ints[sumRow + row] = 0;
-    ints[squareRow + row] = 0;
-    for (let x = 0, at = 4 * y * width; x < width; x++, at += 4) {
-      const exact = brightness(data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0);
-      const grey = ((GREY.steps * exact + 0.5) | 0) - GREY.middle;
-      if (x > 0) ints[pairRow + x - 1] = (last & 0xffff) | (grey << 16);
-      last = grey;
-      // The tables overflow, but the difference of four corners is right all the same.
-      sum = (sum + grey) | 0;
-      square = (square + grey * grey) | 0;
-      ints[sumRow + row + x + 1] = (ints[sumRow + x + 1] ?? 0) + sum;
-      ints[squareRow + row + x + 1] = (ints[squareRow + x + 1] ?? 0) + square;
-    }
-    ints[pairRow + width - 1] = last & 0xffff;
+    const [pixels, at] = [address + 4 * y * width, 4 * y * row];
+    kernels.tabulate(pixels, pixels + 4 * width, pairs + at, sums + at + 4 * row, squares + at + 4 * row, 4 * row);
   }
   // The first row of scores has a row above it, for the search for peaks.
   return { width, height, pairs, sums, squares, scores: scores + 4 * (row + 1), peaks };
@@ -104,7 +87,7 @@ export function brightSpots(
   const [taps, boxes] = [written(space, tapsOf(pattern, row)), written(space, boxesOf(pattern, row))];
   const { kernels, floats, ints } = space;
   const [count, length, first] = [pattern.xs.length, 4 * rows * row, scores / 4];
-  const plain = count * (NOISE * GREY.steps * pattern.greySpread) ** 2;
+  const plain = count * (NOISE * GREY_STEPS * pattern.greySpread) ** 2;
   kernels.slide(pairs, sums, squares, ...taps, ...boxes, scores, length, 1 / count, plain, 1 / WEIGHT_UNIT);
 
   // The kernel takes the picture as one long row, so it has also scored the places where the pattern does not fit.

@@ -1,5 +1,5 @@
 // A template at one size, and its exact correlation with one place. Its see-through pixels are left out.
-import { area, type Point, type Size, whole } from '../../src/core/geometry.ts';
+import { area, type Point, type Size, sameSize, whole } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { planes } from '../pixels.ts';
 
@@ -75,9 +75,18 @@ export function isOpaque({ data }: Picture): boolean {
   return true;
 }
 
+function planesAsTheyAre({ data }: Picture): Float32Array {
+  const plane = data.length / 4;
+  const colours = new Float32Array(3 * plane);
+  for (let at = 0; at < plane; at++) {
+    for (let part = 0; part < 3; part++) colours[part * plane + at] = data[4 * at + part] ?? 0;
+  }
+  return colours;
+}
+
 /** A search makes many patterns of one template, so it works out `opaque` once. */
 export function patternOf(template: Picture, size: Size, opaque = isOpaque(template)): Pattern {
-  const colours = planes(template, whole(template), size);
+  const colours = sameSize(template, size) ? planesAsTheyAre(template) : planes(template, whole(template), size);
   const all = new Int32Array(area(size));
   for (let at = 0; at < all.length; at++) all[at] = at;
   const full = patternFrom(colours, size, all);

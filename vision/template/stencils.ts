@@ -3,7 +3,7 @@
 import type { Size } from '../../src/core/geometry.ts';
 import type { Picture } from '../../src/core/vision.ts';
 import { taps } from '../pixels.ts';
-import { CHUNK_BYTES } from './kernels.ts';
+import { CHUNK_BYTES } from './colour-kernels.ts';
 import { isOpaque, normalise, type Pattern, patternOf } from './pattern.ts';
 import type { Workspace } from './workspace.ts';
 

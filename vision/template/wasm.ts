@@ -49,12 +49,24 @@ export const v128 = {
   xor: vector(81),
   anyTrue: vector(83),
 };
-export const i8x16 = { narrowU: vector(102) };
+export const i8x16 = {
+  /** Picks four 32-bit lanes from the eight of two vectors. */
+  shuffle: (first: Code, second: Code, lanes: readonly number[]): Code => [
+    first,
+    second,
+    VECTOR,
+    13,
+    lanes.map((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte)),
+  ],
+  narrowU: vector(102),
+};
 export const i16x8 = {
   narrowU: vector(134),
   extendLowS: vector(135),
   extendHighS: vector(136),
   extendLowU: vector(137),
+  shl: vector(139),
+  shrU: vector(141),
   add: vector(142),
 };
 export const i32x4 = {
@@ -62,6 +74,7 @@ export const i32x4 = {
   firstLane: (operand: Code): Code => [operand, VECTOR, 27, 0],
   bitmask: vector(164),
   extendLowU: vector(169),
+  shl: vector(171),
   shrS: vector(172),
   add: vector(174),
   sub: vector(177),
@@ -79,12 +92,16 @@ export const f32x4 = {
   convertS: vector(250),
 };
 
+export const VECTOR_BYTES = 16;
+export const ZERO = v128.const(0, 0, 0, 0);
+
 /** A parameter or a variable, which is also the code that reads it. */
 export type Local = readonly [get: 0x20, index: number];
 
 export const set = ([, index]: Local, value: Code): Code => [value, 0x21, index];
 export const when = (condition: Code, ...body: Code[]): Code => [condition, 0x04, NO_RESULT, body, END];
 export const advance = (pointer: Local, bytes: number): Code => set(pointer, i32.add(pointer, i32.const(bytes)));
+export const addTo = (total: Local, value: Code): Code => set(total, i32x4.add(total, value));
 
 /** Runs the body at least once, and moves `pointer` on by `step` after each run, until it reaches `end`. */
 export function repeat(pointer: Local, step: number, end: Code, ...body: Code[]): Code {

@@ -1,8 +1,16 @@
 // The memory that the kernels work in. Each search has its own, since searches can run at the same time.
-import { KERNELS } from './kernels.ts';
+import type { Size } from '../../src/core/geometry.ts';
+import { COLOUR_KERNELS } from './colour-kernels.ts';
+import { GREY_KERNELS } from './grey-kernels.ts';
 import { assemble, type Instance } from './wasm.ts';
 
+const KERNELS = { ...COLOUR_KERNELS, ...GREY_KERNELS };
 type Kernels = Instance<keyof typeof KERNELS>;
+
+/** RGBA pixels in a workspace. */
+export interface Level extends Size {
+  readonly address: number;
+}
 
 const PAGE_BYTES = 65_536;
 /** Memory grows by at least 4 MB, since each growth has a fixed cost. */

@@ -1,5 +1,7 @@
-// The inner loops of a template search, in vector instructions. Pointers and offsets are in bytes.
+// The loops that slide a pattern's brightness over a whole picture. Pointers and offsets are in bytes.
+import { brightness } from './pattern.ts';
 import {
+  addTo,
   advance,
   type Code,
   f32x4,
@@ -11,21 +13,62 @@ import {
   type Local,
   repeat,
   set,
+  VECTOR_BYTES,
   v128,
   when,
+  ZERO,
 } from './wasm.ts';
 
-const VECTOR_BYTES = 16;
 /** The sums of this many vectors fit in a processor's registers together. */
 const VECTORS = 8;
 /** `slide` scores this many places at once, so it may read and write that far beyond the last one. */
 export const BLOCK_PLACES = 4 * VECTORS;
-/** Four pixels of a pattern: a mask of 16 bytes, then its colours less 128, in 16 bits each. */
-export const CHUNK_BYTES = 3 * VECTOR_BYTES;
+/** Brightness is kept in quarters, less 512. The squares under a pattern of up to 8,000 pixels then fit in 31 bits. */
+export const GREY_STEPS = 4;
+const MIDDLE_GREY = v128.const(0, 2, 0, 0);
 
-const ZERO = v128.const(0, 0, 0, 0);
-const HALF_RANGE = v128.const(128, 128, 128, 128);
-const addTo = (total: Local, value: Code): Code => set(total, i32x4.add(total, value));
+/** Two weights of 16 bits for `dot`, in 256ths of a step of brightness. */
+function greyWeights(...shares: number[]): Code {
+  const weights = shares.map((share) => Math.round(256 * GREY_STEPS * share));
+  return v128.const(...weights.flatMap((weight) => [weight & 255, weight >> 8]));
+}
+
+/** Adds one row of RGBA pixels to the tables that `slide` reads. The sums overflow, but their differences are right. */
+const tabulate: Kernel = ({ intParameter, vector }) => {
+  const [at, end, pairs] = [intParameter(), intParameter(), intParameter()];
+  const [sums, squares, row] = [intParameter(), intParameter(), intParameter()];
+  const [grey, part, sum, square] = [vector(), vector(), vector(), vector()];
+  const greyOf = (pixels: Code): Code => {
+    const redBlue = i32x4.dot(
+      v128.and(pixels, v128.const(255, 0, 255, 0)),
+      greyWeights(brightness(1, 0, 0), brightness(0, 0, 1)),
+    );
+    const green = i32x4.dot(i16x8.shrU(pixels, i32.const(8)), greyWeights(brightness(0, 1, 0), 0));
+    const rounded = i32x4.shrS(i32x4.add(i32x4.add(redBlue, green), v128.const(128, 0, 0, 0)), i32.const(8));
+    return i32x4.sub(rounded, MIDDLE_GREY);
+  };
+  const addUp = (table: Local, running: Local, values: Code): Code => [
+    set(part, values),
+    addTo(part, i8x16.shuffle(ZERO, part, [0, 4, 5, 6])),
+    addTo(part, i8x16.shuffle(ZERO, part, [0, 1, 4, 5])),
+    set(running, i32x4.add(part, i8x16.shuffle(running, running, [3, 3, 3, 3]))),
+    v128.store(table, i32x4.add(running, v128.load(i32.sub(table, row), 4)), 4),
+    advance(table, VECTOR_BYTES),
+  ];
+  const low = v128.and(grey, v128.const(255, 255, 0, 0));
+  return [
+    [i32.store(sums, i32.const(0)), i32.store(squares, i32.const(0))],
+    repeat(
+      at,
+      VECTOR_BYTES,
+      end,
+      set(grey, greyOf(v128.load(at))),
+      v128.store(pairs, v128.or(low, i32x4.shl(greyOf(v128.load(at, 4)), i32.const(16)))),
+      [advance(pairs, VECTOR_BYTES), addUp(sums, sum, grey), addUp(squares, square, i32x4.dot(low, low))],
+    ),
+    at,
+  ];
+};
 
 /**
  * Writes the correlation of a pattern's brightness at every place, or 0 where the variance is at most `plain`.
@@ -126,99 +169,4 @@ const peaks: Kernel = ({ intParameter, floatParameter, vector }) => {
   ];
 };
 
-/**
- * Lays a pattern's chunks over RGBA pixels, each colour less 128. Writes three vectors to `totals`, whose lanes add up to
- * the sum of the products, of the colours and of their squares.
- */
-const overlay: Kernel = ({ intParameter, int, vector }) => {
-  const [start, row, width] = [intParameter(), intParameter(), intParameter()];
-  const [chunk, chunksEnd, totals] = [intParameter(), intParameter(), intParameter()];
-  const at = int();
-  const [pixels, low, high, product, sum, square] = [vector(), vector(), vector(), vector(), vector(), vector()];
-  const addChunk = [
-    set(pixels, v128.and(v128.xor(v128.load(at), HALF_RANGE), v128.load(chunk))),
-    [set(low, i16x8.extendLowS(pixels)), set(high, i16x8.extendHighS(pixels))],
-    addTo(product, i32x4.dot(low, v128.load(chunk, VECTOR_BYTES))),
-    addTo(product, i32x4.dot(high, v128.load(chunk, 2 * VECTOR_BYTES))),
-    addTo(sum, i32x4.extaddPairwiseS(i16x8.add(low, high))),
-    addTo(square, i32x4.add(i32x4.dot(low, low), i32x4.dot(high, high))),
-    advance(chunk, CHUNK_BYTES),
-  ];
-  return [
-    repeat(
-      chunk,
-      0,
-      chunksEnd,
-      [set(at, start), repeat(at, VECTOR_BYTES, i32.add(start, width), addChunk)],
-      set(start, i32.add(start, row)),
-    ),
-    [product, sum, square].map((total, index) => v128.store(totals, total, VECTOR_BYTES * index)),
-    totals,
-  ];
-};
-
-/** Makes chunks of RGBA pixels. Those that are less than half opaque are masked. */
-const pack: Kernel = ({ intParameter, vector }) => {
-  const [at, end, chunk] = [intParameter(), intParameter(), intParameter()];
-  const [mask, pixels] = [vector(), vector()];
-  return [
-    repeat(
-      at,
-      VECTOR_BYTES,
-      end,
-      set(mask, v128.and(i32x4.shrS(v128.load(at), i32.const(31)), v128.const(255, 255, 255, 0))),
-      set(pixels, v128.and(v128.xor(v128.load(at), HALF_RANGE), mask)),
-      v128.store(chunk, mask),
-      v128.store(chunk, i16x8.extendLowS(pixels), VECTOR_BYTES),
-      v128.store(chunk, i16x8.extendHighS(pixels), 2 * VECTOR_BYTES),
-      advance(chunk, CHUNK_BYTES),
-    ),
-    chunk,
-  ];
-};
-
-/** 2^23, as the bytes of a float. Adding it rounds a colour and leaves it in the lowest byte. */
-const ROUNDER = v128.const(0, 0, 0, 0x4b);
-
-/**
- * Scales RGBA pixels along one axis. For each place on that axis, `filter` holds the offset of its first source pixel and
- * then `spanBytes` of weights. `along` steps on that axis, and `across` on the other one, until `sourceEnd`.
- */
-const resample: Kernel = ({ intParameter, int, vector }) => {
-  const [source, sourceEnd, sourceAlong, sourceAcross] = [
-    intParameter(),
-    intParameter(),
-    intParameter(),
-    intParameter(),
-  ];
-  const [target, targetAlong, targetAcross] = [intParameter(), intParameter(), intParameter()];
-  const [filter, filterEnd, spanBytes] = [intParameter(), intParameter(), intParameter()];
-  const [entry, entryEnd, from, to, total] = [int(), int(), int(), int(), vector()];
-  const colour = f32x4.convertS(i32x4.extendLowU(i16x8.extendLowU(v128.load32Splat(from))));
-  const onePixel = [
-    [set(from, i32.add(source, i32.load(entry))), advance(entry, 4)],
-    [set(entryEnd, i32.add(entry, spanBytes)), set(total, ZERO)],
-    repeat(
-      entry,
-      4,
-      entryEnd,
-      set(total, f32x4.add(total, f32x4.mul(colour, v128.load32Splat(entry)))),
-      set(from, i32.add(from, sourceAlong)),
-    ),
-    set(total, v128.and(f32x4.add(total, ROUNDER), v128.const(255, 0, 0, 0))),
-    i32.store(to, i32x4.firstLane(i8x16.narrowU(i16x8.narrowU(total, total), total))),
-    set(to, i32.add(to, targetAlong)),
-  ];
-  return [
-    repeat(
-      source,
-      0,
-      sourceEnd,
-      [set(entry, filter), set(to, target), repeat(entry, 0, filterEnd, onePixel)],
-      [set(source, i32.add(source, sourceAcross)), set(target, i32.add(target, targetAcross))],
-    ),
-    target,
-  ];
-};
-
-export const KERNELS = { slide, peaks, overlay, pack, resample };
+export const GREY_KERNELS = { tabulate, slide, peaks };
