@@ -81,20 +81,24 @@ export function aligned(pair: Pair): Pair | undefined {
       was: brightness(before.colours[y * before.width + x] ?? 0),
     }));
   if (points.length < 16) return undefined;
-  const light = Uint8Array.from(after.colours, brightness);
+  const light = new Uint8Array(after.colours.length);
+  for (let at = 0; at < light.length; at++) light[at] = brightness(after.colours[at] ?? 0);
+  const [xs, ys] = [new Float64Array(points.map(({ x }) => x)), new Float64Array(points.map(({ y }) => y))];
+  const olds = new Uint8Array(points.map(({ was }) => was));
+  const was = olds.reduce((sum, old) => sum + old, 0);
+  const wasWas = olds.reduce((sum, old) => sum + old * old, 0);
 
   /** 0 where the landmarks' two sides differ as they did, in any light, and 1 where they have nothing in common. */
   function mismatch({ x, y, scale }: Warp): number {
-    let [was, is, wasWas, isIs, wasIs] = [0, 0, 0, 0, 0];
-    for (const point of points) {
-      const now =
-        light[Math.round(middle.y + y + scale * point.y) * after.width + Math.round(middle.x + x + scale * point.x)] ??
-        0;
-      was += point.was;
+    const [left, top, row] = [middle.x + x + 0.5, middle.y + y + 0.5, after.width];
+    let is = 0;
+    let isIs = 0;
+    let wasIs = 0;
+    for (let at = 0; at < olds.length; at++) {
+      const now = light[Math.floor(top + scale * (ys[at] ?? 0)) * row + Math.floor(left + scale * (xs[at] ?? 0))] ?? 0;
       is += now;
-      wasWas += point.was * point.was;
       isIs += now * now;
-      wasIs += point.was * now;
+      wasIs += (olds[at] ?? 0) * now;
     }
     const { length } = points;
     return (
@@ -104,8 +108,11 @@ export function aligned(pair: Pair): Pair | undefined {
     );
   }
 
-  const bestOf = (warps: readonly Warp[]): Warp & { misfit: number } =>
-    warps.map((warp) => ({ ...warp, misfit: mismatch(warp) })).reduce((a, b) => (b.misfit < a.misfit ? b : a));
+  function bestOf(warps: readonly Warp[]): Warp & { misfit: number } {
+    const misfits = warps.map(mismatch);
+    const misfit = Math.min(...misfits);
+    return { x: 0, y: 0, scale: 1, ...warps[misfits.indexOf(misfit)], misfit };
+  }
   const offsets = (reach: number, step: number): Point[] => {
     const line = Array.from(
       { length: 2 * Math.floor(reach / step) + 1 },
@@ -114,8 +121,11 @@ export function aligned(pair: Pair): Pair | undefined {
     return line.flatMap((y) => line.map((x) => ({ x, y })));
   };
   // A button that is pressed, lifted or bobbing moves by a tenth of its height. Further than that, it has moved.
-  const nudged = bestOf(offsets(Math.max(2, Math.min(6, 0.1 * place.height)), 1).map((by) => ({ ...by, scale: 1 })));
-  const rough = bestOf(SCALES.flatMap((scale) => offsets(2, 1).map((by) => ({ ...by, scale }))));
+  const nudged = bestOf(
+    offsets(Math.max(2, Math.min(6, 0.1 * place.height)), 1).map(({ x, y }) => ({ x, y, scale: 1 })),
+  );
+  const nearby = offsets(2, 1);
+  const rough = bestOf(SCALES.flatMap((scale) => nearby.map(({ x, y }) => ({ x, y, scale }))));
   const scaled = bestOf(
     [-0.01, -0.005, 0, 0.005, 0.01].flatMap((more) =>
       offsets(0.5, 0.5).map((by) => ({ x: rough.x + by.x, y: rough.y + by.y, scale: rough.scale + more })),

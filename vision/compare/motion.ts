@@ -7,11 +7,13 @@ import { MIN_EDGE } from './shapes.ts';
 /** Fewer edges say nothing. */
 const LEAST_EDGES = 12;
 
+const keepsColour = (patch: Patch, other: Patch, at: number): boolean =>
+  contrast(patch.colours[at] ?? 0, other.colours[at] ?? 0) <= SAME_COLOUR;
+
 /** The edge is in `other` too, with its colour on one side at least. What is behind a shape may change. */
-function isShared(patch: Patch, other: Patch, edge: number): boolean {
-  const keepsColour = (at: number): boolean => contrast(patch.colours[at] ?? 0, other.colours[at] ?? 0) <= SAME_COLOUR;
-  return (other.edges[edge] ?? 0) >= MIN_EDGE / 2 && (keepsColour(edge >> 1) || keepsColour(beyond(patch, edge)));
-}
+const isShared = (patch: Patch, other: Patch, edge: number): boolean =>
+  (other.edges[edge] ?? 0) >= MIN_EDGE / 2 &&
+  (keepsColour(patch, other, edge >> 1) || keepsColour(patch, other, beyond(patch, edge)));
 
 export function standingShare(picture: Picture, other: Picture, wanted: Rect, apartFrom?: Picture): number | undefined {
   const place = intersect(wanted, whole(picture));

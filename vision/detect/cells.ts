@@ -29,20 +29,21 @@ interface Vote {
   readonly bottom: number;
 }
 
+const distanceAt = (edges: Float32Array, at: number): number => CELL * Math.exp(edges[at] ?? 0);
+
 function voteOf({ cores, edges, width }: Cells, slot: number): Vote {
   const cell = Math.floor(slot / KINDS.length);
   const x = ((cell % width) + 0.5) * CELL;
   const y = (Math.floor(cell / width) + 0.5) * CELL;
-  const distance = (side: number): number => CELL * Math.exp(edges[4 * slot + side] ?? 0);
   const probability = 1 / (1 + Math.exp(-(cores[slot] ?? 0)));
   return {
     x,
     y,
     probability,
-    left: x - distance(0),
-    top: y - distance(1),
-    right: x + distance(2),
-    bottom: y + distance(3),
+    left: x - distanceAt(edges, 4 * slot),
+    top: y - distanceAt(edges, 4 * slot + 1),
+    right: x + distanceAt(edges, 4 * slot + 2),
+    bottom: y + distanceAt(edges, 4 * slot + 3),
   };
 }
 
@@ -74,9 +75,7 @@ function boundsOf(votes: readonly Vote[]): Rect {
 
 /** The mean probability of the surer half of the cells, so that a core's fading rim does not count against it. */
 function scoreOf(votes: readonly Vote[]): number {
-  const surer = Float32Array.from(votes, (vote) => vote.probability)
-    .sort()
-    .subarray(votes.length >> 1);
+  const surer = new Float32Array(votes.map((vote) => vote.probability)).sort().subarray(votes.length >> 1);
   return surer.reduce((sum, probability) => sum + probability) / surer.length;
 }
 

@@ -38,8 +38,9 @@ export function normalised(colours: Float32Array, width: number, paddedWidth: nu
   for (let start = 0; start < colours.length; start += size) {
     let sum = 0;
     for (let at = start; at < start + size; at++) sum += colours[at] ?? 0;
+    const mean = sum / size;
     for (let at = start; at < start + size; at++) {
-      const centred = (colours[at] ?? 0) - sum / size;
+      const centred = (colours[at] ?? 0) - mean;
       colours[at] = centred;
       squares += centred * centred;
     }

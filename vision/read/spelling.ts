@@ -34,6 +34,12 @@ const LEAST_ODDS_TO_DROP = 0.5;
 /** Being a known word makes a reading at most this many times as certain as the pixels do. */
 const MOST_HELP = 2;
 
+/** Last first, so that spellings share their starts. */
+interface Letters {
+  readonly last: Choice;
+  readonly before: Letters | undefined;
+}
+
 interface Spelling {
   readonly text: string;
   /** The unfinished word at the end of `text`. */
@@ -42,7 +48,7 @@ interface Spelling {
   readonly cost: number;
   readonly prior: number;
   /** One for each character of `text`, from the frame that gave it the most. */
-  letters: readonly Choice[];
+  letters: Letters | undefined;
   bestGain: number;
   /** The chance of the frames so far spelling `text` and ending in a blank, or in its last character. */
   afterBlank: number;
@@ -60,12 +66,28 @@ function extended(from: Spelling, { character }: Choice, lexicon: Lexicon): Spel
   const isFree = inWord || IN_A_NUMBER.test(from.word + character);
   const cost = isFree ? from.cost : from.cost + lexicon.cost(from.word) + markCost(character, lexicon);
   const prior = Math.exp(-cost - lexicon.leastCost(word));
-  return { text: from.text + character, word, cost, prior, letters: [], bestGain: 0, afterBlank: 0, afterLetter: 0 };
+  return {
+    text: from.text + character,
+    word,
+    cost,
+    prior,
+    letters: undefined,
+    bestGain: 0,
+    afterBlank: 0,
+    afterLetter: 0,
+  };
 }
 
+const worthSoFar = (spelling: Spelling): number => chanceOf(spelling) * spelling.prior;
+
 function advance(beam: readonly Spelling[], { blank, choices }: Frame, lexicon: Lexicon): Spelling[] {
-  const next = new Map(beam.map((old) => [old.text, { ...old, afterBlank: chanceOf(old) * blank, afterLetter: 0 }]));
-  const floor = HOPELESS * Math.max(...beam.map(chanceOf));
+  const next = new Map<string, Spelling>();
+  let floor = 0;
+  for (const old of beam) {
+    const { text, word, cost, prior, letters, bestGain } = old;
+    next.set(text, { text, word, cost, prior, letters, bestGain, afterBlank: chanceOf(old) * blank, afterLetter: 0 });
+    floor = Math.max(floor, HOPELESS * chanceOf(old));
+  }
   for (const old of beam) {
     for (const choice of choices) {
       const isRepeat = old.text.endsWith(choice.character);
@@ -75,14 +97,17 @@ function advance(beam: readonly Spelling[], { blank, choices }: Frame, lexicon: 
       if (gain <= floor) continue;
       const longer = next.get(old.text + choice.character) ?? extended(old, choice, lexicon);
       longer.afterLetter += gain;
-      if (gain > longer.bestGain) Object.assign(longer, { bestGain: gain, letters: [...old.letters, choice] });
+      if (gain > longer.bestGain) {
+        longer.bestGain = gain;
+        longer.letters = { last: choice, before: old.letters };
+      }
       next.set(longer.text, longer);
     }
   }
-  const worth = (spelling: Spelling): number => chanceOf(spelling) * spelling.prior;
-  const ranked = [...next.values()].sort((a, b) => worth(b) - worth(a));
-  const least = HOPELESS * (ranked[0] ? worth(ranked[0]) : 0);
-  return ranked.slice(0, BEAM).filter((spelling) => worth(spelling) >= least);
+  let least = 0;
+  for (const spelling of next.values()) least = Math.max(least, HOPELESS * worthSoFar(spelling));
+  const hopeful = [...next.values()].filter((spelling) => worthSoFar(spelling) >= least);
+  return hopeful.sort((a, b) => worthSoFar(b) - worthSoFar(a)).slice(0, BEAM);
 }
 
 function withCase(word: string, letters: readonly Choice[]): string {
@@ -100,8 +125,11 @@ function withCase(word: string, letters: readonly Choice[]): string {
   return [...word].map((letter, index) => (best.isCapital(index) ? letter.toUpperCase() : letter)).join('');
 }
 
-const written = ({ text, letters }: Spelling): string =>
-  text.replace(/\p{Ll}+/gu, (word, at: number) => withCase(word, letters.slice(at, at + word.length)));
+function written(spelling: Spelling): string {
+  const letters: Choice[] = [];
+  for (let link = spelling.letters; link; link = link.before) letters.unshift(link.last);
+  return spelling.text.replace(/\p{Ll}+/gu, (word, at: number) => withCase(word, letters.slice(at, at + word.length)));
+}
 
 const sumOf = (spellings: readonly Spelling[], measure: (spelling: Spelling) => number): number =>
   spellings.reduce((sum, spelling) => sum + measure(spelling), 0);
@@ -116,7 +144,16 @@ const mayReplace = (drawn: Spelling, other: Spelling): boolean =>
 
 /** The text, and the chance that its letters and digits are right: by the pixels alone, and with the word lists. */
 function search(frames: readonly Frame[], lexicon: Lexicon): Piece & { chance: number; certainty: number } {
-  const empty = { text: '', word: '', cost: 0, prior: 1, letters: [], bestGain: 0, afterBlank: 1, afterLetter: 0 };
+  const empty = {
+    text: '',
+    word: '',
+    cost: 0,
+    prior: 1,
+    letters: undefined,
+    bestGain: 0,
+    afterBlank: 1,
+    afterLetter: 0,
+  };
   const beam = frames.reduce<Spelling[]>((spellings, frame) => advance(spellings, frame, lexicon), [empty]);
   const costOf = ({ text, cost, word }: Spelling): number => (bare(text) ? cost + lexicon.cost(word) : cost + NO_WORD);
   const worth = (spelling: Spelling): number => chanceOf(spelling) * Math.exp(-costOf(spelling));
