@@ -7,7 +7,7 @@ import { type Answer, startAirtest } from './airtest.ts';
 import type { Corpus } from './corpus.ts';
 import { cropped, fromOtherGames, generated, randomOf, type Trial } from './template-trials.ts';
 
-const CROPS_PER_FRAME = { own: 8, otherGames: 1 };
+const CROPS_PER_FRAME = { own: 8, otherGames: 3 };
 
 type Outcome = Answer & { readonly isWrong: boolean };
 
