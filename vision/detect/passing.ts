@@ -80,7 +80,7 @@ function carriesSurroundings(picture: Picture, later: Picture, { bounds }: Regio
 }
 
 function isPlateNearby(picture: Picture, later: Picture, bounds: Rect): boolean {
-  const near = grow(bounds, Math.round(Math.min(bounds.width, bounds.height) / 2));
+  const near = grow(bounds, Math.round(Math.min(bounds.width, bounds.height) / 3));
   return (
     comparer.surfaceOf(picture, bounds).isClosed &&
     (comparer.spriteAt(picture, bounds)?.findIn(later, near).length ?? 0) > 0
