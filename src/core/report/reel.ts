@@ -13,8 +13,8 @@ export const BRIEF_MS = 300;
 /** A text is sure to be in one of two frames that are no further apart, and to have faded in by then. */
 const LONGEST_GAP_MS = 220;
 const INTERVAL_MS = 70;
-/** A device that takes longer over a capture has no time to spare for these. */
-const SLOWEST_CAPTURE_MS = 150;
+/** A large frame takes long to capture, and the looks need most of that time. */
+const PAUSE_FOR_EACH_MS = 2;
 /** Each takes the memory of a whole frame. */
 const MAX_BYTES = 60 << 20;
 /** In pixels: a change is read with its surroundings, since it may be only a part of a line. */
@@ -60,15 +60,15 @@ export class Reel implements Disposable {
   }
 
   async #roll(window: Window, isDue: () => boolean): Promise<void> {
-    for (;;) {
-      await sleep(INTERVAL_MS, this.#stopped.signal);
+    for (let pause = INTERVAL_MS; ; ) {
+      await sleep(pause, this.#stopped.signal);
       if (!isDue()) continue;
       const frame = await this.#op.frames.latest(window);
       this.#frames.push(frame);
       if (this.#frames.length * frame.data.length > MAX_BYTES)
         this.#frames = this.#frames.filter((_, at) => at % 2 === 1);
       const took = performance.now() - frame.takenAt - (frame.latencyMs ?? 0);
-      if (took > SLOWEST_CAPTURE_MS) await sleep(took, this.#stopped.signal);
+      pause = Math.max(INTERVAL_MS, PAUSE_FOR_EACH_MS * took);
     }
   }
 
