@@ -36,11 +36,9 @@ test.each([
 });
 
 test('what OCR does to a key or a placeholder is undone', () => {
-  expect(['MENU_ TITLE', 'shop. header. label', 'Hi {name)'].map((text) => rawTextIn(text, true))).toEqual([
-    'MENU_TITLE',
-    'shop.header.label',
-    '{name}',
-  ]);
+  expect(
+    ['MENU_ TITLE', 'shop. header. label', 'shop.header,label', 'Hi {name)'].map((text) => rawTextIn(text, true)),
+  ).toEqual(['MENU_TITLE', 'shop.header.label', 'shop.header.label', '{name}']);
 });
 
 test('plain words are never raw', () => {

@@ -25,11 +25,12 @@ function isKey(word: string): boolean {
   return hasWords && (isShouted || KEY_WORD.test(word) || word.split('.').length > 2);
 }
 
-/** OCR may put a space beside an underscore or a dot, take one brace for a bracket, or lose a capital. */
+/** OCR may put a space beside an underscore or a dot, take a dot for a comma or a brace for a bracket, or lose a capital. */
 const mended = (text: string): string =>
   text
     .replace(/ ?_ ?/g, '_')
     .replace(/: Nan$/, ': NaN')
+    .replace(/^(?=.*\.)[a-z\d_.,]+$/, (key) => key.replace(/(?<=[a-z]),(?=[a-z])/g, '.'))
     .replace(/^[a-z\d_]+(?:\. ?[a-z\d_]+){2,}$/, (key) => key.replaceAll(' ', ''))
     .replace(/\{(\w+)[)\]]|[([](\w+)\}/g, '{$1$2}');
 

@@ -18,6 +18,9 @@ import { asSeen, routesFrom } from '../map/routes.ts';
 import { standTogether } from '../screens/likeness.ts';
 import { fieldsFor, placeByRegion } from './steps.ts';
 
+/** A highlight has faded in by then. */
+const HIGHLIGHT_MS = 400;
+
 /** The moves of the shortest known way, with the fields that its buttons may need. */
 export function movesBetween(map: AppMap, from: number, to: number): Move[] | undefined {
   return routesFrom(map.screens, from, asSeen)
@@ -104,7 +107,15 @@ export function writeFlow(folder: RunFolder, map: AppMap, finding: Finding): voi
   const { program, app, device, seeing } = map.target;
   const way = wayOf(map, finding);
   const last = trigger ? stepsOf(map, trigger) : [];
-  if (kind === 'dead-control') last.push({ ...last.pop(), 'must-change': true });
+  if (kind === 'dead-control') {
+    const click = last.pop();
+    // A highlight that comes with the pointer would count as the click's effect.
+    const mayHighlight = trigger && controlOf(map, trigger)?.isDrawn && !device.startsWith('android');
+    last.push(...(mayHighlight ? [{ hover: click?.click, settle: HIGHLIGHT_MS }] : []), {
+      ...click,
+      'must-change': true,
+    });
+  }
   const scrolls = way.some((move) => move.step && 'scroll' in move.step);
   const walk = way.flatMap((move) => stepsOf(map, move));
   if (!trigger && walk.at(-1)?.click && way.at(-1)?.screen !== finding.screen)
