@@ -54,6 +54,7 @@ export interface PageApi {
   /** Whether the focus is in a text field of this very document. */
   isEditing(): boolean;
   hasPointerLock(): boolean;
+  endPointerLock(): void;
 }
 
 /** The part that deals in nodes, which cross as the protocol's remote objects. */

@@ -98,6 +98,22 @@ export class Secrets {
     return this.#candidatesIn(text).some((form) => isRead(form) || withoutExact(text, form) !== text);
   }
 
+  /** Whether an edge may have cut a secret off: the text ends with its start, starts with its end, or is a part of it. */
+  showCutIn(text: string): boolean {
+    const folded = fold(text);
+    const lengths = Array.from(
+      { length: Math.max(0, folded.length - MIN_INSIDE_WORD + 1) },
+      (_, at) => MIN_INSIDE_WORD + at,
+    );
+    const isCut = (secret: string): boolean =>
+      secret.includes(folded) ||
+      lengths.some((length) => secret.startsWith(folded.slice(-length)) || secret.endsWith(folded.slice(0, length)));
+    return lengths.length > 0 && [...this.#forms.keys()].map(fold).some(isCut);
+  }
+
+  /** For a line that was read while it moved. Several parts of a secret would give away all of it. */
+  withholdCut = (text: string): string => (this.showCutIn(text) && this.withhold(text) === text ? WITHHELD : text);
+
   /** A copy of plain data with every secret taken out of its texts. */
   withhold<T>(data: T): T {
     if (this.#forms.size === 0) return data;

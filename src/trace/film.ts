@@ -23,6 +23,12 @@ interface Still {
   readonly packed: Promise<Uint8Array>;
 }
 
+interface Place {
+  readonly window: Window;
+  readonly bounds: Rect;
+  readonly at: number;
+}
+
 export interface Clip extends Size {
   readonly ms: number;
 }
@@ -31,7 +37,7 @@ export class Film {
   readonly #session: Session;
   #stills: Still[] = [];
   /** Where recent looks have shown a secret. */
-  #secretPlaces: { readonly window: Window; readonly bounds: Rect; readonly at: number }[] = [];
+  #secretPlaces: Place[] = [];
   #last: { readonly picture: Picture; readonly at: number } | undefined;
   #timer: NodeJS.Timeout | undefined;
   #wantedAt = 0;
@@ -71,25 +77,35 @@ export class Film {
 
   /** Writes an animated WebP. Undefined if nothing has moved. `fieldsIn` gives more places to cover. */
   async save(file: string, fieldsIn: (window: Window) => readonly Rect[]): Promise<Clip | undefined> {
-    const { secrets, platform } = this.#session;
-    const { vision } = platform;
-    const [stills, end, places] = [this.#stills, this.#last?.at ?? 0, this.#secretPlaces];
+    const { vision } = this.#session.platform;
+    const [stills, end] = [this.#stills, this.#last?.at ?? 0];
     if (stills.length < 2) return undefined;
+    const places = [...this.#secretPlaces, ...(await this.#secretsIn(stills))];
     async function* frames(): AsyncGenerator<ClipFrame> {
       for (const [index, { window, at, packed }] of stills.entries()) {
         const picture = await vision.unpack(await packed);
-        // No look was taken of most frames, so each is read.
-        const regions = secrets.isEmpty ? [] : await vision.detect(picture, { window: 'clip' });
-        const hidden = [
-          ...regions.filter(({ text }) => secrets.showIn(text)),
-          ...places.filter((place) => isSameWindow(place.window, window)),
-        ].map(({ bounds }) => bounds);
+        // A line that slides shows its ends in frames where too little of it can be read, so its whole row is covered.
+        const hidden = places
+          .filter((place) => isSameWindow(place.window, window))
+          .map(({ bounds }) => ({ ...bounds, x: 0, width: picture.width }));
         const ms = (stills[index + 1]?.at ?? at + END_MS) - Math.max(at, index === 0 ? end - CLIP_MS : 0);
         yield { picture: covered(picture, [...hidden, ...fieldsIn(window)]), ms: Math.max(20, Math.round(ms)) };
       }
     }
     const size = await vision.saveClip(frames(), file);
     return { ...size, ms: Math.round(Math.min(CLIP_MS, end - (stills[0]?.at ?? end))) };
+  }
+
+  /** No look was taken of most frames, so each is read. */
+  async #secretsIn(stills: readonly Still[]): Promise<Place[]> {
+    const { secrets, platform } = this.#session;
+    const places: Place[] = [];
+    for (const { window, at, packed } of secrets.isEmpty ? [] : stills) {
+      const regions = await platform.vision.detect(await platform.vision.unpack(await packed), { window: 'clip' });
+      for (const { text, bounds } of regions)
+        if (secrets.showIn(text) || secrets.showCutIn(text)) places.push({ window, bounds, at });
+    }
+    return places;
   }
 
   #keep(window: Window, picture: Picture): void {

@@ -60,7 +60,8 @@ onmousedown = () => document.pointerLockElement && shots.push(yaw)</script>`);
   await cli.ok('click', '--role', 'canvas');
   expect((await cli.refused('click', '--text', 'Ammo')).details.reason).toBe('pointer-locked');
   expect(await page.run('return shots')).toEqual([1500, 1500]);
-  await page.run('document.exitPointerLock()');
+  await cli.ok('press', 'Escape');
+  await expect.poll(() => page.run('return !!document.pointerLockElement')).toBe(false);
 });
 
 test('drag --delay presses for that long before it moves', async () => {
@@ -68,6 +69,14 @@ test('drag --delay presses for that long before it moves', async () => {
 card.onpointerdown = (event) => { down = event.timeStamp }; onpointermove = (event) => { if (down) moved ??= event.timeStamp }</script>`);
   await bench.cli.ok('drag', 'Card', 'Slot', '--delay', 600);
   expect(await page.run('return moved - down')).toBeGreaterThan(550);
+});
+
+test('a list that is put in another order has changed', async () => {
+  await open(
+    `<button onclick="list.append(list.firstChild)">Rotate</button><div id="list"><p>Apple</p><p>Banana</p><p>Cherry</p></div>`,
+  );
+  const { changes } = await bench.cli.ok('click', '--text', 'Rotate');
+  expect([changes.reacted, namesOf(changes.changed.filter(({ was }) => was.bounds))]).toEqual([true, ['Apple']]);
 });
 
 test('one finger holds a joystick while another taps a button', async () => {
@@ -81,6 +90,7 @@ for (const type of ['touchstart', 'touchmove', 'touchend'])
   await cli.ok('mouse-move', '--by', '0,40', '--finger', 1);
   await cli.ok('tap', '--text', 'Jump');
   expect((await cli.refused('mouse-move', '--by', '5,5', '--finger', 2)).delivery).toBe('not_delivered');
+  expect((await cli.refused('mouse-down', '--text', 'Jump', '--finger', 1)).delivery).toBe('not_delivered');
   expect((await cli.ok('release')).released).toEqual(['finger 1']);
   expect(await page.run('return touches')).toEqual([
     'touchstart stick 1',
@@ -107,6 +117,7 @@ addEventListener('gamepadconnected', ({ gamepad }) => (function poll() {
   await cli.ok('wait', '--text', 'Game');
   await cli.ok('gamepad', '--left', '1,-0.5', '--lease', 60_000);
   await cli.ok('gamepad', 'Start', '--hold', 500);
+  expect((await cli.refused('gamepad', '--left', '0,1')).details.reason).toBe('held');
   await cli.ok('release');
   const [tilted, rest] = [
     [1, -0.5, 0, 0],

@@ -77,8 +77,10 @@ test('a title screen takes a press anywhere for as long as it says so', async ()
   const { id } = (await cli.ok('wait', '--text', 'Tap to continue')).look;
   await game.order({ heading: 'Delete your saves?' });
   expect((await cli.refused('tap', `@${id}:200,260`)).code).toBe('STALE_FRAME');
-  await game.order({ heading: 'Skylark' });
-  await cli.ok('tap', `@${id}:200,260`);
+  await game.order({ heading: 'Skylark', gear: 'always' });
+  expect((await cli.refused('tap', `@${id}:700,120`)).code).toBe('STALE_FRAME');
+  await game.order({ gear: 'never' });
+  await cli.ok('tap', `@${id}:200,260`, '--no-report');
   expect(await game.received('press')).toMatchObject([{ scene: 'title' }]);
 });
 

@@ -8,6 +8,7 @@ import { Course, distance } from '../../src/core/guard/course.ts';
 import { Pursuit } from '../../src/core/guard/pursuit.ts';
 import { Timeline } from '../../src/core/report/timeline.ts';
 import { transientIn } from '../../src/core/report/transient.ts';
+import { Secrets } from '../../src/session/secrets.ts';
 import { comparer } from '../../vision/compare/comparer.ts';
 import { draw, scenery, words } from '../vision/support/scenes.ts';
 import { box, region } from './support.ts';
@@ -99,4 +100,11 @@ test.each([
 test("a gamepad's buttons go by any maker's names, and no other word is one", () => {
   expect(parsePresses(' down  l1+Cross ')).toEqual([['Down'], ['LB', 'A']]);
   for (const text of ['Z', 'A+', 'constructor']) expect(() => parsePresses(text)).toThrow('has no button');
+});
+
+test('a line that an edge has cut through a secret is withheld', () => {
+  const secrets = new Secrets();
+  secrets.add('Zebra-Kiwi-4821');
+  const lines = ['Joining Zebr', 'wi-4821 has joined', 'bra-Ki', 'Joining a room', 'Kiwis are ripe'];
+  expect(lines.filter((text) => secrets.withholdCut(text) === text)).toEqual(['Joining a room', 'Kiwis are ripe']);
 });

@@ -55,6 +55,8 @@ export class PageKeyboard implements Keyboard {
     if (down) this.#held.set(name, tab);
     else this.#held.delete(name);
     if (down && tab.dialog) return tab.dialog.press(name);
+    // The browser's own window does this for a person, and the protocol's keys pass it by.
+    if (down && name === 'Escape') await tab.inEachFrame((world) => world.call('endPointerLock'));
     await this.#send(tab, keyFor(name, this.#held.has('Shift')), down, command ? [command] : []);
   }
 

@@ -90,6 +90,7 @@ export const api: PageApi & NodeApi<Node> = {
     return focused !== undefined && isTextField(focused) && document.hasFocus();
   },
   hasPointerLock: () => document.pointerLockElement !== null,
+  endPointerLock: () => document.exitPointerLock(),
   nodeOf: (handle) => targetOf(handle)?.element,
   takeSuspects,
   learn,

@@ -72,6 +72,12 @@ export const gamepad = command({
     const stage = await stageWindow(context, args);
     const [{ held }, { adapter, signal }] = [context.session, stage.op];
     if (!adapter.gamepad) throw noGamepad(adapter.device);
+    if (lease === undefined && [...sticks, ...presses.flat()].some((input) => held.isDown(adapter, input))) {
+      throw new TapsightError('NOT_ACTIONABLE', 'That button or stick is held already, under a lease.', {
+        hint: 'Let go with `release`, or give a stick a new tilt with --lease.',
+        details: { reason: 'held' },
+      });
+    }
     const what = words(buttons?.trim(), ...sticks.map(({ stick }) => `${stick} stick ${args[stick]}`));
 
     return act(context, args, stage, async () => {
@@ -81,8 +87,6 @@ export const gamepad = command({
           await held.down(adapter, input, { ms: lease, window: stage.initial.now.window });
         return { via: 'gamepad', summary: `holding ${what} for at most ${lease} ms` };
       }
-      // A stick that was left tilted takes the new tilt, and then returns to the middle.
-      for (const stick of sticks) if (held.isDown(adapter, stick)) await held.up(adapter, stick);
       await held.during(adapter, sticks, async () => {
         for (const [at, press] of presses.entries()) {
           if (at > 0) await letAppSee(adapter, PAD_PRESS_MS, signal);

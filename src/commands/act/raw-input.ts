@@ -11,7 +11,7 @@ import { requirePointer } from '../../core/policy.ts';
 import { sleep } from '../../core/time.ts';
 import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { pressChord, takeKeyboard } from '../../engine/act/keys.ts';
-import { withFinger } from '../../engine/press/fingers.ts';
+import { requireFinger, withFinger } from '../../engine/press/fingers.ts';
 import { PRESS_MS } from '../../engine/press/gestures.ts';
 import { press as pressTarget } from '../../engine/press/press.ts';
 import { requireUncovered } from '../../engine/press/refusals.ts';
@@ -43,6 +43,11 @@ const finger = count(MAX_FINGERS - 1, 'Use this one of several fingers, on a pag
 
 const heldName = (args: { readonly button: string; readonly finger?: number | undefined }): string =>
   args.finger === undefined ? `the ${args.button} button` : `finger ${args.finger}`;
+
+function requireOneWay(args: Parameters<typeof heldName>[0]): void {
+  if (args.finger !== undefined && args.button !== 'left')
+    throw badArgs(`A finger has no ${args.button} button.`, 'Leave out --finger or --button.');
+}
 
 const spelled = (chord: readonly string[]): string => chord.map(keyName).join('+');
 
@@ -168,9 +173,11 @@ export const mouseDown = command({
   args: z.strictObject({ button, finger, lease, ...targeted }),
   positionals: ['ref'],
   async run(args, context) {
+    requireOneWay(args);
     if (args.finger !== undefined && !isAimed(args))
       throw badArgs('A finger needs a place to land.', 'Give a ref or a selector.');
     const aimed = isAimed(args) ? withFinger(context, await aim(context, args), args.finger) : undefined;
+    if (aimed) requireFinger(context, aimed.op, args.finger, 'up');
     const stage = aimed ?? (await stageWindow(context, args));
     const ms = args.lease ?? LEASE_MS;
     const summary = `holding ${heldName(args)} for at most ${ms} ms`;
@@ -195,6 +202,8 @@ export const mouseUp = command({
   args: z.strictObject({ button, finger, ...targeted }),
   positionals: ['ref'],
   async run(args, context) {
+    requireOneWay(args);
+    if (args.finger !== undefined) requireFinger(context, await context.open(args.device), args.finger, 'down');
     const input = args.finger === undefined ? { button: args.button } : { finger: args.finger };
     const summary = `released ${heldName(args)}`;
     if (!isAimed(args)) return letGo(context, args, [input], { via: 'pointer', summary });
@@ -241,6 +250,7 @@ export const mouseMove = command({
       throw badArgs('The pointer needs one place to go.', 'Give a ref or --by DX,DY.');
     if (by === undefined) {
       const aimed = withFinger(context, await aim(context, args), args.finger);
+      requireFinger(context, aimed.op, args.finger, 'down');
       const summary = `moved to ${describeTarget(aimed.target)}`;
       return act(context, args, aimed, async () => ({
         ...(await pressTarget(context, aimed, args, { kind: 'hover' })),

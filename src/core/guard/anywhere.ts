@@ -1,14 +1,18 @@
 // "Tap to continue": a screen that takes a press anywhere is guarded by its words, since its scenery never looks the same.
 import type { Comparer } from '../comparison.ts';
-import { contains, grow } from '../geometry.ts';
+import { contains, grow, intersect, type Rect, shareInside, whole } from '../geometry.ts';
+import { isExactPlace } from '../identity/place.ts';
 import { hasWords, type Piece, piecesOf } from '../layout/pieces.ts';
 import { isSlip, lettersOf, likeness } from '../look/text-match.ts';
 import { mentions } from '../select/mentions.ts';
+import type { Picture } from '../vision.ts';
 import type { Aim, PixelLook } from './aim.ts';
 import { isOnlyTime } from './timers.ts';
 
 /** Lettering over scenery is read a little differently each time. */
 const SAME_WORDS = 0.75;
+/** In pixels: a button that holds the point has an edge this near. A larger plate is found by its outline. */
+const SHAPE_REACH = 100;
 
 /** "Tap the red one" asks for a press in one place, so the prompt must say what comes of it, or that any place will do. */
 const asksForPress =
@@ -37,13 +41,8 @@ export function takesAnyPress(look: PixelLook, { point }: Aim): boolean {
   );
 }
 
-/** The texts of `after` that show it to be the same screen. Undefined if one has come or gone, or a control is at the point. */
-export function sameWordsIn(
-  vision: Comparer,
-  before: PixelLook,
-  after: PixelLook,
-  { point }: Aim,
-): Piece[] | undefined {
+/** The texts of `after` that show it to be the same screen. Undefined if one has come or gone. */
+export function sameWordsIn(vision: Comparer, before: PixelLook, after: PixelLook): Piece[] | undefined {
   const isLike = (a: Piece, b: Piece): boolean =>
     a.isSure && b.isSure ? isSlip(a.text, b.text) : likeness(lettersOf(a.text), lettersOf(b.text)) >= SAME_WORDS;
   const lacks = (own: PixelLook, other: PixelLook): boolean =>
@@ -53,12 +52,28 @@ export function sameWordsIn(
         !wordsIn(other).some((each) => isLike(piece, each)) &&
         !['identical', 'alike'].includes(vision.compare(own.picture, other.picture, piece.bounds, { worded: true })),
     );
-  const isNewPlate = ({ bounds, isControl, text }: Piece): boolean =>
-    isControl &&
-    !text &&
-    contains(grow(bounds, 4), point) &&
-    vision.surfaceOf(after.picture, bounds).isClosed &&
-    !vision.surfaceOf(before.picture, bounds).isClosed;
-  if (lacks(before, after) || lacks(after, before) || piecesOf(after.items).some(isNewPlate)) return undefined;
+  if (lacks(before, after) || lacks(after, before)) return undefined;
   return wordsIn(after).filter((piece) => piece.isSure || isPrompt(piece));
+}
+
+/**
+ * Whether something has come around the point and stands still in both frames `now`, as scenery does not. What lies in the
+ * `known` places is no news.
+ */
+export function hasNewShapeAt(
+  vision: Comparer,
+  before: PixelLook,
+  now: readonly Picture[],
+  { point }: Aim,
+  known: readonly Rect[],
+): boolean {
+  const zone = intersect(grow({ ...point, width: 1, height: 1 }, SHAPE_REACH), whole(before.picture));
+  const marks = zone ? vision.newMarks(before.picture, now, zone) : [];
+  if (marks.some((mark) => !known.some((place) => shareInside(mark, grow(place, 4)) === 1))) return true;
+  const [old, ...outlines] = [before.picture, ...now].map((picture) =>
+    vision.outlinesAround(picture, { ...point, width: 1, height: 1 }),
+  );
+  const isIn = (some: readonly Rect[] = [], outline: Rect): boolean =>
+    some.some((other) => isExactPlace(other, outline));
+  return (outlines[0] ?? []).some((outline) => !isIn(old, outline) && outlines.every((each) => isIn(each, outline)));
 }

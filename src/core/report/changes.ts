@@ -77,7 +77,9 @@ export function reactionOf({ appeared, disappeared, changed, repainted, ambient 
     if (isElement(item)) return JSON.stringify([item.name, item.value, statesOf(item), item.bounds]);
     return has(item, 'doubtful') ? '' : squash(item.name);
   };
-  const real = changed.filter(({ item, was }) => !ambient.has(item) && (isRegion(item) || differs(item, was)));
+  const real = changed.filter(
+    ({ item, was, isReordered }) => !ambient.has(item) && (isRegion(item) || isReordered || differs(item, was)),
+  );
   return [
     ...appeared.map((item) => `+${key(item)}`),
     ...disappeared.map((item) => `-${item.number}`),

@@ -1,5 +1,6 @@
 // Text that came and went while an action was watched, such as a toast.
 import type { Comparer } from '../comparison.ts';
+import { onOneLine } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
 import { hasDigits } from '../layout/pieces.ts';
 import { type Item, isElement, type Look } from '../look/look.ts';
@@ -13,6 +14,8 @@ import type { Spell, Timeline } from './timeline.ts';
 const MAX_TRANSIENT = 12;
 /** Moving scenery reads as a shorter word now and then. */
 const SCENERY_LETTERS = 4;
+/** Two texts that share fewer letters do so by chance. */
+const SLIDING_LETTERS = 6;
 
 export interface Transient {
   readonly item: Item;
@@ -32,6 +35,14 @@ function isPhaseOf(item: Item, other: Item): boolean {
   const isThere = sharesPlace(item.bounds, other.bounds) || (isElement(item) && item.number === other.number);
   if (item.name === other.name) return isThere || !isElement(item);
   if (isThere && hasDigits(other.name) && lettersOf(item.name) === lettersOf(other.name)) return true;
+  // A line that slides in or out is cut by an edge.
+  const isInLane = !isElement(item) && !!item.bounds && !!other.bounds && onOneLine(item.bounds, other.bounds);
+  if (
+    isInLane &&
+    Math.min(text.length, whole.length) >= SLIDING_LETTERS &&
+    (whole.includes(text.slice(1, -1)) || text.includes(whole.slice(1, -1)))
+  )
+    return true;
   const isEnd = whole.startsWith(text) || (!isElement(item) && whole.endsWith(text));
   return (isThere && isEnd) || (!isElement(item) && isThere && isNearMiss(item.name, other.name));
 }

@@ -219,7 +219,7 @@ async function publishChanges(
     ...data,
     transient: report.transient.map(({ item, ms }) => ({
       role: shownRole(item),
-      name: item.name,
+      name: context.session.secrets.withholdCut(item.name),
       bounds: item.bounds && scaleRect(item.bounds, scaleOf(look)),
       ms,
     })),

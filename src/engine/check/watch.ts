@@ -10,6 +10,7 @@ import { Reel } from '../../core/report/reel.ts';
 import { type Spell, Timeline } from '../../core/report/timeline.ts';
 import { sleep } from '../../core/time.ts';
 import type { Role } from '../../core/vocabulary.ts';
+import type { Secrets } from '../../session/secrets.ts';
 import type { EngineContext } from '../context.ts';
 import { createWatcher, lookOptions, record } from '../look/looks.ts';
 import type { SeeingArgs, WindowArgs } from '../options.ts';
@@ -45,9 +46,12 @@ export interface WatchData {
   readonly look: LookHeader;
 }
 
-const saidBy = (item: Item): Said => ({ name: item.name, value: item.value, states: shownStates(item) });
-
-function eventsOf(spells: readonly Spell[], first: Look): WatchEvent[] {
+function eventsOf(spells: readonly Spell[], first: Look, secrets: Secrets): WatchEvent[] {
+  const saidBy = (item: Item): Said => ({
+    name: secrets.withholdCut(item.name),
+    value: item.value,
+    states: shownStates(item),
+  });
   const followed = new Set(spells.map(({ follows }) => follows));
   const event = (kind: WatchEvent['kind'], at: number, { item }: Spell, was?: Spell): WatchEvent => ({
     ...{ atMs: Math.round(at - first.takenAt), kind, role: shownRole(item), ...saidBy(item) },
@@ -79,6 +83,7 @@ export async function watchWindow(
   if (first.silent.length === 0) reel[Symbol.dispose]();
   record(context, first);
   const timeline = new Timeline(op.vision, first);
+  const eventsSoFar = (): WatchEvent[] => eventsOf(timeline.spells, first, context.session.secrets);
   let [look, reads, cut] = [first, 1, false];
   while (look.takenAt - first.takenAt < ms && !cut) {
     await sleep(INTERVAL_MS, op.signal);
@@ -87,7 +92,7 @@ export async function watchWindow(
       .then((now) => observe(now, options))
       .catch((error: unknown) => {
         // What an app showed last may be why it has ended.
-        throw TapsightError.from(error).with({ details: { events: eventsOf(timeline.spells, first) } });
+        throw TapsightError.from(error).with({ details: { events: eventsSoFar() } });
       });
     context.session.tracker.keep(look);
     // A dialog that opens is followed. Its items have numbers of their own, so all the old ones go first.
@@ -95,10 +100,10 @@ export async function watchWindow(
     const between = isSameWindow(look.window, window) ? await reel.between(timeline.last, look, EXTRA_READS) : [];
     for (const moment of [...between, look]) timeline.add(moment);
     reads += between.length + 1;
-    cut = eventsOf(timeline.spells, first).length > MAX_EVENTS;
+    cut = eventsSoFar().length > MAX_EVENTS;
   }
   timeline.finish();
-  const events = eventsOf(timeline.spells, first).slice(0, MAX_EVENTS);
+  const events = eventsSoFar().slice(0, MAX_EVENTS);
   // A frozen app shows nothing new either.
   if (events.length === 0) await requireResponsive(op, look);
   const watchedMs = Math.round(look.takenAt - first.takenAt);

@@ -14,7 +14,7 @@ const MAX_OFFSCREEN = 10;
 export interface Was extends Pick<ItemData, 'name' | 'value' | 'states' | 'position'> {
   /** If it had another number: its ref in the look before. */
   readonly ref?: string | undefined;
-  /** If it is a region that has moved. */
+  /** If it is a region that has moved, or an element that has changed places with others. */
   readonly bounds?: Rect | undefined;
 }
 
@@ -25,14 +25,15 @@ export interface ListChangesData {
   readonly changed: readonly (ItemData & { readonly was: Was })[];
 }
 
-function publishWas(before: StoredLook, { item, was }: Changed): Was {
+function publishWas(before: StoredLook, change: Changed): Was {
+  const { item, was } = change;
   return {
     name: was.name,
     value: was.value,
     states: shownStates(was),
     position: was.appearance?.position,
     ref: was.number === item.number ? undefined : refOf(before, was),
-    bounds: was.bounds && hasMoved({ item, was }) ? scaleRect(was.bounds, scaleOf(before)) : undefined,
+    bounds: was.bounds && hasMoved(change) ? scaleRect(was.bounds, scaleOf(before)) : undefined,
   };
 }
 

@@ -2,6 +2,7 @@
 import { MAX_FINGERS, need, type Pointer } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import type { ScreenPoint } from '../../core/geometry.ts';
+import type { Operation } from '../../core/operation.ts';
 import type { Holder, InWindow } from './holding.ts';
 
 const notForFinger = (): Promise<never> =>
@@ -11,6 +12,26 @@ const notForFinger = (): Promise<never> =>
       details: { reason: 'touch' },
     }),
   );
+
+const wrongState = (finger: number, wanted: 'up' | 'down'): TapsightError =>
+  new TapsightError('NOT_ACTIONABLE', `Finger ${finger} is ${wanted === 'up' ? 'down already' : 'not down'}.`, {
+    hint:
+      wanted === 'up'
+        ? 'Use another number, or move it with `mouse-move`.'
+        : `Put it down with \`mouse-down TARGET --finger ${finger}\`.`,
+    details: { reason: 'touch' },
+  });
+
+/** A finger that is down would only slide to its target, and one in the air would send nothing. */
+export function requireFinger(
+  { session }: Holder,
+  { adapter }: Operation,
+  finger: number | undefined,
+  state: 'up' | 'down',
+): void {
+  if (finger !== undefined && session.held.isDown(adapter, { finger }) !== (state === 'down'))
+    throw wrongState(finger, state);
+}
 
 /** With no `finger`, it is the stage itself. */
 export function withFinger<Some extends InWindow>({ session }: Holder, stage: Some, finger: number | undefined): Some {
@@ -24,11 +45,8 @@ export function withFinger<Some extends InWindow>({ session }: Holder, stage: So
     move,
     async moveBy(across, down) {
       const at = session.held.placeOf(op.adapter, finger);
-      if (at) return move({ screenX: at.screenX + across, screenY: at.screenY + down });
-      throw new TapsightError('NOT_ACTIONABLE', `Finger ${finger} is not down.`, {
-        hint: `Put it down with \`mouse-down TARGET --finger ${finger}\`.`,
-        details: { reason: 'touch' },
-      });
+      if (!at) throw wrongState(finger, 'down');
+      await move({ screenX: at.screenX + across, screenY: at.screenY + down });
     },
     button: notForFinger,
     wheel: notForFinger,

@@ -28,7 +28,10 @@ function isCrosshair(target: Target, { window, items }: Look): boolean {
 /** Whether the press can be made with no move. */
 export function needsNoMove(target: Target, now: Look, gesture: Gesture, isForced = false): boolean {
   if (gesture.kind === 'wheel') return true;
-  return ['click', 'button-down', 'button-up'].includes(gesture.kind) && (isForced || isCrosshair(target, now));
+  return (
+    ['click', 'button-down', 'button-up'].includes(gesture.kind) &&
+    ((isForced && target.kind === 'point') || isCrosshair(target, now))
+  );
 }
 
 /** A strategy game also hides and confines the pointer, but draws one of its own. A nudge and its return show that. */
