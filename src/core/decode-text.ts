@@ -1,9 +1,14 @@
 import { TapsightError } from './errors.ts';
 
+const UTF_16_MARKS = new Map([
+  ['255,254', 'utf-16le'],
+  ['254,255', 'utf-16be'],
+]);
+
 /** Standard input or a file, as text. A byte order mark is dropped. */
 export function decodeText(bytes: Uint8Array, source: string): string {
   // Windows PowerShell's `>` writes UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  const encoding = UTF_16_MARKS.get(`${bytes[0]},${bytes[1]}`) ?? 'utf-8';
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
