@@ -96,6 +96,8 @@ export class Win32Windows implements Windows, WindowManager {
           minimized,
           maximized: win32.IsZoomed(handle) !== 0,
           modal: owner !== 0 && !win32.IsWindowEnabled(owner),
+          // The class of MessageBox and of every dialog that is made from a template.
+          isDialog: className === '#32770',
           owner: owner ? String(owner) : undefined,
           whyNotCaptured: whyConcealed(handle),
         },

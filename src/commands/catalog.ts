@@ -32,6 +32,7 @@ import { get, is } from './look/inspect.ts';
 import { find, screenshot, snapshot } from './look/snapshot.ts';
 import { flow } from './repeat/flow.ts';
 import { job } from './repeat/job.ts';
+import { init, test } from './repeat/test.ts';
 import { trace } from './repeat/trace.ts';
 import { batch } from './tooling/batch.ts';
 import { doctor } from './tooling/doctor.ts';
@@ -69,5 +70,5 @@ export const COMMANDS = [
     dismissNotification,
     notificationAction,
   ] as const),
-  ...([batch, session, trace, flow, job, models, android, doctor, selfCheck, guide] as const),
+  ...([batch, session, trace, flow, test, init, job, models, android, doctor, selfCheck, guide] as const),
 ] as const;

@@ -17,6 +17,8 @@ export interface Nesting {
   /** Stands in for the client's folder. */
   readonly cwd?: string | undefined;
   readonly origin?: Origin | undefined;
+  /** Is given the call's trail, which fills as the command runs. */
+  readonly onTrail?: (trail: CallTrail) => void;
 }
 
 export interface Context extends EngineContext {

@@ -30,6 +30,7 @@ type Resident = Pick<Context, 'session' | 'trace'>;
 
 export async function dispatch(resident: Resident, client: Client, call: Call, nesting: Nesting = {}): Promise<Answer> {
   const trail = new CallTrail(call, findCommand(COMMANDS, call.command), nesting.origin);
+  nesting.onTrail?.(trail);
   const readInput = async (): Promise<Uint8Array> =>
     nesting.input === undefined ? client.readInput() : Buffer.from(nesting.input);
   const answered = await answer(resident, { ...client, cwd: nesting.cwd ?? client.cwd, readInput }, call, trail);

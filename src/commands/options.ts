@@ -61,6 +61,8 @@ export const reporting = {
   report: z.boolean().default(true).describe('Return with no change report'),
 };
 
+export const mustChange = flag('Fail if nothing at all comes of it');
+
 export const untargeted = { ...reporting, ...surface, ...seeing };
 export const targeted = { ...aiming, ...guarding, ...untargeted };
 

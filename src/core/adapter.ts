@@ -27,6 +27,8 @@ export interface Window extends Placement {
   readonly minimized: boolean;
   readonly maximized: boolean;
   readonly modal: boolean;
+  /** It says that it is a dialog, as one that is not modal and has no owner may. */
+  readonly isDialog?: boolean | undefined;
   /** The window that this one is a dialog of. */
   readonly owner: string | undefined;
   /** For a window onto a larger document: opaque, and another one after each scroll, zoom or change of document. */

@@ -2,6 +2,7 @@ import type { Target } from '../core/act/target.ts';
 import type { Window } from '../core/adapter.ts';
 import type { Look, StoredLook } from '../core/look/look.ts';
 import { isSameWindow } from '../core/look/window-choice.ts';
+import type { Picture } from '../core/vision.ts';
 
 /** What one command saw and aimed at. The engine fills it in, and the trace and the flow recorder read it. */
 export class Trail {
@@ -15,6 +16,8 @@ export class Trail {
   before: Look | undefined;
   /** The last look that the command gave: its result, its change report or the fresh look of its refusal. */
   after: StoredLook | undefined;
+  /** The picture that its `--image` named. */
+  template: Picture | undefined;
   /** Its text came by `--stdin`, and so is a secret. */
   usedStdin = false;
 

@@ -26,6 +26,8 @@ export type Outcome =
 export interface Listeners {
   readonly onProgress?: ((text: string) => void) | undefined;
   readonly onProgressEnd?: (() => void) | undefined;
+  /** Is given what to print if the user interrupts the command. */
+  readonly onInterrupt?: ((text: string) => void) | undefined;
   /** The caller's standard input, if it has one to give. */
   readonly input?: (() => AsyncIterable<Buffer>) | undefined;
   readonly signal?: AbortSignal | undefined;
@@ -55,7 +57,7 @@ export async function exchange(
   request: Request,
   listeners: Listeners,
 ): Promise<Outcome> {
-  const { onProgress, onProgressEnd, input, signal } = listeners;
+  const { onProgress, onProgressEnd, onInterrupt, input, signal } = listeners;
   if (!keyFile && !isInOwnFolder(path)) return { type: 'absent' };
   return new Promise((resolve) => {
     let outcome: Outcome = { type: 'absent' };
@@ -86,6 +88,7 @@ export async function exchange(
     function onReply(reply: Reply): void {
       [silence, workedAt] = [0, 0];
       if (reply.type === 'needs-input') void readInput(input).then((text) => send(socket, { input: text }));
+      else if (reply.type === 'on-interrupt') onInterrupt?.(reply.text);
       else if (reply.type !== 'progress') {
         if (showsProgress) onProgressEnd?.();
         resolve(reply);

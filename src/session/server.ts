@@ -24,6 +24,8 @@ export interface Client {
   readonly signal: AbortSignal;
   readInput(): Promise<Uint8Array>;
   progress(text: string): void;
+  /** Says what a terminal prints if its user interrupts the command. */
+  onInterrupt(text: string): void;
 }
 
 export type Handler = (request: Request, client: Client) => Promise<Reply>;
@@ -60,6 +62,7 @@ function converse(socket: Socket, handle: Handler): void {
       signal: hangUp.signal,
       readInput,
       progress,
+      onInterrupt: (text) => send(socket, { type: 'on-interrupt', text }),
     }).then(
       (reply) => {
         send(socket, reply);

@@ -36,6 +36,7 @@ export type Reply =
   /** Nothing was run. The client must deal with this command line itself, or start a newer resident process. */
   | { readonly type: 'declined' }
   | { readonly type: 'progress'; readonly text: string }
+  | { readonly type: 'on-interrupt'; readonly text: string }
   | { readonly type: 'needs-input' };
 
 /** The client's standard input in base64, or undefined if there is too much of it. */

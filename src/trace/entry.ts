@@ -42,6 +42,10 @@ const recipe = z.object({
   secret: z.string().optional(),
   /** Steps that would show that it worked, best first. */
   expectations: z.array(mapping),
+  /** Further checks, which all go with it. */
+  checks: z.array(mapping).optional(),
+  /** Options that the step gets if none of its expectations can be used. */
+  ifUnchecked: mapping.optional(),
   /** The crops that the steps name. */
   images: z.array(pictureFile),
   /** Why it may not replay. */

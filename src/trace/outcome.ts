@@ -6,6 +6,7 @@ import type { ItemData } from '../core/look/published.ts';
 export interface Changes {
   readonly outcome: string;
   readonly settled: boolean;
+  readonly reacted: boolean;
   readonly complete: boolean;
   readonly appeared: readonly ItemData[];
   readonly changed: readonly (ItemData & { readonly was: Pick<ItemData, 'name' | 'value' | 'states'> })[];

@@ -51,7 +51,7 @@ export interface Means {
 export type Recorded = Pick<Entry, 'recipe' | 'inexpressible'> & { readonly crops?: ReadonlyMap<string, Picture> };
 
 /** Puts a command into the words of a flow's step. */
-export type RecipeMaker = (trail: CallTrail, envelope: Envelope<Outcome>, means: Means) => Recorded;
+export type RecipeMaker = (trail: CallTrail, envelope: Envelope<Outcome>, means: Means) => Promise<Recorded>;
 
 export class Trace {
   /** How many bytes of frames may be kept. With 0, none are. */
@@ -147,7 +147,7 @@ export class Trace {
     this.#noteSecretField(trail);
     const account = accountOf(trail, envelope, withheldArgumentOf(trail, envelope));
     const folder = this.#folder && !this.#folder.isFull ? this.#folder : this.start();
-    const { crops, ...step } = this.#recipeFor(trail, envelope, {
+    const { crops, ...step } = await this.#recipeFor(trail, envelope, {
       vision: this.#vision,
       secrets: this.#secrets,
       secretArgument,

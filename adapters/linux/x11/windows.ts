@@ -106,18 +106,29 @@ export class X11Windows implements Windows, WindowManager {
   async #describe(id: number, focused: boolean, stack: Promise<readonly Layer[]>): Promise<Window | undefined> {
     const x = this.#x;
     const stateNames = ['_NET_WM_STATE_MODAL', '_NET_WM_STATE_MAXIMIZED_VERT'];
-    const [isFurniture, { place, isFullScreen }, viewable, title, classes, pid, [owner], states, [modal, maximized]] =
-      await Promise.all([
-        hasType(x, id, 'DESKTOP', 'DOCK', 'NOTIFICATION', 'SPLASH'),
-        surfaceOf(x, id, stack),
-        isViewable(x, id),
-        this.#titleOf(id),
-        x.property(id, 'WM_CLASS'),
-        pidOf(x, id),
-        x.numbers(id, 'WM_TRANSIENT_FOR'),
-        x.numbers(id, '_NET_WM_STATE'),
-        Promise.all(stateNames.map((name) => x.atom(name))),
-      ]);
+    const [
+      isFurniture,
+      isDialog,
+      { place, isFullScreen },
+      viewable,
+      title,
+      classes,
+      pid,
+      [owner],
+      states,
+      [modal, maximized],
+    ] = await Promise.all([
+      hasType(x, id, 'DESKTOP', 'DOCK', 'NOTIFICATION', 'SPLASH'),
+      hasType(x, id, 'DIALOG'),
+      surfaceOf(x, id, stack),
+      isViewable(x, id),
+      this.#titleOf(id),
+      x.property(id, 'WM_CLASS'),
+      pidOf(x, id),
+      x.numbers(id, 'WM_TRANSIENT_FOR'),
+      x.numbers(id, '_NET_WM_STATE'),
+      Promise.all(stateNames.map((name) => x.atom(name))),
+    ]);
     if (isFurniture) return undefined;
     const [instance, className] = classes.data.toString().split('\0');
     const names = pid === undefined ? [] : [await this.#accessibleName(pid), instance, className, ...processNames(pid)];
@@ -134,6 +145,7 @@ export class X11Windows implements Windows, WindowManager {
       focused,
       minimized: !viewable && !isFullScreen,
       maximized: states.includes(maximized ?? -1),
+      isDialog,
       modal: states.includes(modal ?? -1),
       owner: owner && owner !== x.root ? String(owner) : undefined,
     };

@@ -16,7 +16,7 @@ import { clickAt, press } from '../../engine/press/press.ts';
 import { type Aimed, aim } from '../../engine/resolve/targets.ts';
 import { duration, flag, phrase } from '../../syntax/arguments.ts';
 import { type Command, type Context, command } from '../command.ts';
-import { type Parsed, routing, targeted } from '../options.ts';
+import { mustChange, type Parsed, routing, targeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
 
 /** Android takes 400 ms for a long press and iOS 500; games choose their own, up to about this. */
@@ -29,6 +29,7 @@ const isFocused = oneOf('textbox', 'spinbutton');
 const pressing = {
   hold: duration('How long the button stays down'),
   modifiers: phrase('Keys to hold meanwhile, such as Ctrl+Shift'),
+  mustChange,
   ...targeted,
 };
 
@@ -46,7 +47,6 @@ const actionFor = (item: Item): ElementAction => ({
 const clickArgs = z.strictObject({
   button: z.enum(['left', 'middle', 'right']).optional().describe('Mouse button'),
   follow: flag('Track a moving target'),
-  mustChange: flag('Fail if nothing at all comes of it'),
   ...routing,
   ...pressing,
 });
@@ -82,8 +82,6 @@ export const click = command({
   args: clickArgs,
   positionals: ['ref'],
   async run(args, context) {
-    if (args.mustChange && !args.report)
-      throw badArgs('--must-change needs the change report.', 'Leave out --no-report.');
     const sparesCaptures = args.settle === undefined && !args.mustChange && !args.follow && !args.force;
     const aimed = await aim(context, { ...args, sparesCaptures });
     return act(context, args, aimed, () => sendClick(args, context, aimed));

@@ -19,7 +19,7 @@ import { aim, isAimed, type Stage, stageWindow } from '../../engine/resolve/targ
 import type { Holdable } from '../../session/held-input.ts';
 import { count, duration, numbersOf, pair } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
-import { type Parsed, targeted, untargeted } from '../options.ts';
+import { mustChange, type Parsed, targeted, untargeted } from '../options.ts';
 import { renderAction } from '../render/action.ts';
 
 /** Longer than an agent's turn, and short enough that a key that it forgot is no lasting harm. */
@@ -67,6 +67,7 @@ export const press = command({
     keys,
     hold: duration(`How long each stays down (default ${PRESS_MS})`),
     repeat: count(1000, 'Press them this many times'),
+    mustChange,
     ...untargeted,
   }),
   positionals: ['keys'],

@@ -19,6 +19,8 @@ interface Shown {
   readonly lines?: readonly string[];
   /** What an audit or an exploration found. */
   readonly findings?: readonly Listed[];
+  /** A line for each round or flow that failed. */
+  readonly failures?: readonly string[];
   /** What a batch did before the step that failed. */
   readonly steps?: readonly { readonly ok: boolean; readonly text: string }[];
 }
@@ -40,7 +42,8 @@ export function failed(command: string, error: TapsightError): Answer {
     (shown.steps ?? []).filter((step) => step.ok).map((step) => step.text),
     `error ${error.code}: ${inert(error.message)}`,
     renderFindings(shown.findings ?? []),
-    !shown.findings && CAUTIONS[error.delivery],
+    (shown.failures ?? []).map(inert),
+    !shown.findings && !shown.failures && CAUTIONS[error.delivery],
     `hint: ${inert(error.hint)}`,
     (shown.lines ?? []).map((line) => `| ${inert(line)}`),
     shown.look && (shown.changes ? renderChangesSince(shown.look, shown.changes) : renderLook(shown.look)),

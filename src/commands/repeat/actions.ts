@@ -15,7 +15,7 @@ export function requireOwnOptions<Action extends string>(
   throw badArgs(`\`${command} ${action}\` takes no --${kebab(stray[0])}.`, `It goes with ${owners.join(' or ')}.`);
 }
 
-/** A slip in the order of the arguments must not put a report in the place of a flow or its material. */
+/** A slip in the order of the arguments must not put a report in the place of a flow or its input data. */
 export function requireSuffix(file: string, ...suffixes: [string, ...string[]]): string {
   if (suffixes.includes(extname(file).toLowerCase())) return file;
   throw badArgs(`${file} does not end in ${suffixes[0]}.`, `Give the file a name that ends in ${suffixes[0]}.`);

@@ -6,15 +6,17 @@ import { counted, fields, inert, lines, words } from '../../core/wording.ts';
 import type { FlowSummary } from '../../flows/file/list.ts';
 import type { Saved } from '../../flows/record/save.ts';
 import type { Order } from '../../flows/run/plan.ts';
-import { type RunData, renderRun } from '../../flows/run/result.ts';
-import { count, flag, path } from '../../syntax/arguments.ts';
+import { type RunData, renderRun, renderValues } from '../../flows/run/result.ts';
+import { count, path } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { requireOwnOptions, requireSuffix } from './actions.ts';
 import { hostFor } from './host.ts';
-import { loadFlows, mapping, repeating, reportsOf, running } from './running.ts';
+import { loadFlows, mapping, repeating, reportsOf, running, sharing } from './running.ts';
 import { openTrace, traceOption } from './trace.ts';
 
-const ordering = ['file', 'times', 'each', 'set', 'shard', 'updateBaselines'];
+const ordering = ['file', 'set', ...Object.keys(repeating), ...Object.keys(sharing)];
+/** Enough to see that the columns and the encoding are right. */
+const SHOWN_ROUNDS = 3;
 
 const OPTIONS = {
   save: ['file', 'set', 'from', 'to', 'trace'],
@@ -30,13 +32,8 @@ const flowArgs = z.strictObject({
   ...repeating,
   ...mapping,
   ...running,
-  shard: z
-    .string()
-    .regex(/^\d{1,4}\/\d{1,4}$/, 'must be I/N')
-    .optional()
-    .meta({ description: 'Only every Nth round, from the Ith', unit: 'I/N' }),
+  ...sharing,
   journal: path('With run: keep the journal here, and not in the state folder').meta({ unit: 'FILE' }),
-  updateBaselines: flag('Write the baselines of compare steps from what is on screen'),
   from: count(2 ** 31, 'With save: start at this command of the trace'),
   to: count(2 ** 31, 'With save: end with this command of the trace'),
   trace: traceOption,
@@ -47,23 +44,28 @@ type Args = z.output<typeof flowArgs>;
 export type FlowData =
   | ({ readonly action: 'save' } & Saved)
   /** `rounds` is missing if only the flow was checked, with no inputs. */
-  | ({ readonly action: 'check'; readonly rounds?: readonly string[] | undefined } & FlowSummary)
+  | ({
+      readonly action: 'check';
+      readonly rounds?: readonly string[] | undefined;
+      /** The inputs of the first rounds. */
+      readonly values?: readonly Readonly<Record<string, string>>[] | undefined;
+    } & FlowSummary)
   | ({ readonly action: 'run' } & RunData)
   | { readonly action: 'list'; readonly flows: readonly FlowSummary[]; readonly complete: boolean }
   | { readonly action: 'schema'; readonly schema: object };
 
-/** The same flow over the same material is the same run, unless it is another shard's or another device's. */
-function journalFor({ session, client }: Context, file: string, { each, shard }: Order, args: Args): string {
+/** The same flow over the same input data is the same run, unless it is another shard's or another device's. */
+function journalFor({ session, client }: Context, file: string, { each, shard, sheet }: Order, args: Args): string {
   if (args.journal) return resolve(client.cwd, requireSuffix(args.journal, '.jsonl'));
   const key = createHash('sha256')
-    .update(JSON.stringify([file, each, shard, args.device]))
+    .update(JSON.stringify([file, each, shard, args.device, ...(sheet === undefined ? [] : [sheet])]))
     .digest('hex');
   return join(session.address.folder, 'runs', `${key.slice(0, 12)}.jsonl`);
 }
 
 async function run(args: Args, context: Context): Promise<FlowData> {
   requireOwnOptions('flow', args, OPTIONS);
-  const { action, times, shard, updateBaselines } = args;
+  const { action, times, shard } = args;
   const { client, commands } = context;
   const flows = await loadFlows();
   if (action === 'schema') return { action, schema: flows.jsonSchemaOf(commands) };
@@ -78,19 +80,33 @@ async function run(args: Args, context: Context): Promise<FlowData> {
   }
 
   const flow = flows.loadFlow(file, commands);
-  const order = { times, each: args.each && resolve(client.cwd, args.each), set, shard, updateBaselines };
+  const order = { ...args, each: args.each && resolve(client.cwd, args.each), set };
   if (action === 'check') {
-    const hasOrder = flow.inputs.length === 0 || [times, args.each, args.set, shard].some(Boolean);
-    const plan = hasOrder ? flows.planRun(flow, order, { cwd: client.cwd }) : undefined;
+    const hasOrder = flow.inputs.length === 0 || [times, args.each, flow.data.each, args.set, shard].some(Boolean);
+    const plan = hasOrder ? await flows.planRun(flow, order, { cwd: client.cwd }) : undefined;
     if (plan) await flows.checkRounds(plan, client.signal);
-    return { action, ...flows.summaryOf(flow), rounds: plan?.rounds.map(({ label }) => label) };
+    const values = context.session.secrets.withhold(plan?.rounds.slice(0, SHOWN_ROUNDS).map((round) => round.inputs()));
+    return { action, ...flows.summaryOf(flow), rounds: plan?.rounds.map(({ label }) => label), values };
   }
-  const how = { ...args, ...reportsOf(context, args), journal: journalFor(context, file, order, args) };
-  const plan = flows.planRun(flow, order, { cwd: client.cwd, env: client.secretInputs });
+  const resuming = args.resume
+    ? 'run the same command again'
+    : `run the same command with --resume${args.restart ? ' in place of --restart' : ''}`;
+  const how = { ...args, ...reportsOf(context, args), journal: journalFor(context, file, order, args), resuming };
+  const plan = await flows.planRun(flow, order, { cwd: client.cwd, env: client.secretInputs });
   return { action, ...(await flows.runPlan(hostFor(context), plan, how)) };
 }
 
-function renderSummary({ file, name, description, app, device, steps, inputs = [], fault }: FlowSummary): string {
+function renderSummary({
+  file,
+  name,
+  description,
+  tags = [],
+  app,
+  device,
+  steps,
+  inputs = [],
+  fault,
+}: FlowSummary): string {
   const renderInput = (input: (typeof inputs)[number]): string =>
     words(
       `  input ${input.name}`,
@@ -103,6 +119,7 @@ function renderSummary({ file, name, description, app, device, steps, inputs = [
     name,
     app,
     device,
+    tags.length > 0 && `tags: ${tags.join(', ')}`,
     steps !== undefined && counted(steps, 'step'),
     fault && `cannot run: ${fault}`,
   );
@@ -123,6 +140,9 @@ function render(data: FlowData): string {
       return lines(
         `ok: ${renderSummary(data)}`,
         data.rounds ? counted(data.rounds.length, 'round') : 'note: give --set or --each to check its inputs too',
+        data.values?.map(
+          (values, at) => renderValues(values) && `  ${inert(data.rounds?.[at] ?? '')}: ${renderValues(values)}`,
+        ),
       );
     case 'save':
       return lines(

@@ -1,9 +1,9 @@
 // The commands, as a run of a flow uses them.
 import { z } from 'zod';
 import { type Delivery, TapsightError } from '../../core/errors.ts';
-import type { ActionData } from '../../engine/act/act.ts';
 import { appExited, CLEAN_EXIT, exitOf } from '../../engine/resolve/app-end.ts';
-import type { Host, StepCommands } from '../../flows/run/host.ts';
+import { Trail } from '../../engine/trail.ts';
+import type { Host, Reply, StepCommands } from '../../flows/run/host.ts';
 import type { Session } from '../../session/session.ts';
 import { findCommand } from '../../syntax/syntax.ts';
 import type { Origin } from '../../trace/entry.ts';
@@ -12,7 +12,6 @@ import { release } from '../act/raw-input.ts';
 import { closeApp } from '../apps/launch.ts';
 import { listWindows } from '../apps/lists.ts';
 import { call } from '../call.ts';
-import { wait } from '../check/expect.ts';
 import type { Command, Context } from '../command.ts';
 import { screenshot } from '../look/snapshot.ts';
 
@@ -35,20 +34,23 @@ function stepCommands(context: Context, origin: Origin, cwd: string | undefined)
     get delivery() {
       return delivery;
     },
-    find: async (args) => (await call(context, wait, args, { origin, cwd })).look,
     screenshot: (args) => call(context, screenshot, args, { origin, cwd }),
     async run(name, args, input) {
-      const command = findCommand(commands, name) as Command<string, z.ZodObject, Partial<ActionData>>;
+      const command = findCommand(commands, name) as Command<string, z.ZodObject, Reply['data']>;
       const mayHaveEnded = hasCrashed(session) || name === closeApp.name;
-      try {
-        note(await call(context, command, args, { origin, cwd, input }));
-      } catch (error) {
+      let trail = new Trail();
+      const onTrail = (own: Trail): void => {
+        trail = own;
+      };
+      const data = await call(context, command, args, { origin, cwd, input, onTrail }).catch((error: unknown) => {
         note({ delivery: TapsightError.from(error).delivery });
         throw error;
-      }
+      });
+      note(data);
       // An action that crashes its app has been delivered, and so succeeds. Nobody reads a step's change report.
       const { window } = session.apps;
       if (window && !mayHaveEnded && hasCrashed(session)) throw (await appExited(session, window)).with({ delivery });
+      return { data, trail };
     },
   };
 }
@@ -60,8 +62,16 @@ export function hostFor(context: Context, cwd?: string): Host {
     session,
     trace,
     client,
+    cwd: cwd ?? client.cwd,
+    quietly: () => ({
+      ...context,
+      client: { ...client, cwd: cwd ?? client.cwd },
+      trail: new Trail(),
+      isStep: true,
+      keepsFrames: false,
+    }),
     forStep: (origin) => stepCommands(context, origin, cwd),
-    sendsInput: (name) => findCommand(commands, name)?.effect !== 'reads',
+    sendsInput: (name) => (findCommand(commands, name)?.effect ?? 'reads') !== 'reads',
     hasWindow: (args) =>
       call(context, listWindows, args).then(
         ({ windows }) => windows.length > 0,

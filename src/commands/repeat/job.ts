@@ -5,19 +5,20 @@ import { counted, fields, inert, lines, quote } from '../../core/wording.ts';
 import { type Binding, bindingOf, countFor, type Job, JobStore, type Wish } from '../../flows/jobs/job.ts';
 import { readJournal } from '../../flows/run/journal.ts';
 import { type RunData, renderRun } from '../../flows/run/result.ts';
+import { renderUncertain, type Uncertain } from '../../flows/run/resume.ts';
 import { RoundKey } from '../../flows/run/round-key.ts';
 import { localTime, parseInterval, parseStart, spellInterval } from '../../flows/run/schedule.ts';
 import { flag, path, phrase } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { requireOwnOptions } from './actions.ts';
 import { hostFor } from './host.ts';
-import { loadFlows, mapping, repeating, reportsOf, running } from './running.ts';
+import { loadFlows, mapping, readingData, repeating, reportsOf, running } from './running.ts';
 
 const MAX_WORDS = 10_000;
 
 const OPTIONS = {
-  new: ['subject', 'times', 'each', 'start', 'every', 'notes'],
-  bind: ['subject', 'flow', 'by', ...Object.keys(mapping)],
+  new: ['subject', 'start', 'every', 'notes', ...Object.keys(repeating)],
+  bind: ['subject', 'flow', 'by', ...Object.keys(mapping), ...Object.keys(readingData)],
   show: ['subject', 'binding'],
   run: ['subject', 'now', ...Object.keys(running)],
   list: [],
@@ -49,12 +50,14 @@ type Args = z.output<typeof jobArgs>;
 export interface JobView {
   readonly id: string;
   readonly user?: Wish;
-  /** `broken` is a job whose file, flow or material no longer holds. */
+  /** `broken` is a job whose file, flow or input data no longer holds. */
   readonly state: 'unbound' | 'ready' | 'started' | 'done' | 'broken';
   readonly rounds?: number;
   readonly done?: number;
   /** Rounds that `--uncertain skip` passed over. Nobody saw them finish. */
   readonly skipped?: number;
+  /** Rounds that stopped after input may have been sent. */
+  readonly uncertain?: readonly Uncertain[];
   /** These two only where they were asked for. */
   readonly binding?: Binding | undefined;
   readonly fault?: string | undefined;
@@ -68,14 +71,15 @@ async function view(context: Context, store: JobStore, id: string, withBinding =
   const own = { id, user: job.user, ...(withBinding && { binding: job.binding }) };
   if (!job.binding) return { ...own, state: 'unbound' };
   try {
-    const { checkRounds, planJob, progressOf } = await loadFlows();
+    const { checkRounds, planJob, progressOf, uncertainIn } = await loadFlows();
     const key = new RoundKey(session.address.home);
     const history = readJournal(store.journalOf(job), key);
-    const plan = await checkRounds(planJob(job, commands, localTime(new Date())), client.signal);
+    const plan = await checkRounds(await planJob(job, commands, localTime(new Date())), client.signal);
     const over = [...progressOf(history, plan, key).values()];
-    const skipped = over.filter((status) => status === 'skipped').length;
+    const skipped = over.filter(({ status }) => status === 'skipped').length;
     const state = over.length === plan.rounds.length ? 'done' : history?.rounds.size ? 'started' : 'ready';
-    return { ...own, state, rounds: plan.rounds.length, done: over.length - skipped, skipped };
+    const uncertain = session.secrets.withhold(uncertainIn(history, plan, key));
+    return { ...own, state, rounds: plan.rounds.length, done: over.length - skipped, skipped, uncertain };
   } catch (error) {
     return { ...own, state: 'broken', fault: withBinding ? messageOf(error) : undefined };
   }
@@ -83,10 +87,23 @@ async function view(context: Context, store: JobStore, id: string, withBinding =
 
 async function create({ client }: Context, store: JobStore, request: string, args: Args): Promise<Job> {
   const each = args.each && resolve(client.cwd, args.each);
-  if (each) (await loadFlows()).readMaterial(each);
+  const { sheet, encoding, rows } = args;
+  if (each) await (await loadFlows()).readItems(each, { inputs: [], sheet, encoding, rows });
+  else if (sheet ?? encoding ?? rows)
+    throw badArgs('--sheet, --encoding and --rows say how to read --each.', 'Add --each FILE.');
   const start = args.start && parseStart(args.start);
   const everyMs = args.every === undefined ? undefined : parseInterval(args.every);
-  return store.create({ request, notes: args.notes, ...countFor(request, args.times), each, start, everyMs });
+  return store.create({
+    request,
+    notes: args.notes,
+    ...countFor(request, args.times),
+    each,
+    sheet,
+    encoding,
+    rows,
+    start,
+    everyMs,
+  });
 }
 
 async function bind({ client, commands }: Context, store: JobStore, id: string, args: Args): Promise<void> {
@@ -103,8 +120,10 @@ async function bind({ client, commands }: Context, store: JobStore, id: string, 
     by,
     at: localTime(new Date()),
   };
-  const job = { ...store.read(id), binding };
-  await checkRounds(planJob(job, commands, binding.at), signal);
+  const old = store.read(id);
+  const { sheet = old.user.sheet, encoding = old.user.encoding, rows = old.user.rows } = args;
+  const job = { ...old, user: { ...old.user, sheet, encoding, rows }, binding };
+  await checkRounds(await planJob(job, commands, binding.at), signal);
   store.write(job);
 }
 
@@ -115,7 +134,7 @@ async function play(context: Context, store: JobStore, job: Job, args: Args): Pr
   const journal = store.journalOf(job);
   const history = args.restart ? undefined : readJournal(journal, new RoundKey(context.session.address.home));
   const started = history?.started ?? localTime(new Date());
-  const plan = planJob(job, context.commands, started, context.client.secretInputs);
+  const plan = await planJob(job, context.commands, started, context.client.secretInputs);
   const how = {
     ...args,
     ...reportsOf(context, args),
@@ -125,6 +144,7 @@ async function play(context: Context, store: JobStore, job: Job, args: Args): Pr
     started,
     wait: !args.now,
     resume: history !== undefined,
+    resuming: `run \`tapsight job run ${job.id}\``,
   };
   return runPlan(hostFor(context, cwd), plan, how);
 }
@@ -158,8 +178,8 @@ const renderHead = ({ id, state, user, rounds, done, skipped = 0 }: JobView): st
   );
 
 function renderJob(job: JobView): string {
-  const { id, user, state, binding, fault } = job;
-  const { times, timesFrom, each, start, everyMs, notes } = user ?? {};
+  const { id, user, state, binding, fault, uncertain = [] } = job;
+  const { times, timesFrom, each, sheet, encoding, rows, start, everyMs, notes } = user ?? {};
   const chosen = (fact: string | undefined, by = 'the user'): string | undefined =>
     fact && `  ${fact}${binding ? ` (chosen by ${by})` : ''}`;
   const facts = [
@@ -167,7 +187,7 @@ function renderJob(job: JobView): string {
       times === undefined ? undefined : `count: ${times}`,
       timesFrom === 'request' ? 'the user, in the request' : undefined,
     ),
-    chosen(each && `material: ${each}`),
+    chosen(each && fields(`input data: ${each}`, sheet && `sheet ${sheet}`, encoding, rows && `rows ${rows}`)),
     chosen(start && `start: ${start}`),
     chosen(everyMs === undefined ? undefined : `every: ${spellInterval(everyMs)}`),
     notes && `  notes: ${notes}`,
@@ -175,8 +195,11 @@ function renderJob(job: JobView): string {
     ...Object.entries(binding?.set ?? {}).map(([name, template]) =>
       chosen(`input ${name} = ${quote(template)}`, binding?.by),
     ),
+    ...uncertain.map((round) => `uncertain: ${renderUncertain(round)}`),
+    uncertain.length > 0 &&
+      `next: look at the app, then \`job run ${id} --uncertain skip\` if it took effect, or \`redo\` if not`,
     state === 'unbound' && `next: an agent picks a flow from \`flow list\`, then runs \`job bind ${id} FLOW\``,
-    state === 'broken' && `cannot run: ${fault ?? 'its flow or material has changed. --binding says how'}`,
+    state === 'broken' && `cannot run: ${fault ?? 'its flow or input data has changed. --binding says how'}`,
   ];
   return lines(
     renderHead(job),

@@ -47,7 +47,7 @@ function numbersAt(text: string, regex: string | undefined): Written[] {
 }
 
 /** A letter that OCR makes of a 0 or a 1, at an end of a number. */
-const STRAY_LETTER = /\d[OoIl|](?!\p{L})|(?<!\p{L})[OoIl|]\d/u;
+export const STRAY_LETTER = /\d[OoIl|](?!\p{L})|(?<!\p{L})[OoIl|]\d/u;
 
 export function judgeNumber(
   item: Item,

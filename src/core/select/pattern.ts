@@ -20,6 +20,9 @@ export function compile(source: string): RegExp {
   }
 }
 
+/** The pattern that finds exactly this text. */
+export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 const callWork = new Script('work()');
 
 /** Runs `work`, which tests texts against the pattern, and stops it at the deadline. */

@@ -3,7 +3,7 @@
 import { Refusal } from '../../core/act/target.ts';
 import type { Window } from '../../core/adapter.ts';
 import { isFrozenApp, reportUnlessFrozen } from '../../core/check/responsive.ts';
-import { type Delivery, messageOf } from '../../core/errors.ts';
+import { badArgs, type Delivery, messageOf } from '../../core/errors.ts';
 import { type Rect, sameSize, scaleRect, toFrame } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
 import {
@@ -104,6 +104,8 @@ export async function act(
   deliver: () => Promise<Sent>,
 ): Promise<ActionData> {
   const { session } = context;
+  if (args.mustChange && !args.report)
+    throw badArgs('--must-change needs the change report.', 'Leave out --no-report.');
   session.apps.saw(stage.initial.now.window);
   session.logs.mark();
   session.tracker.keep(stage.initial.now);

@@ -120,6 +120,8 @@ export function writeFlow(folder: RunFolder, map: AppMap, finding: Finding): voi
   const walk = way.flatMap((move) => stepsOf(map, move));
   if (!trigger && walk.at(-1)?.click && way.at(-1)?.screen !== finding.screen)
     walk.push({ ...walk.pop(), 'must-change': true });
+  // Once it is fixed, the control may well open a dialog.
+  if (last.at(-1)?.click) last.push({ ...last.pop(), 'leaves-dialog': true });
   const looking = [...walk, ...(scrolls ? [] : arrivalOf(map, finding, way)), ...last, ...ending].map((step) => ({
     ...step,
     ...seeing,

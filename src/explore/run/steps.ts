@@ -5,6 +5,7 @@ import { hasWords } from '../../core/layout/pieces.ts';
 import { type Item, isElement, type StoredLook } from '../../core/look/look.ts';
 import { refOf } from '../../core/look/published.ts';
 import { mentions } from '../../core/select/mentions.ts';
+import { escapePattern } from '../../core/select/pattern.ts';
 import { matches } from '../../core/select/selector.ts';
 import type { Picture } from '../../core/vision.ts';
 import { isRow, type Role } from '../../core/vocabulary.ts';
@@ -58,7 +59,7 @@ function withAnyCount(place: Place, { items }: StoredLook): Place {
   if (typeof place === 'object' && ('at' in place || 'anchor' in place)) return place;
   const { text, ...rest } = selectorOf(place);
   if (!text || !/\d/.test(text) || !hasWords(text)) return place;
-  const regex = `^${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\d+/g, '\\d+')}$`;
+  const regex = `^${escapePattern(text).replace(/\d+/g, '\\d+')}$`;
   return matches(items, { ...rest, regex }).length === 1 ? { ...rest, regex } : place;
 }
 

@@ -1,21 +1,30 @@
-// What a flow and its steps may say. A step's options are those of its command, so they are declared only there.
+// What a flow's file may say, and how its steps name their targets.
 import { z } from 'zod';
 import { LOWEST_THRESHOLD } from '../../core/look/template.ts';
 import { isSelector } from '../../core/select/selector.ts';
 import { ROLES } from '../../core/vocabulary.ts';
-import { duration, iconName, rectangle, surface } from '../../syntax/arguments.ts';
-import { kebab } from '../../syntax/check-call.ts';
-import { type Parameter, parametersOf } from '../../syntax/parameters.ts';
-import type { Syntax } from '../../syntax/syntax.ts';
-import { FLOW_VERSION, NOT_OPTIONS, STEP_COMMANDS } from './vocabulary.ts';
+import { duration, iconName, pair, rectangle, surface } from '../../syntax/arguments.ts';
+import { FLOW_VERSION } from './vocabulary.ts';
 
 /** With those of the flows that it includes. */
 export const MAX_STEPS = 1000;
+const MAX_HANDLERS = 50;
 
 export const words = z.string().min(1).max(1000);
 export const yesOrNo = z.union([z.boolean(), z.stringbool()], 'must be true or false');
 const number = (range: z.ZodNumber) => z.union([range, z.string().trim().min(1).transform(Number).pipe(range)]);
 export const milliseconds = number(duration('').unwrap());
+
+const box = z.union(
+  [
+    rectangle,
+    z
+      .array(number(z.int()))
+      .transform((sides) => sides.join(','))
+      .pipe(rectangle),
+  ],
+  'must be X,Y,WIDTH,HEIGHT in whole pixels',
+);
 
 const selector = z
   .strictObject({
@@ -25,7 +34,7 @@ const selector = z
     regex: words.optional().describe('A pattern that is found in one'),
     icon: iconName.optional().describe('The meaning of a drawn symbol'),
     near: words.optional().describe('The label or row that it belongs to'),
-    region: rectangle.optional().describe('The part of the frame that it is in, as X,Y,WIDTH,HEIGHT'),
+    region: box.optional().describe('The part of the frame that it is in, as X,Y,WIDTH,HEIGHT'),
     image: words.optional().describe('A crop, by its path from the flow'),
     threshold: number(z.number().min(LOWEST_THRESHOLD).max(1)).optional().describe('The lowest score of the crop'),
     nth: number(z.int().min(1)).optional().describe('Which match, from 1'),
@@ -37,6 +46,8 @@ const selector = z
     when: ({ value }) => value instanceof Object,
   })
   .refine(({ image, threshold }) => threshold === undefined || image !== undefined, 'has a threshold but no image');
+
+export const selectorShape = selector.shape;
 
 export const named = z.union([words, selector], 'must be a caption or a selector').meta({ id: 'named' });
 
@@ -56,91 +67,49 @@ export const place = z
   )
   .meta({ id: 'place' });
 
+/** How large an item was when the step was recorded. The step's distances in pixels grow and shrink with that item. */
+export const recorded = z
+  .strictObject({
+    anchor: named.optional().describe("The item (default: the step's own anchor or target)"),
+    bounds: box.describe('Where it was, as X,Y,WIDTH,HEIGHT'),
+    frame: pair('x', 'WxH', 'The size of the frame').optional(),
+  })
+  .meta({ id: 'recorded' });
+
 const input = z.strictObject({
   description: z.string().optional(),
   default: z.string().optional(),
   secret: yesOrNo.optional().describe('Keep it out of all output, traces and reports'),
 });
 
-const inputName = z.string().regex(/^[^${}=]{1,64}$/, 'must be a short name with no $, = or braces');
+export const inputName = z.string().regex(/^[^${}=]{1,64}$/, 'must be a short name with no $, = or braces');
 const nothing = z.union([z.literal(''), z.null()]).transform(() => undefined);
+
+const tag = z.string().regex(/^[^\s,]{1,64}$/, 'must be one word with no comma');
+
+const table = z.strictObject({
+  file: words,
+  sheet: words.optional(),
+  encoding: words.optional(),
+  rows: words.optional(),
+});
 
 export const flowSchema = <Step>(step: z.ZodType<Step>) =>
   z.strictObject({
     version: z.literal([FLOW_VERSION, `${FLOW_VERSION}`], `must be ${FLOW_VERSION}`),
     name: words.optional(),
     description: z.string().optional(),
+    tags: z
+      .union([z.array(tag), tag])
+      .optional()
+      .describe('For `tapsight test --tag`'),
     app: surface.app,
     device: surface.device,
     timeout: milliseconds.optional().describe('How long each step waits for its target, in ms'),
     inputs: z.union([z.record(inputName, z.union([input, nothing])), z.array(inputName), nothing]).optional(),
+    each: z.union([words, table]).optional().describe('The default of --each, by its path from the flow'),
+    handlers: z.array(step).max(MAX_HANDLERS).optional().describe('`when` steps for popups that may come at any time'),
     start: z.array(step).max(MAX_STEPS).optional().describe('Opens the app. Skipped if it has a window already'),
     steps: z.array(step).min(1).max(MAX_STEPS),
+    reset: z.array(step).max(MAX_STEPS).optional().describe('Runs between rounds, and after a round that failed'),
   });
-
-const ownStep = (name: string, summary: string, args: z.ZodRawShape): Syntax => ({
-  name,
-  group: 'Tooling',
-  summary,
-  example: 'flow schema',
-  args: z.strictObject(args),
-  positionals: ['file'],
-});
-
-export const compareArgs = {
-  file: words,
-  region: z.array(z.coerce.number().int().min(0)).length(4).optional().describe('x, y, width and height'),
-  tolerance: z.number().min(0).max(1).optional().describe('The share that may differ (default 0)'),
-  app: surface.app,
-  device: surface.device,
-};
-
-const COMPARE = ownStep('compare', 'Compare the frame, or a part of it, with a baseline image', compareArgs);
-const INCLUDE = ownStep('flow', 'Run the steps of another flow', { file: words });
-
-/** These take something that is there, and not a point. */
-const NO_POINTS = ['wait', 'expect', 'scroll-to'];
-
-export interface StepKind {
-  readonly syntax: Syntax;
-  /** The same with every argument optional. It is made once, since making a schema costs far more than using it. */
-  readonly partial: Syntax;
-  /** The argument that follows the step's name. */
-  readonly main: string;
-  /** The arguments that are places. */
-  readonly places: Readonly<Record<string, z.ZodType>>;
-  /** The other arguments by their keys. */
-  readonly options: ReadonlyMap<string, Parameter>;
-}
-
-function kindOf(syntax: Syntax, main: string): StepKind {
-  const places = {
-    ...(main === 'target' && { target: NO_POINTS.includes(syntax.name) ? named : place }),
-    ...(main === 'from' && { from: place, to: place, path: z.array(place) }),
-    ...(syntax === COMPARE && { of: named }),
-  };
-  const options = parametersOf(syntax)
-    .filter(({ name }) => (syntax === COMPARE || !NOT_OPTIONS.has(name)) && !(name in places) && name !== 'timeout')
-    .map((parameter) => [kebab(parameter.name), parameter] as const);
-  return { syntax, partial: { ...syntax, args: syntax.args.partial() }, main, places, options: new Map(options) };
-}
-
-/** What may stand in a step beside its command. */
-export const keysOf = ({ syntax, main, places, options }: StepKind): string[] =>
-  syntax === INCLUDE
-    ? []
-    : [...Object.keys(places), ...options.keys(), 'optional', 'timeout'].filter((key) => key !== main);
-
-/** By name and by alias. */
-export type StepKinds = ReadonlyMap<string, StepKind>;
-
-export function stepKinds(commands: readonly Syntax[]): StepKinds {
-  const kinds = commands.flatMap((command) => {
-    const main = STEP_COMMANDS.get(command.name);
-    return main === undefined ? [] : kindOf(command, main);
-  });
-  const all = [...kinds, kindOf(COMPARE, 'file'), kindOf(INCLUDE, 'file')];
-  return new Map(
-    all.flatMap((kind) => [kind.syntax.name, kind.syntax.alias ?? kind.syntax.name].map((name) => [name, kind])),
-  );
-}

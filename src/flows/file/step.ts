@@ -1,15 +1,12 @@
-// One step: reading it from the file, and making a call of it once its inputs are known.
-import { dirname, resolve, win32 } from 'node:path';
+// Reading one step from its file.
+import { dirname, win32 } from 'node:path';
 import { z } from 'zod';
-import { parseChords } from '../../core/act/keys.ts';
-import { TapsightError } from '../../core/errors.ts';
-import { mapTexts } from '../../core/texts.ts';
-import { checkCall, kebab } from '../../syntax/check-call.ts';
-import type { Parameter } from '../../syntax/parameters.ts';
-import { keysOf, milliseconds, type StepKind, type StepKinds, words, yesOrNo } from './grammar.ts';
-import { fill, fillText, namesIn, type Value } from './placeholders.ts';
+import { kebab } from '../../syntax/check-call.ts';
+import { named, type recorded, yesOrNo } from './grammar.ts';
+import { common, keysOf, narrowedPlaceOf, type StepKind, type StepKinds } from './kinds.ts';
+import { namesIn, type Value } from './placeholders.ts';
 import type { Path, Source } from './source.ts';
-import type { Place } from './vocabulary.ts';
+import { type Named, type Place, SELECTOR_KEYS } from './vocabulary.ts';
 
 export interface Places {
   readonly target?: Place;
@@ -17,7 +14,10 @@ export interface Places {
   readonly to?: Place;
   readonly path?: readonly Place[];
   readonly of?: Place;
+  readonly until?: Named;
 }
+
+export type Recorded = z.output<typeof recorded>;
 
 export interface Step {
   /** As in `post.yaml:12`. */
@@ -30,16 +30,21 @@ export interface Step {
   readonly options: Readonly<Record<string, Value>>;
   readonly optional: boolean;
   readonly timeout: number | undefined;
+  readonly mustBeNew: boolean;
+  readonly leavesDialog: boolean;
+  readonly recorded: Recorded | undefined;
+  /** The steps of a `when` or a `repeat`, and those under `else`. */
+  readonly body: readonly Step[];
+  readonly otherwise: readonly Step[];
   /** Its targets may name only the start of a caption. */
   readonly hasCutCaptions?: boolean;
 }
 
-/** A step with its inputs filled in, and its arguments checked. */
-export interface ReadyStep extends Omit<Step, 'options'> {
-  readonly args: Readonly<Record<string, unknown>>;
-}
+/** The steps, each followed by those inside it. */
+export const everyStep = (steps: readonly Step[]): Step[] =>
+  steps.flatMap((step) => [step, ...everyStep([...step.body, ...step.otherwise])]);
 
-const REPEATERS = ['flow', 'job', 'batch'];
+const REPEATERS = ['flow', 'job', 'batch', 'test'];
 const SHELL = /^((ba|da|z|k|c|tc|fi)?sh|cmd|powershell|pwsh)(\.exe)?$/i;
 const SHELL_LINE = /^(-\w*c|\/[ck]|-(encoded)?command)$/i;
 /** These also act with no target. */
@@ -49,9 +54,12 @@ const text = z.string('must be text. Put it in quotes if it starts with a brace 
 const list = z.union([text, z.array(text)]);
 
 /** What the command would refuse only when its turn came, with the steps before it already sent. */
-function lackOf({ kind: { syntax, main, options: known }, places, options }: Step): string | undefined {
+function lackOf(step: Step): string | undefined {
+  const { kind, places, options } = step;
+  const { syntax, main, options: known } = kind;
   const has = (...keys: string[]): boolean => keys.some((key) => key in options || key in places);
   const { name } = syntax;
+  if (name === 'repeat' && !has(main)) return 'needs a number: the most times that it may run';
   if (main && !has(main) && ![...UNAIMED, 'close-app', 'audit', 'goto', 'gamepad'].includes(name))
     return `needs its ${main}`;
   if (['type', 'set-value'].includes(name) && !has('value')) return 'needs a value';
@@ -62,9 +70,14 @@ function lackOf({ kind: { syntax, main, options: known }, places, options }: Ste
   if (
     ['wait', 'expect'].includes(name) &&
     !has('target') &&
-    (has('gone', 'value', 'number', 'state') || !has('stable', 'log', 'ms'))
+    (step.mustBeNew || has('gone', 'value', 'number', 'state') || !has('stable', 'log', 'ms'))
   )
     return 'needs a target';
+  if (step.mustBeNew && has('gone')) return 'takes either new or gone';
+  if (name === 'repeat' && !has('until') && has('gone', 'value', 'number', 'state', 'count')) return 'needs `until`';
+  if (has('equals') && (typeof places.target !== 'string' || Object.keys(options).length > 1))
+    return 'with `equals` takes a text and no other option';
+  if (name === 'read' && namesIn(options.as ?? '').length > 0) return 'needs a plain name after `as`';
   const isRequired = (argument: string): boolean => !z.safeParse(syntax.args.shape[argument], undefined).success;
   const missing = [...known.values()].find((parameter) => isRequired(parameter.name) && !has(parameter.name));
   return missing && `needs ${kebab(missing.name)}`;
@@ -79,24 +92,41 @@ export function launchFault({ program = '', args = [] }: Step['options']): strin
   if (SHELL.test(name) && rest.some((word) => SHELL_LINE.test(word))) return 'cannot run a shell command';
   const isOwn = (word: string): boolean => /^tapsight(\.\w+)?$/i.test(word);
   const repeats = isOwn(name) || (rest.some(isOwn) && rest.some((word) => REPEATERS.includes(word)));
-  return repeats ? 'cannot start tapsight: a flow may not reach the repeater' : undefined;
+  return repeats ? 'cannot start tapsight, since the flow could then start itself' : undefined;
 }
 
-const common = z.object({ optional: yesOrNo.default(false), timeout: milliseconds.optional() });
-
-/** The key that names the step's command. */
+/** The key that names the step's command. `repeat` is also an option of `press`, and may stand before it. */
 function headOf(source: Source, path: Path, keys: readonly string[], kinds: StepKinds): [string, StepKind] {
-  for (const key of keys) {
-    const kind = kinds.get(key);
-    if (kind) return [key, kind];
-  }
+  const heads = [...kinds].filter(([key]) => keys.includes(key));
+  const head = heads
+    .filter(([key]) => !heads.some(([other, kind]) => other !== key && kind.options.has(key)))
+    .sort(([a], [b]) => keys.indexOf(a) - keys.indexOf(b))[0];
+  if (head) return head;
   const [first = ''] = keys;
   if (!REPEATERS.includes(first)) throw source.unknownKey(path, first, [...kinds.keys()]);
-  const hint = 'Repeat the whole flow with --times or --each.';
-  throw source.fault(path, `\`${first}\` cannot be a step: a flow may not reach the repeater.`, hint);
+  const hint = 'Use `repeat`, or repeat the whole flow with --times or --each.';
+  throw source.fault(path, `\`${first}\` cannot be a step.`, hint);
 }
 
-export function readStep(source: Source, path: Path, raw: unknown, kinds: StepKinds): Step {
+type Fields = Readonly<Record<string, unknown>>;
+
+/** A caption or a selector, with the selector's keys that stand beside it. */
+function narrowed(source: Source, path: Path, own: unknown, fields: Fields): Named | undefined {
+  const beside = SELECTOR_KEYS.filter((key) => key in fields);
+  if (beside.length === 0) return undefined;
+  const selector = own instanceof Object ? own : own ? { text: own } : {};
+  const twice = beside.find((key) => key in selector);
+  if (twice) throw source.fault([...path, twice], `the target's ${twice} is given twice.`, 'Remove one.');
+  return source.parse(named, { ...selector, ...Object.fromEntries(beside.map((key) => [key, fields[key]])) }, path);
+}
+
+/** A step as its file has it. The caller reads the steps inside it. */
+export interface Unnested {
+  readonly step: Step;
+  readonly inner: Readonly<Record<string, readonly unknown[]>>;
+}
+
+export function readStep(source: Source, path: Path, raw: unknown, kinds: StepKinds): Unnested {
   const fields = typeof raw === 'string' ? { [raw]: '' } : source.parse(z.record(z.string(), z.unknown()), raw, path);
   const [head, kind] = headOf(source, path, Object.keys(fields), kinds);
   const known = keysOf(kind);
@@ -105,7 +135,9 @@ export function readStep(source: Source, path: Path, raw: unknown, kinds: StepKi
     throw source.fault(
       [...path, stray],
       `\`${stray}\` is a second command in one step.`,
-      'Start each step with a dash.',
+      kind.bodies.length > 0 || ['when', 'repeat'].includes(stray)
+        ? 'List the steps of a `when` or a `repeat` under its `steps:`.'
+        : 'Start each step with a dash.',
     );
   if (stray !== undefined) throw source.unknownKey(path, stray, known);
   if (!kind.main && fields[head]) throw source.fault(path, `\`${head}\` takes nothing after its colon.`);
@@ -114,58 +146,28 @@ export function readStep(source: Source, path: Path, raw: unknown, kinds: StepKi
   const options: Record<string, Value> = {};
   for (const [key, value] of Object.entries(fields)) {
     if (key === head && !value) continue;
-    const name = key === head ? kind.main : key;
+    const [name, at] = [key === head ? kind.main : key, [...path, key]];
     const [schema, parameter] = [kind.places[name], kind.options.get(name)];
-    if (schema) places[name] = source.parse(schema, value, [...path, key]);
-    if (parameter)
-      options[parameter.name] = source.parse(parameter.type === 'list' ? list : text, value ?? '', [...path, key]);
+    if (schema) places[name] = source.parse(schema, value, at);
+    if (!parameter) continue;
+    if (parameter.name in options) throw source.fault(at, `${kebab(parameter.name)} is given twice.`, 'Remove one.');
+    options[parameter.name] = name.startsWith('no-')
+      ? `${!source.parse(yesOrNo, value || true, at)}`
+      : source.parse(parameter.type === 'list' ? list : text, value ?? '', at);
   }
-  const { optional, timeout } = source.parse(common, fields, path);
-  const step = { place: source.place(path), folder: dirname(source.file), kind, places, options, optional, timeout };
+  const aimed = narrowedPlaceOf(kind);
+  const selector = aimed && narrowed(source, path, places[aimed], fields);
+  if (selector) places[aimed] = selector;
+
+  const { optional = false, timeout, recorded, ...flags } = source.parse(common, fields, path);
+  const step: Step = {
+    ...{ place: source.place(path), folder: dirname(source.file), kind, places, options, optional, timeout, recorded },
+    ...{ mustBeNew: flags.new ?? false, leavesDialog: flags['leaves-dialog'] ?? false, body: [], otherwise: [] },
+  };
   const fault = lackOf(step) ?? (kind.syntax.name === 'launch' ? launchFault(options) : undefined);
   if (fault) throw source.fault(path, `\`${head}\` ${fault}.`);
-  return step;
+  if (kind.bodies.length > 0 && !kind.bodies.some((key) => fields[key]))
+    throw source.fault(path, `\`${head}\` needs \`steps\`.`, 'List them under `steps:`, each with a dash.');
+  const inner = kind.bodies.map((key) => [key, source.parse(z.array(z.unknown()), fields[key] ?? [], [...path, key])]);
+  return { step, inner: Object.fromEntries(inner) };
 }
-
-/** Text that is not of the parameter's type is left as it is, for the command's schema to refuse. */
-function typed({ type }: Parameter, template: Value, lookUp: (name: string) => Value): unknown {
-  if (type === 'list') return [template].flat().flatMap((member) => fill(member, lookUp));
-  const filled = fillText(String(template), lookUp);
-  if (type === 'boolean') return yesOrNo.safeParse(filled).data ?? filled;
-  return type === 'number' && /^\s*-?\d*\.?\d+\s*$/.test(filled) ? Number(filled) : filled;
-}
-
-const fillPlaces = ({ places, folder }: Pick<Step, 'places' | 'folder'>, lookUp: (name: string) => Value): Places =>
-  mapTexts(places, (template, key) => {
-    const filled = fillText(template, lookUp);
-    if (!words.safeParse(filled.trim()).success) throw new Error('the text of its target is empty, or too long.');
-    return key === 'image' ? resolve(folder, filled) : filled;
-  });
-
-/** With no `lookUp`, what depends on an input is left unchecked. */
-export function prepareStep({ options, ...step }: Step, lookUp?: (name: string) => Value): ReadyStep {
-  const { syntax, main } = step.kind;
-  const known = [...step.kind.options.values()].filter(
-    ({ name }) => name in options && (lookUp || namesIn(options[name]).length === 0),
-  );
-  try {
-    const args = Object.fromEntries(
-      known.map((parameter) => [parameter.name, typed(parameter, options[parameter.name] ?? '', lookUp ?? String)]),
-    );
-    checkCall([step.kind.partial], { command: syntax.name, args });
-    if (main === 'keys' && typeof args.keys === 'string') parseChords(args.keys);
-    if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(String(args.value))) throw new Error('its value holds a control character.');
-    return { ...step, args, places: fillPlaces(step, lookUp ?? String) };
-  } catch (thrown) {
-    const message = TapsightError.from(thrown).message.replace(/(^|; )--/g, '$1');
-    throw new TapsightError('INVALID_FILE', `${step.place}: ${message}`, {
-      hint: 'Mend the step, or what its inputs are given.',
-    });
-  }
-}
-
-/** The image files that a step's selectors name. */
-export const imagesIn = (data: unknown): string[] =>
-  typeof data === 'object'
-    ? Object.entries(data ?? {}).flatMap(([key, member]) => (key === 'image' ? String(member) : imagesIn(member)))
-    : [];

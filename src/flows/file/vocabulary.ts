@@ -1,4 +1,5 @@
 // The commands that can be steps, and how a step names what they act on.
+import type { Rect } from '../../core/geometry.ts';
 import type { Selector } from '../../core/select/selector.ts';
 
 export const FLOW_VERSION = 1;
@@ -18,6 +19,9 @@ export const selectorOf = (named: Named): Selector => (typeof named === 'string'
 
 export const isPoint = (place: Place): place is Exclude<Place, Named> =>
   typeof place === 'object' && ('at' in place || 'anchor' in place);
+
+/** A rectangle as a step has it. */
+export const spelled = ({ x, y, width, height }: Rect): string => [x, y, width, height].join(',');
 
 const each = (main: string, names: string): [string, string][] => names.split(/\s+/).map((name) => [name, main]);
 
@@ -58,13 +62,8 @@ export const SELECTOR_KEYS = [
   'nth',
 ] as const;
 
-/** Arguments that mean something in one session only, or that a step gives in another way. */
-export const NOT_OPTIONS: ReadonlySet<string> = new Set([
-  ...SELECTOR_KEYS,
-  'ref',
-  'pid',
-  'windowId',
-  'stdin',
-  'maxSize',
-  'maxPixels',
-]);
+/** Arguments that mean something in one session only. */
+export const SESSION_ONLY: ReadonlySet<string> = new Set(['ref', 'pid', 'windowId', 'stdin', 'maxSize', 'maxPixels']);
+
+/** Those, and the arguments that a step gives as its target. */
+export const NOT_OPTIONS: ReadonlySet<string> = new Set([...SELECTOR_KEYS, ...SESSION_ONLY]);

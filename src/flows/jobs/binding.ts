@@ -1,4 +1,4 @@
-// Holding a job's binding against the flow and the material as they are today.
+// Holding a job's binding against the flow and the input data as they are today.
 
 import type { Env } from '../../core/adapter.ts';
 import { badArgs } from '../../core/errors.ts';
@@ -6,13 +6,26 @@ import { invalidFile } from '../../session/stored.ts';
 import type { Syntax } from '../../syntax/syntax.ts';
 import { loadFlow } from '../file/load.ts';
 import { isOnePlaceholder } from '../file/placeholders.ts';
-import { type Plan, planRun, variableOf } from '../run/plan.ts';
+import type { Step } from '../file/step.ts';
+import { variableOf } from '../run/inputs.ts';
+import { type Plan, planRun } from '../run/plan.ts';
+
 import { bindingOf, type Job } from './job.ts';
 
+/** A `when` or a `repeat` passes its app on, and needs none if it looks at nothing. */
+function stepWithNoApp(steps: readonly Step[]): Step | undefined {
+  for (const step of steps.filter(({ kind, options }) => kind.options.has('app') && !options.app)) {
+    const looks = step.kind.bodies.length === 0 || (Object.keys(step.places).length > 0 && !('equals' in step.options));
+    const found = looks ? step : stepWithNoApp([...step.body, ...step.otherwise]);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 /** `firstRun` starts the schedule of a job that has an interval and no start. With no `env`, secrets are not asked for. */
-export function planJob(job: Job, commands: readonly Syntax[], firstRun: string, env?: Env): Plan {
+export async function planJob(job: Job, commands: readonly Syntax[], firstRun: string, env?: Env): Promise<Plan> {
   const { flow: file, set, app, cwd } = bindingOf(job);
-  const { times, each, start, everyMs } = job.user;
+  const { times, each, sheet, encoding, rows, start, everyMs } = job.user;
   const flow = loadFlow(file, commands);
   const exposed = flow.inputs.find(
     ({ name, secret }) => secret && Object.hasOwn(set, name) && !isOnePlaceholder(set[name] ?? ''),
@@ -22,7 +35,7 @@ export function planJob(job: Job, commands: readonly Syntax[], firstRun: string,
       `The secret "${exposed.name}" would be stored in the job.`,
       `Put it in ${variableOf(exposed.name)} when the job runs.`,
     );
-  const aimless = flow.steps.find(({ kind, options }) => kind.options.has('app') && !options.app);
+  const aimless = stepWithNoApp(flow.steps);
   if (aimless && !(app ?? flow.app)) {
     throw invalidFile(
       `${aimless.place}: the step names no app, and a job never takes whichever is in front.`,
@@ -30,5 +43,5 @@ export function planJob(job: Job, commands: readonly Syntax[], firstRun: string,
     );
   }
   const schedule = start || everyMs ? { start: start ?? firstRun, everyMs: everyMs ?? 0 } : undefined;
-  return planRun(flow, { times, each, set, schedule }, { cwd, env });
+  return planRun(flow, { times, each, sheet, encoding, rows, set, schedule }, { cwd, env });
 }

@@ -21,6 +21,9 @@ const user = z.looseObject({
   /** Whether `times` was read from the request, or given beside it. */
   timesFrom: z.enum(['request', 'option']).optional(),
   each: z.string().optional(),
+  sheet: z.string().optional(),
+  encoding: z.string().optional(),
+  rows: z.string().optional(),
   start: z.iso.datetime({ offset: true }).optional(),
   everyMs: z.int().min(1).optional(),
 });

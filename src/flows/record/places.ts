@@ -7,23 +7,25 @@ import { cluesOf } from '../../core/layout/context.ts';
 import { isQuestion } from '../../core/layout/pieces.ts';
 import { labelsAmong } from '../../core/layout/region-labels.ts';
 import { type Item, isElement, isRegion, type Look } from '../../core/look/look.ts';
-import { lettersOf } from '../../core/look/text-match.ts';
 import type { Vision } from '../../core/operation.ts';
 import { inReadingOrder } from '../../core/reading-order.ts';
 import { matches, plainest, type Selector } from '../../core/select/selector.ts';
 import type { Picture } from '../../core/vision.ts';
 import { has, isContainer, isInteractive } from '../../core/vocabulary.ts';
+import { itemsAt } from '../../engine/look/templates.ts';
 import type { Secrets } from '../../session/secrets.ts';
 import { cut, nameOf } from '../../trace/pictures.ts';
-import type { Named, Place } from '../file/vocabulary.ts';
+import type { Recorded } from '../file/step.ts';
+import { type Named, type Place, spelled } from '../file/vocabulary.ts';
+import { captionOf, hasStrays, isCaption, isLandmark, wordsFor } from './words.ts';
 
-/** A longer name is content, and its first words are enough to find it. */
-const MAX_CAPTION = 80;
 /** An anchor is matched whole, and a longer one would not be pleasant to read in a flow. */
 const MAX_ANCHOR = 200;
 /** Each one that is tried costs a pass over the look. */
 const MAX_NEIGHBOURS = 8;
 const MAX_ANCHORS = 20;
+/** Each costs a search of the frame. */
+const MAX_SEARCHES = 6;
 /** What is further from a point than this seldom moves with it when the window is resized. */
 const ANCHOR_REACH = 120;
 /** A point on a control up to this size means the control. On a larger one, such as a map, its place matters. */
@@ -35,35 +37,12 @@ const POSITIONAL = ['slider', 'scrollbar'];
 
 export class Inexpressible extends Error {}
 
-const captionOf = ({ name }: Item): string => name.trim().replace(/\s+/g, ' ');
-
-/** The whole caption, or some of its words where it is long or is one line of a paragraph. */
-export function wordsFor({ items }: Pick<Look, 'items'>, item: Item): Selector {
-  const text = captionOf(item);
-  if (text.length > MAX_CAPTION) return { contains: text.slice(0, MAX_CAPTION + 1).replace(/ \S*$/, '') };
-  return matches(items, { text }).includes(item) ? { text } : { contains: text };
-}
-
-/** OCR makes a letter or two out of many an icon, and a few more where it is in doubt, but never a whole word. */
-const isCaption = (text: string, isDoubtful: boolean): boolean =>
-  isDoubtful
-    ? lettersOf(text).normalize('NFD').length >= 5
-    : lettersOf(text).normalize('NFD').length >= 2 || /\d/.test(text);
-
 /** A selector with only a text is written as that text. */
 export const shortest = (selector: Selector): Named =>
   Object.keys(selector).length === 1 && selector.text !== undefined ? selector.text : selector;
 
-/** Words that will be there next time: no counter or date, and enough letters that OCR has not made them up. */
-export const isLandmark = (item: Item): boolean =>
-  !/\d/.test(item.name) &&
-  item.name.length <= MAX_CAPTION &&
-  lettersOf(item.name).normalize('NFD').length >= (isRegion(item) ? 4 : 2) &&
-  item.visible !== undefined &&
-  !has(item, 'doubtful');
-
 /** Commands differ in which items they favour, so the selector must mean `item` whether or not controls are. */
-function singlesOut({ items }: Look, selector: Selector, item: Item, candidates = items): boolean {
+export function singlesOut({ items }: Look, selector: Selector, item: Item, candidates = items): boolean {
   // In a long list, a caption that every row has is no anchor, and trying it would be refused as too much work.
   const { near } = selector;
   if (near !== undefined && items.filter(({ name }) => name === near).length > MAX_ANCHORS) return false;
@@ -78,12 +57,69 @@ function singlesOut({ items }: Look, selector: Selector, item: Item, candidates 
 export class Namer {
   readonly crops = new Map<string, Picture>();
   readonly caveats: string[] = [];
+  /** The item that the step's distances in pixels are measured against. */
+  recorded: Recorded | undefined;
+  /** Where each crop shows in its frame, once it has been searched for. */
+  readonly #copies = new Map<string, Item[]>();
+  readonly #unsearched = new Map<string, Look>();
   readonly #vision: Vision;
   readonly #secrets: Secrets;
 
   constructor(vision: Vision, secrets: Secrets) {
     this.#vision = vision;
     this.#secrets = secrets;
+  }
+
+  /**
+   * What `name` gives once each crop that it uses has been searched for, as a replay will search for it. The detector
+   * may have missed a copy of an icon.
+   */
+  async checked<T>(name: () => T): Promise<T> {
+    for (;;) {
+      this.crops.clear();
+      this.caveats.length = 0;
+      this.#unsearched.clear();
+      const named = name();
+      if (this.#unsearched.size === 0) return named;
+      for (const [image, seen] of this.#unsearched) {
+        const crop = this.crops.get(image);
+        if (this.#copies.size === MAX_SEARCHES)
+          throw new Inexpressible('every icon that could name it shows more than once');
+        const found = crop && seen.picture && (await this.#vision.locate(seen.picture, crop).catch(() => undefined));
+        const copies = itemsAt(seen, found?.matches ?? []);
+        this.#copies.set(
+          image,
+          copies.map((copy) => seen.items.find(({ number }) => number === copy.number) ?? copy),
+        );
+      }
+    }
+  }
+
+  /** Keeps a picture with the flow, and gives its name there. */
+  keep(picture: Picture): string {
+    const image = `${nameOf(picture)}.png`;
+    this.crops.set(image, picture);
+    return image;
+  }
+
+  /** Makes distances follow the size of the step's own target or anchor. */
+  measureBy({ bounds }: Item): void {
+    if (bounds && bounds.x >= 0 && bounds.y >= 0) this.recorded ??= { bounds: spelled(bounds) };
+  }
+
+  /** Makes a region follow the nearest landmark that is not in it. */
+  anchorRegion(seen: Look, region: Rect): void {
+    const isApart = ({ bounds }: Item): boolean =>
+      bounds !== undefined && bounds.x >= 0 && bounds.y >= 0 && !contains(region, centre(bounds));
+    const anchor = this.#landmarks(seen, region).find(isApart);
+    const { width, height } = seen.window.size;
+    if (anchor?.bounds)
+      this.recorded = {
+        anchor: shortest(this.selector(seen, anchor)),
+        bounds: spelled(anchor.bounds),
+        frame: `${width}x${height}`,
+      };
+    else this.caveats.push('its region has no caption near it, so it does not follow another window size');
   }
 
   /** `now` stands in for a plain screenshot, which has no items. A swipe keeps its direction by sharing a `basis`. */
@@ -101,6 +137,7 @@ export class Namer {
     if (!anchor?.bounds || gap(anchor.bounds, { ...point, width: 1, height: 1 }) > ANCHOR_REACH)
       return this.#share(seen, point);
     const middle = centre(anchor.bounds);
+    if (!basis) this.measureBy(anchor);
     return { anchor: shortest(this.selector(seen, anchor)), offset: [point.x - middle.x, point.y - middle.y] };
   }
 
@@ -109,6 +146,10 @@ export class Namer {
     const meant = isRegion(item) ? this.#byAppearance(seen, item) : undefined;
     if (meant) return meant;
     if (isRegion(item) && !isCaption(text, has(item, 'doubtful'))) return this.#icon(seen, item);
+    // A doubtful reading may come out otherwise next time. A button keeps its look, where bare text has scenery behind it.
+    const isUnsure = has(item, 'doubtful') && !hasStrays(item);
+    if (isUnsure && isInteractive(item) && seen.picture) return this.#icon(seen, item);
+    if (isUnsure) this.caveats.push(`${JSON.stringify(text)} may be misread`);
     const own: Selector = { ...(isElement(item) && { role: item.role }), ...(text && wordsFor(seen, item)) };
     const plain = isRegion(item) ? [own, { role: item.role, ...own }] : [own];
     return this.#narrowed(seen, item, plain, seen.items);
@@ -150,8 +191,10 @@ export class Namer {
     const crop = picture && bounds && !this.#secrets.showIn(item.name) && cut(picture, bounds);
     if (!crop || this.#vision.isOneColour(picture, bounds))
       throw new Inexpressible('its target has no caption and no shape to know it by');
-    const image = `${nameOf(crop)}.png`;
-    this.crops.set(image, crop);
+    const image = this.keep(crop);
+    const copies = this.#copies.get(image);
+    if (copies) return this.#narrowed(seen, item, [{ image }], copies);
+    this.#unsearched.set(image, seen);
     const isTwin = ({ bounds: other }: Item): boolean =>
       other !== undefined &&
       Math.max(Math.abs(other.width - bounds.width), Math.abs(other.height - bounds.height)) <= TWIN_SLACK &&
@@ -165,10 +208,29 @@ export class Namer {
     const at = [Number(((x + 0.5) / width).toFixed(4)), Number(((y + 0.5) / height).toFixed(4))] as const;
     // A control stays put when the scene behind it scrolls, and a label on a map does not.
     const landmarks = this.#landmarks(seen, { x, y, width: 1, height: 1 });
-    const sign =
-      landmarks.find(isInteractive) ?? landmarks[0] ?? seen.items.find((item) => isRegion(item) && isInteractive(item));
-    if (!sign) throw new Inexpressible('nothing on the screen would show that a point is meant for it');
-    return { at, screen: shortest(this.selector(seen, sign)) };
+    const controls = seen.items.filter((item) => isRegion(item) && isInteractive(item)).slice(0, MAX_ANCHORS);
+    for (const sign of [...landmarks.filter(isInteractive), ...landmarks, ...controls]) {
+      const screen = this.unique(seen, sign);
+      if (screen) return { at, screen: shortest(screen) };
+    }
+    throw new Inexpressible('no caption or icon identifies the screen that its point is on');
+  }
+
+  /** A selector that needs neither the item's position nor a doubtful reading. If there is none, nothing is kept. */
+  unique(seen: Look, item: Item): Selector | undefined {
+    const [images, caveats] = [new Set(this.crops.keys()), this.caveats.length];
+    try {
+      const selector = this.selector(seen, item);
+      if (this.caveats.length === caveats) return selector;
+    } catch (error) {
+      if (!(error instanceof Inexpressible)) throw error;
+    }
+    this.caveats.length = caveats;
+    for (const image of [...this.crops.keys()].filter((each) => !images.has(each))) {
+      this.crops.delete(image);
+      this.#unsearched.delete(image);
+    }
+    return undefined;
   }
 
   #isSayable(item: Item): boolean {
@@ -176,6 +238,7 @@ export class Namer {
       item.name.trim() !== '' &&
       item.name.length <= MAX_ANCHOR &&
       !has(item, 'doubtful') &&
+      !hasStrays(item) &&
       !this.#secrets.showIn(item.name)
     );
   }

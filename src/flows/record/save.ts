@@ -5,6 +5,7 @@ import { basename, dirname, extname, join } from 'node:path';
 import { Document, isCollection, isMap, isSeq } from 'yaml';
 import { badArgs } from '../../core/errors.ts';
 import { squash } from '../../core/look/text-match.ts';
+import { wholeWordsTest } from '../../core/select/caption.ts';
 import { mapTexts } from '../../core/texts.ts';
 import { writeWhole } from '../../session/files.ts';
 import { invalidFile, readBytes } from '../../session/stored.ts';
@@ -16,6 +17,7 @@ import { isUnedited, stamped } from '../file/stamp.ts';
 import { FLOW_VERSION } from '../file/vocabulary.ts';
 
 const MAX_CROP_BYTES = 20 << 20;
+const MIN_INSIDE_WORD = 3;
 
 type RawStep = Recipe['step'];
 
@@ -67,7 +69,7 @@ class Draft {
     this.#templateOf = (text, key) => {
       const name = Object.keys(examples).find((candidate) => examples[candidate] === text);
       if (key === 'image') return literally(`${images}/${text}`);
-      if (name === undefined || ['role', 'launch'].includes(key)) return literally(text);
+      if (name === undefined || ['role', 'launch', 'bounds', 'frame'].includes(key)) return literally(text);
       this.inputs[name] = null;
       return placeholder(name);
     };
@@ -78,7 +80,7 @@ class Draft {
     this.notes.set(this.steps.length, `${earlier ? `${earlier}\n` : ''} ${text}`);
   }
 
-  add({ step, secret, expectations }: Recipe, surface: object): void {
+  add({ step, secret, expectations, checks = [], ifUnchecked }: Recipe, surface: object): void {
     const filled = mapTexts(step, this.#templateOf);
     if (secret) {
       const count = Object.keys(this.inputs).filter((name) => name.startsWith(secret)).length;
@@ -86,15 +88,27 @@ class Draft {
       this.inputs[name] = { secret: true };
       filled['value' in step ? 'value' : 'clipboard-set'] = placeholder(name);
     }
-    if (typeof step.value === 'string' && squash(step.value)) this.#typed.push(squash(step.value));
+    for (const text of [step.value, step.option]) if (typeof text === 'string' && squash(text)) this.#typed.push(text);
     // An echo of what was typed would fail as soon as something else is.
-    const check = expectations.find(
-      ({ expect }) => !this.#typed.some((text) => squash(wordsIn(expect)).includes(text)),
-    );
-    this.steps.push({ ...filled, ...surface });
-    if (check) this.steps.push({ ...mapTexts(check, literally), ...surface });
+    const isEcho = ({ expect, shown = wordsIn(expect) }: RawStep): boolean =>
+      this.#typed.some((text) => echoes(String(shown), text));
+    const { shown: _shown, ...check } = expectations.find((each) => !isEcho(each)) ?? {};
+    const isChecked = 'expect' in check;
+    this.steps.push({ ...filled, ...(!isChecked && ifUnchecked), ...surface });
+    for (const each of [...(isChecked ? [check] : []), ...checks]) {
+      // The step's own target may be an input.
+      const isOfTarget = each.gone !== undefined || each.state !== undefined;
+      const templateOf = (text: string, key: string): string =>
+        isOfTarget && key !== 'state' ? this.#templateOf(text, key) : literally(text);
+      const own = mapTexts(each, templateOf);
+      this.steps.push({ ...own, ...surface, ...(own.app !== undefined && { app: own.app }) });
+    }
   }
 }
+
+/** A short text is found inside many words by chance. */
+const echoes = (shown: string, typed: string): boolean =>
+  squash(typed).length >= MIN_INSIDE_WORD ? squash(shown).includes(squash(typed)) : wholeWordsTest(typed)(shown);
 
 const wordsIn = (expected: unknown): string =>
   expected instanceof Object ? Object.values(expected).join(' ') : String(expected);

@@ -9,8 +9,8 @@ import { parseLog, readBytes } from '../../session/stored.ts';
 import type { RoundKey } from './round-key.ts';
 
 export const JOURNAL = { format: 'tapsight-journal', version: 2 } as const;
-/** Ten times what the most rounds write. */
-const MAX_BYTES = 64 << 20;
+/** Room for the most rounds, with 100 actions in each. */
+const MAX_BYTES = 256 << 20;
 
 /** `key` is the fingerprint of the key that hides its ids. Version 1 has none, and its ids are plain. */
 const header = z.object({ flow: z.string(), started: z.string(), key: z.string().optional() });
@@ -25,6 +25,10 @@ const line = z.union([
     event: z.enum(['sending', 'unsent', 'done', 'skipped']),
     round: z.string(),
     label: z.string(),
+    /** With `sending`: the last step that may have sent input. */
+    step: z.string().optional(),
+    /** With `done`: the variables that the round has read. */
+    values: z.record(z.string(), z.string()).optional(),
     at: z.string(),
   }),
   z.object({ event: z.literal('finished'), at: z.string() }),
@@ -97,8 +101,12 @@ export class Journal {
     this.#replace(header, lines);
   }
 
-  mark(event: Mark['event'], { id, label }: { readonly id: string; readonly label: string }): void {
-    this.amend(event, { round: this.key.hide(id), label });
+  mark(
+    event: Mark['event'],
+    { id, label }: { readonly id: string; readonly label: string },
+    more: Pick<Mark, 'step' | 'values'> = {},
+  ): void {
+    this.#append({ event, round: this.key.hide(id), label, ...more });
   }
 
   /** Adds a line about a round that is known only from an earlier line. */

@@ -1,28 +1,27 @@
-// From a flow, its material and its inputs to rounds of checked steps. Nothing is sent until all of them are sound.
+// From a flow and its input data to rounds of checked steps. Nothing is sent until all of them are sound.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Env } from '../../core/adapter.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import { cancelled } from '../../core/time.ts';
-import { SECRET_INPUT_PREFIX } from '../../session/secret-inputs.ts';
 import { invalidFile } from '../../session/stored.ts';
-import type { Flow, Input } from '../file/load.ts';
-import { fill, namesIn, placeholder, plainName, type Value } from '../file/placeholders.ts';
-import { imagesIn, prepareStep, type ReadyStep, type Step } from '../file/step.ts';
-import { type Fields, type Lack, type Material, type Piece, readMaterial } from './material.ts';
+import { type DataItem, type Fields, type Items, readItems } from '../data/items.ts';
+import type { DataSource, Flow } from '../file/load.ts';
+import { namesIn, placeholder, type Value } from '../file/placeholders.ts';
+import { imagesIn, prepareStep, type ReadyStep } from '../file/prepare.ts';
+import { namesUsedBy } from '../file/scope.ts';
+import type { Step } from '../file/step.ts';
+import { columnsFor, type Given, inputValue, shownValues } from './inputs.ts';
 import { dueOf, type Schedule } from './schedule.ts';
 
 /** Checking stops this often, so that the session's other commands and timers can run. */
 const SLICE_MS = 20;
 
-export interface Order {
-  /** With material: only its first so many items. */
+export interface Order extends DataSource {
+  /** With input data: only its first so many items. */
   readonly times?: number | undefined;
-  /** The path of a folder or a CSV file. */
-  readonly each?: string | undefined;
-  /** Templates, by the name of their input. */
-  readonly set: Readonly<Record<string, string>>;
+  readonly set: Given;
   /** As in `2/3`. */
   readonly shard?: string | undefined;
   readonly schedule?: Schedule | undefined;
@@ -35,78 +34,47 @@ export interface Caller {
   readonly env?: Env | undefined;
 }
 
+export interface PlannedStep extends Omit<ReadyStep, 'body' | 'otherwise'> {
+  readonly isSecret: boolean;
+  readonly body: readonly PlannedStep[];
+  readonly otherwise: readonly PlannedStep[];
+  /** For a step that uses variables: fills those in too, once the steps before it have read them. */
+  readonly withVariables?: (variables: ReadonlyMap<string, string>) => PlannedStep;
+}
+
+export type PlannedRound = Readonly<Record<'handlers' | 'start' | 'steps' | 'reset', readonly PlannedStep[]>>;
+
 export interface Round {
   readonly id: string;
   /** From 1, in the whole run and not in its shard. */
   readonly index: number;
+  /** Its row or its file. Empty with no input data. */
+  readonly item: string;
   readonly label: string;
   readonly due: ReturnType<typeof dueOf> | undefined;
+  /** Its inputs' values, less any password. */
+  inputs(): Record<string, string>;
   /** Fills in the inputs and checks the steps. The result is not kept, since all rounds together may not fit in memory. */
-  prepare(): { readonly start: readonly PlannedStep[]; readonly steps: readonly PlannedStep[] };
-}
-
-export interface PlannedStep extends ReadyStep {
-  readonly isSecret: boolean;
+  prepare(): PlannedRound;
 }
 
 export interface Plan {
   readonly flow: Flow;
-  readonly material: Material['kind'] | undefined;
+  /** The folder or the table, if there is one. */
+  readonly data: { readonly kind: Items['kind']; readonly path: string } | undefined;
   readonly rounds: readonly Round[];
   /** With the rounds of other shards. */
   readonly everyRound: readonly Round[];
-  /** The ids of all the material, also of what `--times` leaves out. */
+  /** The ids of all the items, also of those that `--times` leaves out. */
   readonly ids: readonly string[];
 }
 
-export const variableOf = (input: string): string =>
-  `${SECRET_INPUT_PREFIX}${input.toUpperCase().replace(/[^\p{L}\p{N}]/gu, '_')}`;
-
-/** `NAME=VALUE` words. No message repeats one, since it may be a password. */
-export function parseSet(words: readonly string[] = []): Record<string, string> {
-  const pairs = words.map(
-    (word) => [plainName(word.slice(0, Math.max(0, word.indexOf('=')))), word.slice(word.indexOf('=') + 1)] as const,
-  );
-  if (pairs.some(([name]) => !name)) throw badArgs('--set takes NAME=VALUE.', 'For example: --set title=Hello');
-  if (new Map(pairs).size < pairs.length) throw badArgs('--set gives one input twice.', 'Give each once.');
-  return Object.fromEntries(pairs);
-}
-
-function shardFilter(shard: string | undefined): (round: Round) => boolean {
+/** Whether the member with this index, from 0, is the shard's. */
+export function shardFilter(shard: string | undefined): (member: unknown, index: number) => boolean {
   const [own = 1, all = 1] = shard?.split('/').map(Number) ?? [];
   if (own < 1 || own > all)
     throw badArgs(`There is no shard ${shard}.`, 'Shards count from 1, as in 1/3, 2/3 and 3/3.');
-  return ({ index }) => (index - 1) % all === own - 1;
-}
-
-const isLack = (found: Value | Lack): found is Lack => typeof found === 'object' && 'lacks' in found;
-
-/** In turn: --set, the material's field of its name, a secret's variable, its default. */
-function inputValue(input: Input, fields: Fields, { set }: Order, { env }: Caller): Value {
-  const { name, place } = input;
-  const field = (wanted: string): Value => {
-    const found = fields.get(wanted)?.();
-    if (found === undefined) {
-      const known = `Known here: ${[...new Set(fields.keys())].map(placeholder).join(', ')}.`;
-      throw invalidFile(`${place}: "${name}" is set from ${placeholder(wanted)}, which is not known.`, known);
-    }
-    if (isLack(found))
-      throw invalidFile(
-        `${place}: the item has no ${placeholder(wanted)}: ${found.lacks}.`,
-        'Mend the item, or move it out.',
-      );
-    return found;
-  };
-  if (Object.hasOwn(set, name)) return fill(set[name] ?? '', field);
-  const own = fields.get(name)?.();
-  if (own !== undefined && !(isLack(own) && input.default !== undefined)) return isLack(own) ? field(name) : own;
-  const secret = input.secret ? (env ? env[variableOf(name)] : name) : undefined;
-  if (secret) return secret;
-  if (input.default !== undefined) return fill(input.default, field);
-  const hint = input.secret
-    ? `Put it in the variable ${variableOf(name)}.`
-    : `Give it with --set ${name}=VALUE, or in the material of --each.`;
-  throw invalidFile(`${place}: the input "${name}" has no value.`, hint);
+  return (_, index) => index % all === own - 1;
 }
 
 function requireFiles({ kind, places, args, folder, place }: ReadyStep, order: Order, { cwd }: Caller): void {
@@ -117,66 +85,123 @@ function requireFiles({ kind, places, args, folder, place }: ReadyStep, order: O
   throw invalidFile(`${place}: there is no baseline ${args.file}.`, 'Make it with `flow run --update-baselines`.');
 }
 
+/** In an address, text from the screen is encoded, so that it stays one part of it. */
+function valuesOfVariables(
+  step: Step,
+  names: readonly string[],
+  variables: ReadonlyMap<string, string>,
+): [string, string][] {
+  const inAddress = namesIn(step.options.url ?? '');
+  return names.map((name) => {
+    const value = variables.get(name);
+    if (value !== undefined) return [name, inAddress.includes(name) ? encodeURIComponent(value) : value];
+    throw new TapsightError(
+      'ACTION_FAILED',
+      `${placeholder(name)} has no value, since its \`read\` step did not run.`,
+      {
+        hint: 'Put this step under the same `when` as the `read`.',
+        details: { reason: 'unread' },
+      },
+    );
+  });
+}
+
+function stepPlanner(
+  flow: Flow,
+  order: Order,
+  caller: Caller,
+): (step: Step, values: ReadonlyMap<string, Value>) => PlannedStep {
+  const secrets = flow.inputs.filter((input) => input.secret).map(({ name }) => name);
+  const unchanging = new Map<Step, PlannedStep>();
+  return function plan(step, values): PlannedStep {
+    const known = unchanging.get(step);
+    if (known) return known;
+    const names = namesUsedBy(step);
+    const unread = names.filter((name) => !values.has(name));
+    const ready = prepareStep(step, values);
+    requireFiles(ready, order, caller);
+    const own = {
+      isSecret: names.some((name) => secrets.includes(name)),
+      body: step.body.map((inner) => plan(inner, values)),
+      otherwise: step.otherwise.map((inner) => plan(inner, values)),
+    };
+    const withVariables: PlannedStep['withVariables'] = (variables) => ({
+      ...prepareStep(step, new Map([...values, ...valuesOfVariables(step, unread, variables)])),
+      ...own,
+    });
+    const planned = { ...ready, ...own, ...(unread.length > 0 && { withVariables }) };
+    if (names.length === 0 && step.kind.bodies.length === 0) unchanging.set(step, planned);
+    return planned;
+  };
+}
+
+/** The caller's input data, or else the flow's own. */
+function sourceOf(flow: Flow, order: Order): DataSource {
+  const own = order.each === undefined ? flow.data : {};
+  const { each = own.each, sheet = own.sheet, encoding = own.encoding, rows = own.rows } = order;
+  if (each === undefined && (sheet ?? encoding ?? rows) !== undefined)
+    throw badArgs('--sheet, --encoding and --rows say how to read --each.', 'Add --each FILE.');
+  return { each, sheet, encoding, rows };
+}
+
 /** The rounds are not checked yet. See `checkRounds`. */
-export function planRun(flow: Flow, order: Order, caller: Caller): Plan {
-  const { times, each, schedule } = order;
-  const stray = Object.keys(order.set).find((name) => !flow.inputs.some((input) => input.name === name));
+export async function planRun(flow: Flow, order: Order, caller: Caller): Promise<Plan> {
+  const { times, set, schedule } = order;
+  const stray = Object.keys(set).find((name) => !flow.inputs.some((input) => input.name === name));
   if (stray)
     throw badArgs(
       `${flow.file} has no input "${stray}".`,
       `Its inputs: ${flow.inputs.map(({ name }) => name).join(', ') || 'none'}.`,
     );
-  const material = each === undefined ? undefined : readMaterial(each);
-  const pieces =
-    material?.pieces ??
-    Array.from({ length: times ?? 1 }, (_, at): Piece => ({ id: `${at + 1}`, label: '', fields: new Map() }));
-  if (times && times > pieces.length)
+  const { each, ...how } = sourceOf(flow, order);
+  const data =
+    each === undefined
+      ? undefined
+      : { path: each, ...(await readItems(each, { ...how, inputs: columnsFor(flow.inputs, set) })) };
+  const items =
+    data?.items ??
+    Array.from({ length: times ?? 1 }, (_, at): DataItem => ({ id: `${at + 1}`, label: '', fields: new Map() }));
+  if (times && times > items.length)
     throw badArgs(
-      `${times} rounds were asked for, and ${each} has ${pieces.length} items.`,
-      'Lower the count, or add material.',
+      `${times} rounds were asked for, and ${each} has ${items.length} items.`,
+      'Lower the count, or add items.',
     );
 
-  const secrets = flow.inputs.filter((input) => input.secret).map(({ name }) => name);
-  const unchanging = new Map<Step, PlannedStep>();
-  function planStep(step: Step, values: ReadonlyMap<string, Value>): PlannedStep {
-    const known = unchanging.get(step);
-    if (known) return known;
-    const names = namesIn([step.places, step.options]);
-    const planned = {
-      ...prepareStep(step, (name) => values.get(name) ?? ''),
-      isSecret: names.some((name) => secrets.includes(name)),
-    };
-    requireFiles(planned, order, caller);
-    if (names.length === 0) unchanging.set(step, planned);
-    return planned;
-  }
-
-  const rounds = pieces.slice(0, times).map((piece, at): Round => {
+  const planStep = stepPlanner(flow, order, caller);
+  const rounds = items.slice(0, times).map((item, at): Round => {
     const [index, due] = [at + 1, schedule && dueOf(schedule, at + 1)];
-    const label = `round ${index}${piece.label && ` (${piece.label})`}`;
+    const label = `round ${index}${item.label && ` (${item.label})`}`;
     const own = new Map([['index', () => `${index}`], ...(due ? [['schedule', () => due.text] as const] : [])]);
     const fields: Fields = {
-      get: (name) => piece.fields.get(name) ?? own.get(name),
-      keys: () => [...own.keys(), ...piece.fields.keys()],
+      get: (name) => item.fields.get(name) ?? own.get(name),
+      keys: () => [...own.keys(), ...item.fields.keys()],
     };
-    function prepare(): ReturnType<Round['prepare']> {
+    const valuesOf = (): Map<string, Value> =>
+      new Map(flow.inputs.map((input) => [input.name, inputValue(input, fields, set, caller.env)]));
+    function prepare(): PlannedRound {
       try {
-        const values = new Map(flow.inputs.map((input) => [input.name, inputValue(input, fields, order, caller)]));
+        const values = valuesOf();
         const plan = (steps: readonly Step[]): PlannedStep[] => steps.map((step) => planStep(step, values));
-        return { start: plan(flow.start), steps: plan(flow.steps) };
+        return {
+          handlers: plan(flow.handlers),
+          start: plan(flow.start),
+          steps: plan(flow.steps),
+          reset: plan(flow.reset),
+        };
       } catch (thrown) {
         const { code, message, hint } = TapsightError.from(thrown);
-        throw new TapsightError(code, `${message}${material ? ` That is in ${label} of ${each}.` : ''}`, { hint });
+        throw new TapsightError(code, `${message}${data ? ` That is in ${label} of ${each}.` : ''}`, { hint });
       }
     }
-    return { id: piece.id, index, label, due, prepare };
+    const inputs = (): Record<string, string> => shownValues(flow.inputs, set, valuesOf());
+    return { id: item.id, index, item: item.label, label, due, inputs, prepare };
   });
   return {
     flow,
-    material: material?.kind,
+    data: data && { kind: data.kind, path: data.path },
     rounds: rounds.filter(shardFilter(order.shard)),
     everyRound: rounds,
-    ids: pieces.map(({ id }) => id),
+    ids: items.map(({ id }) => id),
   };
 }
 

@@ -1,102 +1,164 @@
-// Playing one step.
-import { resolve } from 'node:path';
+// Playing one step that is a command, a `read` or a `compare`: waiting for its target, and looking again if need be.
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { hasCode, TapsightError } from '../../core/errors.ts';
-import { centre, contains, type Rect, whole } from '../../core/geometry.ts';
-import type { ItemData, LookData } from '../../core/look/published.ts';
-import { describeSelector } from '../../core/select/selector.ts';
+import type { Item, Look } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
-import { compareArgs } from '../file/grammar.ts';
+import { Trail } from '../../engine/trail.ts';
+import { compareArgs } from '../file/kinds.ts';
 import type { Places } from '../file/step.ts';
-import { isPoint, type Named, type Place, selectorOf } from '../file/vocabulary.ts';
+import { isPoint, selectorOf } from '../file/vocabulary.ts';
+import { Aim } from './aim.ts';
 import { checkBaseline } from './baseline.ts';
 import { completeCaptions } from './cut-captions.ts';
-import type { Args, Host, StepCommands } from './host.ts';
+import type { Args, Reply } from './host.ts';
 import type { PlannedStep } from './plan.ts';
+import { readText } from './read.ts';
+import { matchesOf, type StepWindow } from './step-window.ts';
 
-const STEP_MS = 10_000;
-/** A pop-up that is coming has come by now, and one that is not costs each round this much. */
-const OPTIONAL_MS = 1000;
+export const STEP_MS = 10_000;
+/** A popup that is coming has come by now, and one that is not costs each round this much. */
+export const OPTIONAL_MS = 1000;
 /** Long enough for a transition to move on, so that the trace does not fill with one refusal. */
 const RETRY_MS = 400;
+/** While a step waits, popups are looked for this often. */
+const POPUP_MS = 200;
 /** A target that may be a cut caption is waited for this long at a time, and then completed from the look. */
 const CUT_CAPTION_MS = 1000;
-/** Points are saved in captured pixels, so the caller's limits on image size must not scale the look. */
-const UNSCALED = { maxSize: 16_384, maxPixels: 2 ** 28 };
 /** Their own timeouts are for an app to start or end, which takes longer than a target takes to show. */
 const SLOW = ['launch', 'open', 'close-app'];
+/** Doing one of these twice is the same as doing it once. */
+const REPEATABLE = ['set-value', 'clear', 'check', 'uncheck', 'select', 'focus', 'scroll-to', 'hover'];
+/** Paths that may also start from the flow, so that a folder of tests runs from anywhere. */
+const BESIDE_FLOW = ['url', 'program', 'map'];
 
 export interface Setting {
-  /** `app`, `pid` and `device`, for the steps that name none. */
-  readonly surface: Args;
+  /** The flow's own, for steps that have none. */
   readonly timeout: number | undefined;
   readonly updateBaselines: boolean;
   /** Where the picture that differs from its baseline goes. */
   readonly actual: string;
+  /** The window just before the last action. */
+  readonly before: Look | undefined;
+  /** Runs the handlers of popups that are showing, and says whether there was one. */
+  readonly handlePopups: (() => Promise<boolean>) | undefined;
 }
 
-interface Found {
-  readonly look: LookData;
-  readonly bounds: Rect;
+export interface Played {
+  readonly reply: Reply;
+  /** What a `read` has read. */
+  readonly text?: string;
 }
 
 const NO_WINDOW = ['APP_NOT_FOUND', 'WINDOW_NOT_FOUND'] as const;
 const REFUSED = ['STALE_FRAME', 'STALE_REF', 'TARGET_COVERED', 'NOT_ACTIONABLE'] as const;
 const UNMET = ['ELEMENT_NOT_FOUND', 'TIMEOUT', 'EXPECTATION_FAILED'] as const;
 
-const differs = ({ details }: TapsightError): boolean => details.reason === 'baseline';
+/** The target is there, and is not yet as it should be. */
+const isUnready = ({ details }: TapsightError): boolean =>
+  ['baseline', 'not-new', 'unreadable'].includes(String(details.reason));
 
 /** Waiting may mend these, and with nothing sent it is safe to look again. */
 const isPassing = (error: TapsightError): boolean =>
-  error.delivery === 'not_delivered' && (differs(error) || hasCode(error, ...NO_WINDOW, ...REFUSED));
+  error.delivery === 'not_delivered' && (isUnready(error) || hasCode(error, ...NO_WINDOW, ...REFUSED));
 
 const isAbsence = (error: TapsightError): boolean =>
-  error.delivery === 'not_delivered' && !differs(error) && hasCode(error, ...NO_WINDOW, ...UNMET);
+  error.delivery === 'not_delivered' && !isUnready(error) && hasCode(error, ...NO_WINDOW, ...UNMET);
+
+/** The app does not show what the step expects. An earlier step may be the cause. */
+export const isMismatch = (error: TapsightError): boolean =>
+  error.delivery === 'not_delivered' && hasCode(error, ...NO_WINDOW, ...UNMET, ...REFUSED);
+
+/** Whether the look has more items with this text than the earlier look had. */
+function isNew(item: Item, now: readonly Item[], before: readonly Item[]): boolean {
+  const copies = (items: readonly Item[]): number =>
+    items.filter(({ name, value }) => name === item.name && value === item.value).length;
+  return copies(now) > copies(before);
+}
 
 export class Player {
-  readonly #host: Host;
-  readonly #commands: StepCommands;
+  readonly #window: StepWindow;
   readonly #step: PlannedStep;
   readonly #setting: Setting;
-  readonly #deadline: number;
+  #deadline = 0;
   #places: Places;
-  /** What this attempt has found, so that the points of one gesture come from one look. */
-  readonly #found = new Map<string, Found>();
 
-  constructor(host: Host, commands: StepCommands, step: PlannedStep, setting: Setting) {
-    this.#host = host;
-    this.#commands = commands;
+  constructor(window: StepWindow, step: PlannedStep, setting: Setting) {
+    this.#window = window;
     this.#step = step;
     this.#places = step.places;
     this.#setting = setting;
-    this.#deadline = performance.now() + (step.timeout ?? (step.optional ? OPTIONAL_MS : (setting.timeout ?? STEP_MS)));
   }
 
   /** Only an optional step is skipped, if its target never shows. */
-  async play(): Promise<'done' | 'skipped'> {
+  async play(): Promise<Played | 'skipped'> {
+    const { signal } = this.#window.host.client;
+    this.#startClock();
     for (;;) {
-      this.#found.clear();
+      await this.#awaitAmidPopups();
       try {
-        await (this.#step.kind.syntax.name === 'compare' ? this.#compare() : this.#act());
-        return 'done';
+        return await this.#attempt();
       } catch (thrown) {
         const error = TapsightError.from(thrown);
-        if (await this.#looksAgain(error)) continue;
-        if (isPassing(error) && this.#left > 0) await sleep(Math.min(RETRY_MS, this.#left), this.#host.client.signal);
+        if (await this.#completesCaptions(error)) continue;
+        if (this.#mayBePopup(error) && (await this.#handlePopups())) continue;
+        if (isPassing(error) && this.#left > 0) await sleep(Math.min(RETRY_MS, this.#left), signal);
         else if (this.#step.optional && isAbsence(error)) return 'skipped';
-        else throw error;
+        else throw this.#withWholeWait(error);
       }
     }
   }
 
-  /** A plain picture of the step's window. */
-  screenshot(): Promise<LookData> {
-    return this.#commands.screenshot(this.#argsWith(UNSCALED));
+  get #timeout(): number {
+    const { timeout, optional } = this.#step;
+    return timeout ?? (optional ? OPTIONAL_MS : (this.#setting.timeout ?? STEP_MS));
+  }
+
+  #startClock(): void {
+    this.#deadline = performance.now() + this.#timeout;
   }
 
   get #left(): number {
     return Math.max(0, Math.ceil(this.#deadline - performance.now()));
+  }
+
+  /** A check knows only of the last part of the step's wait. */
+  #withWholeWait(error: TapsightError): TapsightError {
+    const { waitedMs } = error.details;
+    if (typeof waitedMs !== 'number' || waitedMs >= this.#timeout) return error;
+    const message = error.message.replace(/^After \d+ ms/, `After ${this.#timeout} ms`);
+    return TapsightError.of({ ...error.toJSON(), message }).with({ details: { waitedMs: this.#timeout } });
+  }
+
+  async #handlePopups(): Promise<boolean> {
+    const hasHandled = (await this.#setting.handlePopups?.()) ?? false;
+    if (hasHandled) this.#startClock();
+    return hasHandled;
+  }
+
+  #mayBePopup(error: TapsightError): boolean {
+    const { kind, args } = this.#step;
+    const isRepeatable = REPEATABLE.includes(kind.syntax.name) && !args.enter;
+    const isHarmless = error.delivery === 'not_delivered' || isRepeatable;
+    return isHarmless && hasCode(error, ...NO_WINDOW, ...UNMET, ...REFUSED, 'AMBIGUOUS_TARGET', 'WRITE_IGNORED');
+  }
+
+  /** A command would wait out its whole timeout behind a popup, so here the player does the waiting. */
+  async #awaitAmidPopups(): Promise<void> {
+    const { kind, args } = this.#step;
+    // A handler's action would make the lines that were logged before it old ones.
+    if (!this.#setting.handlePopups || args.log !== undefined || SLOW.includes(kind.syntax.name)) return;
+    const { target } = this.#places;
+    const selector = target === undefined || isPoint(target) ? undefined : selectorOf(target);
+    const mayWait = selector && selector.region === undefined && !this.#mayBeCut && kind.syntax.name !== 'scroll-to';
+    const probe = mayWait && kind.syntax.name !== 'read' ? await this.#window.probe({ ...selector }) : undefined;
+    for (;;) {
+      await this.#handlePopups();
+      if (!probe || args.gone || this.#left === 0 || (await probe()).verdict === 'met') return;
+      await sleep(Math.min(POPUP_MS, this.#left), this.#window.host.client.signal);
+    }
   }
 
   get #mayBeCut(): boolean {
@@ -105,107 +167,73 @@ export class Player {
   }
 
   /** How long the next command may wait for its target. */
-  get #patience(): number {
-    return this.#mayBeCut ? Math.min(this.#left, CUT_CAPTION_MS) : this.#left;
-  }
+  #patience = (): number => (this.#mayBeCut ? Math.min(this.#left, CUT_CAPTION_MS) : this.#left);
 
   /** After a miss of what may be a cut caption: completes it, and says whether another attempt is due. */
-  async #looksAgain(error: TapsightError): Promise<boolean> {
-    if (!this.#mayBeCut || !isAbsence(error) || this.#host.client.signal.aborted) return false;
-    const items = (await this.#host.lookOf(error))?.items ?? [];
+  async #completesCaptions(error: TapsightError): Promise<boolean> {
+    const { client, lookOf } = this.#window.host;
+    if (!this.#mayBeCut || !isAbsence(error) || client.signal.aborted) return false;
+    const items = (await lookOf(error))?.items ?? [];
     const before = completeCaptions(this.#places, []);
     this.#places = completeCaptions(this.#places, items);
     if (!isDeepStrictEqual(this.#places, before)) return true;
-    await sleep(Math.min(RETRY_MS, this.#left), this.#host.client.signal);
+    await sleep(Math.min(RETRY_MS, this.#left), client.signal);
     return this.#left > 0;
   }
 
-  /** Adds the step's and the run's choices of window and of how to look. */
-  #argsWith(own: Args): Args {
-    const { app, device, mode, lang, words, detector } = this.#step.args;
-    const { surface } = this.#setting;
-    const window = app === undefined ? surface : { app, device: surface.device };
-    const shared = {
-      ...(!own.ref && !own.from && { ...window, ...(device !== undefined && { device }) }),
-      mode,
-      lang,
-      words,
-      detector,
-    };
-    return { ...shared, ...(own.region !== undefined && UNSCALED), ...own };
+  async #attempt(): Promise<Played> {
+    const aim = new Aim(this.#window, this.#step.recorded, this.#patience);
+    const [{ name }, { target }] = [this.#step.kind.syntax, this.#places];
+    if (name === 'compare') return { reply: await this.#compare(aim) };
+    if (name === 'read' && target && !isPoint(target))
+      return readText(this.#window, await aim.selectorFor(target), this.#patience());
+    const reply = await this.#act(aim);
+    if (this.#step.mustBeNew) this.#requireNew(reply);
+    return { reply };
   }
 
-  async #act(): Promise<void> {
+  async #act(aim: Aim): Promise<Reply> {
     const { kind, args, isSecret, timeout } = this.#step;
     const { name } = kind.syntax;
-    const aim = await this.#aimAt(this.#places);
-    const { app: _app, ...rest } = args;
+    const aimed = await aim.argsFor(this.#places, args.by);
+    const { app: _app, device: _device, ...rest } = args;
     // The line end is the one that `--stdin` drops, so that a secret's own is kept.
     const [text, input] = isSecret ? [{ value: undefined, stdin: true }, `${args.value}\n`] : [];
-    const own = { ...aim, ...rest, ...text, timeout: SLOW.includes(name) ? timeout : this.#patience };
-    await this.#commands.run(name, this.#argsWith(own), input);
+    const wait = SLOW.includes(name) ? timeout : this.#patience();
+    const own = { ...rest, ...this.#pathsBesideFlow(), ...aimed, ...text, timeout: wait };
+    return this.#window.commands.run(name, this.#window.argsWith(own), input);
   }
 
-  /** A selector goes to its command, which waits for it. A point, and the ends of a drag, have to be refs. */
-  async #aimAt({ target, from, to, path = [] }: Places): Promise<object> {
-    if (target) return isPoint(target) ? { ref: await this.#refOf(target) } : selectorOf(target);
-    if (!from) return {};
-    const ends = { from: await this.#refOf(from), to: to && (await this.#refOf(to)) };
-    const waypoints: string[] = [];
-    for (const place of path) waypoints.push(await this.#refOf(place));
-    return waypoints.length > 0 ? { ...ends, path: waypoints } : ends;
+  #pathsBesideFlow(): Args {
+    const { args, folder } = this.#step;
+    const paths = BESIDE_FLOW.flatMap((key) => {
+      const path = args[key];
+      // A bare name is a program on the PATH.
+      if (typeof path !== 'string' || isAbsolute(path) || (key === 'program' && !/[\\/]/.test(path))) return [];
+      const isOnlyBeside = !existsSync(resolve(this.#window.host.cwd, path)) && existsSync(resolve(folder, path));
+      return isOnlyBeside ? [[key, resolve(folder, path)]] : [];
+    });
+    return Object.fromEntries(paths);
   }
 
-  /** Waits for the one item that is meant. */
-  async #find(named: Named): Promise<{ look: LookData; item: ItemData }> {
-    const selector = selectorOf(named);
-    const look = await this.#commands.find(this.#argsWith({ ...selector, ...UNSCALED, timeout: this.#patience }));
-    const [item, ...others] = look?.items ?? [];
-    if (look && item && others.length === 0) return { look, item };
-    throw new TapsightError('AMBIGUOUS_TARGET', `${others.length + 1} items match ${describeSelector(selector)}.`, {
-      hint: 'Narrow it with role, near or nth.',
-      details: { reason: 'several', look },
+  /** A text that came and went has no item, and is new by its nature. */
+  #requireNew(reply: Reply): void {
+    const [found, now, before] = [matchesOf(reply), reply.trail.after?.items ?? [], this.#setting.before];
+    if (found.length === 0 || (before && found.some((item) => isNew(item, now, before.items)))) return;
+    const text = JSON.stringify(found[0]?.value || found[0]?.name);
+    const message = before ? `${text} was there before the last action.` : `No action has brought ${text} about.`;
+    throw new TapsightError('EXPECTATION_FAILED', message, {
+      hint: 'If an action may leave the text as it is, remove `new`.',
+      details: { reason: 'not-new', look: reply.data.look },
     });
   }
 
-  async #boundsOf(named: Named): Promise<Found> {
-    const known = this.#found.get(JSON.stringify(named));
-    if (known) return known;
-    const { look, item } = await this.#find(named);
-    if (!item.bounds || item.states.includes('offscreen'))
-      throw this.#outOfFrame(describeSelector(selectorOf(named)), look);
-    // A look at a tree may have no picture, and a point needs one.
-    const { picture } = await this.#host.session.looks.get(look.id);
-    const found = { look: picture ? look : await this.screenshot(), bounds: item.bounds };
-    this.#found.set(JSON.stringify(named), found);
-    return found;
-  }
-
-  async #refOf(place: Place): Promise<string> {
-    if (!isPoint(place)) return (await this.#find(place)).item.ref;
-    const { look, bounds } = await this.#boundsOf('at' in place ? place.screen : place.anchor);
-    const along = (share: number, length: number): number => Math.min(length - 1, Math.floor(share * length));
-    const point =
-      'at' in place
-        ? { x: along(place.at[0], look.frame.width), y: along(place.at[1], look.frame.height) }
-        : { x: centre(bounds).x + place.offset[0], y: centre(bounds).y + place.offset[1] };
-    if (!contains(whole(look.frame), point)) throw this.#outOfFrame(`The point ${point.x},${point.y}`, look);
-    return `@${look.id}:${point.x},${point.y}`;
-  }
-
-  #outOfFrame(what: string, look: LookData): TapsightError {
-    return new TapsightError('NOT_ACTIONABLE', `${what} is outside the frame.`, {
-      hint: 'Add a step that scrolls to it, or make the window larger.',
-      details: { reason: 'offscreen', look },
-    });
-  }
-
-  async #compare(): Promise<void> {
-    const [{ args, folder }, places] = [this.#step, this.#places];
+  async #compare(aim: Aim): Promise<Reply> {
+    const [{ args, folder }, { of }] = [this.#step, this.#places];
     const { file, region, tolerance = 0 } = z.object(compareArgs).parse(args);
-    const { session, trace } = this.#host;
-    const found = places.of && !isPoint(places.of) ? await this.#boundsOf(places.of) : undefined;
-    const look = await session.looks.get((found?.look ?? (await this.screenshot())).id);
+    const { session, trace } = this.#window.host;
+    const found = of && !isPoint(of) ? await aim.pictured(of) : undefined;
+    const look = found?.look ?? (await session.looks.get((await this.#window.screenshot()).id));
     const [x = 0, y = 0, width = look.window.size.width, height = look.window.size.height] = region ?? [];
     await checkBaseline(session.platform.vision, trace.pictureOf(look), {
       baseline: resolve(folder, file),
@@ -214,5 +242,6 @@ export class Player {
       actual: this.#setting.actual,
       update: this.#setting.updateBaselines,
     });
+    return { data: {}, trail: Object.assign(new Trail(), { after: look }) };
   }
 }

@@ -1,9 +1,10 @@
 // What an earlier run's journal means for this one. The worst fault is to do a round twice.
 
 import { badArgs, TapsightError } from '../../core/errors.ts';
-import { counted } from '../../core/wording.ts';
+import { counted, fields } from '../../core/wording.ts';
 import { type History, type Journal, type Mark, readJournal } from './journal.ts';
 import type { Plan } from './plan.ts';
+import { MAX_LISTED, type RoundResult, renderValues } from './result.ts';
 import type { RoundKey } from './round-key.ts';
 
 export interface Resuming {
@@ -19,11 +20,11 @@ const stop = (reason: string, message: string, hint: string, more: object = {}):
   new TapsightError('ACTION_FAILED', `${message} Nothing was sent.`, { hint, details: { reason, ...more } });
 
 /** The rounds of a plan that are not to be played, by their ids. */
-export type Progress = ReadonlyMap<string, 'earlier' | 'skipped'>;
+export type Progress = ReadonlyMap<string, Pick<RoundResult, 'values'> & { readonly status: 'earlier' | 'skipped' }>;
 
 /** Under another key no row would be recognised, and every round would be done twice. */
-function requireOwnKey({ key }: History, { material }: Plan, own: RoundKey): void {
-  if (material !== 'csv' || key === own.fingerprint) return;
+function requireOwnKey({ key }: History, { data }: Plan, own: RoundKey): void {
+  if (data?.kind !== 'table' || key === own.fingerprint) return;
   throw stop(
     'other-key',
     'The journal was written with another key, so its rows cannot be recognised.',
@@ -36,10 +37,33 @@ export function progressOf(history: History | undefined, plan: Plan, key: RoundK
   return new Map(
     plan.rounds.flatMap(({ id }) => {
       const mark = history?.rounds.get(key.hide(id));
-      return mark && isOver(mark) ? [[id, mark.event === 'done' ? 'earlier' : 'skipped'] as const] : [];
+      const status = mark?.event === 'done' ? 'earlier' : 'skipped';
+      return mark && isOver(mark) ? [[id, { status, values: mark.values }] as const] : [];
     }),
   );
 }
+
+/** A round that stopped after input may have been sent. */
+export interface Uncertain {
+  readonly round: string;
+  /** Missing in a journal of version 1. */
+  readonly step?: string | undefined;
+  /** Missing if its row has been changed or removed since. */
+  readonly inputs?: Readonly<Record<string, string>> | undefined;
+}
+
+export function uncertainIn(history: History | undefined, plan: Plan, key: RoundKey): Uncertain[] {
+  const open = [...(history?.rounds.values() ?? [])].filter(({ event }) => event === 'sending');
+  const rounds = new Map(open.length > 0 ? plan.everyRound.map((round) => [key.hide(round.id), round]) : []);
+  return open.map(({ round, label, step }) => ({
+    round: rounds.get(round)?.label ?? label,
+    step,
+    inputs: rounds.get(round)?.inputs(),
+  }));
+}
+
+export const renderUncertain = ({ round, step, inputs }: Uncertain): string =>
+  fields(round, renderValues(inputs), step && `got as far as ${step}`);
 
 /** Makes the journal ready for the plan. */
 export function takeUp(journal: Journal, plan: Plan, { resume, restart, uncertain }: Resuming, now: string): Progress {
@@ -69,26 +93,31 @@ export function takeUp(journal: Journal, plan: Plan, { resume, restart, uncertai
   }
   requireOwnKey(history, plan, key);
   const ids = new Set(plan.ids.map((id) => key.hide(id)));
-  const lost = plan.material === 'csv' && over.find(({ round }) => !ids.has(round));
+  const lost = plan.data?.kind === 'table' && over.find(({ round }) => !ids.has(round));
   if (lost && plan.rounds.some(({ id }) => !history.rounds.has(key.hide(id)))) {
     const hint = 'Put the row back as it was. Or remove every row that is done, and use --restart.';
     throw stop('material-changed', `The row of ${lost.label} is done, and has been changed or removed since.`, hint);
   }
-  const [doubt] = open;
+  const doubts = uncertainIn(history, plan, key);
+  const [doubt] = doubts;
   if (doubt && !uncertain) {
     const hint =
       'Look at the app. Then add --uncertain skip if the round took effect, or --uncertain redo if it did not.';
-    const message = `The delivery of ${doubt.label} is uncertain: it stopped after input may have been sent.`;
+    const others =
+      doubts.length > 1 ? ` So did ${counted(doubts.length - 1, 'other round')}, and one answer goes for all.` : '';
+    const message = `The delivery of ${doubt.round} is uncertain: it stopped after input may have been sent.${others}`;
     throw stop('uncertain', message, hint, {
-      round: doubt.label,
+      ...doubt,
       done: over.filter(({ event }) => event === 'done').length,
+      failures: doubts.slice(0, MAX_LISTED).map(renderUncertain),
     });
   }
   // A row that was mended has another id, so skipping the old one would not keep the new one from running.
-  if (doubt && uncertain === 'skip' && plan.material === 'csv' && !ids.has(doubt.round)) {
+  const changed = open.find(({ round }) => !ids.has(round));
+  if (changed && uncertain === 'skip' && plan.data?.kind === 'table') {
     throw stop(
       'material-changed',
-      `The row of ${doubt.label} has been changed or removed, so it cannot be skipped.`,
+      `The row of ${changed.label} has been changed or removed, so it cannot be skipped.`,
       'Put it back as it was, or use --uncertain redo.',
     );
   }

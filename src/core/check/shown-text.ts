@@ -1,0 +1,76 @@
+// The text that an item shows, for a caller who will use it elsewhere. A misreading would be passed on, so none is given.
+import { Labels } from '../layout/labels.ts';
+import { describe, type Item, isRegion } from '../look/look.ts';
+import { keyOf } from '../select/caption.ts';
+import { compile, withPatternDeadline } from '../select/pattern.ts';
+import { anchorsOf } from '../select/selector.ts';
+import { textsOf } from '../select/texts.ts';
+import { has, isContainer, isRow, takesText } from '../vocabulary.ts';
+import { STRAY_LETTER } from './shown-number.ts';
+import { canBeOn, holdsState } from './state.ts';
+
+export type Shown = { readonly text: string } | { readonly doubt: string };
+
+/** Takes the part of a text that is wanted. */
+export type Part = (text: string) => string | undefined;
+
+/** What the pattern's first group has matched, or the whole text if it has no group. */
+export const groupOf =
+  (regex: string | undefined): Part =>
+  (text) => {
+    if (regex === undefined) return text;
+    const found = withPatternDeadline(regex, () => compile(regex).exec(text));
+    return found?.length === 1 ? text : found?.[1];
+  };
+
+/** In "Total: 15" or "Gold 15", what follows the label. Without a colon it must be a number, or it could be more of the label. */
+const after =
+  (label: string): Part =>
+  (text) => {
+    const starts = [...text.matchAll(/[:：]\s*(?=\S)|\s(?=[\p{Sc}+\-−(]*\s?\d)/gu)];
+    const start = starts.find(({ index }) => keyOf(text.slice(0, index)) === keyOf(label));
+    return start && text.slice(start.index + start[0].length);
+  };
+
+/** The items that show a label's value: the field of that name, the rest of its line, or the nearest one that is its own. */
+export function valuesOf(items: readonly Item[], label: string): { items: Item[]; part: Part } {
+  const anchors = anchorsOf(items, label, 'whole');
+  const fields = anchors.filter((item) => !isRegion(item) && item.role !== 'cell' && item.value !== undefined);
+  if (fields.length > 0) return { items: fields, part: groupOf(undefined) };
+  const inOne = items.filter((item) => !isContainer(item) && after(label)(item.value ?? item.name) !== undefined);
+  if (inOne.length > 0) return { items: inOne, part: after(label) };
+  const mayHold = (item: Item): boolean =>
+    isRegion(item) || takesText(item) || (item.name !== '' && !isContainer(item) && !isRow(item));
+  const [labels, others] = [new Labels(items), items.filter((item) => mayHold(item) && !anchors.includes(item))];
+  const owned = anchors.flatMap((anchor) => {
+    const own = labels.nearestOwn(anchor, others);
+    // With an empty value, the nearest text is the next label.
+    return own.filter((item) => !/[:：]$/.test(item.name) || item.value !== undefined);
+  });
+  return { items: [...new Set(owned)], part: groupOf(undefined) };
+}
+
+const digitsOf = (text: string): string => text.replace(/[^\p{N}.,\-−]|[.,\-−](?!\p{N})/gu, '');
+
+export function textShownBy(items: readonly Item[], item: Item, part: Part): Shown {
+  const unknown = (why: string): Shown => ({ doubt: `${describe(item)} ${why}` });
+  if (has(item, 'password')) return unknown('is a password, which is never read');
+  if (canBeOn(item)) {
+    const isChecked = holdsState(item, 'checked');
+    return isChecked === undefined ? unknown('has no clear state') : { text: isChecked ? 'checked' : 'unchecked' };
+  }
+  const paragraph = isRegion(item) ? textsOf(items).whole.find((text) => text.items.includes(item)) : undefined;
+  const whole = paragraph?.text ?? item.value ?? (item.role === 'textbox' ? '' : item.name);
+  const text = part(whole) ?? (isRegion(item) ? undefined : part(item.name));
+  if (text === undefined) return unknown('does not show the part that is asked for');
+  if (!isRegion(item)) return { text };
+  if (text === '') return unknown('shows no text that can be read');
+  const lines = paragraph?.items ?? [item];
+  const rivals = lines.flatMap(({ name, otherReadings = [] }) =>
+    otherReadings.map((other) => whole.replace(name, () => other)),
+  );
+  const isContradicted = rivals.some((rival) => digitsOf(part(rival) ?? text) !== digitsOf(text));
+  if (lines.some((line) => has(line, 'doubtful')) || isContradicted || STRAY_LETTER.test(text))
+    return unknown('may be misread');
+  return /(\.{3}|…)$/.test(text) ? unknown('is cut off') : { text };
+}
