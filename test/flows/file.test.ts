@@ -7,12 +7,14 @@ import { jsonSchemaOf } from '../../src/flows/file/json-schema.ts';
 import { listFlows } from '../../src/flows/file/list.ts';
 import { fillText, literally, namesIn } from '../../src/flows/file/placeholders.ts';
 import { SEEDED } from '../unit/support.ts';
-import { $, type Files, flowOf, planIn, refusalOf, scratch, write } from './support.ts';
+import { $, type Files, flowOf, planIn, refusalIn, scratch, write } from './support.ts';
 
-const stepsIn = (folder: string, set = {}) =>
-  planIn(folder, { set }).rounds[0]?.steps.map(({ kind, places, args }) => [kind.syntax.name, { ...places, ...args }]);
-const refusal = (flow: string, others: Files = {}) =>
-  refusalOf(() => planIn(scratch({ 'flow.yaml': flow, ...others })));
+const stepsIn = async (folder: string, set = {}) =>
+  (await planIn(folder, { set })).rounds[0]?.steps.map(({ kind, places, args }) => [
+    kind.syntax.name,
+    { ...places, ...args },
+  ]);
+const refusal = (flow: string, others: Files = {}) => refusalIn(planIn(scratch({ 'flow.yaml': flow, ...others })));
 const tricky = fc.array(fc.constantFrom('$', '{', '}', 'a', '한', ' ', '$&', '\n')).map((parts) => parts.join(''));
 
 describe('a flow', () => {
@@ -36,8 +38,8 @@ describe('a flow', () => {
     ['with a byte order mark and CRLF', `\ufeff${flow.replaceAll('\n', '\r\n')}`],
     ['in UTF-16', Buffer.from(`\ufeff${flow}`, 'utf16le')],
     ['with comments, blank lines and a document mark', `# 메모\n---\n${flow.replaceAll('\n', '  \n\n')}`],
-  ])('keeps its texts to the letter, %s', (_, content) => {
-    expect(stepsIn(scratch({ 'flow.yaml': content }))).toEqual(steps);
+  ])('keeps its texts to the letter, %s', async (_, content) => {
+    expect(await stepsIn(scratch({ 'flow.yaml': content }))).toEqual(steps);
   });
 
   test.each([
@@ -64,31 +66,72 @@ describe('a flow', () => {
     [flowOf(['flow: flow.yaml']), 'flow.yaml:3: the flow reaches itself'],
     [flowOf(['flow: other.yaml\ntimes: 5']), 'flow.yaml:4: unknown key "times"'],
     [flowOf(['job: run']), 'flow.yaml:3: `job` cannot be a step'],
-    [flowOf(['launch: npx\nargs: [tapsight, flow, run, flow.yaml]']), 'may not reach the repeater'],
+    [flowOf(['launch: npx\nargs: [tapsight, flow, run, flow.yaml]']), 'cannot start tapsight'],
     [flowOf(['launch: /bin/sh\nargs: [-c, ls]']), 'cannot run a shell command'],
     [flowOf(['click: !!js/function A']), 'flow.yaml:3: Unresolved tag'],
     ['version: 1\nsteps:\n\t- click: A\n', 'flow.yaml:3: Tabs are not allowed'],
     ['version: 1\nsteps: &all\n  - click: *all\n', 'anchors and aliases'],
     ['', 'flow.yaml:1:'],
-  ])('is refused with its file and line: %j', (content, message) => expect(refusal(content)).toContain(message));
+    [flowOf(['click: { near: A }\nnear: B']), "flow.yaml:4: the target's near is given twice"],
+    [flowOf(['click: A\nreport: false\nno-report: true']), 'flow.yaml:5: report is given twice'],
+    [flowOf(['click: { regex: "(" }']), 'flow.yaml:3: regex:'],
+    [flowOf(['expect: A\nnumber: many']), 'flow.yaml:3: number cannot be "many"'],
+    [flowOf(['when: A']), '`when` needs `steps`'],
+    [flowOf(['when: A\nclick: B']), 'under its `steps:`'],
+    [flowOf(['when: A\nsteps:\n  - clik: B']), 'flow.yaml:5: unknown key "clik"'],
+    [flowOf(['repeat:\nuntil: A\nsteps: [back]']), '`repeat` needs a number'],
+    [flowOf(['repeat: 1001\nsteps: [back]']), 'flow.yaml:3: TIMES: Too big'],
+    [flowOf([`${'{ repeat: 2, steps: ['.repeat(9)}back${']}'.repeat(9)}`]), 'steps nest at most 8 deep'],
+    [flowOf(['read: A']), '`read` needs as'],
+    [flowOf([`type:\nvalue: ${$('a')}`, 'read: A\nas: a']), `flow.yaml:3: ${$('a')} is not a declared input`],
+    [flowOf(['read: A\nas: a'], 'inputs: [a]'), '"a" is the name of an input'],
+    [flowOf(['read: A\nas: a', `launch: rm\nargs: ["${$('a')}"]`]), 'is text from the screen'],
+    [flowOf(['read: A\nas: a', `screenshot: ${$('a')}.png`]), 'is text from the screen'],
+    [flowOf(['click: A'], 'handlers: [{ click: OK }]'), 'flow.yaml:2: a handler is a `when`'],
+  ])('is refused with its file and line: %j', async (content, message) =>
+    expect(await refusal(content)).toContain(message),
+  );
 
-  test('takes in the steps and inputs of another, but not in a circle', () => {
+  test('takes in the steps and inputs of another, but not in a circle', async () => {
     const login = flowOf([`fill: User\nvalue: ${$('user')}`], 'app: gate', 'inputs: [user]');
     const folder = scratch({ 'flow.yaml': flowOf(['flow: parts/login.yaml', 'click: Go']), 'parts/login.yaml': login });
-    expect(stepsIn(folder, { user: 'Ada' })).toEqual([
+    expect(await stepsIn(folder, { user: 'Ada' })).toEqual([
       ['set-value', { target: 'User', value: 'Ada', app: 'gate' }],
       ['click', { target: 'Go' }],
     ]);
     write(folder, { 'parts/login.yaml': flowOf(['flow: ../flow.yaml']) });
-    expect(refusalOf(() => planIn(folder))).toContain(
+    expect(await refusalIn(planIn(folder))).toContain(
       'login.yaml:3: the flow reaches itself: flow.yaml → login.yaml → flow.yaml',
     );
   });
 
-  test('of any shape is planned or refused, and never crashes', () => {
+  test('takes options and selectors as the command line spells them', async () => {
+    const steps = [
+      'click: Delete\nnear: Bruno\nno-report: true',
+      'repeat: 3\npress: Down',
+      `expect:\nregex: ^${$('a')}$\nregion: [1, 2, 30, 40]\nnumber: ">5"`,
+      'goto: Audio\nmap: run1',
+    ];
+    expect(await stepsIn(scratch({ 'flow.yaml': flowOf(steps, 'inputs: [a]') }), { a: '1.5 (kg)' })).toEqual([
+      ['click', { target: { text: 'Delete', near: 'Bruno' }, report: false }],
+      ['press', { keys: 'Down', repeat: 3 }],
+      ['expect', { target: { regex: '^1\\.5 \\(kg\\)$', region: '1,2,30,40' }, number: '>5' }],
+      ['goto', { screen: 'Audio', map: 'run1' }],
+    ]);
+  });
+
+  test('gives a variable to an included flow, and encodes it in an address', async () => {
+    const search = flowOf([`open: https://example.com/?q=${$('query')}`], 'inputs: [query]');
+    const folder = scratch({ 'flow.yaml': flowOf(['read: A\nas: Query', 'flow: search.yaml']), 'search.yaml': search });
+    const open = (await planIn(folder)).rounds[0]?.steps[1];
+    expect(open?.withVariables?.(new Map([['query', 'a&b=/c']])).args.url).toBe('https://example.com/?q=a%26b%3D%2Fc');
+    expect(() => open?.withVariables?.(new Map())).toThrow('its `read` step did not run');
+  });
+
+  test('of any shape is planned or refused, and never crashes', async () => {
     const folder = scratch();
     const key = fc.constantFrom(
-      ...'click drag to path type value text at screen anchor offset nth compare region flow launch args optional constructor __proto__'.split(
+      ...'click drag to path type value text at screen anchor offset nth compare region flow launch args optional when repeat until steps else equals read as near recorded no-report constructor __proto__'.split(
         ' ',
       ),
     );
@@ -100,11 +143,11 @@ describe('a flow', () => {
         fc.dictionary(key, tie('tree'), { maxKeys: 2 }),
       ),
     }));
-    const property = fc.property(fc.dictionary(key, tree, { minKeys: 1, maxKeys: 2 }), (step) => {
+    const property = fc.asyncProperty(fc.dictionary(key, tree, { minKeys: 1, maxKeys: 3 }), async (step) => {
       write(folder, { 'flow.yaml': stringify({ version: 1, inputs: ['a'], steps: [step] }) });
-      expect(refusalOf(() => planIn(folder, { set: { a: 'x' } }))).toMatch(/^(accepted|flow\.yaml:\d+: )/);
+      expect(await refusalIn(planIn(folder, { set: { a: 'x' } }))).toMatch(/^(accepted|flow\.yaml:\d+: )/);
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 });
 

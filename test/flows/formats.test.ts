@@ -19,10 +19,10 @@ const SAMPLES = fileURLToPath(new URL('samples/v1', import.meta.url));
 const [JOB, JOURNAL, TRACE] = ['jobs/j1d7b46.json', 'jobs/j1d7b46.journal.jsonl', 'trace/trace.jsonl'];
 const read = (file: string) => readFileSync(join(SAMPLES, file), 'utf8');
 
-test('a flow of version 1 means what it did', () => {
+test('a flow of version 1 means what it did', async () => {
   const flow = loadFlow(join(SAMPLES, 'post.yaml'), COMMANDS);
   const caller = { cwd: SAMPLES, env: { TAPSIGHT_INPUT_PASSWORD: 'sesame' } };
-  const round = planRun(flow, { set: { title: 'Hat', files: 'icon.png' } }, caller).rounds[0]?.prepare();
+  const round = (await planRun(flow, { set: { title: 'Hat', files: 'icon.png' } }, caller)).rounds[0]?.prepare();
   expect(flow).toMatchObject({ name: 'Post a photo', app: 'form', device: 'desktop', timeout: 5000 });
   expect(round?.start).toMatchObject([{ args: { program: 'form', args: ['--new'] } }]);
   expect(round?.steps).toMatchObject([

@@ -42,7 +42,10 @@ test('24 files go into an app once each and in order, across a kill -9', async (
   expect((await runner.refused(...run, '--resume')).details).toEqual({
     reason: 'uncertain',
     round: 'round 10 (게시물 10.txt)',
+    step: 'post.yaml:8 (click)',
+    inputs: { title: titles[9], body: 'Never' },
     done: 9,
+    failures: [expect.stringContaining('body="Never" · got as far as post.yaml:8')],
   });
   expect(await savedIn(form)).toEqual(titles.slice(0, 10));
   expect(await runner.text(...run, '--resume', '--uncertain', 'skip')).toContain('14 done, 9 done earlier, 1 skipped');

@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseXml } from '@rgrove/parse-xml';
+import sharp from 'sharp';
 import { beforeEach, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Cli, type Data, itemIn, refIn } from '../rig/cli.ts';
@@ -122,6 +123,21 @@ test('a region is held to its baseline', async () => {
   expect([code, details.reason, existsSync(details.actual)]).toEqual(['EXPECTATION_FAILED', 'baseline', true]);
 });
 
+test('a check by a template is saved with its picture', async () => {
+  const game = await Fixture.launch(cli, 'game.py');
+  await game.order({ animate: false });
+  const { image } = await cli.ok('screenshot');
+  const { x, y, width, height } = itemIn(game.look, 'Options').bounds as Data;
+  await sharp(image).extract({ left: x, top: y, width, height }).toFile(join(cli.folder, 'options.png'));
+  await cli.ok('expect', '--image', 'options.png');
+  await cli.ok('flow', 'save', 'kept/image.yaml', '--from', 2);
+  rmSync(join(cli.folder, 'options.png'));
+  await cli.ok('flow', 'run', 'kept/image.yaml');
+  await cli.ok('click', '--text', 'Options');
+  appendFileSync(join(cli.folder, 'kept/image.yaml'), 'timeout: 0\n');
+  expect((await cli.refused('flow', 'run', 'kept/image.yaml')).code).toBe('EXPECTATION_FAILED');
+});
+
 test('a flow that was recorded on OpenTTD replays in a moved window of another size', async () => {
   const launch = async (size: string) => {
     await cli.ok('launch', '--', ...`openttd -v sdl -s null -m null -x -r ${size}`.split(' '));
@@ -137,6 +153,8 @@ test('a flow that was recorded on OpenTTD replays in a moved window of another s
 
   await launch('1000x800');
   await cli.ok('move-window', 300, 120);
+  // The title's scenery can make the guard refuse several times in a row.
+  appendFileSync(join(cli.folder, 'openttd.yaml'), 'timeout: 40000\n');
   await cli.ok('flow', 'run', 'openttd.yaml');
   // The generator asks for this only in the third landscape.
   await cli.ok('expect', '--text', 'Desert coverage');

@@ -63,7 +63,7 @@ test('the secrets of a flow are in no process that tapsight starts, and what it 
   expect(family.length).toBeGreaterThan(3);
   expect(family.filter((file) => existsSync(file) && readFileSync(file).includes(PASSWORD))).toEqual([]);
   const stored = filesIn(join(cli.folder, 'state')).filter((file) => /jobs|traces|\.log$|\.key$/.test(file));
-  expect(stored.join()).toMatch(/failure\.png.*\.jpg|\.jpg.*failure\.png/);
+  expect(stored.join()).toMatch(/failure-1\.png.*\.jpg|\.jpg.*failure-1\.png/);
   expect(stored.filter((file) => statSync(file).mode & 0o077)).toEqual([]);
 });
 

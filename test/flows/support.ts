@@ -32,12 +32,22 @@ export const flowOf = (steps: readonly string[], ...head: string[]): string =>
   ['version: 1', ...head, 'steps:', ...steps.map((step) => `  - ${step.replaceAll('\n', '\n    ')}`), ''].join('\n');
 
 /** The plan of the folder's `flow.yaml`. */
-export function planIn(folder: string, order: Partial<Order> = {}, env = {}) {
+export async function planIn(folder: string, order: Partial<Order> = {}, env = {}) {
   const each = order.each && join(folder, order.each);
   const flow = loadFlow(join(folder, 'flow.yaml'), COMMANDS);
-  const plan = planRun(flow, { set: {}, ...order, each }, { cwd: folder, env });
+  const plan = await planRun(flow, { set: {}, ...order, each }, { cwd: folder, env });
   return { ...plan, rounds: plan.rounds.map((round) => ({ ...round, ...round.prepare() })) };
 }
+
+/** As `refusalOf`, for work that takes time. */
+export const refusalIn = (work: Promise<unknown>): Promise<string> =>
+  work.then(
+    () => 'accepted',
+    (error) =>
+      refusalOf(() => {
+        throw error;
+      }),
+  );
 
 /** The message and hint of a refusal, with no folders in them. Any other error is the test's failure. */
 export function refusalOf(work: () => unknown): string {

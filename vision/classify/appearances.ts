@@ -1,7 +1,7 @@
 // From the classifier's odds to what regions say of themselves. A wrong answer is far worse than none.
 
-import { type Appearance, DRAWN_ROLES, type DrawnRole, isToggle } from '../../src/core/appearance.ts';
-import { clearOf, gap, grow, onOneLine, type Rect } from '../../src/core/geometry.ts';
+import { type Appearance, DRAWN_ROLES, type DrawnRole, isToggle, showsValue } from '../../src/core/appearance.ts';
+import { clearOf, gap, grow, onOneLine, type Rect, shareInside } from '../../src/core/geometry.ts';
 import { hasNoWord, withLabels } from '../../src/core/layout/region-labels.ts';
 import type { Picture, Region } from '../../src/core/vision.ts';
 import { surfaceOf } from '../compare/surface.ts';
@@ -192,6 +192,31 @@ export async function possibleIconsIn(
   ]);
 }
 
+/** A line that lies this far inside a field is its value. */
+const IN_FIELD = 0.7;
+
+/** The detector may box the value of a drop-down or a field by itself, most of all while it is highlighted. */
+export function withValuesInside(regions: readonly Region[]): Region[] {
+  const values = new Map<Region, Region>();
+  for (const field of regions.filter(({ role, text }) => showsValue(role) && text === '')) {
+    const [value, second] = regions.filter(
+      (other) => other !== field && other.text !== '' && shareInside(other.bounds, field.bounds) >= IN_FIELD,
+    );
+    if (value && !second) values.set(field, value);
+  }
+  const taken = new Set(values.values());
+  return regions.flatMap((region) => {
+    const { text, doubtful, script, otherReadings } = values.get(region) ?? region;
+    const reading = {
+      text,
+      ...(doubtful && { doubtful }),
+      ...(script && { script }),
+      ...(otherReadings && { otherReadings }),
+    };
+    return taken.has(region) ? [] : values.has(region) ? { ...region, ...reading } : region;
+  });
+}
+
 export async function withAppearances(
   classify: Classifier,
   picture: Picture,
@@ -212,7 +237,7 @@ export async function withAppearances(
     const own = byControl.get(regions[index] ?? region);
     return own ? likeItsColumn(region, own, described) : region;
   });
-  const labelled = withLabels(grouped.map(unlessLoneRadio).map(withoutTick))
+  const labelled = withLabels(withValuesInside(grouped).map(unlessLoneRadio).map(withoutTick))
     .map(unlessUnlabelled)
     .map(unlessLoneTab)
     .map(unlessStepper);

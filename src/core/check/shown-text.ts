@@ -1,6 +1,7 @@
 // The text that an item shows, for a caller who will use it elsewhere. A misreading would be passed on, so none is given.
+import { gap, onOneLine } from '../geometry.ts';
 import { Labels } from '../layout/labels.ts';
-import { describe, type Item, isRegion } from '../look/look.ts';
+import { describe, type Item, isRegion, shownRole } from '../look/look.ts';
 import { keyOf } from '../select/caption.ts';
 import { compile, withPatternDeadline } from '../select/pattern.ts';
 import { anchorsOf } from '../select/selector.ts';
@@ -8,6 +9,9 @@ import { textsOf } from '../select/texts.ts';
 import { has, isContainer, isRow, takesText } from '../vocabulary.ts';
 import { STRAY_LETTER } from './shown-number.ts';
 import { canBeOn, holdsState } from './state.ts';
+
+/** In heights of a label: how far above, below or before it its number may stand, as on a dashboard's tile. */
+const TILE_REACH = 2;
 
 export type Shown = { readonly text: string } | { readonly doubt: string };
 
@@ -32,6 +36,16 @@ const after =
     return start && text.slice(start.index + start[0].length);
   };
 
+/** Where a value is empty, the nearest text is the next label. So words count only on the label's own line, after it. */
+function isValueFor({ bounds: label }: Item, item: Item): boolean {
+  const { bounds, name, nativeRole } = item;
+  const isField = shownRole(item) !== 'cell' && (takesText({ role: shownRole(item) }) || canBeOn(item));
+  if (isField || /^(dd|definition|description value)$/.test(nativeRole)) return true;
+  if (!label || !bounds || /[:：]$/.test(name)) return false;
+  if (onOneLine(label, bounds) && bounds.x > label.x) return true;
+  return /^[\p{Sc}+\-−(]*\s?\d/u.test(item.value ?? name) && gap(label, bounds) <= TILE_REACH * label.height;
+}
+
 /** The items that show a label's value: the field of that name, the rest of its line, or the nearest one that is its own. */
 export function valuesOf(items: readonly Item[], label: string): { items: Item[]; part: Part } {
   const anchors = anchorsOf(items, label, 'whole');
@@ -42,11 +56,9 @@ export function valuesOf(items: readonly Item[], label: string): { items: Item[]
   const mayHold = (item: Item): boolean =>
     isRegion(item) || takesText(item) || (item.name !== '' && !isContainer(item) && !isRow(item));
   const [labels, others] = [new Labels(items), items.filter((item) => mayHold(item) && !anchors.includes(item))];
-  const owned = anchors.flatMap((anchor) => {
-    const own = labels.nearestOwn(anchor, others);
-    // With an empty value, the nearest text is the next label.
-    return own.filter((item) => !/[:：]$/.test(item.name) || item.value !== undefined);
-  });
+  const owned = anchors.flatMap((anchor) =>
+    labels.nearestOwn(anchor, others).filter((item) => isValueFor(anchor, item)),
+  );
   return { items: [...new Set(owned)], part: groupOf(undefined) };
 }
 

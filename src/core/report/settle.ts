@@ -15,7 +15,7 @@ import { findRedrawn } from './redrawn.ts';
 import type { Reel } from './reel.ts';
 import { INTERVAL_MS, type LastItems, type Outcome, type Sample, sample } from './sample.ts';
 import { Timeline } from './timeline.ts';
-import { type Transient, transientIn } from './transient.ts';
+import { hasPassingText, type Transient, transientIn } from './transient.ts';
 
 export const DEFAULT_SETTLE_MS = 3000;
 /** How long a reaction must hold. The pause between a menu closing and its dialog opening is shorter. */
@@ -126,7 +126,8 @@ async function watch(
     const due = Math.max(outcome === 'same' ? options.least : 0, reacted ? 0 : options.patience);
     const settled = takenAt - changedAt >= REST_MS && waited >= Math.min(due, options.limit) && !isLoading;
     const awaitsTick = !reacted && options.patience > 0 && unsure.length > 0;
-    if ((!settled || awaitsTick) && (isOwedRound || performance.now() - start < options.limit)) continue;
+    const awaitsText = settled && outcome === 'same' && hasPassingText(timeline, initial, after, current.changes);
+    if ((!settled || awaitsTick || awaitsText) && (isOwedRound || performance.now() - start < options.limit)) continue;
     // With no time left to tell a clock from a reaction, the change is listed and the caller can judge.
     const changed = awaitsTick ? [...changes.changed, ...unsure] : changes.changed;
     timeline.finish();

@@ -3,9 +3,10 @@ import type { Comparer } from '../comparison.ts';
 import { onOneLine } from '../geometry.ts';
 import { sharesPlace } from '../identity/place.ts';
 import { hasDigits } from '../layout/pieces.ts';
-import { type Item, isElement, type Look } from '../look/look.ts';
+import { type Item, isElement, isRegion, type Look } from '../look/look.ts';
 import { isNearMiss, lettersOf, squash } from '../look/text-match.ts';
 import { isInteractive } from '../vocabulary.ts';
+import type { Changes } from './changes.ts';
 import type { InitialState } from './initial-state.ts';
 import { BRIEF_MS } from './reel.ts';
 import type { Spell, Timeline } from './timeline.ts';
@@ -14,6 +15,8 @@ import type { Spell, Timeline } from './timeline.ts';
 const MAX_TRANSIENT = 12;
 /** Moving scenery reads as a shorter word now and then. */
 const SCENERY_LETTERS = 4;
+/** If more has gone, it is another screen, and a text that moves on it is its own. */
+const MOST_GONE = 2;
 /** Two texts that share fewer letters do so by chance. */
 const SLIDING_LETTERS = 6;
 
@@ -28,6 +31,8 @@ export interface Transient {
   /** New words stand in its place now, as "Disk full" after "Saved". Or it was a control's caption, which has gone back. */
   readonly isSuperseded: boolean;
 }
+
+const isLongEnough = ({ name }: Item): boolean => squash(name).length >= SCENERY_LETTERS || /^[-+]\d/.test(name);
 
 /** A text that slides, fades or is typed out passes through its own parts, and a counter through other numbers. */
 function isPhaseOf(item: Item, other: Item): boolean {
@@ -45,6 +50,26 @@ function isPhaseOf(item: Item, other: Item): boolean {
     return true;
   const isEnd = whole.startsWith(text) || (!isElement(item) && whole.endsWith(text));
   return (isThere && isEnd) || (!isElement(item) && isThere && isNearMiss(item.name, other.name));
+}
+
+/**
+ * Whether a new text still shows that the report does not list. A toast that rises or fades is taken for scenery while it
+ * lasts, and can be reported only once it has gone.
+ */
+export function hasPassingText(
+  timeline: Timeline,
+  { now: before }: InitialState,
+  after: Look,
+  changes: Changes,
+): boolean {
+  if (changes.disappeared.length > MOST_GONE) return false;
+  const known = [...before.items, ...changes.appeared, ...changes.changed.map(({ item }) => item)].filter(
+    ({ name }) => name,
+  );
+  const isNew = ({ item, notBefore }: Spell): boolean =>
+    notBefore !== undefined && isRegion(item) && isLongEnough(item) && !known.some((other) => isPhaseOf(item, other));
+  const shows = ({ item }: Spell): boolean => after.items.some((other) => other.name !== '' && isPhaseOf(item, other));
+  return timeline.spells.some((spell) => spell.until === undefined && isNew(spell) && shows(spell));
 }
 
 export function transientIn(
@@ -69,7 +94,7 @@ export function transientIn(
     const isCertain = isElement(item) || !isAnimated || sightings > 1;
     const isPart = spells.some((other) => other.item.name.length > item.name.length && isPhaseOf(item, other.item));
     if (isPart || isTicker(item) || lasting.some((other) => isPhaseOf(item, other))) return [];
-    if (!isCertain && squash(item.name).length < SCENERY_LETTERS && !/^[-+]\d/.test(item.name)) return [];
+    if (!isCertain && !isLongEnough(item)) return [];
     const isSuperseded = after.items.some(
       (other) =>
         (isInteractive(item) ? isInteractive(other) : isNews(other) && !isInteractive(other)) &&

@@ -23,6 +23,8 @@ export const STEP_MS = 10_000;
 export const OPTIONAL_MS = 1000;
 /** Long enough for a transition to move on, so that the trace does not fill with one refusal. */
 const RETRY_MS = 400;
+/** On a busy machine, one attempt that the guard refuses may use up the whole timeout. */
+const LEAST_ATTEMPTS = 3;
 /** While a step waits, popups are looked for this often. */
 const POPUP_MS = 200;
 /** A target that may be a cut caption is waited for this long at a time, and then completed from the look. */
@@ -96,7 +98,7 @@ export class Player {
   async play(): Promise<Played | 'skipped'> {
     const { signal } = this.#window.host.client;
     this.#startClock();
-    for (;;) {
+    for (let attempt = 1; ; attempt += 1) {
       await this.#awaitAmidPopups();
       try {
         return await this.#attempt();
@@ -104,7 +106,8 @@ export class Player {
         const error = TapsightError.from(thrown);
         if (await this.#completesCaptions(error)) continue;
         if (this.#mayBePopup(error) && (await this.#handlePopups())) continue;
-        if (isPassing(error) && this.#left > 0) await sleep(Math.min(RETRY_MS, this.#left), signal);
+        const isOwed = attempt < LEAST_ATTEMPTS && this.#timeout > 0 && hasCode(error, 'STALE_FRAME', 'STALE_REF');
+        if (isPassing(error) && (this.#left > 0 || isOwed)) await sleep(Math.min(RETRY_MS, this.#left), signal);
         else if (this.#step.optional && isAbsence(error)) return 'skipped';
         else throw this.#withWholeWait(error);
       }

@@ -97,7 +97,10 @@ export class Sequence {
   async #requireNoDialog(): Promise<void> {
     const [last, first] = [this.#last, await this.openDialog()];
     if (!last || !first) return;
-    const dialog = (await this.#popupsOf(last.window.surface)()) ? await this.openDialog() : first;
+    const { device, pid, id, url } = first.window;
+    // Tabs share their process.
+    const surface = url === undefined ? { device, pid } : { device, windowId: id };
+    const dialog = (await this.#popupsOf(surface)()) ? await this.openDialog() : first;
     if (!dialog) return;
     const error = dialogLeftOpen(dialog).with({ delivery: this.#hasSent ? 'delivered_verified' : 'not_delivered' });
     throw new StepFailure(dialog.opener ?? last.step, error, last.window);

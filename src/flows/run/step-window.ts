@@ -12,10 +12,10 @@ import type { Args, Host, Reply, StepCommands } from './host.ts';
 /** Points are saved in captured pixels, so the caller's limits on image size must not scale the look. */
 export const UNSCALED = { maxSize: 16_384, maxPixels: 2 ** 28 };
 
-/** `app`, `pid` and `device`. */
 export interface Surface {
   readonly app?: string | undefined;
   readonly pid?: number | undefined;
+  readonly windowId?: string | undefined;
   readonly device?: string | undefined;
 }
 
