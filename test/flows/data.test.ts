@@ -173,7 +173,7 @@ describe('a row that may not be data', () => {
     expect(await read([header, ...data, line], '2-4')).toEqual(['Ada', 'Bo', 'Cy']);
   });
 
-  test.each([';;EUR', '단위;;원', '-;-;(千円)', ';;widgets', '(text);;[per head]'])(
+  test.each([';;EUR', '단위;;원', '-;-;(千円)', ';;widgets', ';;-', '(text);;[per head]'])(
     'may hold units: %s',
     async (line) => {
       expect(await read([header, line, ...data])).toMatch(/^m.csv:2: this looks like a units row.*--rows 3-5 /);

@@ -12,6 +12,8 @@ export interface Doubt {
 
 /** No label, unit or number is longer, and only so much of a note is looked at. */
 const MAX_CELL_LENGTH = 200;
+/** Labels and sums show in the first columns too, and a wide table would take many seconds. */
+const MAX_COLUMNS = 30;
 /** A column holds numbers, or is always filled, if this share of its cells says so. */
 const MOST = 0.6;
 /** Longer than people's names, as a rule. */
@@ -121,6 +123,8 @@ function isUnitsRow(row: Row, columns: readonly Column[]): boolean {
       .map(({ index }) => textAt(row, index))
       .filter((text) => !DASH.test(text));
   const [overNumbers, overText] = [textsOf(true), textsOf(false)];
+  // A dash stands for no unit.
+  if (row.cells.some(isFilled) && row.cells.every((cell) => DASH.test(cell.trim()))) return true;
   if (overNumbers.length === 0 || overNumbers.some((text) => NUMBER.test(text))) return false;
   if (overNumbers.some((text) => UNIT.test(text))) return true;
   const isBracketed = (text: string): boolean => /^[([].*[)\]]$/.test(text);
@@ -149,7 +153,8 @@ export function findDoubtfulRows(header: Row, rows: readonly Row[]): Doubt[] {
   const reasons = new Map<Row, string>();
   const others = (): Row[] => rows.filter((row) => !reasons.has(row));
   const indexes = header.cells.flatMap((cell, index) => (isFilled(cell) ? [index] : []));
-  const describe = (some: readonly Row[]): Column[] => indexes.map((index) => describeColumn(some, index));
+  const describe = (some: readonly Row[]): Column[] =>
+    indexes.slice(0, MAX_COLUMNS).map((index) => describeColumn(some, index));
 
   const isHeader = ({ cells }: Row): boolean =>
     indexes.every((index) => plainName(cells[index] ?? '') === plainName(header.cells[index] ?? ''));
@@ -157,7 +162,7 @@ export function findDoubtfulRows(header: Row, rows: readonly Row[]): Doubt[] {
   const [first, ...rest] = others();
   const columns = describe(rest);
   if (first && isUnitsRow(first, columns))
-    reasons.set(first, 'this looks like a units row: it has units where the rows below have numbers');
+    reasons.set(first, 'this looks like a units row: it has units or dashes where the rows below have values');
   for (const { row, why } of findTotals(others(), describe(others()))) reasons.set(row, why);
   for (const row of findNotes(rows, columns).filter((note) => !reasons.has(note)))
     reasons.set(row, 'this looks like a note: it is one cell of text, in a table of fuller rows');

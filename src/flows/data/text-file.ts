@@ -34,8 +34,8 @@ export async function textReader(encoding: string | undefined): Promise<ReadText
   const decode = encoding === undefined ? decodeUnicode : await decoderOf(encoding);
   return (file, maxBytes) => {
     const text = decode(readBytes(file, maxBytes));
-    // UTF-16 with no byte order mark is often valid UTF-8, with a zero between the letters.
-    if (text === undefined || text.includes('\0')) {
+    // UTF-16 with no byte order mark is often valid UTF-8, with a zero between the letters from its first line on.
+    if (text === undefined || text.split('\n', 1)[0]?.includes('\0')) {
       const hint = `Name its encoding with --encoding, such as ${EXAMPLES}. Or save it as UTF-8.`;
       throw invalidFile(`${file} is not ${encoding ?? 'UTF-8'} text.`, hint);
     }
