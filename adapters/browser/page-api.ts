@@ -1,10 +1,16 @@
 // What the script in page/ offers. Arguments and results cross as data, so no text is ever read as code.
-import type { Element, ElementAction } from '../../src/core/adapter.ts';
+import type { Element, ElementAction, InvalidField } from '../../src/core/adapter.ts';
 import type { Point, Rect, Size } from '../../src/core/geometry.ts';
 import type { State } from '../../src/core/vocabulary.ts';
 import type { Place } from './place.ts';
 
+/** Twice the longest text that can be written, so that any write can be read back. */
+export const MAX_VALUE = 200_000;
+
 export interface PageElement extends Element {
+  value?: string | undefined;
+  /** Set on a code editor, until its whole text has been fetched. */
+  isValuePartial?: boolean | undefined;
   states: State[];
   children: PageElement[];
   cover?: string | undefined;
@@ -40,6 +46,8 @@ export interface Reach {
 /** Whether anything was done. A field that takes text of one form alone answers other text with an example. */
 export type Performed = boolean | { readonly example: string };
 
+export type BlockedSubmit = readonly InvalidField[];
+
 /** `place` is left out for the top document, which knows its own. An element that is gone gives undefined. */
 export interface PageApi {
   measure(): Measures;
@@ -51,6 +59,9 @@ export interface PageApi {
   /** For each of these boxes in an iframe, what this document lays over all of it. */
   coversOver(handle: string, place: Place | undefined, boxes: Rect[]): (string | null)[];
   perform(handle: string, action: ElementAction): Performed;
+  paste(handle: string, text: string): boolean;
+  /** The last one, if it is no older than this. */
+  takeBlockedSubmit(withinMs: number): BlockedSubmit;
   /** Whether the focus is in a text field of this very document. */
   isEditing(): boolean;
   hasPointerLock(): boolean;

@@ -1,5 +1,5 @@
 // A tab's tree: the top document, with each iframe's document standing where the iframe stands.
-import type { Element, ElementAction, Hit, Tree, TreeRead, Window } from '../../src/core/adapter.ts';
+import type { Element, ElementAction, Hit, InvalidField, Tree, TreeRead, Window } from '../../src/core/adapter.ts';
 import { hasCode, messageOf, TapsightError } from '../../src/core/errors.ts';
 import { whole } from '../../src/core/geometry.ts';
 import { within } from '../../src/core/time.ts';
@@ -14,6 +14,10 @@ import type { World } from './world.ts';
 const MAX_FRAMES = 64;
 /** An advert that is stuck must not cost the rest of the page. */
 const FRAME_MS = 3000;
+/** Each costs four calls in every look, and a notebook may have hundreds. */
+const MAX_EDITORS = 50;
+/** A page that is busy for longer is at work on the input, and has not refused it. */
+const BLOCKED_SUBMIT_MS = 2000;
 
 /** A document of the last read, with the way to it. */
 interface Framed {
@@ -46,6 +50,17 @@ const withoutPixels = (elements: readonly Element[]): Element[] =>
   elements
     .filter(({ role, name }) => role !== 'canvas' && (role !== 'img' || name))
     .map((element) => ({ ...element, children: withoutPixels(element.children) }));
+
+/** Those in view come first. */
+async function completeEditors(world: World, elements: readonly PageElement[]): Promise<void> {
+  const editors = elements.filter(({ isValuePartial }) => isValuePartial);
+  editors.sort((a, b) => Number(has(a, 'offscreen')) - Number(has(b, 'offscreen')));
+  async function complete(editor: PageElement): Promise<void> {
+    const value = await world.editorText(editor.handle).catch(ifRefused);
+    if (value !== undefined) Object.assign(editor, { value, isValuePartial: undefined });
+  }
+  await Promise.all(editors.slice(0, MAX_EDITORS).map(complete));
+}
 
 export class PageTree implements Tree {
   readonly #tabs: Tabs;
@@ -107,11 +122,8 @@ export class PageTree implements Tree {
           survey.cut ??= `an iframe could not be read: ${messageOf(error)}`;
         },
       );
-    await Promise.all(
-      everyElement(reading.elements)
-        .filter(({ inner }) => inner)
-        .map(fill),
-    );
+    const all = everyElement(reading.elements);
+    await Promise.all([...all.filter(({ inner }) => inner).map(fill), completeEditors(world, all)]);
     return reading.elements;
   }
 
@@ -164,6 +176,26 @@ export class PageTree implements Tree {
       hint: `Write it as in ${performed.example}.`,
       details: { reason: 'format' },
     });
+  }
+
+  async paste(window: Window, handle: string, text: string): Promise<boolean> {
+    const tab = this.#tabs.of(window);
+    const world = this.#framedOf(tab, handle)?.world;
+    if (!world || tab.dialog) return false;
+    tab.loading.stir();
+    return (
+      (await tab.unlessDialog(world.call('paste', handle, text).catch((error) => ifRefused(error) ?? false))) ?? true
+    );
+  }
+
+  async takeBlockedSubmit(window: Window, since: number): Promise<readonly InvalidField[]> {
+    const tab = this.#tabs.of(window);
+    // The question itself may wait for as long, before the page reads it.
+    const withinMs = performance.now() - since + BLOCKED_SUBMIT_MS;
+    const ask = ({ world }: Framed): Promise<readonly InvalidField[]> =>
+      within(BLOCKED_SUBMIT_MS, world.call('takeBlockedSubmit', withinMs), () => new Error('late')).catch(() => []);
+    const documents = tab.obstacle ? [] : [...(this.#surveys.get(tab)?.documents.values() ?? [])];
+    return (await tab.unlessDialog(Promise.all(documents.map(ask))))?.flat() ?? [];
   }
 
   async hitTest(window: Window, handle: string): Promise<Hit> {

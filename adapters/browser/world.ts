@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Protocol } from 'devtools-protocol';
 import { type Channel, ifRefused } from './connection.ts';
-import type { NodeApi, PageApi, Reading } from './page-api.ts';
+import { EDITOR_TEXT } from './editor-text.ts';
+import { MAX_VALUE, type NodeApi, type PageApi, type Reading } from './page-api.ts';
 import type { Place } from './place.ts';
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
@@ -91,6 +92,21 @@ export class World {
       [reading, news] = [await this.call('read', place), []];
     }
     return reading;
+  }
+
+  /** The whole text of a code editor, if the page lets it be known. */
+  async editorText(handle: string): Promise<string | undefined> {
+    const own = await this.#callForNodes('nodeOf', { value: handle });
+    if (!own) return undefined;
+    const { backendNodeId } = (await this.channel.send('DOM.describeNode', { objectId: own })).node;
+    const { objectId = '' } = (await this.channel.send('DOM.resolveNode', { backendNodeId })).object;
+    const request = { objectId, functionDeclaration: EDITOR_TEXT, arguments: [{ value: MAX_VALUE }] };
+    const { result, exceptionDetails } = await this.channel.send('Runtime.callFunctionOn', {
+      ...request,
+      silent: true,
+    });
+    this.#release(own, objectId);
+    return !exceptionDetails && typeof result.value === 'string' ? result.value : undefined;
   }
 
   /** The frame that an iframe element holds. */

@@ -77,6 +77,8 @@ export interface Element {
   readonly name: string;
   /** Never read from a password field. */
   readonly value?: string | undefined;
+  /** The value is only what is drawn of a text that may be longer, or may break its lines elsewhere. */
+  readonly isValuePartial?: boolean | undefined;
   readonly states: readonly State[];
   /** In the frame's pixels; unknown for some that are scrolled away. */
   readonly bounds: Rect | undefined;
@@ -120,6 +122,11 @@ export type Hit =
   | { readonly kind: 'covered'; readonly cover: string }
   | { readonly kind: 'gone' };
 
+/** A field for whose sake a form was not sent. */
+export interface InvalidField extends Pick<Element, 'handle' | 'role' | 'name'> {
+  readonly message: string;
+}
+
 export interface Tree {
   /** Always a fresh read, within the adapter's own deadline. */
   read(window: Window): Promise<TreeRead>;
@@ -132,6 +139,10 @@ export interface Tree {
   prefersRealInput?(window: Window, role: Role): Promise<boolean>;
   /** Where a press would reach the element now, on a platform that can tell. */
   hitTest?(window: Window, handle: string): Promise<Hit>;
+  /** Gives text to a focused editor that would alter it if it were typed. False, with nothing sent, for any other element. */
+  paste?(window: Window, handle: string, text: string): Promise<boolean>;
+  /** Why a form refused the last submit after `since`, on the `performance.now` clock. Empty if none did. */
+  takeBlockedSubmit?(window: Window, since: number): Promise<readonly InvalidField[]>;
 }
 
 export interface Shot extends Picture {

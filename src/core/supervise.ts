@@ -23,6 +23,10 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
       read: async (window) => tree.read(own(window)),
       hitTest: tree.hitTest?.bind(tree),
       prefersRealInput: tree.prefersRealInput?.bind(tree),
+      paste:
+        tree.paste &&
+        ((window, ...rest) => sendingTo(window, async () => (await tree.paste?.(window, ...rest)) === true)),
+      takeBlockedSubmit: async (window, since) => (await tree.takeBlockedSubmit?.(own(window), since)) ?? [],
       perform: async (window, handle, action) =>
         action.kind === 'reveal'
           ? tree.perform(own(window), handle, action)

@@ -3,11 +3,13 @@ import type { Measures, NodeApi, PageApi } from '../page-api.ts';
 import { type Place, probesOf } from '../place.ts';
 import { perform } from './actions.ts';
 import { DOCUMENT, focusedElement, handleOf } from './dom.ts';
+import { pasteInto } from './editors.ts';
 import { boxesOf, coverOver, nameCover, reach, type Target } from './hits.ts';
 import { hasSuspects, learn, takeSuspects } from './knowledge.ts';
 import { forgetLabels } from './names.ts';
 import { placeInside } from './scope.ts';
 import { isTextField } from './states.ts';
+import { takeBlockedSubmit, watchSubmits } from './validation.ts';
 import { Walk } from './walk.ts';
 
 let targets = new Map<string, Target>();
@@ -22,6 +24,8 @@ addEventListener(
   },
   { capture: true, passive: true },
 );
+
+watchSubmits();
 
 function targetOf(handle: string): Target | undefined {
   const target = targets.get(handle);
@@ -85,6 +89,11 @@ export const api: PageApi & NodeApi<Node> = {
     const target = targetOf(handle);
     return target !== undefined && perform(target, action);
   },
+  paste(handle, text) {
+    const target = targetOf(handle);
+    return target !== undefined && pasteInto(target.element, text);
+  },
+  takeBlockedSubmit,
   isEditing() {
     const focused = focusedElement();
     return focused !== undefined && isTextField(focused) && document.hasFocus();

@@ -1,11 +1,9 @@
 // What an element holds, and the states that it is in.
 import { isCheckable, isInteractive, type Role, type State } from '../../../src/core/vocabulary.ts';
+import { MAX_VALUE } from '../page-api.ts';
 import { renderedText } from './dom.ts';
 import { contentOf } from './names.ts';
 import { isEditingHost } from './roles.ts';
-
-/** Twice the longest text that can be written, so that any write can be read back. */
-const MAX_VALUE = 200_000;
 
 const NOT_TYPED_INTO = /^(button|checkbox|file|image|radio|range|reset|submit)$/;
 

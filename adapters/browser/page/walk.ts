@@ -1,10 +1,11 @@
 // One reading of a document: its controls and its visible text, in the order in which they stand.
 import { type Rect, scaleRect, union } from '../../../src/core/geometry.ts';
 import { isContainer, isInteractive, type Role } from '../../../src/core/vocabulary.ts';
-import type { PageElement } from '../page-api.ts';
+import { MAX_VALUE, type PageElement } from '../page-api.ts';
 import { boxInFrame, type Place, partIn } from '../place.ts';
 import { markCovers, type Spot, spreadCovers } from './covers.ts';
 import { childrenOf, focusedElement, handleOf, parentOf, tidy } from './dom.ts';
+import { type Editor, editorName, editorOf, isEditorInput } from './editors.ts';
 import { rangeOf, type Target } from './hits.ts';
 import {
   type ClickSign,
@@ -156,6 +157,8 @@ export class Walk {
       return add(() => this.#control(element, roleOf(element) ?? 'button', outer, proxy));
     }
     if (!scope) return 0;
+    const editor = shows ? editorOf(element) : undefined;
+    if (editor) return add(() => this.#editor(element, editor, scope));
     const role = shows ? roleOf(element) : undefined;
     const sign = shows && !role ? clickSignOf(element, outer, scope) : undefined;
     if (role || sign || !isInSentence(element, style)) return add(() => this.#block(element, style, scope, role, sign));
@@ -265,6 +268,7 @@ export class Walk {
   }
 
   #control(element: Element, role: Role, scope: Scope, proxy?: Element): PageElement[] {
+    if (isEditorInput(element)) return [];
     const name = controlName(element, role);
     const isOpaque = isTextField(element) || element instanceof HTMLInputElement || !element.hasChildNodes();
     let children: PageElement[] = [];
@@ -282,6 +286,22 @@ export class Walk {
     if (this.#isSpeck(box)) return children;
     const node = { ...this.#node(element, role, name, box), children };
     return [this.#list(node, { element, proxy: proxy ?? inner ?? undefined, isControl: true }, scope)];
+  }
+
+  /** One textbox, with the controls that show inside it, such as those of its search panel. */
+  #editor(element: Element, editor: Editor, scope: Scope): PageElement[] {
+    const box = boxOf(element, this.#place);
+    if (this.#isSpeck(box)) return [];
+    const inner = clipped({ ...scope, isInControl: true, isMute: true }, box, getComputedStyle(element));
+    const node: PageElement = {
+      ...this.#node(editor.input, 'textbox', editorName(element, editor), box),
+      handle: handleOf(element),
+      value: editor.drawnText().slice(0, MAX_VALUE),
+      isValuePartial: true,
+      // Monaco's minimap and rulers are canvases, with nothing to read.
+      children: editor.input === element ? [] : this.#inside(element, inner).filter(({ role }) => role !== 'canvas'),
+    };
+    return [this.#list(node, { element, isControl: true }, scope)];
   }
 
   /** A box that a script or a hand cursor has made into a control. */

@@ -75,6 +75,8 @@ function verdictOn(now: ElementItem | undefined, write: Write, isSecret: boolean
   if (verdict === 'reformatted') return { verified: true, ...shown, warnings: ['the app reformatted the text'] };
   if (verdict === 'unsure')
     return { verified: false, ...shown, warnings: ['the field holds a changed form of the text'] };
+  if (now.isValuePartial && verdict === 'altered')
+    return { verified: false, ...shown, warnings: ['only the lines that the editor draws could be read back'] };
   // A formula is written, and its result is read.
   if (now.role === 'cell' && write.text.startsWith('=')) return { verified: verdict === 'altered', ...shown };
   const holds = isSecret ? 'something else' : JSON.stringify(value.slice(0, 200));
@@ -124,7 +126,10 @@ async function writeElement(
     sent = { ...pointed, via: 'keyboard' };
     if (write.replaces) await eraseElement(context, aimed, field);
     else if (!has(item, 'focused') && item.role !== 'cell') await goToEnd(context, aimed);
-    await typeKeys(context, aimed, write.text, args);
+    const mayPaste = write.replaces && write.text !== '' && args.via !== 'keyboard';
+    const isPasted =
+      mayPaste && (await aimed.op.adapter.tree?.paste?.(aimed.initial.now.window, field.handle, write.text));
+    if (!isPasted) await typeKeys(context, aimed, write.text, args);
     if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
   }
   sent = { ...sent, field };

@@ -1,5 +1,6 @@
 import { fields, inert, lines, quote } from '../../core/wording.ts';
 import type { ActionData, ChangesData } from '../../engine/act/act.ts';
+import { describeInvalid } from '../../engine/act/blocked-submit.ts';
 import { renderListChanges } from './changes.ts';
 import { renderHeader } from './look.ts';
 
@@ -27,7 +28,17 @@ function renderChanges(changes: ChangesData): string {
   );
 }
 
-export const renderAction = ({ summary, via, value, delivery, warnings, guard, score, changes }: ActionData): string =>
+export const renderAction = ({
+  summary,
+  via,
+  value,
+  delivery,
+  invalid,
+  warnings,
+  guard,
+  score,
+  changes,
+}: ActionData): string =>
   lines(
     fields(
       inert(summary),
@@ -36,6 +47,7 @@ export const renderAction = ({ summary, via, value, delivery, warnings, guard, s
       guard?.verdict === 'forced' && 'forced',
       value !== undefined && `value: ${quote(value)}`,
     ),
+    invalid?.map((field) => `the form was NOT submitted: ${describeInvalid(field)}`),
     warnings.map((warning) => `warning: ${inert(warning)}`),
     changes && renderChanges(changes),
   );

@@ -81,6 +81,7 @@ export function flatten(roots: readonly Element[], frame: Rect, canvases: Readon
         visible: shown,
         unread: element.unread,
         ...(element.inUnplacedPopup && { inUnplacedPopup: true }),
+        ...(element.isValuePartial && { isValuePartial: true }),
       };
       items.push(item);
     }

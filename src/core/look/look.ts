@@ -32,6 +32,8 @@ export interface Item {
   readonly score?: number | undefined;
   /** As an element's. */
   readonly inUnplacedPopup?: boolean | undefined;
+  /** As an element's. */
+  readonly isValuePartial?: boolean | undefined;
 }
 
 export interface RegionItem extends Item {

@@ -27,6 +27,7 @@ import { noteShown, record, writeImage } from '../look/looks.ts';
 import type { ReportArgs } from '../options.ts';
 import { CLEAN_EXIT, endOf, exitOf } from '../resolve/app-end.ts';
 import type { Stage } from '../resolve/targets.ts';
+import { describeInvalid, type InvalidFieldData, invalidFieldsSince } from './blocked-submit.ts';
 
 /** The largest few show where to look in the image. */
 const MAX_REPAINTED = 8;
@@ -61,6 +62,8 @@ export interface ActionData {
   readonly value?: string | undefined;
   /** The field that a write went to. Its ref is of the new look, if that lists it. */
   readonly field?: (Pick<ItemData, 'role' | 'name'> & { readonly ref?: string | undefined }) | undefined;
+  /** Set if it tried to submit a form, and these fields kept the form from being sent. */
+  readonly invalid?: readonly InvalidFieldData[] | undefined;
   readonly warnings: readonly string[];
   /** For a region or point. `gapMs` runs from the last capture that was checked to the press. */
   readonly guard?: { readonly verdict: 'passed' | 'forced'; readonly gapMs?: number | undefined } | undefined;
@@ -90,10 +93,12 @@ export interface Sent extends Pick<ActionData, 'via' | 'summary' | 'value' | 'gu
   readonly tidy?: (() => Promise<void>) | undefined;
 }
 
-const nothingChanged = ({ summary }: Sent, { after, waited }: Report): Refusal =>
+const nothingChanged = ({ summary }: Sent, { after, waited }: Report, invalid: ActionData['invalid']): Refusal =>
   new Refusal('EXPECTATION_FAILED', `Nothing changed in ${waited} ms after tapsight ${summary}.`, {
-    hint: 'The control may be dead.',
-    details: { reason: 'no-change' },
+    hint: invalid
+      ? `The form was not submitted: ${invalid.map(describeInvalid).join(' ')}`
+      : 'The control may be dead.',
+    details: { reason: 'no-change', invalid },
     fresh: after,
   });
 
@@ -111,6 +116,7 @@ export async function act(
   const traces = args.mustChange ? new Traces(stage.op.vision, stage.initial) : undefined;
   const hasReel = args.report && !stage.initial.lacksMotion;
   using reel = new Reel(stage.op, stage.initial.now, () => hasReel && context.ledger.delivery !== 'not_delivered');
+  const startedAt = performance.now();
   let sent = await deliver();
   // A text that is being typed passes through parts of itself, and may be a secret.
   if (sent.via !== 'pointer' && !sent.isPlay) reel.clear();
@@ -151,10 +157,15 @@ export async function act(
       warnings.push(`no change report: ${messageOf(error)}`);
     }
   }
-  if (traces && report && !report.reacted && !traces.showReaction) throw nothingChanged(sent, report);
+  const invalid = await invalidFieldsSince(
+    stage,
+    startedAt,
+    report && changes && { look: report.after, id: changes.id },
+  );
+  if (traces && report && !report.reacted && !traces.showReaction) throw nothingChanged(sent, report, invalid);
   if (report?.outcome === 'same') sent = { ...sent, ...sent.confirm?.(report.after) };
   const { via, summary, value, guard } = sent;
-  const isVerified = sent.verified ?? report?.reacted;
+  const isVerified = !invalid && (sent.verified ?? report?.reacted);
   const delivery = sent.needless ? 'not_delivered' : isVerified ? 'delivered_verified' : 'delivered_unverified';
   const listed = sent.field && report && sameObject(sent.field, report.after);
   const field = sent.field && {
@@ -165,7 +176,7 @@ export async function act(
   const [picked] = context.trail.picks;
   const score = picked?.kind === 'point' ? undefined : picked?.item.score;
   warnings.unshift(...(sent.warnings ?? []));
-  return { delivery, via, summary, value, field, warnings, guard, score, changes };
+  return { delivery, via, summary, value, field, invalid, warnings, guard, score, changes };
 }
 
 /**
