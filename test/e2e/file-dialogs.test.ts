@@ -26,11 +26,14 @@ test('GTK: the dialog that a target opens is answered, and one that saves is not
   await chosenIn(app).toEqual([FILE]);
 });
 
-test('Qt: a dialog that is open already is answered', async () => {
+test('Qt: a dialog that is open already is answered, and fails the command if it stays open', async () => {
   const app = await Fixture.launch(cli, 'file_dialogs.py', 'qt');
   await cli.ok('click', '--text', 'Attach', '--no-report');
   expect((await cli.refused('upload', FILE, FILE, '--timeout', 15_000)).details.reason).toBe('one-file');
   await cli.ok('upload', FILE, '--no-report');
+  await cli.ok('click', '--text', 'Insist', '--no-report', '--timeout', 15_000);
+  expect((await cli.refused('upload', FILE, '--timeout', 15_000)).details.reason).toBe('dialog-open');
+  expect(await app.received('declined')).toHaveLength(1);
   await chosenIn(app).toEqual([FILE]);
 });
 
