@@ -39,6 +39,12 @@ export interface Site {
 export const handleOf = ({ stableId }: Pick<Facts, 'stableId'>): number | undefined =>
   stableId?.startsWith('hwnd:') ? Number(stableId.slice('hwnd:'.length)) : undefined;
 
+/** The AutomationId or AXIdentifier. `stableId` will not do: it may be a window handle or an object path. */
+export function idOf({ raw }: Pick<Facts, 'raw'>): string | undefined {
+  const id = raw.automation_id ?? raw.ax_identifier;
+  return typeof id === 'string' && id !== '' ? id : undefined;
+}
+
 /** UI Automation's control types, from 50000 on. */
 const CONTROL_TYPES = `Button Calendar CheckBox ComboBox Edit Hyperlink Image ListItem List Menu MenuBar MenuItem
   ProgressBar RadioButton ScrollBar Slider Spinner StatusBar Tab TabItem Text ToolBar ToolTip Tree TreeItem Custom Group

@@ -6,7 +6,7 @@ import { inReadingOrder } from '../../src/core/reading-order.ts';
 import { createQueue } from '../../src/core/time.ts';
 import { failedAs, Helper } from '../desktop/helper.ts';
 import { carryHandles, type Named } from './lineage.ts';
-import { type Node, nativeRoleOf, type Site } from './node.ts';
+import { idOf, type Node, nativeRoleOf, type Site } from './node.ts';
 import type { Reader } from './reader.ts';
 import { looksSecret, roleOf, statesOf, textsOf, withLabel } from './vocabulary.ts';
 
@@ -131,6 +131,7 @@ export class Xa11yTree implements Tree {
     const inner = isPassword ? [] : children.map((child) => this.#toElement(child, window, keepsOrder));
     return {
       handle,
+      id: idOf(node),
       role,
       nativeRole: nativeRoleOf(node),
       ...textsOf(node, role, isPassword),

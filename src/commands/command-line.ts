@@ -18,7 +18,17 @@ const INTRODUCTION = 'Eyes and hands for any GUI. Look, act, read what changed. 
 const numberIn = (word: string): number | string =>
   word.trim() !== '' && !Number.isNaN(Number(word)) ? Number(word) : word;
 
-const valueIn = (word: string, { type }: Parameter): unknown => (type === 'number' ? numberIn(word) : word);
+/** A caption may start with a brace too. */
+function objectIn(word: string): unknown {
+  try {
+    return word.startsWith('{') ? JSON.parse(word) : word;
+  } catch {
+    return word;
+  }
+}
+
+const valueIn = (word: string, { type, takesJson }: Parameter): unknown =>
+  type === 'number' ? numberIn(word) : takesJson ? objectIn(word) : word;
 
 function optionOf(parameter: Parameter): Option {
   const option = new Option(parameter.flags, parameter.description).hideHelp(parameter.position !== undefined);

@@ -72,6 +72,8 @@ export interface WindowManager {
 export interface Element {
   /** Opaque. It stays with the same object for as long as the platform can tell. */
   readonly handle: string;
+  /** The id that the app's developer gave it. Several may share one. */
+  readonly id?: string | undefined;
   readonly role: Role;
   readonly nativeRole: string;
   readonly name: string;

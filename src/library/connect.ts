@@ -1,11 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Env } from '../core/adapter.ts';
 import { hasCode } from '../core/errors.ts';
-import type { Selector } from '../core/select/selector.ts';
-import type { Role } from '../core/vocabulary.ts';
 import type { Caller } from '../session/client.ts';
 import { type ArgsOf, type Commands, commandsOf, type DataOf } from './commands.ts';
-import { Locator } from './locator.ts';
+import { Locator, type Locators, locatorsFrom } from './locator.ts';
 
 const TIMEOUT_MS = 5000;
 
@@ -18,14 +16,6 @@ export interface ConnectOptions extends Omit<ArgsOf<'session'>, 'action'> {
   readonly timeout?: number;
   readonly cwd?: string;
   readonly env?: Env;
-}
-
-export interface Locators {
-  locator(selector: Selector): Locator;
-  getByText(text: string): Locator;
-  getByRole(role: Role, options?: { readonly name?: string }): Locator;
-  /** By a template image, at any scale. */
-  getByImage(file: string, options?: { readonly threshold?: number }): Locator;
 }
 
 /** The commands and locators, aimed at one app. Disposing of one that was launched kills it. */
@@ -45,15 +35,8 @@ export interface Tapsight extends Omit<Commands, 'launch' | 'open'>, Locators, A
   close(): Promise<void>;
 }
 
-function locatorsOf(commands: Commands, timeout: number): Locators {
-  const locator = (selector: Selector): Locator => new Locator(commands, selector, timeout);
-  return {
-    locator,
-    getByText: (text) => locator({ text }),
-    getByRole: (role, { name } = {}) => locator({ role, text: name }),
-    getByImage: (image, { threshold } = {}) => locator({ image, threshold }),
-  };
-}
+const locatorsOf = (commands: Commands, timeout: number): Locators =>
+  locatorsFrom((selector) => new Locator(commands, selector, timeout));
 
 export async function connect(options: ConnectOptions = {}): Promise<Tapsight> {
   const { session, device, timeout = TIMEOUT_MS, cwd = process.cwd(), env = process.env, ...start } = options;

@@ -1,12 +1,53 @@
+import { TapsightError } from '../core/errors.ts';
 import type { ItemData } from '../core/look/published.ts';
-import type { Selector } from '../core/select/selector.ts';
+import { parentOf, type Selector, withoutNear } from '../core/select/selector.ts';
+import { type Role, takesText } from '../core/vocabulary.ts';
 import type { ArgsOf, CommandName, Commands, DataOf } from './commands.ts';
+import { type Query, selectorOf, type Text } from './query.ts';
 
 /** A command's options, but for those that say what to aim at. */
 type Options<Name extends CommandName> = Omit<ArgsOf<Name>, 'ref' | keyof Selector>;
 
+type Condition = 'gone' | 'count' | 'value' | 'hasText' | 'hasWords' | 'hasRegex' | 'number' | 'state' | 'timeout';
+
+export interface Locators {
+  locator(selector: Query): Locator;
+  /** By a whole caption or value, or by a pattern that is found in one. */
+  getByText(text: Text): Locator;
+  getByRole(role: Role, options?: { readonly name?: Text }): Locator;
+  /** The field or other control that has this label. */
+  getByLabel(label: Text): Locator;
+  /** By the meaning of a symbol, such as `settings`. */
+  getByIcon(icon: Icon): Locator;
+  /** By a test id, a resource id or an automation id. */
+  getByTestId(id: Text): Locator;
+  /** By a template image, at any scale. */
+  getByImage(file: string, options?: { readonly threshold?: number }): Locator;
+}
+
+type Icon = NonNullable<ArgsOf<'click'>['icon']>;
+
+export function locatorsFrom(create: (selector: Selector) => Locator): Locators {
+  const locator = (query: Query): Locator => create(selectorOf(query));
+  return {
+    locator,
+    getByText: (text) => locator({ text }),
+    getByRole: (role, { name } = {}) => locator({ role, text: name }),
+    getByLabel: (label) => locator({ label }),
+    getByIcon: (icon) => locator({ icon }),
+    getByTestId: (id) => locator({ id }),
+    getByImage: (image, { threshold } = {}) => locator({ image, threshold }),
+  };
+}
+
+/** The selector, with `parent` around its outermost parent. */
+function inside(selector: Selector, parent: Selector): Selector {
+  const own = parentOf(selector);
+  return { ...selector, within: own ? inside(own, parent) : parent };
+}
+
 /** A selector that is matched afresh at each use. An action waits for exactly one match, and for it to be enabled. */
-export class Locator {
+export class Locator implements Locators {
   readonly #commands: Commands;
   readonly #selector: Selector;
   readonly #timeout: number;
@@ -17,14 +58,40 @@ export class Locator {
     this.#timeout = timeout;
   }
 
+  readonly #inner = locatorsFrom(
+    (selector) => new Locator(this.#commands, inside(selector, this.#selector), this.#timeout),
+  );
+
+  // These look inside this locator's one match. A match by text alone stands for its row or card.
+  locator = this.#inner.locator;
+  getByText = this.#inner.getByText;
+  getByRole = this.#inner.getByRole;
+  getByLabel = this.#inner.getByLabel;
+  getByIcon = this.#inner.getByIcon;
+  getByTestId = this.#inner.getByTestId;
+  getByImage = this.#inner.getByImage;
+
   /** The match that belongs to this label, row or heading. */
-  near(text: string): Locator {
-    return new Locator(this.#commands, { ...this.#selector, near: text }, this.#timeout);
+  near(text: Text): Locator {
+    return new Locator(
+      this.#commands,
+      { ...withoutNear(this.#selector), ...selectorOf({ near: text }) },
+      this.#timeout,
+    );
   }
 
   /** Counts from 1, in reading order, as `--nth` does. */
   nth(nth: number): Locator {
     return new Locator(this.#commands, { ...this.#selector, nth }, this.#timeout);
+  }
+
+  first(): Locator {
+    return this.nth(1);
+  }
+
+  /** It fails where a list has rows that were not read. */
+  last(): Locator {
+    return this.nth(-1);
   }
 
   #with<More>(more: More): Selector & { timeout: number } & More {
@@ -56,6 +123,35 @@ export class Locator {
     return this.#commands.type(this.#with({ ...options, value }));
   }
 
+  /** Gives it the focus, and presses a key or a chord. Only a field is ever clicked for that: a button would act. */
+  async press(
+    keys: string,
+    options: Omit<ArgsOf<'press'>, 'keys'> & { readonly timeout?: number } = {},
+  ): Promise<DataOf<'press'>> {
+    const { timeout = this.#timeout, ...pressing } = options;
+    const item = await this.#commands.get(this.#with({ timeout }));
+    if (item.source === 'vision' && item.role !== 'textbox') {
+      throw new TapsightError(
+        'NOT_SUPPORTED',
+        `Only a click can focus the drawn ${item.role}, and that may operate it.`,
+        {
+          hint: 'Call `click` if that is meant, and then `press` on the app.',
+          details: { reason: 'no-focus' },
+        },
+      );
+    }
+    const via = takesText(item) ? undefined : 'accessibility';
+    const { delivery } = await this.#commands.focus({ ref: item.ref, via, report: false });
+    return this.#commands.press({ ...pressing, keys }).catch((error: TapsightError) => {
+      throw error.delivery === 'not_delivered' ? error.with({ delivery }) : error;
+    });
+  }
+
+  /** Clicks it, and answers the file chooser that opens. */
+  upload(files: string | readonly string[], options?: Omit<Options<'upload'>, 'files'>): Promise<DataOf<'upload'>> {
+    return this.#commands.upload(this.#with({ ...options, files: [files].flat() }));
+  }
+
   /** Picks an option of this combobox or list. With none, selects the item itself. */
   select(option?: string, options?: Options<'select'>): Promise<DataOf<'select'>> {
     return this.#commands.select(this.#with({ ...options, option }));
@@ -75,8 +171,8 @@ export class Locator {
     return (await this.#commands.find({ ...this.#selector, whole: true, maxItems: 20_000 })).items;
   }
 
-  /** Waits until it is there, is gone, or has a value or a state. Throws `EXPECTATION_FAILED`, also for an unknown. */
-  expect(condition?: Pick<ArgsOf<'expect'>, 'gone' | 'value' | 'state' | 'timeout'>): Promise<DataOf<'expect'>> {
+  /** Waits until it is there, is gone, or meets the condition. Throws `EXPECTATION_FAILED`, also for an unknown. */
+  expect(condition?: Pick<ArgsOf<'expect'>, Condition>): Promise<DataOf<'expect'>> {
     return this.#commands.expect(this.#with(condition ?? {}));
   }
 }

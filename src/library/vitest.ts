@@ -4,9 +4,16 @@ import { renderLook } from '../commands/render/look.ts';
 import type { Question } from '../core/check/state.ts';
 import { hasCode } from '../core/errors.ts';
 import type { LookData } from '../core/look/published.ts';
+import { patternOf } from '../core/select/pattern.ts';
 import { lines } from '../core/wording.ts';
 import type { App } from './connect.ts';
 import type { Locator } from './locator.ts';
+import type { Text } from './query.ts';
+import { raiseDefaultTimeouts } from './test-timeout.ts';
+
+export { type TapsightFixtures, test } from './fixture.ts';
+
+raiseDefaultTimeouts();
 
 interface Patience {
   readonly timeout?: number;
@@ -18,9 +25,15 @@ export interface TapsightMatchers {
   toBeChecked(options?: Patience): Promise<void>;
   toBeEnabled(options?: Patience): Promise<void>;
   toHaveState(state: Question, options?: Patience): Promise<void>;
-  toHaveValue(value: string, options?: Patience): Promise<void>;
+  toHaveValue(value: Text, options?: Patience): Promise<void>;
+  /** All the text in it, with that of its descendants. */
+  toHaveText(text: Text, options?: Patience): Promise<void>;
+  /** Whole words in that text. */
+  toContainText(text: Text, options?: Patience): Promise<void>;
+  /** It fails if the look may have missed a match. */
+  toHaveCount(count: number, options?: Patience): Promise<void>;
   /** For an app: since the last action. */
-  toHaveLogged(text: string, options?: Patience): Promise<void>;
+  toHaveLogged(text: Text, options?: Patience): Promise<void>;
 }
 
 declare module 'vitest' {
@@ -49,6 +62,20 @@ const inState =
   () =>
     locator.expect({ ...options, state });
 
+const withText =
+  (locator: Locator, key: 'value' | 'hasText' | 'hasWords', text: Text, options?: Patience): Check =>
+  () =>
+    locator.expect({
+      ...options,
+      ...(text instanceof RegExp ? { hasRegex: patternOf(text) } : { [key]: required(text) }),
+    });
+
+/** With no condition, the check would pass for anything that is there. */
+function required<T>(expected: T | undefined): T {
+  if (expected === undefined) throw new TypeError('The expected value is undefined.');
+  return expected;
+}
+
 expect.extend({
   toBeVisible(locator: Locator, options?: Patience) {
     return judge(this.isNot, inState(locator, 'visible', options), () => locator.expect({ ...options, gone: true }));
@@ -62,10 +89,21 @@ expect.extend({
   toHaveState(locator: Locator, state: Question, options?: Patience) {
     return judge(this.isNot, inState(locator, state, options));
   },
-  toHaveValue(locator: Locator, value: string, options?: Patience) {
-    return judge(this.isNot, () => locator.expect({ ...options, value }));
+  toHaveValue(locator: Locator, value: Text, options?: Patience) {
+    return judge(this.isNot, withText(locator, 'value', value, options));
   },
-  toHaveLogged(app: Pick<App, 'expect'>, log: string, options?: Patience) {
-    return judge(this.isNot, () => app.expect({ ...options, log }));
+  toHaveText(locator: Locator, text: Text, options?: Patience) {
+    return judge(this.isNot, withText(locator, 'hasText', text, options));
+  },
+  toContainText(locator: Locator, text: Text, options?: Patience) {
+    return judge(this.isNot, withText(locator, 'hasWords', text, options));
+  },
+  toHaveCount(locator: Locator, count: number, options?: Patience) {
+    return judge(this.isNot, () => locator.expect({ ...options, count: required(count) }));
+  },
+  toHaveLogged(app: Pick<App, 'expect'>, log: Text, options?: Patience) {
+    return judge(this.isNot, () =>
+      app.expect({ ...options, ...(log instanceof RegExp ? { logRegex: patternOf(log) } : { log }) }),
+    );
   },
 });

@@ -12,17 +12,20 @@ const MAX_IMAGE_BYTES = 700_000;
 
 const MEDIA_TYPES: Readonly<Record<string, string>> = { '.png': 'image/png', '.webp': 'image/webp' };
 
-interface Pictured {
-  readonly image?: string;
-  readonly look?: Pictured;
-  readonly changes?: Pictured;
-  readonly steps?: readonly Envelope[];
-}
+/** Each command has its own data, so a field of one name may be anything: `steps` is a list only for a batch. */
+const fieldOf = (data: unknown, name: string): unknown =>
+  typeof data === 'object' && data !== null ? (data as Record<string, unknown>)[name] : undefined;
 
-function imageIn(envelope: Envelope | undefined): string | undefined {
-  if (!envelope) return undefined;
-  const { image, look, changes, steps } = (envelope.ok ? envelope.data : envelope.error.details) as Pictured;
-  return image ?? look?.image ?? changes?.image ?? imageIn(steps?.at(-1));
+function imageIn(envelope: Envelope): string | undefined {
+  // `detect` marks the caller's own file, at whatever size that has.
+  if (envelope.command === 'detect') return undefined;
+  const data = envelope.ok ? envelope.data : envelope.error.details;
+  const own = [data, fieldOf(data, 'look'), fieldOf(data, 'changes')]
+    .map((holder) => fieldOf(holder, 'image'))
+    .find((image) => typeof image === 'string');
+  const steps = envelope.command === 'batch' && fieldOf(data, 'steps');
+  const last: Envelope | undefined = Array.isArray(steps) ? steps.at(-1) : undefined;
+  return own ?? (last && imageIn(last));
 }
 
 /** A game's scenery makes a large PNG and a small WebP. */
@@ -50,8 +53,7 @@ async function inline(file: string): Promise<ImageContent> {
 }
 
 export async function resultOf({ envelope, text }: Answer): Promise<CallToolResult> {
-  // `detect` marks the caller's own file, at whatever size that has.
-  const file = envelope.command === 'detect' ? undefined : imageIn(envelope);
+  const file = imageIn(envelope);
   // The action has happened, so an image that cannot be read must not turn its answer into an error.
   const image = file && (await inline(file).catch(() => undefined));
   return { content: [{ type: 'text', text }, ...(image ? [image] : [])], ...(!envelope.ok && { isError: true }) };

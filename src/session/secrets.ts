@@ -117,8 +117,9 @@ export class Secrets {
   /** A copy of plain data with every secret taken out of its texts. */
   withhold<T>(data: T): T {
     if (this.#forms.size === 0) return data;
-    return mapTexts(data, (text, key) => {
-      if (OWN_WORDS.has(key)) return text;
+    return mapTexts(data, (text, key, holder) => {
+      // An item's id is the app's text, unlike that of a look or a window.
+      if (OWN_WORDS.has(key) && !(key === 'id' && 'role' in holder)) return text;
       if (key === 'value' && this.#near.isPart(text)) return WITHHELD;
       const forms = this.#candidatesIn(text);
       const without = (remove: typeof withoutExact, start: string): string =>

@@ -12,6 +12,19 @@ export const count = (max: number, description: string) => z.int().min(1).max(ma
 export const duration = (description: string) =>
   z.int().min(0).max(MAX_WAIT_MS).optional().meta({ description, unit: 'MS' });
 
+const words = z.string().min(1).max(MAX_PHRASE);
+/** A whole text, or `{ regex }`. */
+export const textOrPattern = z.union(
+  [words, z.strictObject({ regex: words })],
+  'must be a text, or an object with a regex',
+);
+
+export const ordinal = z
+  .int()
+  .min(-100_000)
+  .max(100_000)
+  .refine((nth) => nth !== 0, 'counts from 1, and the last is -1');
+
 export const iconName = z.enum(ICON_NAMES);
 
 /** Two numbers in one word, such as `40,-10` or `800x600`. PowerShell turns the comma into a space. */

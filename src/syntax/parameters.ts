@@ -12,6 +12,8 @@ export interface Parameter {
   readonly position: number | undefined;
   /** All the remaining words are one value. */
   readonly takesRest: boolean;
+  /** A word that is a JSON object stands for that object. */
+  readonly takesJson: boolean;
 }
 
 /** JSON Schema, with what the declarations add through `meta`. */
@@ -23,6 +25,7 @@ interface Property {
   readonly unit?: string;
   readonly short?: string;
   readonly takesRest?: boolean;
+  readonly takesJson?: boolean;
 }
 
 const TYPES: Readonly<Record<string, Parameter['type']>> = {
@@ -49,6 +52,7 @@ function parameterOf(name: string, property: Property, position: number | undefi
     description: position !== undefined && property.enum ? `${description}: ${property.enum.join(', ')}` : description,
     position,
     takesRest: property.takesRest ?? false,
+    takesJson: property.takesJson ?? false,
   };
 }
 

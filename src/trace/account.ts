@@ -70,9 +70,9 @@ function successOf({ summary, delivery, via, guard, warnings = [], changes }: Ou
 const withoutCredentials = (address: string): string =>
   address.replace(/\/\/[^/]*@/, `//${WITHHELD}@`).replace(/([?#&][^=&#]*=)[^&#]+/g, `$1${WITHHELD}`);
 
-function argsOf({ call }: CallTrail, secretArgument: string | undefined): Entry['args'] {
+function argsOf({ call }: CallTrail, withheld: readonly string[]): Entry['args'] {
   const shown = Object.entries(call.args).map(([name, value]) => {
-    if (name === secretArgument && value !== undefined) return [name, WITHHELD];
+    if (withheld.includes(name) && value !== undefined) return [name, WITHHELD];
     return [name, ['url', 'device'].includes(name) && typeof value === 'string' ? withoutCredentials(value) : value];
   });
   return Object.fromEntries(shown);
@@ -81,7 +81,7 @@ function argsOf({ call }: CallTrail, secretArgument: string | undefined): Entry[
 export function accountOf(
   trail: CallTrail,
   envelope: Envelope<Outcome>,
-  secretArgument?: string,
+  withheld: readonly string[] = [],
 ): Omit<Entry, 'number'> {
   const { began, origin, before, after, targets } = trail;
   const window = (before ?? after ?? targets[0]?.seen)?.window;
@@ -90,7 +90,7 @@ export function accountOf(
     at: began.toISOString(),
     ms: Date.now() - began.getTime(),
     command: envelope.command,
-    args: argsOf(trail, secretArgument),
+    args: argsOf(trail, withheld),
     origin,
     window: window && { device: withoutCredentials(window.device), app: window.app, title: window.title },
     bound: ref
@@ -103,6 +103,6 @@ export function accountOf(
     frames: [],
     ...(envelope.ok ? successOf(envelope.data) : failureOf(envelope.error)),
     // The summary of a key press spells out its keys.
-    ...(secretArgument === 'keys' && { summary: undefined }),
+    ...(withheld.includes('keys') && { summary: undefined }),
   };
 }

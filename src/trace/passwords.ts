@@ -26,10 +26,13 @@ function foundPlainField(details: { readonly reason?: unknown; readonly look?: L
   return details.reason === 'unmet' && !!item && others.length === 0 && !item.states.includes('password');
 }
 
-/** The argument to leave out of the trace. A value that never found its field may have been meant for a password. */
-export function withheldArgumentOf(trail: CallTrail, envelope: Envelope): 'value' | 'keys' | undefined {
+const EXPECTED = ['value', 'hasText', 'hasWords', 'hasRegex'];
+
+/** The arguments to leave out of the trace. A value that never found its field may have been meant for a password. */
+export function withheldArgumentsOf(trail: CallTrail, envelope: Envelope): readonly string[] {
+  const typed = [passwordArgumentOf(trail) ?? []].flat();
   const use = trail.command?.fieldValue;
-  if (envelope.ok || !use) return passwordArgumentOf(trail);
-  if (use === 'expected') return foundPlainField(envelope.error.details) ? undefined : 'value';
-  return trail.targets.length === 0 ? 'value' : passwordArgumentOf(trail);
+  if (envelope.ok || !use) return typed;
+  if (use === 'expected') return foundPlainField(envelope.error.details) ? [] : EXPECTED;
+  return trail.targets.length === 0 ? ['value'] : typed;
 }

@@ -19,7 +19,7 @@ import type { Entry, Frame } from './entry.ts';
 import { type Clip, Film } from './film.ts';
 import { TraceFolder, tracesIn } from './folder.ts';
 import type { Outcome } from './outcome.ts';
-import { passwordArgumentOf, withheldArgumentOf } from './passwords.ts';
+import { passwordArgumentOf, withheldArgumentsOf } from './passwords.ts';
 import { covered } from './pictures.ts';
 
 /** About 500 frames of a busy game at 720p. */
@@ -145,7 +145,7 @@ export class Trace {
   async #record(trail: CallTrail, envelope: Envelope<Outcome>): Promise<void> {
     const secretArgument = passwordArgumentOf(trail);
     this.#noteSecretField(trail);
-    const account = accountOf(trail, envelope, withheldArgumentOf(trail, envelope));
+    const account = accountOf(trail, envelope, withheldArgumentsOf(trail, envelope));
     const folder = this.#folder && !this.#folder.isFull ? this.#folder : this.start();
     const { crops, ...step } = this.#recipeFor(trail, envelope, {
       vision: this.#vision,

@@ -9,8 +9,10 @@ const OUTCOMES: Readonly<Record<string, string>> = {
   exited: 'the app exited',
 };
 
-const wordOf = (value: unknown): string =>
-  /^[\w@:,.+/-]{1,80}$/.test(String(value)) ? String(value) : quote(String(value));
+function wordOf(value: unknown): string {
+  if (typeof value === 'object') return JSON.stringify(value);
+  return /^[\w@:,.+/-]{1,80}$/.test(String(value)) ? String(value) : quote(String(value));
+}
 
 function optionOf([name, value]: [string, unknown]): string {
   if (value === undefined) return '';

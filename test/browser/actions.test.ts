@@ -1,7 +1,9 @@
 // Acting on elements, judged by what the page really received.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { connect } from 'tapsight';
 import { describe, expect, test } from 'vitest';
+import 'tapsight/vitest';
 import { itemIn, namesOf, refIn } from '../rig/cli.ts';
 import { useBrowser } from './support/site.ts';
 
@@ -193,4 +195,37 @@ test('a JavaScript dialog is listed, blocks the page, and takes an answer', asyn
   await send('click', refIn(page.look, 'Rename'));
   await send('fill', '--role', 'textbox', 'Ada', '--enter');
   expect((await page.received('answer')).map(({ said }) => said)).toEqual([false, 'Ada']);
+});
+
+test('locators find test ids on boxes and spans, and stay inside their parent', async () => {
+  const page = await open(`
+    <div data-testid="cart"><p>Total: <b data-testid="total">12</b> EUR</p><div id="inner"><button id="pay">Pay</button></div></div>
+    <section id="saved"><h2>Saved</h2><button id="other" data-testid="later">Pay</button><p id="state">Empty</p></section>
+    <table><tr><td>Alice<td>Paid<td></tr><tr><td>Bruno<td>Due<td><button id="bruno">Delete</button></table>
+    <label>Photo <input id="photo" type="file"></label>`);
+  expect(page.look.items.filter(({ role }: { role: string }) => role === 'group')).toEqual([]);
+  expect(itemIn(page.look, 'Empty').id).toBe('state');
+  const tap = await connect({
+    session: (await bench.cli.ok('session')).name,
+    env: bench.cli.env,
+    cwd: bench.cli.folder,
+    timeout: 0,
+  });
+
+  await expect(tap.getByTestId('total')).toHaveText('12');
+  await expect(tap.getByTestId('cart')).toHaveText('Total: 12 EUR Pay');
+  await expect(tap.getByRole('row', { name: /^Bru/ })).toContainText('Due');
+  await expect(tap.getByText('Alice').getByText('Delete')).not.toBeVisible();
+  await expect(tap.getByTestId('saved').getByRole('button')).toHaveCount(1);
+  await expect(tap.getByText('Alice').getByText('Delete').click()).rejects.toThrow('outside that parent');
+  await expect(tap.getByRole('row').getByText('Delete').click()).rejects.toMatchObject({ code: 'AMBIGUOUS_TARGET' });
+  await tap.getByTestId('cart').getByText('Pay').click({ report: false });
+  await tap.getByTestId('inner').click({ report: false });
+  await tap.getByTestId(/^lat/).click({ report: false });
+  await tap.getByText('Bruno').getByRole('button').click({ report: false });
+  expect(await page.hits()).toEqual(['pay', 'inner', 'other', 'bruno']);
+
+  writeFileSync(join(bench.cli.folder, 'me.png'), 'me');
+  await tap.getByLabel('Photo').upload('me.png', { report: false });
+  expect(await page.run('photo.files[0].name')).toBe('me.png');
 });

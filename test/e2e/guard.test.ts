@@ -163,6 +163,17 @@ describe('the game receives a tap', () => {
   });
 });
 
+test('a parent in pixels is a row of a list, or a whole card', async () => {
+  await game.order({ scene: 'list', animate: false, rows: ['Alice', 'Bruno', 'Chiara'] });
+  await cli.ok('expect', '--text', 'Delete', '--count', 3);
+  await cli.refused('tap', '--text', 'Chiara', '--within', 'Bruno');
+  await cli.ok('tap', '--text', 'Delete', '--within', 'Bruno', '--no-report');
+  await game.order({ scene: 'shop', question: 'Keep playing?' });
+  await cli.refused('tap', '--text', 'Back', '--within', 'Keep playing?');
+  await cli.ok('tap', '--text', 'No', '--within', 'Keep playing?', '--no-report');
+  await expect.poll(() => game.hits()).toEqual(['Delete Bruno', expect.stringMatching(/^No/)]);
+});
+
 test('an app that exits is reported, and its refs are then refused', async () => {
   await game.order({ question: 'Leave the game?' });
   expect((await cli.ok('tap', '--text', 'OK')).changes.outcome).toBe('exited');

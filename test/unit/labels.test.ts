@@ -4,18 +4,7 @@ import type { Item } from '../../src/core/look/look.ts';
 import { explainMiss } from '../../src/core/select/miss.ts';
 import { matches, type Selector } from '../../src/core/select/selector.ts';
 import type { Role } from '../../src/core/vocabulary.ts';
-import { box, region, SEEDED } from './support.ts';
-
-/** A layout drawn in characters of 10 × 20 px, on lines 30 px apart. `[…]` is a control, and two spaces end a text. */
-function layout(picture: string): Item[] {
-  const pieces = picture.split('\n').flatMap((line, row) =>
-    [...line.matchAll(/\[[^\]]*\]|[^\s[]+(?: [^\s[]+)*/g)].map(({ 0: piece, index }) => {
-      const role: Role = piece.startsWith('[') ? 'control' : 'text';
-      return { role, name: piece.replace(/^\[|\]$/g, '').trim(), at: box(10 * index, 30 * row, 10 * piece.length, 20) };
-    }),
-  );
-  return pieces.map(({ role, name, at }, index) => region(index + 1, role, name, at));
-}
+import { box, layout, region, SEEDED } from './support.ts';
 
 /** Each match as its line and column. */
 const placesOf = (items: Item[], selector: Selector) =>

@@ -50,3 +50,14 @@ export function lookOf(items: readonly Item[], more: Partial<StoredLook> = {}): 
     ...more,
   } as StoredLook;
 }
+
+/** A layout drawn in characters of 10 × 20 px, on lines 30 px apart. `[…]` is a control, and two spaces end a text. */
+export function layout(picture: string): Item[] {
+  const pieces = picture.split('\n').flatMap((line, row) =>
+    [...line.matchAll(/\[[^\]]*\]|[^\s[]+(?: [^\s[]+)*/g)].map(({ 0: piece, index }) => {
+      const role: Role = piece.startsWith('[') ? 'control' : 'text';
+      return { role, name: piece.replace(/^\[|\]$/g, '').trim(), at: box(10 * index, 30 * row, 10 * piece.length, 20) };
+    }),
+  );
+  return pieces.map(({ role, name, at }, index) => region(index + 1, role, name, at));
+}

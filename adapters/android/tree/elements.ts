@@ -75,6 +75,7 @@ export function elementsOf(views: readonly View[], { size, keyboard }: Surroundi
       );
     return {
       handle,
+      id: view.id || undefined,
       role,
       nativeRole: view.id ? `${view.kind}#${view.id}` : view.kind,
       name: nameOf(view, role),

@@ -6,6 +6,7 @@ import { boxInFrame, type Place, partIn } from '../place.ts';
 import { markCovers, type Spot, spreadCovers } from './covers.ts';
 import { childrenOf, focusedElement, handleOf, parentOf, tidy } from './dom.ts';
 import { rangeOf, type Target } from './hits.ts';
+import { idOf, withIdBoxes } from './ids.ts';
 import {
   type ClickSign,
   clickSignOf,
@@ -62,10 +63,11 @@ export class Walk {
 
   constructor(place: Place) {
     this.#place = place;
-    this.elements = document.documentElement ? this.#inside(document.documentElement, topScope(place)) : [];
+    const nodes = document.documentElement ? this.#inside(document.documentElement, topScope(place)) : [];
     // Dialogs are stacked in the order in which they were opened, and the topmost one holds the focus.
     const modal = this.#modals.findLast((dialog) => dialog.matches(':focus-within')) ?? this.#modals.at(-1);
     markCovers(this.#spots, place, modal);
+    this.elements = withIdBoxes(nodes, this.targets);
     spreadCovers(this.elements, isContainer);
   }
 
@@ -214,6 +216,7 @@ export class Walk {
     if (element === this.#focused && isInteractive({ role })) states.push('focused');
     return {
       handle: handleOf(element),
+      id: idOf(element),
       role,
       nativeRole: nativeRoleOf(element),
       name: name.slice(0, MAX_TEXT),

@@ -52,6 +52,7 @@ export class Accessible implements Remote {
   state = async (): Promise<NativeState> => nativeStateOf(await this.call<number[]>('Accessible.GetState'));
   role = async (): Promise<string> => nativeRoleOf(await this.call<number>('Accessible.GetRole'));
   name = async (): Promise<string> => (await this.get<string>('Accessible.Name')) ?? '';
+  id = async (): Promise<string | undefined> => (await this.get<string>('Accessible.AccessibleId')) || undefined;
   parent = async (): Promise<Accessible | undefined> => this.at(await this.get<Reference>('Accessible.Parent'));
   childCount = async (): Promise<number> => (await this.get<number>('Accessible.ChildCount')) ?? 0;
   child = (index: number): Promise<Accessible | undefined> => this.follow('Accessible.GetChildAtIndex', 'i', index);

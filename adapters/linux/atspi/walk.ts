@@ -80,10 +80,11 @@ export class Walk {
     const mayBeScrolledAway = position.view !== undefined && (is('visible') || position.inTable);
     if (is('defunct') || !(isShowing || mayBeScrolledAway)) return undefined;
 
-    const [nativeRole, ownName, extents] = await Promise.all([
+    const [nativeRole, ownName, extents, id] = await Promise.all([
       node.role(),
       node.name(),
       node.extents(dialect.coordinates),
+      node.id(),
     ]);
     const isInView = extents && (!position.view || intersect(extents, position.view));
     // What has a place in view and still does not show is hidden. GTK 3 gives no place for what is scrolled away, nor
@@ -108,6 +109,7 @@ export class Walk {
     if (role === 'tab' && !extents && isShowing) role = 'generic';
     return joinParts({
       handle: node.path,
+      id,
       role,
       nativeRole,
       name: facts.name.replace(DIRECTION_MARKS, '').trim(),

@@ -5,9 +5,8 @@ import { isVerified, judgeWrite, staysInField, type Write } from '../../core/act
 import { canBeOn } from '../../core/check/state.ts';
 import { badArgs, hasCode } from '../../core/errors.ts';
 import { fieldLabelled, isLabel } from '../../core/fields/place.ts';
-import { gap, onOneLine } from '../../core/geometry.ts';
 import { sameObject } from '../../core/identity/fate.ts';
-import { Labels } from '../../core/layout/labels.ts';
+import { isNextTo, Labels } from '../../core/layout/labels.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Look } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
@@ -37,7 +36,7 @@ const MOST_ERASED = 500;
 const editing = { ...routing, ...targeted };
 
 const writing = {
-  value: z.string().max(MAX_TEXT).optional().describe('The text'),
+  value: z.string().max(MAX_TEXT).optional().describe('The text to write'),
   stdin: flag('Read the text from standard input, which keeps a secret out of the arguments'),
   enter: flag('Press Enter afterwards'),
   delay: duration(`Pause between real keys (default ${TYPING_DELAY_MS})`),
@@ -220,11 +219,6 @@ function atField(aimed: Aimed): Aimed {
     ? { ...aimed, target: { ...target, item } }
     : aimed;
 }
-
-const isNextTo = ({ bounds: label }: Item, { bounds: field }: Item): boolean =>
-  label !== undefined &&
-  field !== undefined &&
-  (onOneLine(label, field) || (field.y > label.y && gap(label, field) < label.height));
 
 async function write(context: Context, args: Writing, text: string, replaces: boolean): Promise<ActionData> {
   const named = await aim(context, args, isField);

@@ -16,11 +16,18 @@ const WAIT_MS = 10_000;
 const conditions = {
   ...aiming,
   gone: flag('The target is not there'),
+  count: z.int().min(0).max(100_000).optional().describe('Exactly this many match'),
   value: z.string().max(100_000).optional().describe('The target holds exactly this'),
+  hasText: z.string().max(100_000).optional().meta({ description: 'This is all the text in the target', unit: 'TEXT' }),
+  hasWords: phrase('The text in the target has these whole words').meta({ unit: 'WORDS' }),
+  hasRegex: phrase('The text in the target has a match of this pattern').meta({ unit: 'PATTERN' }),
   number: phrase('A comparison, such as ">12000"'),
   state: z.enum(QUESTIONS).optional().describe('The target has this state, such as checked or enabled'),
   stable: flag('The window has stopped changing'),
   log: phrase('A line with this text has been logged since the last action'),
+  logRegex: phrase('A line with a match of this pattern has been logged since the last action').meta({
+    unit: 'PATTERN',
+  }),
   logFile: path("Read this file, and not the launched app's output"),
   ...surface,
   ...seeing,

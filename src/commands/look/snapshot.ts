@@ -9,7 +9,7 @@ import { describeSelector, isSelector } from '../../core/select/selector.ts';
 import { lookOptions, observeScene, present, record, select, writeImage } from '../../engine/look/looks.ts';
 import { missOf } from '../../engine/look/templates.ts';
 import { findWindow } from '../../engine/resolve/find-window.ts';
-import { sceneOfLook, targetOfRef } from '../../engine/resolve/targets.ts';
+import { refusalOf, sceneOfLook, targetOfRef } from '../../engine/resolve/targets.ts';
 import { count, flag, path, phrase, surface } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { mapOption, useMap } from '../explore/host.ts';
@@ -100,11 +100,12 @@ export const find = command({
     if (!isSelector(args))
       throw badArgs(
         'Nothing to find was given.',
-        'Give --text, --contains, --regex, --role, --icon, --near, --region or --image.',
+        'Give --text, --contains, --regex, --role, --icon, --label, --id, --near, --within, --region or --image.',
       );
     const scene = await findWindow(context, args);
     const observed = await observeScene(scene, lookOptions(context, args));
-    const { seen, found } = await select(context, observed, args, args.whole ? 'whole' : 'search');
+    const { seen, found, doubt } = await select(context, observed, args, args.whole ? 'whole' : 'search');
+    if (doubt) throw refusalOf(doubt, args, seen);
     const unread = seen.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
     const notes = [
       ...seen.notes,

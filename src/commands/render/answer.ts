@@ -37,7 +37,7 @@ export const succeeded = (command: Command, data: unknown): Answer => ({
 export function failed(command: string, error: TapsightError): Answer {
   const shown: Shown = error.details;
   const text = lines(
-    (shown.steps ?? []).filter((step) => step.ok).map((step) => step.text),
+    (Array.isArray(shown.steps) ? shown.steps : []).filter((step) => step.ok).map((step) => step.text),
     `error ${error.code}: ${inert(error.message)}`,
     renderFindings(shown.findings ?? []),
     !shown.findings && CAUTIONS[error.delivery],

@@ -8,18 +8,38 @@ import { describeMiss, isCloseMiss } from '../look/template.ts';
 import { isNearMiss } from '../look/text-match.ts';
 import { adviceOn, unreadScriptIn } from '../look/unread-scripts.ts';
 import type { Vision } from '../operation.ts';
-import { anchorsOf, matches, type Selector } from '../select/selector.ts';
-import { has, isContainer, isRow } from '../vocabulary.ts';
+import { unreadRows } from '../select/doubts.ts';
+import type { Strictness } from '../select/hits.ts';
+import { optionsFor } from '../select/options.ts';
+import {
+  anchorsOf,
+  type MatchOptions,
+  matches,
+  nearOf,
+  parentOf,
+  parentsOf,
+  type Selector,
+} from '../select/selector.ts';
+import { has, isRow } from '../vocabulary.ts';
 
 /** One frame without a text may be a blink or a misreading. */
-const FRAMES_TO_AGREE = 3;
+export const FRAMES_TO_AGREE = 3;
 
 export type Absence =
   /** It counts once this many looks in a row say so. */
   | { readonly kind: 'absent'; readonly looks: number; readonly caveat?: string | undefined }
   | { readonly kind: 'present' | 'unknown'; readonly why: string };
 
-const couldBeInRow = ({ role }: Selector): boolean => !role || isRow({ role }) || !isContainer({ role });
+/** Names what covers a match for now. What is covered is not listed with its parent, so any parent may be its own. */
+export function coveredMatch(now: Look, selector: Selector, strictness: Strictness): string | undefined {
+  if (selector.image !== undefined) return undefined;
+  const [hidden] = matches(
+    now.hiddenItems ?? [],
+    { ...selector, within: undefined },
+    { strictness, scale: scaleOf(now) },
+  );
+  return hidden && (now.covers?.get(hidden.handle ?? '') ?? 'something');
+}
 
 /** Nothing in `now` matches the selector. `earlier` is the last look at the window in which something did. */
 export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earlier: Look | undefined): Absence {
@@ -27,21 +47,29 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
   if (now.templateMiss && isCloseMiss(now.templateMiss)) {
     return { kind: 'unknown', why: describeMiss(now.templateMiss, scaleOf(now)) };
   }
-  const loosely = { strictness: 'loose', scale: scaleOf(now) } as const;
-  const [hidden] = selector.image === undefined ? matches(now.hiddenItems ?? [], selector, loosely) : [];
-  if (hidden) return { kind: 'present', why: `it is only covered by ${now.covers?.get(hidden.handle ?? '')}` };
-  const sighted = earlier ? matches(earlier.items, selector, loosely) : [];
-  const unread = now.items.reduce((sum, item) => sum + (item.unread ?? 0), 0);
+  const loosely = (look: Look): MatchOptions => ({
+    ...optionsFor(vision, look),
+    strictness: 'loose',
+    scale: scaleOf(now),
+  });
+  const parent = parentOf(selector);
+  if (parent && parentsOf(now.items, selector, loosely(now)).length === 0)
+    return judgeAbsence(vision, parent, now, earlier);
+  if (selector.id !== undefined && now.mode === 'vision') return { kind: 'unknown', why: 'pixels show no ids' };
+  const cover = coveredMatch(now, selector, 'loose');
+  if (cover) return { kind: 'present', why: `it is only covered by ${cover}` };
+  const sighted = earlier ? matches(earlier.items, selector, loosely(earlier)) : [];
+  const unread = unreadRows(now.items, selector, loosely(now));
   const wasOutsideLists =
     sighted.length > 0 && !sighted.some((item) => item.role === 'cell' || isRow(item) || isInLongList(item, earlier));
-  if (unread > 0 && couldBeInRow(selector) && !wasOutsideLists) {
+  if (unread > 0 && !wasOutsideLists) {
     return { kind: 'unknown', why: `${unread} rows are out of view and were not read` };
   }
   const unnamed = selector.icon !== undefined && unnamedIcon(now, sighted);
   if (unnamed) return { kind: 'unknown', why: `the symbol of ${describe(unnamed)} has no name` };
   if (now.silent.length === 0 && selector.image === undefined) return { kind: 'absent', looks: 1 };
 
-  const text = selector.text ?? selector.contains;
+  const text = selector.text ?? selector.contains ?? (typeof selector.label === 'string' ? selector.label : undefined);
   const script =
     now.silent.length > 0 && now.options.lang === undefined && unreadScriptIn(text ?? selector.regex ?? '');
   if (script) return { kind: 'unknown', why: adviceOn(script) };
@@ -54,7 +82,8 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
   const isAsBefore = ({ bounds, name }: RegionItem): boolean =>
     isUnchanged(vision.compare(before, after, bounds, hintsFor(name, earlier, now)));
   // When a row goes, the next row's button takes its place and looks the same.
-  const anchors = selector.near === undefined ? [] : anchorsOf(earlier.items, selector.near, 'loose').filter(isRegion);
+  const near = nearOf(selector);
+  const anchors = near === undefined ? [] : anchorsOf(earlier.items, near, 'loose').filter(isRegion);
   const places = sighted.filter(isRegion);
   if (places.some(isAsBefore) && (anchors.length === 0 || anchors.some(isAsBefore))) {
     return { kind: 'present', why: 'it was not read this time, but its pixels have not changed' };
@@ -63,7 +92,7 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
 }
 
 /** A control whose symbol may be the one that was asked for. If that was `sighted`, only its place is in question. */
-function unnamedIcon({ items }: Look, sighted: readonly Item[]): Item | undefined {
+export function unnamedIcon({ items }: Pick<Look, 'items'>, sighted: readonly Item[]): Item | undefined {
   const isInPlace = ({ bounds }: Item): boolean =>
     sighted.length === 0 || sighted.some((was) => bounds && was.bounds && intersect(was.bounds, bounds));
   const mayBeIcon = (item: Item): boolean => ['button', 'control'].includes(shownRole(item)) && !item.appearance?.icon;

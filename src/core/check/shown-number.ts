@@ -1,8 +1,9 @@
 // The number that an item shows, for `--number`.
 import { describe, type Item, isRegion } from '../look/look.ts';
 import { keyOf, tidy } from '../select/caption.ts';
-import { compile, withPatternDeadline } from '../select/pattern.ts';
-import { type MatchOptions, matches, type Selector } from '../select/selector.ts';
+import { queryOf } from '../select/hits.ts';
+import { compile, isFoundIn, withPatternDeadline } from '../select/pattern.ts';
+import { type MatchOptions, matches, nearOf, type Selector } from '../select/selector.ts';
 import { has } from '../vocabulary.ts';
 import { type Comparison, compare, numbersIn, type Written } from './number.ts';
 
@@ -16,23 +17,33 @@ export function numberHolders(
   selector: Selector,
   options: MatchOptions,
 ): Item[] {
-  const { text, contains, near = text ?? contains } = selector;
+  const { text, contains } = selector;
+  const near = nearOf(selector) ?? text ?? contains;
   const own = found.filter(hasNumber);
-  const isOnlyNear = [text, contains, selector.regex, selector.role, selector.image].every(
+  const isOnlyNear = [text, contains, selector.regex, selector.role, selector.image, selector.id, selector.label].every(
     (part) => part === undefined,
   );
-  if (near === undefined || (own.length > 0 && !isOnlyNear) || (selector.near !== undefined && !isOnlyNear)) return own;
-  const rest = { region: selector.region, nth: selector.nth };
+  if (near === undefined || (own.length > 0 && !isOnlyNear) || (nearOf(selector) !== undefined && !isOnlyNear))
+    return own;
+  if (selector.id !== undefined || selector.label !== undefined) return own;
+  const rest = { region: selector.region, within: selector.within, nth: selector.nth };
+  const isLabel = (words: string): boolean =>
+    typeof near === 'string' ? keyOf(words) === keyOf(near) : isFoundIn(near.regex, words);
   const isLabelled = (item: Item): boolean => {
     const shown = tidy(shownBy(item));
-    return numbersIn(shown).some(({ start }) => start > 0 && keyOf(shown.slice(0, start)) === keyOf(near));
+    return numbersIn(shown).some(({ start }) => start > 0 && isLabel(shown.slice(0, start)));
   };
-  const inOne = matches(items, { ...rest, contains: near }, options).filter(isLabelled);
+  const inOne = matches(items, { ...rest, ...(typeof near === 'string' ? { contains: near } : near) }, options).filter(
+    isLabelled,
+  );
   // A text that starts with a word is the next label, even if it has a digit in it.
   const isValue = (item: Item): boolean => hasNumber(item) && !/^\p{L}{3}/u.test(shownBy(item));
-  const labels = matches(items, { text: near });
+  const labels = matches(items, queryOf(near));
   const others = { ...options, candidates: items.filter((item) => !labels.includes(item)) };
-  return inOne.length > 0 ? inOne : matches(items, { ...rest, near, regex: '[\\p{L}\\p{N}]' }, others).filter(isValue);
+  const beside = typeof near === 'string' ? { near } : { nearRegex: near.regex };
+  return inOne.length > 0
+    ? inOne
+    : matches(items, { ...rest, ...beside, regex: '[\\p{L}\\p{N}]' }, others).filter(isValue);
 }
 
 /** Those that the pattern, or its first group, touches. */

@@ -170,6 +170,12 @@ class Pair {
   }
 }
 
+/** Whether a field stands on a label's line, or right under it. */
+export const isNextTo = ({ bounds: label }: Item, { bounds: field }: Item): boolean =>
+  label !== undefined &&
+  field !== undefined &&
+  (onOneLine(label, field) || (field.y > label.y && gap(label, field) < label.height));
+
 export type Ownership =
   | { readonly kind: 'own' }
   /** `label` is what the item belongs to in the anchor's place, where that is known. */

@@ -20,7 +20,7 @@ export type Silence =
   | { readonly kind: 'leaves'; readonly leaves: readonly Element[] }
   | { readonly kind: 'window'; readonly cause: Cause; readonly reason: string };
 
-const everyElement = (element: Element): Element[] => [element, ...element.children.flatMap(everyElement)];
+export const everyElement = (element: Element): Element[] => [element, ...element.children.flatMap(everyElement)];
 
 const speaks = (element: Element): boolean =>
   isInteractive(element) || Boolean(element.value) || (element.name !== '' && !mayBeDrawnOn(element));

@@ -1,8 +1,10 @@
 // From a toolkit's tree to the items that are worth a line.
 import type { Element } from '../adapter.ts';
 import { intersect, type Rect } from '../geometry.ts';
+import { withId } from '../select/ids.ts';
 import { has, isContainer, isInteractive, isRow, oneOf } from '../vocabulary.ts';
-import type { Item } from './look.ts';
+import { everyElement } from './fallback.ts';
+import type { Item, LookOptions } from './look.ts';
 
 /** These float above their parents, so no scrolling ancestor or frame edge cuts them off. */
 const floats = oneOf('menu', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'tooltip', 'window', 'dialog');
@@ -10,6 +12,8 @@ const isDecoration = oneOf('text', 'img', 'separator');
 
 /** An icon or a text inside these is their content, not their name. */
 const isField = oneOf('textbox', 'combobox', 'spinbutton');
+
+type Ids = NonNullable<LookOptions['ids']>;
 
 const EVERYWHERE: Rect = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
 
@@ -41,22 +45,26 @@ export function coversIn(elements: readonly Element[], covers = new Map<string, 
 }
 
 /** The items that a dialog or a toast hides for now. Their numbers belong to no look. */
-export function hiddenItemsOf(roots: readonly Element[], frame: Rect): Item[] {
+export function hiddenItemsOf(roots: readonly Element[], frame: Rect, ids: Ids = []): Item[] {
   const hidden = new Set<string | undefined>();
   const uncover = (element: Element): Element => {
-    if (element.isCoverTemporary) hidden.add(element.handle);
-    return { ...element, cover: undefined, children: element.children.map(uncover) };
+    const children = element.children.map(uncover);
+    const holdsHidden = element.cover !== undefined && children.some(({ handle }) => hidden.has(handle));
+    if (element.isCoverTemporary || holdsHidden) hidden.add(element.handle);
+    return { ...element, cover: undefined, children };
   };
   const uncovered = roots.map(uncover);
-  return flatten(uncovered, frame, new Set()).filter(({ handle }) => hidden.has(handle));
+  return flatten(uncovered, frame, new Set(), ids).filter(({ handle }) => hidden.has(handle));
 }
 
 /**
  * Lists elements depth first, numbered from 1, without layout boxes and without labels that repeat their control.
- * The window itself gets no line. Elements in `canvases` are always listed, since regions will stand under them.
+ * The window itself gets no line. Elements in `canvases` are always listed, since regions will stand under them,
+ * and so are those with one of `ids`.
  */
-export function flatten(roots: readonly Element[], frame: Rect, canvases: ReadonlySet<Element>): Item[] {
+export function flatten(roots: readonly Element[], frame: Rect, canvases: ReadonlySet<Element>, ids: Ids = []): Item[] {
   const items: Item[] = [];
+  const wanted = new Set(ids.flatMap((id) => withId(roots.flatMap(everyElement), id)));
 
   function visit(element: Element, parent: Item | undefined, inheritedClip: Rect | undefined): void {
     const clip = floats(element) ? EVERYWHERE : inheritedClip;
@@ -64,11 +72,12 @@ export function flatten(roots: readonly Element[], frame: Rect, canvases: Readon
     const name = element.name || (isInteractive(element) && !isField(element) ? borrowedName(element) : '');
     const isCanvas = canvases.has(element);
     let item = parent;
-    if (element.cover === undefined && (isCanvas || !saysNothing(element, name, parent))) {
+    if (element.cover === undefined && (isCanvas || wanted.has(element) || !saysNothing(element, name, parent))) {
       item = {
         number: items.length + 1,
         parent: parent?.number,
         handle: element.handle,
+        ...(element.id !== undefined && { id: element.id }),
         role: isCanvas ? 'canvas' : element.role === 'generic' ? 'group' : element.role,
         nativeRole: element.nativeRole,
         name,

@@ -1,6 +1,7 @@
 import type { TreeRead, Window } from '../adapter.ts';
 import type { Appearance } from '../appearance.ts';
 import type { Point, Rect } from '../geometry.ts';
+import type { TextOrPattern } from '../select/pattern.ts';
 import type { Picture } from '../vision.ts';
 import type { Role, State } from '../vocabulary.ts';
 import type { TemplateMiss } from './template.ts';
@@ -12,6 +13,8 @@ export interface Item {
   readonly parent: number | undefined;
   /** An element's handle. A region has none. */
   readonly handle: string | undefined;
+  /** As an element's. */
+  readonly id?: string | undefined;
   /** A region's is `control` or `text`, whatever it looks like. */
   readonly role: Role;
   readonly nativeRole: string;
@@ -63,6 +66,8 @@ export interface LookOptions {
   readonly detector?: string | undefined;
   /** `X,Y,W,H` in the caller's image. It is read closely. The look still holds the whole window, which the guard needs. */
   readonly region?: string | undefined;
+  /** Elements with these ids are listed even if they are plain boxes, which a look otherwise leaves out. */
+  readonly ids?: readonly TextOrPattern[] | undefined;
   /** The longest side of the caller's image. */
   readonly maxSize?: number | undefined;
   readonly maxPixels?: number | undefined;

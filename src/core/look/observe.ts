@@ -78,6 +78,7 @@ export async function observe(op: Operation, listed: Window, options: LookOption
     tree.kind === 'known' ? tree.roots : [],
     frame,
     new Set(found.kind === 'leaves' ? found.leaves : []),
+    options.ids,
   );
   const showsIcons = picture && options.mode !== 'tree' && !window.whyNotCaptured;
   const elements = showsIcons
@@ -144,7 +145,7 @@ export async function observe(op: Operation, listed: Window, options: LookOption
     items,
     ...(tree.kind === 'known' && {
       covers,
-      hiddenItems: covers?.size ? hiddenItemsOf(tree.roots, frame) : undefined,
+      hiddenItems: covers?.size ? hiddenItemsOf(tree.roots, frame, options.ids) : undefined,
       handlesLast: handles === 'permanent',
       hasPositionalHandles,
       slowTree: tree.isSlowToRead ? tree : undefined,

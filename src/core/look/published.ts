@@ -23,6 +23,8 @@ export interface ItemData extends Pick<Appearance, 'icon' | 'label' | 'position'
   readonly kind?: Region['kind'] | undefined;
   readonly role: Role;
   readonly nativeRole: string;
+  /** The id that the app's developer gave it. */
+  readonly id?: string | undefined;
   readonly name: string;
   readonly value?: string | undefined;
   readonly states: readonly (State | DrawnState)[];
@@ -101,6 +103,7 @@ export function publishItems(look: StoredLook, items: readonly Item[]): ItemData
       kind: isElement(item) ? undefined : kindOf(item),
       role: shownRole(item),
       nativeRole: item.nativeRole,
+      id: item.id,
       name: item.name,
       value: item.value,
       states: shownStates(item),

@@ -2,7 +2,7 @@
 import { type Item, isRegion } from '../look/look.ts';
 import { isSlip, occursIn } from '../look/text-match.ts';
 import { keyOf, tidy, wholeWordsTest } from './caption.ts';
-import { compile, withPatternDeadline } from './pattern.ts';
+import { compile, type TextOrPattern, withPatternDeadline } from './pattern.ts';
 import { type Text, textsOf } from './texts.ts';
 
 /**
@@ -20,6 +20,8 @@ export interface TextQuery {
   readonly contains?: string | undefined;
   readonly regex?: string | undefined;
 }
+
+export const queryOf = (text: TextOrPattern): TextQuery => (typeof text === 'string' ? { text } : text);
 
 type Test = (text: string) => boolean;
 

@@ -3,8 +3,20 @@ import { Labels } from '../layout/labels.ts';
 import { describe, type Item, isRegion, shownRole } from '../look/look.ts';
 import { likeness, occursIn } from '../look/text-match.ts';
 import { has } from '../vocabulary.ts';
+import { counted } from '../wording.ts';
 import { isSameCaption, tidy, wholeWordsTest } from './caption.ts';
-import { anchorsOf, fitsRole, matches, type Selector } from './selector.ts';
+import { describeText, type TextOrPattern } from './pattern.ts';
+import {
+  anchorsOf,
+  fitsRole,
+  type MatchOptions,
+  matches,
+  nearOf,
+  parentOf,
+  parentsOf,
+  type Selector,
+  withoutNear,
+} from './selector.ts';
 import { textsOf } from './texts.ts';
 
 export interface NearCaption {
@@ -56,10 +68,11 @@ function nearestCaptions(items: readonly Item[], query: string, { role }: Select
     });
 }
 
-function whyNotNear(items: readonly Item[], near: string, elsewhere: readonly Item[]): Miss {
+function whyNotNear(items: readonly Item[], near: TextOrPattern, elsewhere: readonly Item[]): Miss {
   const [anchor] = anchorsOf(items, near, 'whole');
   if (!anchor) {
-    return { why: `: no caption is ${JSON.stringify(near)}`, nearest: nearestCaptions(items, near, {}, 'near') };
+    const nearest = typeof near === 'string' ? nearestCaptions(items, near, {}, 'near') : [];
+    return { why: `: no caption is ${describeText(near)}`, nearest };
   }
   const labels = new Labels(items);
   const [closest] = labels.nearest(anchor, elsewhere);
@@ -74,14 +87,35 @@ function iconsNamed(items: readonly Item[]): string {
   return names.length > 0 ? `: the icons with a name are ${names.join(', ')}` : ': no icon has a name';
 }
 
-export function explainMiss(items: readonly Item[], selector: Selector): Miss {
-  const { text, contains, icon, near, nth, image } = selector;
+/** Undefined if the selector would match nothing outside its parent either. */
+function whyNotWithin(items: readonly Item[], selector: Selector, options: MatchOptions): Miss | undefined {
+  const parent = parentOf(selector);
+  if (!parent) return undefined;
+  if (parentsOf(items, selector, options).length === 0) {
+    return { why: `: its parent was not found${explainMiss(items, parent, options).why}`, nearest: [] };
+  }
+  if (selector.image !== undefined || matches(items, { ...selector, nth: undefined }, options).length > 0)
+    return undefined;
+  const [unsure] = matches(items, selector, { ...options, withUnsure: true });
+  if (unsure) return { why: `: the layout does not show that ${describe(unsure)} belongs to that parent`, nearest: [] };
+  const outside = matches(items, { ...selector, within: undefined, nth: undefined }, options).length;
+  return outside > 0
+    ? { why: `: it fits only ${counted(outside, 'item')} outside that parent`, nearest: [] }
+    : undefined;
+}
+
+export function explainMiss(items: readonly Item[], selector: Selector, options: MatchOptions = {}): Miss {
+  const { text, contains, icon, label, id, nth, image } = selector;
+  const near = nearOf(selector);
+  const notWithin = whyNotWithin(items, selector, options);
+  if (notWithin) return notWithin;
+  if (id !== undefined && items.every(isRegion)) return { why: ': pixels show no ids', nearest: [] };
   if (image !== undefined) return { why: '', nearest: [] };
-  const count = nth === undefined ? 0 : matches(items, { ...selector, nth: undefined }).length;
+  const count = nth === undefined ? 0 : matches(items, { ...selector, nth: undefined }, options).length;
   if (count > 0) return { why: `: only ${count} ${count === 1 ? 'item matches' : 'items match'}`, nearest: [] };
-  const elsewhere = near === undefined ? [] : matches(items, { ...selector, near: undefined, nth: undefined });
+  const elsewhere = near === undefined ? [] : matches(items, { ...withoutNear(selector), nth: undefined }, options);
   if (near !== undefined && elsewhere.length > 0) return whyNotNear(items, near, elsewhere);
-  const query = text ?? contains;
+  const query = text ?? contains ?? (typeof label === 'string' ? label : undefined);
   if (icon !== undefined && query === undefined) return { why: iconsNamed(items), nearest: [] };
   return { why: '', nearest: query === undefined ? [] : nearestCaptions(items, query, selector, 'text') };
 }

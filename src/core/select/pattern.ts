@@ -6,11 +6,34 @@ import { TapsightError } from '../errors.ts';
 /** For all the captions of one look. A plain pattern takes a few milliseconds on 20,000 items. */
 const DEADLINE_MS = 2000;
 
-/** Case is ignored unless the pattern has a capital letter, as in most search tools. */
-export function compile(source: string): RegExp {
+/** A whole text, or a pattern that is found in one. */
+export type TextOrPattern = string | { readonly regex: string };
+
+/** As in PCRE: `(?i)`, `(?-i)` or `(?ms-i)`. No JavaScript pattern starts this way. */
+const OWN_FLAGS = /^\(\?(?!\))([imsuv]*)(?:-i)?\)/;
+
+/** A RegExp as a pattern that keeps its flags. A sticky one matches only at the start. */
+export function patternOf({ source, flags }: RegExp): string {
+  const start = `(?${flags.replace(/[^imsuv]/g, '')}${flags.includes('i') ? '' : '-i'})`;
+  return start + (flags.includes('y') ? `(?<![^])(?:${source})` : source);
+}
+
+/** As JavaScript writes it. */
+export function describePattern(pattern: string): string {
+  const [start = '', flags = ''] = OWN_FLAGS.exec(pattern) ?? [];
+  return `/${pattern.slice(start.length)}/${flags}`;
+}
+
+export const describeText = (text: TextOrPattern): string =>
+  typeof text === 'string' ? JSON.stringify(text) : describePattern(text.regex);
+
+/** Unless it starts with flags of its own, a pattern ignores case if it has no capital letter, as in most search tools. */
+export function compile(pattern: string): RegExp {
+  const [start = '', own] = OWN_FLAGS.exec(pattern) ?? [];
+  const source = pattern.slice(start.length);
   const hasCapital = /\p{Lu}/u.test(source.replace(/\\[pP]\{[^}]*\}|\\./g, ''));
   // The Unicode mode is needed for \p{…}, and refuses harmless escapes such as \: and \%.
-  const flags = `${/\\[pPu]\{/.test(source) ? 'u' : ''}${hasCapital ? '' : 'i'}`;
+  const flags = own ?? `${/\\[pPu]\{/.test(source) ? 'u' : ''}${hasCapital ? '' : 'i'}`;
   try {
     return new RegExp(source, flags);
   } catch (error) {
@@ -28,8 +51,15 @@ export function withPatternDeadline<T>(source: string, work: () => T): T {
     return callWork.runInNewContext({ work }, { timeout: DEADLINE_MS });
   } catch (error) {
     if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new TapsightError('LIMIT_EXCEEDED', `The pattern /${source}/ ran for more than ${DEADLINE_MS} ms.`, {
-      hint: 'Remove nested repeats such as (a+)+ from it.',
-    });
+    throw new TapsightError(
+      'LIMIT_EXCEEDED',
+      `The pattern ${describePattern(source)} ran for more than ${DEADLINE_MS} ms.`,
+      {
+        hint: 'Remove nested repeats such as (a+)+ from it.',
+      },
+    );
   }
 }
+
+export const isFoundIn = (pattern: string, text: string): boolean =>
+  withPatternDeadline(pattern, () => compile(pattern).test(text));

@@ -1,13 +1,17 @@
 // From a selector to the items that it means.
 import { ICON_ALIASES } from '../appearance.ts';
-import { TapsightError } from '../errors.ts';
+import { badArgs, TapsightError } from '../errors.ts';
 import { Labels } from '../layout/labels.ts';
+import { type Members, membersAround, membersInside, type Outlines } from '../layout/members.ts';
 import { labelsAmong } from '../layout/region-labels.ts';
 import { areaOf, itemsIn } from '../look/area.ts';
 import { Family, type Item, isRegion, shownRole } from '../look/look.ts';
-import { isInteractive, type Role } from '../vocabulary.ts';
+import { isContainer, isInteractive, isRow, type Role } from '../vocabulary.ts';
 import { isSameCaption, withoutCase } from './caption.ts';
 import { type Hits, hitsOf, type Strictness } from './hits.ts';
+import { withId } from './ids.ts';
+import { labelledBy } from './labelled.ts';
+import { describePattern, describeText, type TextOrPattern } from './pattern.ts';
 
 export interface Selector {
   /** A whole caption or value. */
@@ -19,32 +23,79 @@ export interface Selector {
   readonly role?: Role | undefined;
   /** The meaning of a wordless symbol. */
   readonly icon?: string | undefined;
+  /** The label of a field or another control. */
+  readonly label?: TextOrPattern | undefined;
+  /** The id that the app's developer gave it. */
+  readonly id?: TextOrPattern | undefined;
   /** The caption of the label, row or heading that the item belongs to. */
   readonly near?: string | undefined;
+  /** The same, by a pattern that is found in that caption. */
+  readonly nearRegex?: string | undefined;
+  /** The one item that it is inside, or the caption of its row or card. */
+  readonly within?: string | Parent | undefined;
   /** The part of the caller's image that the item is in, as `X,Y,W,H`. */
   readonly region?: string | undefined;
   /** The path of a template. */
   readonly image?: string | undefined;
   /** The lowest score at which the template matches. */
   readonly threshold?: number | undefined;
-  /** Counts from 1, in reading order. */
+  /** Counts from 1, in reading order. The last is -1. */
   readonly nth?: number | undefined;
 }
 
-export const isSelector = ({ text, contains, regex, role, icon, near, region, image }: Selector): boolean =>
-  [text, contains, regex, role, icon, near, region, image].some((part) => part !== undefined);
+/** A selector for what another one looks inside. */
+export type Parent = Omit<Selector, 'region' | 'image' | 'threshold'>;
 
-export function describeSelector({ text, contains, regex, role, icon, near, region, image, nth }: Selector): string {
+const NAMING = [
+  'text',
+  'contains',
+  'regex',
+  'role',
+  'icon',
+  'label',
+  'id',
+  'near',
+  'nearRegex',
+  'within',
+  'region',
+  'image',
+] as const;
+
+export const isSelector = (selector: Selector): boolean => NAMING.some((key) => selector[key] !== undefined);
+
+export function nearOf({ near, nearRegex }: Selector): TextOrPattern | undefined {
+  if (near !== undefined && nearRegex !== undefined)
+    throw badArgs('Both --near and --near-regex were given.', 'Give one or the other.');
+  return nearRegex === undefined ? near : { regex: nearRegex };
+}
+
+export const withoutNear = (selector: Selector): Selector => ({ ...selector, near: undefined, nearRegex: undefined });
+
+export const parentOf = ({ within }: Selector): Parent | undefined =>
+  typeof within === 'string' ? { text: within } : within;
+
+/** The selector, and then its parents. */
+export function chainOf(selector: Selector): Selector[] {
+  const parent = parentOf(selector);
+  return parent ? [selector, ...chainOf(parent)] : [selector];
+}
+
+export function describeSelector(selector: Selector): string {
+  const { text, contains, regex, role, icon, label, id, region, image, nth } = selector;
+  const [near, parent] = [nearOf(selector), parentOf(selector)];
   return [
     role,
     icon && `icon:${icon}`,
     text && JSON.stringify(text),
     contains && `containing ${JSON.stringify(contains)}`,
-    regex && `/${regex}/`,
+    regex && describePattern(regex),
+    label && `labelled ${describeText(label)}`,
+    id && `with the id ${describeText(id)}`,
     image && `like ${image}`,
-    near && `near ${JSON.stringify(near)}`,
+    near && `near ${describeText(near)}`,
     region && `in ${region}`,
-    nth && `number ${nth}`,
+    nth && (nth > 0 ? `number ${nth}` : `number ${-nth} from the end`),
+    parent && `within ${describeSelector(parent)}`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -57,6 +108,10 @@ export interface MatchOptions {
   readonly candidates?: readonly Item[] | undefined;
   /** Caller's pixels per captured pixel. The default is 1. */
   readonly scale?: number | undefined;
+  /** From the look's picture. Without them, a drawn caption stands only for its line. */
+  readonly outlines?: Outlines | undefined;
+  /** Also what may match: a forgiven reading beside a sure one, and what may be within the parent. */
+  readonly withUnsure?: boolean | undefined;
 }
 
 /** A region's role is an estimate, so every detected control also answers to `control` and to `button`. */
@@ -80,6 +135,17 @@ function labelHits(items: readonly Item[], selector: Selector, hits: Hits | unde
   return new Map([...named, ...hits]);
 }
 
+/** A row seldom has a name, so it goes by the texts in it. */
+function rowHits(items: readonly Item[], role: Role | undefined, hits: Hits | undefined): Hits | undefined {
+  if (!hits || role === undefined || !isRow({ role })) return hits;
+  const family = new Family(items);
+  const rows = [...hits].flatMap(([item, hit]) => {
+    const row = [item, ...family.ancestors(item)].find(isRow);
+    return row?.name === '' ? [[row, hit] as const] : [];
+  });
+  return new Map([...rows, ...hits]);
+}
+
 /** A forgiven reading is only a guess at what is shown, so it counts only where nothing reads as was asked. */
 function surest(items: readonly Item[], hits: Hits | undefined): Item[] {
   const sure = items.filter((item) => hits?.get(item) !== 'forgiven');
@@ -87,7 +153,8 @@ function surest(items: readonly Item[], hits: Hits | undefined): Item[] {
 }
 
 /** One line of a wrapped question can be an anchor too: an anchor points at a place, and claims nothing. */
-export function anchorsOf(items: readonly Item[], near: string, strictness: Strictness): Item[] {
+export function anchorsOf(items: readonly Item[], near: TextOrPattern, strictness: Strictness): Item[] {
+  if (typeof near !== 'string') return [...(hitsOf(items, near, strictness)?.keys() ?? [])];
   const hits = hitsOf(items, { text: near }, 'whole');
   const whole = surest(
     items.filter((item) => hits?.has(item) || (isRegion(item) && isSameCaption(item.name, near))),
@@ -117,7 +184,7 @@ function belongingTo(
     );
   }
   const [labels, family] = [new Labels(items), new Family(items)];
-  const isOnlyNear = !isSelector({ ...selector, near: undefined, region: undefined });
+  const isOnlyNear = !isSelector({ ...withoutNear(selector), region: undefined, within: undefined });
   const controls = isOnlyNear ? found.filter((item) => isInteractive(item) && !anchors.includes(item)) : found;
   const chosen = new Set(
     anchors.flatMap((anchor) => {
@@ -132,28 +199,78 @@ function belongingTo(
 }
 
 /** A label and its value may be read as one line, as "Score: 120" often is. */
-function labelledInOne(items: readonly Item[], near: string, { text }: Selector): Item[] {
-  if (text === undefined) return [];
+function labelledInOne(items: readonly Item[], near: TextOrPattern, { text }: Selector): Item[] {
+  if (text === undefined || typeof near !== 'string') return [];
   const label = near.replace(/\s*:$/, '');
   return [`${label}: ${text}`, `${label} ${text}`].flatMap((both) => [
     ...(hitsOf(items, { text: both }, 'whole')?.keys() ?? []),
   ]);
 }
 
+/** A parent that is given by its words alone is a caption, and stands for its row or card. */
+const isCaption = ({ text, contains, regex, role, icon, label, id }: Parent, item: Item): boolean =>
+  (text ?? contains ?? regex) !== undefined && (role ?? icon ?? label ?? id) === undefined && !isContainer(item);
+
+/** The items that the selector's `within` fits. A selector means something only where that is one. */
+export function parentsOf(items: readonly Item[], selector: Selector, options: MatchOptions = {}): Item[] {
+  const parent = parentOf(selector);
+  if (!parent) return [];
+  const { strictness, scale, outlines } = options;
+  const whole = matches(items, parent, { scale, outlines, withUnsure: strictness === 'loose' });
+  const found =
+    whole.length === 0 && strictness === 'loose' ? matches(items, parent, { strictness, scale, outlines }) : whole;
+  // A cell and the link in it show one caption.
+  const [family, all] = [new Family(items), new Set(found)];
+  return found.filter((item) => !isCaption(parent, item) || !family.ancestors(item).some((outer) => all.has(outer)));
+}
+
+/** What lies within these parents of the selector. A parent's own words are within it. */
+export function membersOf(
+  items: readonly Item[],
+  parents: readonly Item[],
+  selector: Selector,
+  { outlines }: MatchOptions,
+): Members {
+  const [parent = {}, { text, contains, regex }] = [parentOf(selector), selector];
+  const all = parents.map((item) =>
+    isCaption(parent, item) ? membersAround(items, item, outlines) : membersInside(items, item),
+  );
+  const own = (text ?? contains ?? regex) === undefined ? [] : parents;
+  return { sure: [...own, ...all.flatMap(({ sure }) => sure)], unsure: all.flatMap(({ unsure }) => unsure) };
+}
+
+function candidatesOf(items: readonly Item[], selector: Selector, options: MatchOptions): readonly Item[] {
+  const { strictness, withUnsure, candidates = items } = options;
+  if (selector.within === undefined) return candidates;
+  const parents = parentsOf(items, selector, options);
+  const isWide = strictness === 'loose' || withUnsure;
+  if (parents.length > 1 && !isWide) return [];
+  const { sure, unsure } = membersOf(items, parents, selector, options);
+  const members = new Set([...sure, ...(isWide ? unsure : [])]);
+  return candidates.filter((item) => members.has(item));
+}
+
 /** Every item that the selector fits, in reading order. */
 export function matches(items: readonly Item[], selector: Selector, options: MatchOptions = {}): Item[] {
-  const { strictness = 'whole', candidates = items, scale = 1 } = options;
-  const { role, icon, near, region, nth } = selector;
-  const hits = labelHits(items, selector, hitsOf(items, selector, strictness));
+  const { strictness = 'whole', scale = 1 } = options;
+  const { role, icon, label, id, region, nth } = selector;
+  const near = nearOf(selector);
+  const hits = rowHits(items, role, labelHits(items, selector, hitsOf(items, selector, strictness)));
+  const labelled = label === undefined ? undefined : labelledBy(items, label, strictness);
+  const candidates = candidatesOf(items, selector, options);
   const placed = region === undefined ? candidates : itemsIn(candidates, areaOf(region, scale));
-  const fitting = placed.filter((item) => fitsRole(item, role) && fitsIcon(item, icon));
+  const fitting = (id === undefined ? placed : withId(placed, id)).filter(
+    (item) => fitsRole(item, role) && fitsIcon(item, icon) && (!labelled || labelled.has(item)),
+  );
   let found = fitting.filter((item) => !hits || hits.has(item));
   if (near !== undefined) {
     found = belongingTo(items, anchorsOf(items, near, strictness), found, selector);
     if (found.length === 0) found = labelledInOne(items, near, selector).filter((item) => fitting.includes(item));
   }
-  found = surest(found, hits);
-  return nth === undefined ? found : found.slice(nth - 1, nth);
+  if (!options.withUnsure) found = surest(surest(found, hits), labelled);
+  if (nth === undefined) return found;
+  const chosen = found.at(nth > 0 ? nth - 1 : nth);
+  return chosen ? [chosen] : [];
 }
 
 /** The members that pass the test, or all of them if none does. */

@@ -3,6 +3,7 @@
 import { type Followed, follow, type ItemTarget } from '../../core/check/follow.ts';
 import { parseComparison } from '../../core/check/number.ts';
 import { judgeNumber, numberHolders } from '../../core/check/shown-number.ts';
+import { asksOfText, judgeText, type TextConditions } from '../../core/check/shown-text.ts';
 import { holdsState, type QUESTIONS, subjectOf } from '../../core/check/state.ts';
 import { watchStillness } from '../../core/check/stillness.ts';
 import { badArgs, hasCode } from '../../core/errors.ts';
@@ -11,6 +12,7 @@ import { isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
 import type { Transient } from '../../core/report/transient.ts';
 import { readsAs } from '../../core/select/hits.ts';
 import { explainMiss, type NearCaption } from '../../core/select/miss.ts';
+import { compile, describeText, type TextOrPattern, withPatternDeadline } from '../../core/select/pattern.ts';
 import { describeSelector, matches, plainest } from '../../core/select/selector.ts';
 import type { EngineContext } from '../context.ts';
 import { createWatcher, lookOptions, select } from '../look/looks.ts';
@@ -20,20 +22,23 @@ import { appExited, exitOf, requireRunning } from '../resolve/app-end.ts';
 import { findWindow, ifNoWindow } from '../resolve/find-window.ts';
 import { isAimed, sceneOfLook, targetOfRef } from '../resolve/targets.ts';
 import { readLogs } from './app-logs.ts';
+import { countProbe } from './count.ts';
 import { goneProbe } from './gone.ts';
 import { whileLive } from './while-live.ts';
 
 /** How much of a log a failure shows. */
 const LOG_TAIL = 10;
 
-export interface Conditions extends AimArgs {
+export interface Conditions extends AimArgs, TextConditions {
   readonly gone?: boolean | undefined;
+  readonly count?: number | undefined;
   readonly value?: string | undefined;
   /** A comparison, such as `>12000`. */
   readonly number?: string | undefined;
   readonly state?: (typeof QUESTIONS)[number] | undefined;
   readonly stable?: boolean | undefined;
   readonly log?: string | undefined;
+  readonly logRegex?: string | undefined;
   readonly logFile?: string | undefined;
 }
 
@@ -61,8 +66,9 @@ function examine(
   item: Item,
   seen: Look,
   around: readonly Item[],
-  { value, number, regex, state }: Conditions,
+  args: Conditions,
 ): Pick<Finding, 'verdict' | 'says'> {
+  const { value, number, regex, state } = args;
   const subject = subjectOf(seen.items, item, state);
   const name = describe(subject);
   const { vision } = session.platform;
@@ -82,6 +88,8 @@ function examine(
   const holds = state === undefined || holdsState(subject, state);
   if (holds === undefined) return { verdict: 'unknown', says: `pixels do not say whether ${name} is ${state}` };
   if (!holds) return { verdict: 'unmet', says: `${name} is not ${state}` };
+  const shown = asksOfText(args) ? judgeText(seen, item, args) : undefined;
+  if (shown && (shown.verdict !== 'met' || number === undefined)) return shown;
   if (number !== undefined) return judgeNumber(item, parseComparison(number), regex);
   return {
     verdict: 'met',
@@ -93,7 +101,9 @@ function examine(
 function findTransient({ session }: EngineContext, seen: Look, args: Conditions): Transient | undefined {
   const { text, contains, regex, value, number, state, image, nth } = args;
   const isOfWords =
-    (text ?? contains ?? regex) !== undefined && (value ?? number ?? state ?? image ?? nth) === undefined;
+    (text ?? contains ?? regex) !== undefined &&
+    (value ?? number ?? state ?? image ?? nth) === undefined &&
+    !asksOfText(args);
   if (!isOfWords || !session.transient || !isSameWindow(session.transient.seen.window, seen.window)) return undefined;
   return session.transient.texts.find(({ item, around }) =>
     matches(around, args, { scale: scaleOf(seen) }).includes(item),
@@ -105,8 +115,14 @@ function selectorProbe(context: EngineContext, args: Conditions): Probe {
   const observe = createWatcher();
   return async () => {
     const scene = await findWindow(context, args);
-    const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args);
-    const holders = args.number === undefined ? [] : numberHolders(seen.items, found, args, { scale: scaleOf(seen) });
+    const { seen, found, doubt, options } = await select(
+      context,
+      await observe(scene, lookOptions(context, args)),
+      args,
+    );
+    if (doubt) return { verdict: 'unknown', says: doubt.why, seen, items: doubt.parents };
+    const holders =
+      args.number === undefined ? [] : numberHolders(seen.items, found, args, { ...options, candidates: undefined });
     const items = holders.length > 0 ? holders : plainest(found, args, (item) => item.role !== 'text');
     const [first] = items;
     const shown = first ? undefined : findTransient(context, seen, args);
@@ -119,12 +135,12 @@ function selectorProbe(context: EngineContext, args: Conditions): Probe {
         transient: shown,
       };
     if (!first) {
-      const { why, nearest } = explainMiss(seen.items, args);
+      const { why, nearest } = explainMiss(seen.items, args, options);
       const says = `nothing matches ${wanted}${why}${missOf(seen)}${seen.unknown ? `, but ${seen.unknown}` : ''}`;
       return { verdict: seen.unknown ? 'unknown' : 'unmet', says, seen, nearest };
     }
     const visible = args.state === 'visible' ? items.find((item) => holdsState(item, 'visible')) : undefined;
-    const asksOfContent = args.value !== undefined || args.number !== undefined;
+    const asksOfContent = args.value !== undefined || args.number !== undefined || asksOfText(args);
     if (visible && !asksOfContent) return { ...examine(context, visible, seen, seen.items, args), seen, items };
     if (items.length > 1 && (asksOfContent || args.state !== undefined)) {
       const says = `${items.length} items match ${wanted}; narrow it with --role, --near or --nth`;
@@ -183,15 +199,21 @@ function stableProbe(context: EngineContext, args: Conditions): Probe {
   };
 }
 
-function logProbe(context: EngineContext, text: string, args: Conditions): Probe {
+function linesWith(lines: readonly string[], text: TextOrPattern): string[] {
+  if (typeof text === 'string') return lines.filter((line) => line.includes(text));
+  const pattern = compile(text.regex);
+  return withPatternDeadline(text.regex, () => lines.filter((line) => pattern.test(line)));
+}
+
+function logProbe(context: EngineContext, text: TextOrPattern, args: Conditions): Probe {
   return async () => {
     // The end is looked for first, so that a line from just before it is still read.
     const { window } = context.session.apps;
     const isOwnLog = window !== undefined && args.logFile === undefined && !namesWindow(args) && !args.device;
     const hasEnded = isOwnLog && exitOf(context.session, window) !== undefined;
     const { lines, since, complete } = await readLogs(context, args, { mayBeMissing: true });
-    const found = lines.filter((line) => line.includes(text));
-    const says = `${found.length > 0 ? 'a' : 'no'} line with ${JSON.stringify(text)} was logged since the ${since}`;
+    const found = linesWith(lines, text);
+    const says = `${found.length > 0 ? 'a' : 'no'} line with ${describeText(text)} was logged since the ${since}`;
     if (found.length > 0) return { verdict: 'met', says, lines: found.slice(0, LOG_TAIL) };
     if (hasEnded) throw await appExited(context.session, window);
     return { verdict: complete ? 'unmet' : 'unknown', says, lines: lines.slice(-LOG_TAIL) };
@@ -206,22 +228,32 @@ const patient =
 
 /** All of them must be met. */
 export async function probesFor(context: EngineContext, args: Conditions): Promise<Probe[]> {
-  const { ref, log, stable, gone, value, number, state } = args;
+  const { ref, log, logRegex, stable, gone, count, value, number, state } = args;
   if (number !== undefined) parseComparison(number);
-  const asksOfTarget = [value, number, state].some((part) => part !== undefined);
+  const asksOfTarget = [value, number, state].some((part) => part !== undefined) || asksOfText(args);
+  if (count !== undefined && (ref !== undefined || !isAimed(args) || gone || asksOfTarget))
+    throw badArgs(
+      '--count takes a selector, and no other condition on it.',
+      'Give a selector such as --role row, with --count alone.',
+    );
   if (!isAimed(args) && (gone || asksOfTarget)) {
     throw badArgs(
-      '--gone, --value, --number and --state need a target.',
+      '--gone, and a condition on a value, text, number or state, need a target.',
       'Give a ref, or a selector such as --text Saving.',
     );
   }
   if (gone && asksOfTarget)
-    throw badArgs('--gone cannot be combined with --value, --number or --state.', 'Give --gone alone.');
-  const bySelector = gone ? goneProbe : selectorProbe;
+    throw badArgs(
+      '--gone cannot be combined with a condition on a value, text, number or state.',
+      'Give --gone alone.',
+    );
+  const bySelector = (): Probe =>
+    count ? countProbe(context, args, count) : (gone || count === 0 ? goneProbe : selectorProbe)(context, args);
   const probes = [
-    isAimed(args) && patient(ref === undefined ? bySelector(context, args) : await refProbe(context, ref, args)),
+    isAimed(args) && patient(ref === undefined ? bySelector() : await refProbe(context, ref, args)),
     stable && patient(stableProbe(context, args)),
     log !== undefined && logProbe(context, log, args),
+    logRegex !== undefined && logProbe(context, { regex: logRegex }, args),
   ];
   return probes.filter((probe) => typeof probe === 'function').map((probe) => whileLive(context, args, probe));
 }

@@ -18,7 +18,13 @@ export function goneProbe(context: EngineContext, args: Conditions): Probe {
     args.image === undefined && matches(items, args, { strictness: 'loose' }).length > 0;
 
   async function search(scene: Scene): Promise<Finding | { seen: Look; absence: Absence & { kind: 'absent' } }> {
-    const { seen, found } = await select(context, await observe(scene, lookOptions(context, args)), args, 'loose');
+    const { seen, found, doubt } = await select(
+      context,
+      await observe(scene, lookOptions(context, args)),
+      args,
+      'loose',
+    );
+    if (doubt) return { verdict: 'unknown', says: doubt.why, seen };
     if (found[0]) return { verdict: 'unmet', says: `${describe(found[0])} is still there`, seen, items: found };
     // The search through earlier looks takes seconds on a large page, and a whole tree needs none.
     const isPartlyRead = seen.silent.length > 0 || seen.items.some(({ unread }) => unread);

@@ -1,4 +1,5 @@
 import { Liveness } from '../../core/check/responsive.ts';
+import { asksOfText } from '../../core/check/shown-text.ts';
 import type { EngineContext } from '../context.ts';
 import type { Conditions, Probe } from './conditions.ts';
 
@@ -6,8 +7,10 @@ import type { Conditions, Probe } from './conditions.ts';
  * A probe that is not met on the last picture of a frozen app. That a text shows is true also while the app is busy, as
  * on a loading screen, so such a check fails only for an app that is stopped.
  */
-export function whileLive(context: EngineContext, { stable, gone, value, state }: Conditions, probe: Probe): Probe {
-  const needsAnswer = Boolean(stable || gone || value !== undefined || (state !== undefined && state !== 'visible'));
+export function whileLive(context: EngineContext, args: Conditions, probe: Probe): Probe {
+  const { stable, gone, value, count, state } = args;
+  const asksOfContent = (value ?? count) !== undefined || asksOfText(args);
+  const needsAnswer = Boolean(stable || gone || asksOfContent || (state !== undefined && state !== 'visible'));
   const liveness = new Liveness();
   return async () => {
     const finding = await probe();

@@ -3,13 +3,15 @@
 import { resolve } from 'node:path';
 import { requireUncrashed } from '../../core/check/readable.ts';
 import { badArgs } from '../../core/errors.ts';
-import { type Item, type Look, type LookOptions, type StoredLook, scaleOf } from '../../core/look/look.ts';
+import type { Item, Look, LookOptions, StoredLook } from '../../core/look/look.ts';
 import { type Known, observe, requirePicture } from '../../core/look/observe.ts';
 import { frameOf, type LookData, marksOf, publishHeader, publishItems } from '../../core/look/published.ts';
 import { show, type View } from '../../core/look/view.ts';
 import { blockerOf, isSameWindow } from '../../core/look/window-choice.ts';
+import { type Doubt, doubtAbout } from '../../core/select/doubts.ts';
 import type { Strictness } from '../../core/select/hits.ts';
-import { matches, type Selector } from '../../core/select/selector.ts';
+import { optionsFor } from '../../core/select/options.ts';
+import { chainOf, type MatchOptions, matches, type Selector } from '../../core/select/selector.ts';
 import type { EngineContext } from '../context.ts';
 import type { SeeingArgs } from '../options.ts';
 import type { Scene } from '../resolve/find-window.ts';
@@ -30,23 +32,27 @@ const limitIn = (variable: string | undefined): number | undefined =>
 /** What is not asked for is taken from `base`: the look that a ref came from. */
 export function lookOptions(
   { client, keepsFrames }: EngineContext,
-  args: SeeingArgs & PictureArgs,
+  args: SeeingArgs & PictureArgs & Pick<Selector, 'id' | 'within'>,
   base?: LookOptions,
 ): LookOptions {
   const detector = args.detector ?? client.env.TAPSIGHT_DETECTOR;
   const words = args.words ?? client.env.TAPSIGHT_WORDS;
   const inherited = base?.mode === 'pixels' ? undefined : base?.mode;
+  const chain = chainOf(args);
+  const ids = chain.flatMap(({ id }) => id ?? []);
   return {
     mode: args.mode ?? inherited ?? 'auto',
     lang: args.lang ?? base?.lang ?? (client.env.TAPSIGHT_LANG || undefined),
     words: words ? resolve(client.cwd, words) : base?.words,
     region: args.region ?? base?.region,
     detector: detector ? resolve(client.cwd, detector) : base?.detector,
+    ids: ids.length > 0 ? ids : base?.ids,
     maxSize: args.maxSize ?? base?.maxSize ?? limitIn(client.env.TAPSIGHT_MAX_SIZE),
     maxPixels: args.maxPixels ?? base?.maxPixels ?? limitIn(client.env.TAPSIGHT_MAX_PIXELS),
     withPicture:
       keepsFrames ||
-      Boolean(args.image || args.icon || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
+      chain.some(({ icon }) => icon) ||
+      Boolean(args.image || args.marks || args.stable || base?.withPicture || base?.mode === 'pixels'),
   };
 }
 
@@ -109,19 +115,28 @@ export async function present(context: EngineContext, look: StoredLook, view: Vi
   return { ...publishHeader(look, image, leftOut), items: publishItems(look, items) };
 }
 
+export interface Selection {
+  readonly seen: Look;
+  /** Empty while there is a `doubt`. */
+  readonly found: Item[];
+  readonly doubt: Doubt | undefined;
+  /** For matching again in the same look. */
+  readonly options: MatchOptions;
+}
+
 /** What a selector fits. A template's matches become regions of the look, so that refs can name them. */
 export async function select(
   context: EngineContext,
-  seen: Look,
+  look: Look,
   selector: Selector,
   strictness: Strictness = 'whole',
-): Promise<{ seen: Look; found: Item[] }> {
-  const scale = scaleOf(seen);
-  if (selector.image === undefined) {
-    if (selector.threshold !== undefined) throw badArgs('--threshold needs --image.', 'Give both, or neither.');
-    return { seen, found: matches(seen.items, selector, { strictness, scale }) };
-  }
-  const searched = await searchImage(context, seen, selector.image, selector.threshold);
-  const { candidates } = searched;
-  return { seen: searched.seen, found: matches(searched.seen.items, selector, { strictness, scale, candidates }) };
+): Promise<Selection> {
+  const { image, threshold } = selector;
+  if (image === undefined && threshold !== undefined)
+    throw badArgs('--threshold needs --image.', 'Give both, or neither.');
+  const { seen, candidates } =
+    image === undefined ? { seen: look, candidates: undefined } : await searchImage(context, look, image, threshold);
+  const options = { ...optionsFor(context.session.platform.vision, seen), strictness, candidates };
+  const doubt = doubtAbout(seen, selector, options);
+  return { seen, found: doubt ? [] : matches(seen.items, selector, options), doubt, options };
 }

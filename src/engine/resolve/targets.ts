@@ -19,6 +19,7 @@ import { itemOf, parseRef, pointOf } from '../../core/look/ref.ts';
 import { filterWindows, isSameApp, isSameWindow, namesWindow } from '../../core/look/window-choice.ts';
 import type { Operation } from '../../core/operation.ts';
 import { type InitialState, takeInitialState } from '../../core/report/initial-state.ts';
+import type { Doubt } from '../../core/select/doubts.ts';
 import { explainMiss } from '../../core/select/miss.ts';
 import { describeSelector, isSelector, plainest, type Selector } from '../../core/select/selector.ts';
 import { wordsIn } from '../../core/select/words.ts';
@@ -130,6 +131,20 @@ export async function sceneOfLook(
   throw new TapsightError(code, message, { hint: 'See what is open with `list-windows`.', details });
 }
 
+export const refusalOf = ({ why, parents }: Doubt, selector: Selector, fresh: Look): Refusal =>
+  new Refusal(
+    parents ? 'AMBIGUOUS_TARGET' : 'ELEMENT_NOT_FOUND',
+    `Cannot choose ${describeSelector(selector)}: ${why}.`,
+    {
+      hint: parents
+        ? 'Narrow the parent until it fits one item.'
+        : 'Name the item by its text, and not by its place from the end.',
+      details: { reason: parents ? 'several' : 'incomplete', matches: parents?.length ?? 0 },
+      fresh,
+      only: parents,
+    },
+  );
+
 /** The one item that a selector means, or the refusal that says why there is none. */
 export async function pickOne(
   context: EngineContext,
@@ -137,7 +152,8 @@ export async function pickOne(
   selector: Selector,
   suits: (item: Item) => boolean,
 ): Promise<Target | Refusal> {
-  const { seen, found } = await select(context, look, selector);
+  const { seen, found, doubt, options } = await select(context, look, selector);
+  if (doubt) return refusalOf(doubt, selector, seen);
   const best = plainest(found, selector, suits);
   if (best[0] && best.length === 1) {
     const target = targetAt(seen, best[0]);
@@ -156,7 +172,7 @@ export async function pickOne(
       only: best,
     });
   }
-  const { why, nearest } = explainMiss(seen.items, selector);
+  const { why, nearest } = explainMiss(seen.items, selector, options);
   return new Refusal('ELEMENT_NOT_FOUND', `Nothing matches ${wanted}${why}${missOf(seen)}.`, {
     hint: 'Pick a ref from the fresh look, or wait for the target with --timeout.',
     details,

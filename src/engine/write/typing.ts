@@ -23,10 +23,18 @@ const HANDOVER_MS = 100;
 /** The text to write: the argument, or standard input without the line end that `echo` adds. */
 export async function payloadOf(
   { client, session, trail }: EngineContext,
-  { value, stdin }: { value?: string | undefined; stdin?: boolean | undefined },
+  {
+    value,
+    stdin,
+    text: caption,
+  }: { value?: string | undefined; text?: string | undefined; stdin?: boolean | undefined },
 ): Promise<string> {
-  if ((value === undefined) === !stdin)
-    throw badArgs('Give the text once.', 'Give it as an argument, or with --stdin.');
+  if (value !== undefined && stdin) throw badArgs('The text was given twice.', 'Leave out --value or --stdin.');
+  if (value === undefined && !stdin)
+    throw badArgs(
+      'No text to write was given.',
+      `Give it as --value, or with --stdin.${caption ? ' --text only names the field.' : ''}`,
+    );
   const text = value ?? decodeText(await client.readInput(), 'Standard input').replace(/\r?\n$/, '');
   if (text.length > MAX_TEXT) {
     throw new TapsightError('LIMIT_EXCEEDED', `The text is longer than ${MAX_TEXT} characters.`, {

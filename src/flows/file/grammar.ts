@@ -1,9 +1,9 @@
 // What a flow and its steps may say. A step's options are those of its command, so they are declared only there.
 import { z } from 'zod';
 import { LOWEST_THRESHOLD } from '../../core/look/template.ts';
-import { isSelector } from '../../core/select/selector.ts';
+import { isSelector, type Parent } from '../../core/select/selector.ts';
 import { ROLES } from '../../core/vocabulary.ts';
-import { duration, iconName, rectangle, surface } from '../../syntax/arguments.ts';
+import { duration, iconName, ordinal, rectangle, surface, textOrPattern } from '../../syntax/arguments.ts';
 import { kebab } from '../../syntax/check-call.ts';
 import { type Parameter, parametersOf } from '../../syntax/parameters.ts';
 import type { Syntax } from '../../syntax/syntax.ts';
@@ -17,6 +17,21 @@ export const yesOrNo = z.union([z.boolean(), z.stringbool()], 'must be true or f
 const number = (range: z.ZodNumber) => z.union([range, z.string().trim().min(1).transform(Number).pipe(range)]);
 export const milliseconds = number(duration('').unwrap());
 
+const parent: z.ZodType<string | Parent> = z
+  .lazy(() =>
+    z.union(
+      [
+        words,
+        z
+          .strictObject(selector.shape)
+          .omit({ region: true, image: true, threshold: true })
+          .refine(isSelector, { abort: true }),
+      ],
+      'must be a caption, or a selector with no region or image',
+    ),
+  )
+  .meta({ id: 'parent' });
+
 const selector = z
   .strictObject({
     role: z.enum(ROLES).optional(),
@@ -24,15 +39,19 @@ const selector = z
     contains: words.optional().describe('Whole words inside one'),
     regex: words.optional().describe('A pattern that is found in one'),
     icon: iconName.optional().describe('The meaning of a drawn symbol'),
+    label: textOrPattern.optional().describe('The label of a field'),
+    id: textOrPattern.optional().describe('A test id, resource id or automation id'),
+    within: parent.optional().describe('A caption in the same row or card, or a selector for the one parent'),
     near: words.optional().describe('The label or row that it belongs to'),
+    nearRegex: words.optional().describe('The label or row that it belongs to, by a pattern'),
     region: rectangle.optional().describe('The part of the frame that it is in, as X,Y,WIDTH,HEIGHT'),
     image: words.optional().describe('A crop, by its path from the flow'),
     threshold: number(z.number().min(LOWEST_THRESHOLD).max(1)).optional().describe('The lowest score of the crop'),
-    nth: number(z.int().min(1)).optional().describe('Which match, from 1'),
+    nth: number(ordinal).optional().describe('Which match, from 1. The last is -1'),
   })
   // It aborts, so that a point with a fault is judged as a point, and not as a selector with unknown keys.
   .refine(isSelector, {
-    error: 'needs text, contains, regex, role, icon, near, region or image',
+    error: 'needs text, contains, regex, role, icon, label, id, near, within, region or image',
     abort: true,
     when: ({ value }) => value instanceof Object,
   })

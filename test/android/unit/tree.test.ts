@@ -38,6 +38,13 @@ const linesOf = (items: readonly Item[]): string[] =>
 const lookOf = (...nodes: string[]): string[] => linesOf(itemsOf(dump(...nodes)));
 const label = (text: string, box = '10,10,200,60'): string => node('TextView', box, `text="${text}"`);
 
+test("a view's id is its resource id without the package", () => {
+  const items = itemsOf(
+    dump(node('Button', '0,0,200,100', 'clickable text="OK" resource-id="a.b:id/send"'), label('Hi')),
+  );
+  expect(items.map(({ id }) => id)).toEqual(['send', undefined]);
+});
+
 describe('pixels are read', () => {
   test.each([
     ['Unity', node('View', ALL, 'resource-id="g:id/unitySurfaceView" content-desc="Game view"'), 'canvas Game view'],

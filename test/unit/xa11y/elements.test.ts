@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { carryHandles, type Named } from '../../../adapters/xa11y/lineage.ts';
-import type { Facts, Node } from '../../../adapters/xa11y/node.ts';
+import { type Facts, idOf, type Node } from '../../../adapters/xa11y/node.ts';
 import { looksSecret, roleOf, statesOf, textsOf } from '../../../adapters/xa11y/vocabulary.ts';
 import { type Source, Walk } from '../../../adapters/xa11y/walk.ts';
 import { matchWindow } from '../../../adapters/xa11y/window-match.ts';
@@ -128,4 +128,9 @@ test('a window is known by its handle, else by its place before its title, and i
   expect(matchWindow([namesake], { ...site, handle: 17 })).toBeUndefined();
   expect(matchWindow([namesake, there], site)).toBe(there);
   expect(matchWindow([namesake], { ...site, title: 'Game' })).toBeUndefined();
+});
+
+test("an id is the developer's own, and never a window handle", () => {
+  const raws = [{ automation_id: 'send' }, { ax_identifier: 'save' }, { automation_id: '' }, {}];
+  expect(raws.map((raw) => idOf(node({ raw, stableId: 'hwnd:0x10' })))).toEqual(['send', 'save', undefined, undefined]);
 });
