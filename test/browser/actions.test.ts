@@ -227,5 +227,5 @@ test('locators find test ids on boxes and spans, and stay inside their parent', 
 
   writeFileSync(join(bench.cli.folder, 'me.png'), 'me');
   await tap.getByLabel('Photo').upload('me.png', { report: false });
-  expect(await page.run('photo.files[0].name')).toBe('me.png');
+  expect(await page.run('return photo.files[0].name')).toBe('me.png');
 });

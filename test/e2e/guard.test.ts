@@ -170,8 +170,8 @@ test('a parent in pixels is a row of a list, or a whole card', async () => {
   await cli.ok('tap', '--text', 'Delete', '--within', 'Bruno', '--no-report');
   await game.order({ scene: 'shop', question: 'Keep playing?' });
   await cli.refused('tap', '--text', 'Back', '--within', 'Keep playing?');
-  await cli.ok('tap', '--text', 'No', '--within', 'Keep playing?', '--no-report');
-  await expect.poll(() => game.hits()).toEqual(['Delete Bruno', expect.stringMatching(/^No/)]);
+  await cli.ok('tap', '--text', 'Cancel', '--within', 'Keep playing?', '--no-report');
+  await expect.poll(() => game.hits()).toEqual(['Delete Bruno', 'Cancel Keep playing?']);
 });
 
 test('an app that exits is reported, and its refs are then refused', async () => {

@@ -3,7 +3,7 @@
 import { type Absence, judgeAbsence } from '../../core/check/absence.ts';
 import { describe, type Look } from '../../core/look/look.ts';
 import { frontOf } from '../../core/look/window-choice.ts';
-import { describeSelector, matches } from '../../core/select/selector.ts';
+import { describeSelector, matches, membersOf, parentsOf } from '../../core/select/selector.ts';
 import type { EngineContext } from '../context.ts';
 import { createWatcher, lookOptions, select } from '../look/looks.ts';
 import { requireRunning } from '../resolve/app-end.ts';
@@ -18,13 +18,22 @@ export function goneProbe(context: EngineContext, args: Conditions): Probe {
     args.image === undefined && matches(items, args, { strictness: 'loose' }).length > 0;
 
   async function search(scene: Scene): Promise<Finding | { seen: Look; absence: Absence & { kind: 'absent' } }> {
-    const { seen, found, doubt } = await select(
+    const { seen, found, doubt, options } = await select(
       context,
       await observe(scene, lookOptions(context, args)),
       args,
       'loose',
     );
     if (doubt) return { verdict: 'unknown', says: doubt.why, seen };
+    const { unsure } = membersOf(seen.items, parentsOf(seen.items, args, options), args, options);
+    if (found[0] && found.every((item) => unsure.includes(item))) {
+      return {
+        verdict: 'unknown',
+        says: `the layout leaves open whether ${describe(found[0])} is ${wanted}`,
+        seen,
+        items: found,
+      };
+    }
     if (found[0]) return { verdict: 'unmet', says: `${describe(found[0])} is still there`, seen, items: found };
     // The search through earlier looks takes seconds on a large page, and a whole tree needs none.
     const isPartlyRead = seen.silent.length > 0 || seen.items.some(({ unread }) => unread);
