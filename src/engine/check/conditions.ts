@@ -1,9 +1,9 @@
 // What `wait` and `expect` can wait for. Each condition is a probe that is called until it is met.
 
 import { type Followed, follow, type ItemTarget } from '../../core/check/follow.ts';
+import { asksOfText, judgeText, type TextConditions } from '../../core/check/has-text.ts';
 import { parseComparison } from '../../core/check/number.ts';
 import { judgeNumber, numberHolders } from '../../core/check/shown-number.ts';
-import { asksOfText, judgeText, type TextConditions } from '../../core/check/shown-text.ts';
 import { holdsState, type QUESTIONS, subjectOf } from '../../core/check/state.ts';
 import { watchStillness } from '../../core/check/stillness.ts';
 import { badArgs, hasCode } from '../../core/errors.ts';

@@ -1,5 +1,5 @@
+import { asksOfText } from '../../core/check/has-text.ts';
 import { Liveness } from '../../core/check/responsive.ts';
-import { asksOfText } from '../../core/check/shown-text.ts';
 import type { EngineContext } from '../context.ts';
 import type { Conditions, Probe } from './conditions.ts';
 
