@@ -87,7 +87,8 @@ export async function exchange(
     });
     function onReply(reply: Reply): void {
       [silence, workedAt] = [0, 0];
-      if (reply.type === 'needs-input') void readInput(input).then((text) => send(socket, { input: text }));
+      if (reply.type === 'needs-input')
+        void readInput(input).then((text) => send(socket, { input: text, isMissing: !input }));
       else if (reply.type === 'on-interrupt') onInterrupt?.(reply.text);
       else if (reply.type !== 'progress') {
         if (showsProgress) onProgressEnd?.();

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Env } from '../core/adapter.ts';
-import { TapsightError } from '../core/errors.ts';
+import { badArgs, TapsightError } from '../core/errors.ts';
 import type { Endpoint } from './address.ts';
 import { MAX_INPUT_BYTES } from './exchange.ts';
 import { admit, SECRET_BYTES } from './handshake.ts';
@@ -42,9 +42,10 @@ function converse(socket: Socket, handle: Handler): void {
 
   async function readInput(): Promise<Uint8Array> {
     send(socket, { type: 'needs-input' });
-    const { input } = await new Promise<Input>((resolve) => {
+    const { input, isMissing } = await new Promise<Input>((resolve) => {
       onInput = resolve;
     });
+    if (isMissing) throw badArgs('This caller has no standard input to read.', 'Give the text as an argument.');
     if (input !== undefined) return Buffer.from(input, 'base64');
     throw new TapsightError('LIMIT_EXCEEDED', `Standard input is longer than ${MAX_INPUT_BYTES} bytes.`, {
       hint: 'Send it in parts.',

@@ -42,6 +42,8 @@ export type Reply =
 /** The client's standard input in base64, or undefined if there is too much of it. */
 export interface Input {
   readonly input: string | undefined;
+  /** The caller has none, as over MCP or in the library. */
+  readonly isMissing?: boolean;
 }
 
 export const send = (socket: Socket, message: Request | Reply | Input): void =>

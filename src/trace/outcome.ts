@@ -20,6 +20,8 @@ export interface Outcome {
   readonly delivery?: Delivery;
   readonly via?: string;
   readonly guard?: { readonly verdict: 'passed' | 'forced'; readonly gapMs?: number | undefined } | undefined;
+  /** The fields that blocked a submit. */
+  readonly invalid?: readonly unknown[] | undefined;
   readonly warnings?: readonly string[];
   readonly changes?: Changes | undefined;
   /** The app that was closed. */

@@ -111,12 +111,14 @@ describe('a flow', () => {
       'repeat: 3\npress: Down',
       `expect:\nregex: ^${$('a')}$\nregion: [1, 2, 30, 40]\nnumber: ">5"`,
       'goto: Audio\nmap: run1',
+      'click: { within: { near-regex: a } }\nnear-regex: b',
     ];
     expect(await stepsIn(scratch({ 'flow.yaml': flowOf(steps, 'inputs: [a]') }), { a: '1.5 (kg)' })).toEqual([
       ['click', { target: { text: 'Delete', near: 'Bruno' }, report: false }],
       ['press', { keys: 'Down', repeat: 3 }],
       ['expect', { target: { regex: '^1\\.5 \\(kg\\)$', region: '1,2,30,40' }, number: '>5' }],
       ['goto', { screen: 'Audio', map: 'run1' }],
+      ['click', { target: { within: { nearRegex: 'a' }, nearRegex: 'b' } }],
     ]);
   });
 

@@ -86,5 +86,8 @@ test('what init writes runs as it is, and it overwrites nothing', async () => {
   for (const line of lines) await cli.ok(...line.replace('npx --no tapsight ', '').split(' '));
   expect(read('tapsight-results/junit.xml')).toMatch(/tests="1" failures="0"/);
   expect(read('tapsight-results/report.html')).toMatch(/1 flow: 1 passed.*Hello, Ada/s);
+  expect((await cli.refused('test', '--set', 'name=')).details.tests[0].error.message).toMatch(
+    /not submitted: textbox "Name"/,
+  );
   expect((await cli.refused('init', '--', 'mygame')).message).toContain('Nothing was written');
 });

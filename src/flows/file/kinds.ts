@@ -31,7 +31,7 @@ const INCLUDE = ownStep('flow', 'Run the steps of another flow', { file: words }
 
 /** The options that say where and how to look. */
 export const SEEING = ['app', 'device', 'mode', 'lang', 'words', 'detector'];
-const CONDITION = ['gone', 'value', 'number', 'state', 'count', ...SEEING];
+const CONDITION = ['gone', 'value', 'number', 'state', 'count', 'hasText', 'hasWords', 'hasRegex', ...SEEING];
 
 /** `when`, `repeat` and `read` look as `expect` does, so they take its options. */
 function stepsLike({ args: { shape } }: Syntax): [Syntax, string][] {
@@ -58,6 +58,7 @@ export const common = z.object({
   timeout: milliseconds.optional().describe('How long to wait for the target, in ms'),
   new: yesOrNo.optional().describe('The last action must have brought the match about'),
   'leaves-dialog': yesOrNo.optional().describe('A dialog may stay open after this step'),
+  invalid: yesOrNo.optional().describe("The form's validation must block the submit"),
   recorded: recorded.optional(),
 });
 
@@ -68,7 +69,7 @@ function commonKeysOf(syntax: Syntax, places: object): string[] {
     'optional',
     'timeout',
     ...(['expect', 'wait'].includes(syntax.name) ? ['new'] : []),
-    ...('report' in syntax.args.shape || syntax.name === 'goto' ? ['leaves-dialog'] : []),
+    ...('report' in syntax.args.shape || syntax.name === 'goto' ? ['leaves-dialog', 'invalid'] : []),
     ...(Object.keys(places).length > 0 ? ['recorded'] : []),
   ];
 }
@@ -124,7 +125,7 @@ export const keysOf = (kind: StepKind): string[] =>
   [
     ...Object.keys(kind.places),
     ...kind.options.keys(),
-    ...(narrowedPlaceOf(kind) ? SELECTOR_KEYS : []),
+    ...(narrowedPlaceOf(kind) ? SELECTOR_KEYS.map(kebab) : []),
     ...kind.bodies,
     ...kind.common,
   ].filter((key) => key !== kind.main);

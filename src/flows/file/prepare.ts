@@ -18,19 +18,24 @@ export interface ReadyStep extends Omit<Step, 'options'> {
 
 type LookUp = (name: string) => Value;
 
+const isPattern = (key: string): boolean => /regex$/i.test(key);
+
+/** In a pattern, what is filled in stays plain text. */
+const fillAt = (key: string, template: string, lookUp: LookUp): string =>
+  fillText(template, isPattern(key) ? (name) => escapePattern(String(lookUp(name))) : lookUp);
+
 /** Text that is not of the parameter's type is left as it is, for the command's schema to refuse. */
-function typed({ type }: Parameter, template: Value, lookUp: LookUp): unknown {
+function typed({ name, type }: Parameter, template: Value, lookUp: LookUp): unknown {
   if (type === 'list') return [template].flat().flatMap((member) => fill(member, lookUp));
-  const filled = fillText(String(template), lookUp);
+  const filled = fillAt(name, String(template), lookUp);
   if (type === 'boolean') return yesOrNo.safeParse(filled).data ?? filled;
   return type === 'number' && /^\s*-?\d*\.?\d+\s*$/.test(filled) ? Number(filled) : filled;
 }
 
-/** In a pattern, what is filled in stays plain text. */
 function fillPlace(template: string, key: string, folder: string, lookUp: LookUp): string {
-  const filled = fillText(template, key === 'regex' ? (name) => escapePattern(String(lookUp(name))) : lookUp);
+  const filled = fillAt(key, template, lookUp);
   if (!words.safeParse(filled.trim()).success) throw new Error('the text of its target is empty, or too long.');
-  if (key === 'regex') compile(filled);
+  if (isPattern(key)) compile(filled);
   return key === 'image' ? resolve(folder, filled) : filled;
 }
 

@@ -6,7 +6,7 @@ import { named, type recorded, yesOrNo } from './grammar.ts';
 import { common, keysOf, narrowedPlaceOf, type StepKind, type StepKinds } from './kinds.ts';
 import { namesIn, type Value } from './placeholders.ts';
 import type { Path, Source } from './source.ts';
-import { type Named, type Place, SELECTOR_KEYS } from './vocabulary.ts';
+import { type Named, type Place, respelled, SELECTOR_KEYS } from './vocabulary.ts';
 
 export interface Places {
   readonly target?: Place;
@@ -32,6 +32,7 @@ export interface Step {
   readonly timeout: number | undefined;
   readonly mustBeNew: boolean;
   readonly leavesDialog: boolean;
+  readonly mustBeInvalid: boolean;
   readonly recorded: Recorded | undefined;
   /** The steps of a `when` or a `repeat`, and those under `else`. */
   readonly body: readonly Step[];
@@ -48,7 +49,9 @@ const REPEATERS = ['flow', 'job', 'batch', 'test'];
 const SHELL = /^((ba|da|z|k|c|tc|fi)?sh|cmd|powershell|pwsh)(\.exe)?$/i;
 const SHELL_LINE = /^(-\w*c|\/[ck]|-(encoded)?command)$/i;
 /** These also act with no target. */
-const UNAIMED = ['scroll', 'type', 'mouse-down', 'mouse-up', 'mouse-move', 'wait', 'expect'];
+const UNAIMED = ['scroll', 'type', 'mouse-down', 'mouse-up', 'mouse-move', 'wait', 'expect', 'upload'];
+/** What a check can ask of its target. */
+const OF_TARGET = ['gone', 'value', 'number', 'state', 'count', 'hasText', 'hasWords', 'hasRegex'];
 
 const text = z.string('must be text. Put it in quotes if it starts with a brace or a bracket');
 const list = z.union([text, z.array(text)]);
@@ -70,11 +73,11 @@ function lackOf(step: Step): string | undefined {
   if (
     ['wait', 'expect'].includes(name) &&
     !has('target') &&
-    (step.mustBeNew || has('gone', 'value', 'number', 'state') || !has('stable', 'log', 'ms'))
+    (step.mustBeNew || has(...OF_TARGET) || !has('stable', 'log', 'logRegex', 'ms'))
   )
     return 'needs a target';
   if (step.mustBeNew && has('gone')) return 'takes either new or gone';
-  if (name === 'repeat' && !has('until') && has('gone', 'value', 'number', 'state', 'count')) return 'needs `until`';
+  if (name === 'repeat' && !has('until') && has(...OF_TARGET)) return 'needs `until`';
   if (has('equals') && (typeof places.target !== 'string' || Object.keys(options).length > 1))
     return 'with `equals` takes a text and no other option';
   if (name === 'read' && namesIn(options.as ?? '').length > 0) return 'needs a plain name after `as`';
@@ -112,7 +115,7 @@ type Fields = Readonly<Record<string, unknown>>;
 
 /** A caption or a selector, with the selector's keys that stand beside it. */
 function narrowed(source: Source, path: Path, own: unknown, fields: Fields): Named | undefined {
-  const beside = SELECTOR_KEYS.filter((key) => key in fields);
+  const beside = SELECTOR_KEYS.map(kebab).filter((key) => key in fields);
   if (beside.length === 0) return undefined;
   const selector = own instanceof Object ? own : own ? { text: own } : {};
   const twice = beside.find((key) => key in selector);
@@ -161,7 +164,9 @@ export function readStep(source: Source, path: Path, raw: unknown, kinds: StepKi
 
   const { optional = false, timeout, recorded, ...flags } = source.parse(common, fields, path);
   const step: Step = {
-    ...{ place: source.place(path), folder: dirname(source.file), kind, places, options, optional, timeout, recorded },
+    ...{ place: source.place(path), folder: dirname(source.file), kind, options, optional, timeout },
+    ...respelled({ places, recorded }, 'near-regex', 'nearRegex'),
+    mustBeInvalid: flags.invalid ?? false,
     ...{ mustBeNew: flags.new ?? false, leavesDialog: flags['leaves-dialog'] ?? false, body: [], otherwise: [] },
   };
   const fault = lackOf(step) ?? (kind.syntax.name === 'launch' ? launchFault(options) : undefined);

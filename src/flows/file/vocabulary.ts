@@ -20,6 +20,15 @@ export const selectorOf = (named: Named): Selector => (typeof named === 'string'
 export const isPoint = (place: Place): place is Exclude<Place, Named> =>
   typeof place === 'object' && ('at' in place || 'anchor' in place);
 
+/** A copy with one key renamed at every depth. A file spells a selector's keys as the command line does. */
+export function respelled<T>(data: T, from: string, to: string): T {
+  if (Array.isArray(data)) return data.map((member) => respelled(member, from, to)) as T;
+  if (!(data instanceof Object)) return data;
+  return Object.fromEntries(
+    Object.entries(data).map(([key, member]) => [key === from ? to : key, respelled(member, from, to)]),
+  ) as T;
+}
+
 /** A rectangle as a step has it. */
 export const spelled = ({ x, y, width, height }: Rect): string => [x, y, width, height].join(',');
 
@@ -55,7 +64,11 @@ export const SELECTOR_KEYS = [
   'text',
   'contains',
   'regex',
+  'label',
+  'id',
   'near',
+  'nearRegex',
+  'within',
   'region',
   'image',
   'threshold',

@@ -9,7 +9,15 @@ import type { CallTrail } from '../../trace/call-trail.ts';
 import type { Recipe } from '../../trace/entry.ts';
 import type { Outcome } from '../../trace/outcome.ts';
 import type { Means, Recorded } from '../../trace/trace.ts';
-import { NOT_OPTIONS, type Place, SELECTOR_KEYS, STEP_COMMANDS, spelled } from '../file/vocabulary.ts';
+import {
+  NOT_OPTIONS,
+  type Place,
+  respelled,
+  SELECTOR_KEYS,
+  SESSION_ONLY,
+  STEP_COMMANDS,
+  spelled,
+} from '../file/vocabulary.ts';
 import { effectsOf } from './effects.ts';
 import { Inexpressible, Namer, shortest } from './places.ts';
 import { hasStrays } from './words.ts';
@@ -80,7 +88,7 @@ function stepOf(trail: CallTrail, name: string, namer: Namer): Recipe['step'] {
       : { [name]: main === 'target' ? targetOf(trail, namer) : (args[main] ?? null) };
   const isOption = (key: string): boolean =>
     key !== main &&
-    !NOT_OPTIONS.has(key) &&
+    !(main === 'target' ? NOT_OPTIONS : SESSION_ONLY).has(key) &&
     !SURFACE.includes(key) &&
     !(name === 'drag' && ['to', 'by', 'path'].includes(key));
   const options = Object.entries(args).filter(([key, value]) => value !== undefined && isOption(key));
@@ -114,7 +122,8 @@ export async function recipeFor(
       () => [stepOf(trail, name, namer), effectsOf(trail, data.changes, secrets, namer)] as const,
     );
     const step = {
-      ...own,
+      ...respelled(own, 'nearRegex', 'near-regex'),
+      ...(data.invalid && { invalid: true }),
       // It may have been chosen by its process, and the flow's own app must not be closed in its place.
       ...(name === 'close-app' && { [name]: data.app }),
       ...(isSecret && { [STEP_COMMANDS.get(name) === 'value' ? name : 'value']: null }),

@@ -16,7 +16,7 @@ const HINTS: Partial<Record<Failure['code'], string>> = {
   AMBIGUOUS_TARGET: 'Narrow the target with role, near or nth, or choose among apps with --pid.',
 };
 /** Failures whose hints are about flows already. */
-const OWN_REASONS = ['baseline', 'not-new', 'unreadable', 'no-effect', 'dialog-open', 'repeat-limit'];
+const OWN_REASONS = ['baseline', 'invalid', 'not-new', 'unreadable', 'no-effect', 'dialog-open', 'repeat-limit'];
 const NO_CHANGE_HINT = 'The control may be dead. If the step may have no effect, remove its `must-change`.';
 
 export class StepFailure extends Error {

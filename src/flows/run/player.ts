@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { hasCode, TapsightError } from '../../core/errors.ts';
 import type { Item, Look } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
+import { describeInvalid } from '../../engine/act/blocked-submit.ts';
 import { Trail } from '../../engine/trail.ts';
 import { compareArgs } from '../file/kinds.ts';
 import type { Places } from '../file/step.ts';
@@ -152,14 +153,15 @@ export class Player {
   async #awaitAmidPopups(): Promise<void> {
     const { kind, args } = this.#step;
     // A handler's action would make the lines that were logged before it old ones.
-    if (!this.#setting.handlePopups || args.log !== undefined || SLOW.includes(kind.syntax.name)) return;
+    if (!this.#setting.handlePopups || (args.log ?? args.logRegex) !== undefined || SLOW.includes(kind.syntax.name))
+      return;
     const { target } = this.#places;
     const selector = target === undefined || isPoint(target) ? undefined : selectorOf(target);
     const mayWait = selector && selector.region === undefined && !this.#mayBeCut && kind.syntax.name !== 'scroll-to';
     const probe = mayWait && kind.syntax.name !== 'read' ? await this.#window.probe({ ...selector }) : undefined;
     for (;;) {
       await this.#handlePopups();
-      if (!probe || args.gone || this.#left === 0 || (await probe()).verdict === 'met') return;
+      if (!probe || args.gone || args.count === 0 || this.#left === 0 || (await probe()).verdict === 'met') return;
       await sleep(Math.min(POPUP_MS, this.#left), this.#window.host.client.signal);
     }
   }
@@ -192,6 +194,7 @@ export class Player {
       return readText(this.#window, await aim.selectorFor(target), this.#patience());
     const reply = await this.#act(aim);
     if (this.#step.mustBeNew) this.#requireNew(reply);
+    this.#requireValidity(reply);
     return { reply };
   }
 
@@ -217,6 +220,22 @@ export class Player {
       return isOnlyBeside ? [[key, resolve(folder, path)]] : [];
     });
     return Object.fromEntries(paths);
+  }
+
+  #requireValidity({ data: { invalid, delivery = 'not_delivered' } }: Reply): void {
+    if ((invalid !== undefined) === this.#step.mustBeInvalid) return;
+    const fields = invalid?.map((field) => describeInvalid({ ...field, ref: undefined })).join(' ');
+    throw new TapsightError(
+      'EXPECTATION_FAILED',
+      fields ? `The form was not submitted: ${fields}` : 'No validation blocked a submit.',
+      {
+        hint: fields
+          ? 'Fix the value. If the form is meant to refuse it, add `invalid: true`.'
+          : 'If the form may take this, remove `invalid`.',
+        delivery,
+        details: { reason: 'invalid', invalid },
+      },
+    );
   }
 
   /** A text that came and went has no item, and is new by its nature. */
