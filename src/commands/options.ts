@@ -18,7 +18,7 @@ import {
 } from '../syntax/arguments.ts';
 
 export const seeing = {
-  mode: z.enum(MODES).optional().describe('auto: the tree, and pixels where it is silent'),
+  mode: z.enum(MODES).optional().describe('auto: the tree, and pixels where it has nothing'),
   lang: phrase('OCR language or model'),
   words: path("The app's own strings (text, PO or JSON), to help OCR"),
   detector: path('Your own ONNX detector'),
@@ -100,7 +100,7 @@ export const reporting = {
   report: z.boolean().default(true).describe('Return with no change report'),
 };
 
-export const mustChange = flag('Fail if nothing at all comes of it');
+export const mustChange = flag('Fail if nothing changes');
 
 export const untargeted = { ...reporting, ...surface, ...seeing };
 export const targeted = { ...aiming, ...guarding, ...untargeted };

@@ -63,7 +63,7 @@ describe('a flow', () => {
     [flowOf([`type:\nvalue: ${$('title')}`]), `flow.yaml:3: ${$('title')} is not a declared input`],
     [flowOf([`type:\nvalue: ${$('title')}`], 'inputs: [title]'), 'flow.yaml:2: the input "title" has no value'],
     [flowOf([`click: ${$('pin')}`], 'inputs: { pin: { secret: true } }'), 'flow.yaml:4: the secret "pin" would show'],
-    [flowOf(['flow: flow.yaml']), 'flow.yaml:3: the flow reaches itself'],
+    [flowOf(['flow: flow.yaml']), 'flow.yaml:3: the flow includes itself'],
     [flowOf(['flow: other.yaml\ntimes: 5']), 'flow.yaml:4: unknown key "times"'],
     [flowOf(['job: run']), 'flow.yaml:3: `job` cannot be a step'],
     [flowOf(['launch: npx\nargs: [tapsight, flow, run, flow.yaml]']), 'cannot start tapsight'],
@@ -101,7 +101,7 @@ describe('a flow', () => {
     ]);
     write(folder, { 'parts/login.yaml': flowOf(['flow: ../flow.yaml']) });
     expect(await refusalIn(planIn(folder))).toContain(
-      'login.yaml:3: the flow reaches itself: flow.yaml → login.yaml → flow.yaml',
+      'login.yaml:3: the flow includes itself: flow.yaml → login.yaml → flow.yaml',
     );
   });
 

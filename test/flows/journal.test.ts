@@ -59,7 +59,7 @@ test("a row's id says nothing without the key, and a journal is not resumed unde
 
 test('a journal serves one run at a time', async () => {
   const { folder, journal } = await stoppedRun();
-  expect(refusalOf(() => new Journal(journal.file, journal.key))).toContain('is going on already');
+  expect(refusalOf(() => new Journal(journal.file, journal.key))).toContain('is already in progress');
   write(folder, { 'other.jsonl.lock': `${process.ppid}` });
   expect(refusalOf(() => new Journal(join(folder, 'other.jsonl'), journal.key))).toContain(
     `in process ${process.ppid}`,

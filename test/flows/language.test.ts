@@ -79,7 +79,7 @@ test('a recorded flow notices a row that is rejected in silence, and blames the 
   write(cli.folder, { 'saved.yaml': `${read('saved.yaml')}timeout: 1500\n`, 'rows.csv': 'amount\n3\nx\n' });
   const { message, details } = await cli.refused('flow', 'run', 'saved.yaml', '--each', 'rows.csv');
   expect(message).toMatch(/\(click, round 2.*Nothing changed after it clicked.*"Saved entry 2" was there before/);
-  expect([details.reason, await addedTo(till)]).toEqual(['no-effect', ['12', '3']]);
+  expect([details.cause, await addedTo(till)]).toEqual(['no-effect', ['12', '3']]);
 });
 
 test('a reset runs between rounds and after a failure, and an app that crashes is started again', async () => {

@@ -136,7 +136,7 @@ const sumOf = (spellings: readonly Spelling[], measure: (spelling: Spelling) => 
 
 const bare = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 
-/** The word lists may mend a word. They may leave a part out only if the pixels hardly speak for it: 연결됨 is not 연결. */
+/** The word lists may correct a word. They may drop a part only if the pixels give it a low score: 연결됨 is not 연결. */
 const mayReplace = (drawn: Spelling, other: Spelling): boolean =>
   other.text.length >= drawn.text.length ||
   countParts(other.text) >= countParts(drawn.text) ||

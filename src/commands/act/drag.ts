@@ -83,7 +83,8 @@ export const drag = command({
   positionals: ['from', 'to'],
   async run(args, context) {
     const { from, to, by } = args;
-    if ((to === undefined) === (by === undefined)) throw badArgs('A drag needs one end.', 'Give --to or --by DX,DY.');
+    if ((to === undefined) === (by === undefined))
+      throw badArgs('A drag needs exactly one destination.', 'Give --to or --by DX,DY.');
     const start = await aim(context, { ...args, ...(isMeantAsRef(from) ? { ref: from } : { text: from }) });
     const end = to === undefined ? undefined : await aimFrom(start, to, context);
     const corners: [ScreenPoint, ...ScreenPoint[]] = [onScreen(start)];

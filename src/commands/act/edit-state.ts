@@ -66,7 +66,7 @@ async function change(
       throw notFor(item, 'cannot be unchecked', 'Check another of its group, or `click` it.');
   }
   if (!how.isClick) {
-    throw new TapsightError('NOT_SUPPORTED', `Pixels do not say what state ${describeTarget(target)} is in.`, {
+    throw new TapsightError('NOT_SUPPORTED', `Cannot tell from pixels what state ${describeTarget(target)} is in.`, {
       hint: 'Look at the image, and `click` it if it needs changing.',
       details: { reason: 'unknown' },
     });
@@ -153,7 +153,7 @@ export const select = command({
     if (isAtRegion(box) && mayDropDown(box.target.item))
       return act(context, args, box, () => chooseDrawnOption(context, box, option, args));
     if (target.kind !== 'element') {
-      throw new TapsightError('NOT_SUPPORTED', `Pixels do not say what ${describeTarget(target)} offers.`, {
+      throw new TapsightError('NOT_SUPPORTED', `Cannot tell from pixels which options ${describeTarget(target)} has.`, {
         hint: '`click` it, then click the option in the change report.',
       });
     }

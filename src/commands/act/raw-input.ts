@@ -176,7 +176,7 @@ export const mouseDown = command({
   async run(args, context) {
     requireOneWay(args);
     if (args.finger !== undefined && !isAimed(args))
-      throw badArgs('A finger needs a place to land.', 'Give a ref or a selector.');
+      throw badArgs('--finger needs a target.', 'Give a ref or a selector.');
     const aimed = isAimed(args) ? withFinger(context, await aim(context, args), args.finger) : undefined;
     if (aimed) requireFinger(context, aimed.op, args.finger, 'up');
     const stage = aimed ?? (await stageWindow(context, args));
@@ -248,7 +248,7 @@ export const mouseMove = command({
   async run(args, context) {
     const { by } = args;
     if (isAimed(args) === (by !== undefined))
-      throw badArgs('The pointer needs one place to go.', 'Give a ref or --by DX,DY.');
+      throw badArgs('mouse-move needs either a target or --by.', 'Give a ref or --by DX,DY.');
     if (by === undefined) {
       const aimed = withFinger(context, await aim(context, args), args.finger);
       requireFinger(context, aimed.op, args.finger, 'down');

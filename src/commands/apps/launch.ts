@@ -40,7 +40,7 @@ export interface LaunchData extends Partial<LookData> {
 }
 
 const notPrivate = (how: string, device: string): TapsightError =>
-  new TapsightError('NOT_SUPPORTED', `On the device "${device}", \`${how}\` cannot keep an app from the user's data.`, {
+  new TapsightError('NOT_SUPPORTED', `On the device "${device}", \`${how}\` does not support --private.`, {
     hint: '--private works with `launch` on a desktop, and with `open --device browser`.',
     details: { reason: 'not-private' },
   });

@@ -143,7 +143,7 @@ export const dismissNotification = command({
     const stays = await poll(isOpen, (open) => !open, { timeout: READ_BACK_MS, signal: context.client.signal });
     if (!stays) return { delivery: 'delivered_verified', summary: `dismissed ${JSON.stringify(title)}` };
     throw new TapsightError('WRITE_IGNORED', `${JSON.stringify(title)} is still open.`, {
-      hint: 'It may be one that its app keeps up.',
+      hint: 'Its app may not let it be dismissed.',
     });
   },
   render: renderSummary,

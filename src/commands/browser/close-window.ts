@@ -9,7 +9,7 @@ import { renderAction } from '../render/action.ts';
 export const closeWindow = command({
   name: 'close-window',
   group: 'Apps',
-  summary: 'Close one window or tab, and report on what is left of its app',
+  summary: 'Close one window or tab, and report on the other windows of its app',
   example: 'close-window --window-id 2',
   effect: 'acts',
   args: z.strictObject(untargeted),

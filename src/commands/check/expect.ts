@@ -44,7 +44,8 @@ const render = (data: CheckData): string =>
 export const expect = command({
   name: 'expect',
   group: 'Check',
-  summary: 'Fail unless something is there, is gone, has a value or state, is stable or was logged. An unknown fails',
+  summary:
+    'Fail unless something is there, is gone, has a value or state, is stable or was logged. It also fails if it cannot tell',
   example: 'expect --text "Level 2" --timeout 5000',
   effect: 'reads',
   fieldValue: 'expected',

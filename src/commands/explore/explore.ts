@@ -27,16 +27,16 @@ const exploreArgs = z.strictObject({
   target: z.string().min(1).max(4096).optional().describe("A program, a URL or an HTML file, or a phone app's package"),
   args: z.array(z.string().max(100_000)).max(1000).default([]).describe("The program's arguments. No shell reads them"),
   out: path(
-    `The folder for the map, the report and the flows. A run goes on from what it holds (default ${DEFAULT_OUT})`,
+    `The folder for the map, the report and the flows. A second run with the same folder continues (default ${DEFAULT_OUT})`,
   ).meta({ unit: 'FOLDER' }),
   maxActions: count(
     MAX_ACTIONS,
     `Stop after this many, starts and replays included (default ${DEFAULT_ACTIONS}, unless --minutes is given)`,
   ),
   minutes: z.number().positive().max(MAX_MINUTES).optional().describe('Stop after this long'),
-  seed: z.int().min(0).default(1).describe('Decides between controls that are equally worth a try'),
+  seed: z.int().min(0).default(1).describe('Seed for the order in which controls are tried'),
   start: path('A flow to play after each start, to sign in or pass a tutorial').meta({ unit: 'FLOW' }),
-  press: captions('Press a control with these words, although it would be held back'),
+  press: captions('Press controls with these words, even if they look harmful'),
   avoid: captions('Never press a control with these words'),
   realData: flag("Let the app have the user's own data. --app and a phone need this"),
   baseline: path('An earlier run to compare with. Only new findings then fail').meta({ unit: 'FOLDER' }),
@@ -76,7 +76,7 @@ async function targetOf(args: Args, context: Context): Promise<Target | undefine
     throw needsRealData(`On the device "${device}" that cannot have a private start`);
   const start = args.start && resolve(cwd, args.start);
   if (start && named === undefined)
-    throw badArgs('--start needs something to start.', 'Give a program or a URL, or run the flow first.');
+    throw badArgs('--start needs a program or a URL.', 'Give a program or a URL, or run the flow first.');
   const flows = await loadFlows();
   if (start) flows.loadFlow(start, context.commands);
   if (!isPage && named !== undefined && flows.launchFault({ program: named, args: args.args }))
@@ -125,7 +125,7 @@ export const explore = command({
     context.trail.window = undefined;
     if (data.findings.length === 0) return data;
     throw new TapsightError('EXPECTATION_FAILED', `${counted(data.findings.length, 'finding')} in ${summaryOf(data)}`, {
-      hint: 'The report has a picture of each. `flow run` with its flow fails until it is mended.',
+      hint: 'The report has a picture of each. To reproduce one, give its flow to `flow run`.',
       delivery: 'delivered_verified',
       details: { reason: 'faults', ...data },
     });

@@ -67,7 +67,7 @@ export const is = command({
     const item = subjectOf(followed.seen.items, followed.item, state);
     const result = holdsState(item, state);
     if (result !== undefined) return { state, result, score: target.item.score };
-    throw new TapsightError('NOT_SUPPORTED', `Pixels do not say whether ${describe(item)} is ${state}.`, {
+    throw new TapsightError('NOT_SUPPORTED', `Cannot tell from pixels whether ${describe(item)} is ${state}.`, {
       hint: 'Judge it from the image of a `screenshot`, or from the log.',
       details: { reason: 'unknown' },
     });

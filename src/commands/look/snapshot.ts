@@ -41,7 +41,7 @@ async function snapshotUnder(ref: string, args: Parsed<typeof viewing>, context:
 export const snapshot = command({
   name: 'snapshot',
   group: 'Look',
-  summary: 'List what a window shows: its accessibility tree, and detected regions where the tree is silent',
+  summary: 'List what a window shows: its accessibility tree, and detected regions where it has none',
   example: 'snapshot --app gedit -i',
   effect: 'reads',
   args: z.strictObject(viewing),

@@ -210,7 +210,7 @@ function renderJob(job: JobView): string {
 export const job = command({
   name: 'job',
   group: 'Tooling',
-  summary: 'Keep what a user wants repeated, let an agent bind a flow to it once, and run it with no model',
+  summary: 'Save a request to repeat a task, attach a flow to it once, and run it with no model',
   example: 'job new "Post these photos" --each photos --every 1h',
   effect: 'manages',
   traced: false,

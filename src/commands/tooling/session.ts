@@ -106,7 +106,7 @@ export const session = command({
   name: 'session',
   group: 'Tooling',
   summary:
-    'Start, stop or inspect the resident process. It starts by itself unless you want a virtual desktop or a policy',
+    'Start, stop or inspect the background process of a session. It starts by itself unless you want a virtual desktop or a policy',
   example: 'session start --virtual',
   effect: 'manages',
   traced: false,

@@ -76,7 +76,7 @@ export function requireUsable(item: ElementItem, fresh: Look): void {
   }
   if (has(item, 'disabled')) {
     throw new TapsightError('NOT_ACTIONABLE', `${describe(item)} is disabled.`, {
-      hint: 'Do what enables it first.',
+      hint: 'Enable it first, or wait for it with --timeout.',
       details: { reason: 'disabled' },
     });
   }

@@ -26,7 +26,7 @@ function isKey(word: string): boolean {
 }
 
 /** OCR may put a space beside an underscore or a dot, take a dot for a comma or a brace for a bracket, or lose a capital. */
-const mended = (text: string): string =>
+const corrected = (text: string): string =>
   text
     .replace(/ ?_ ?/g, '_')
     .replace(/: Nan$/, ': NaN')
@@ -39,7 +39,7 @@ const MOST_WORDS = { key: 3, placeholder: 16 };
 
 /** The part of a text that is a placeholder or a key. */
 export function rawTextIn(given: string, fromOcr: boolean): string | undefined {
-  const text = (fromOcr ? mended(given) : given).trim();
+  const text = (fromOcr ? corrected(given) : given).trim();
   const words = text.split(/\s+/);
   if (words.length > MOST_WORDS.placeholder) return undefined;
   const placeholder = PLACEHOLDERS.map((pattern) => pattern.exec(text)?.[0]).find(Boolean);

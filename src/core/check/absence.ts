@@ -77,7 +77,7 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
   const doubts = inScope.filter((item) => text !== undefined && has(item, 'doubtful') && isNearMiss(text, item.name));
   const [before, after] = [earlier?.picture, now.picture];
   if (!earlier || !before || !after || !sameSize(before, after) || sighted.length === 0) {
-    return doubted(doubts, text && 'the text was never seen, so its absence rests on OCR');
+    return doubted(doubts, text && 'the text was never seen before, and OCR could have missed it');
   }
   const isAsBefore = ({ bounds, name }: RegionItem): boolean =>
     isUnchanged(vision.compare(before, after, bounds, hintsFor(name, earlier, now)));

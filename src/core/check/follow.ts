@@ -19,7 +19,7 @@ function lost({ kind, item }: ItemTarget, fresh: Look, unknown: string | undefin
   const hint = 'Choose again from the fresh look.';
   if (unknown) {
     const code = fresh.unknown ? 'APP_UNRESPONSIVE' : kind === 'element' ? 'STALE_REF' : 'STALE_FRAME';
-    const message = `What has become of ${describe(item)} is unknown: ${unknown}.`;
+    const message = `Cannot tell what happened to ${describe(item)}: ${unknown}.`;
     return { kind: 'unknown', refusal: new Refusal(code, message, { hint, details: { reason: 'unknown' }, fresh }) };
   }
   const [code, details] =

@@ -22,8 +22,8 @@ export function shareOf(text: string, slider: Item): number {
   const share = Number(/^(\d+(?:\.\d+)?) ?%$/.exec(text.trim())?.[1]) / 100;
   if (share <= 1) return share;
   throw badArgs(
-    `Pixels do not say which values ${describe(slider)} has.`,
-    'Give a share of its track, from 0% to 100%, such as 70%.',
+    `Cannot tell from pixels which values ${describe(slider)} has.`,
+    'Give a percentage, from 0% to 100%, such as 70%.',
   );
 }
 
@@ -50,7 +50,7 @@ export async function setDrawnSlider(
   const name = describe(target.item);
   let position = appearanceNow(aimed)?.position;
   if (position === undefined) {
-    throw new TapsightError('NOT_SUPPORTED', `Pixels do not say where the thumb of ${name} is.`, {
+    throw new TapsightError('NOT_SUPPORTED', `Cannot tell from pixels where the thumb of ${name} is.`, {
       hint: 'Look at the image, and `drag` the thumb by its point.',
       details: { reason: 'unknown' },
     });

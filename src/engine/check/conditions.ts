@@ -86,7 +86,7 @@ function examine(
     if (!isEqual) return { verdict: 'unmet', says: `${name} holds ${JSON.stringify(own.slice(0, 200))}` };
   }
   const holds = state === undefined || holdsState(subject, state);
-  if (holds === undefined) return { verdict: 'unknown', says: `pixels do not say whether ${name} is ${state}` };
+  if (holds === undefined) return { verdict: 'unknown', says: `pixels do not show whether ${name} is ${state}` };
   if (!holds) return { verdict: 'unmet', says: `${name} is not ${state}` };
   const shown = asksOfText(args) ? judgeText(seen, item, args) : undefined;
   if (shown && (shown.verdict !== 'met' || number === undefined)) return shown;

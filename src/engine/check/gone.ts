@@ -29,7 +29,7 @@ export function goneProbe(context: EngineContext, args: Conditions): Probe {
     if (found[0] && found.every((item) => unsure.includes(item))) {
       return {
         verdict: 'unknown',
-        says: `the layout leaves open whether ${describe(found[0])} is ${wanted}`,
+        says: `the layout does not show whether ${describe(found[0])} is ${wanted}`,
         seen,
         items: found,
       };

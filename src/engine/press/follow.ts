@@ -135,7 +135,7 @@ async function* chasePixels(
     if (pursuit.doubt === undefined) throw outOfReach(target);
     throw new Refusal(
       'AMBIGUOUS_TARGET',
-      `${describeTarget(target)} cannot be told from others that look the same. Nothing was pressed.`,
+      `${describeTarget(target)} cannot be told apart from others that look the same. Nothing was pressed.`,
       {
         hint: 'Choose again from the fresh look, and press at once.',
         details: { reason: 'several' },

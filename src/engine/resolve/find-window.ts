@@ -117,7 +117,7 @@ async function lastWindow(
   if (op.adapter.traits.hasOneForegroundApp) return { ...desk, window: chooseWindow(windows, {}), hides: last };
   throw new TapsightError(
     'WINDOW_NOT_FOUND',
-    `${JSON.stringify(last.title)} has closed, and ${last.app} shows nothing in its place.`,
+    `${JSON.stringify(last.title)} has closed, and ${last.app} has no other window.`,
     {
       hint: 'See what is open with `list-windows`, and name it with --app or --window-id.',
       details: { reason: 'window-closed' },

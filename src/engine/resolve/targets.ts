@@ -103,7 +103,7 @@ export async function sceneOfLook(
   if (window && namesWindow(args) && filterWindows([window], args).length === 0) {
     throw badArgs(
       `Look ${look.id} is of ${JSON.stringify(window.app)}, not of the window that was named.`,
-      'A ref remembers its window, so name none.',
+      'Leave out --app, --pid and --window-id: a ref already names its window.',
     );
   }
   context.trail.window = window;

@@ -84,9 +84,9 @@ function findingCard({ folder, map, baseline }: Report, pictures: Pictures, find
   const way = [...wayOf(map, finding), ...(trigger ? [trigger] : [])].flatMap((move) => controlOf(map, move) ?? []);
   const clip = folder.finding(finding, 'webp');
   const proof = reproduced
-    ? 'Its flow was seen to fail.'
+    ? 'Its flow reproduced it.'
     : reproduced === false
-      ? 'Its flow did not bring it back.'
+      ? 'Its flow did not reproduce it.'
       : 'Its flow has not been replayed.';
   return html`<article id="f${number}" class="${isKnown ? '' : 'failed'}"><header><span class="tag ${isKnown ? 'faint' : 'bad'}">${kind}</span>
 <h3>${linkTo(screenIn(map, finding.screen))}</h3><small>${fields(isKnown && 'also in the baseline', count > 1 && `seen ${count} times`, `#${number}`)}</small></header>

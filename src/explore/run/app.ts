@@ -41,7 +41,7 @@ export class Lost extends Error {
   readonly lines: readonly string[];
 
   constructor(how: Lost['how'], { details }: Pick<TapsightError, 'details'> = { details: {} }) {
-    super(`The app is lost: ${how}`);
+    super(`The explorer lost the app: ${how}`);
     this.how = how;
     this.exit = details.exit as string | undefined;
     this.lines = (details.lines ?? []) as string[];

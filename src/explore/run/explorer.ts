@@ -211,7 +211,7 @@ export class Explorer {
     if (this.#walker.history.length === 0 && ++this.#failedStarts >= MAX_FAILED_STARTS) {
       throw new TapsightError(
         lost.how === 'frozen' ? 'APP_UNRESPONSIVE' : 'APP_EXITED',
-        `The app is lost before any input${lost.exit ? `, with ${lost.exit}` : ''}.`,
+        `The app ended or froze before any input${lost.exit ? `, with ${lost.exit}` : ''}.`,
         {
           hint: 'Check that it runs with `launch --private`.',
           details: { reason: lost.how, lines: lost.lines },

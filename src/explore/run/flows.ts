@@ -49,7 +49,7 @@ export function wayOf(map: AppMap, { way, kind, screen, history }: Finding): Mov
 const hasFaultyText = ({ findings }: AppMap, screen: number, place: Pick<Sign, 'bounds'>): boolean =>
   findings.some((each) => each.screen === screen && !each.trigger && standTogether(each, place));
 
-/** A caption that is itself at fault is another once it is mended, so its control is named by its place. */
+/** A faulty caption changes when it is fixed, so its control is named by its place. */
 function lastingStep(map: AppMap, move: Move): Step | undefined {
   const { step, screen } = move;
   const control = controlOf(map, move);

@@ -127,6 +127,8 @@ export class Inspection {
       if (this.#findings.has({ kind: 'dead-end', text: '' }, screen)) continue;
       for (const [at, control] of screen.controls.entries()) {
         if (!control.step || !isDead(screens, screen, control, priorities.twinsOf(control))) continue;
+        // An error in its handler is why it does nothing, and is reported already.
+        if (this.#map.findings.some(({ trigger }) => trigger?.screen === screen.id && trigger.control === at)) continue;
         const { caption: text, bounds, step } = control;
         const trigger = { screen: screen.id, control: at, step };
         const history = movesBetween(this.#map, start, screen.id) ?? [];

@@ -47,7 +47,7 @@ function formatted(value: number | Date, code: string | undefined, display: Disp
 /** A fault's message goes on from the cell's address. */
 function displayed(value: CellValue, cell: Cell | undefined, display: Display): string | CellFault {
   if (cell?.type === 'error')
-    return { message: `holds the error ${value}`, hint: 'Mend the cell, or leave its row out with --rows.' };
+    return { message: `holds the error ${value}`, hint: 'Fix the cell, or leave its row out with --rows.' };
   if (value === null && cell?.formula !== undefined)
     return {
       message: 'has a formula with no saved result',

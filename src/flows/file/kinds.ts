@@ -56,7 +56,7 @@ const BODIES: Readonly<Record<string, readonly string[]>> = { when: ['steps', 'e
 export const common = z.object({
   optional: yesOrNo.optional().describe('Skip the step if its target does not show up'),
   timeout: milliseconds.optional().describe('How long to wait for the target, in ms'),
-  new: yesOrNo.optional().describe('The last action must have brought the match about'),
+  new: yesOrNo.optional().describe('The match must not have been there before the last action'),
   'leaves-dialog': yesOrNo.optional().describe('A dialog may stay open after this step'),
   invalid: yesOrNo.optional().describe("The form's validation must block the submit"),
   recorded: recorded.optional(),

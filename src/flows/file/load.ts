@@ -161,7 +161,7 @@ class Loader {
       throw invalidFile(`${step.place}: there is no flow ${other}.`, 'Its path starts from this flow.');
     if (this.#chain.includes(realpathSync(other))) {
       const circle = [...this.#chain, other].map((path) => basename(path)).join(' → ');
-      throw invalidFile(`${step.place}: the flow reaches itself: ${circle}.`, 'Use `repeat`, --times or --each.');
+      throw invalidFile(`${step.place}: the flow includes itself: ${circle}.`, 'Use `repeat`, --times or --each.');
     }
     if (this.#chain.length === MAX_DEPTH)
       throw tooMuch(`${step.place}: flows nest at most ${MAX_DEPTH} deep.`, 'Merge some.');

@@ -83,7 +83,7 @@ export class Source {
       error: ({ input }) => (input === undefined ? 'is missing' : undefined),
     });
     if (!error) return data;
-    // A misspelt key is also a missing one, and the spelling is what needs mending.
+    // A misspelt key is also a missing one, and the spelling is what needs fixing.
     const issues = error.issues.map(deepest);
     const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? (issues[0] as Issue);
     const at = [...path, ...issue.path];

@@ -181,7 +181,7 @@ export class Namer {
     if (found) return found;
     const nth = matches(seen.items, own, { candidates }).indexOf(item) + 1;
     if (nth === 0) throw new Inexpressible('no selector finds its target');
-    this.caveats.push('only its position tells its target from others like it');
+    this.caveats.push('its target is chosen by position, since others look the same');
     return { ...own, nth };
   }
 
@@ -190,7 +190,7 @@ export class Namer {
     const { bounds } = item;
     const crop = picture && bounds && !this.#secrets.showIn(item.name) && cut(picture, bounds);
     if (!crop || this.#vision.isOneColour(picture, bounds))
-      throw new Inexpressible('its target has no caption and no shape to know it by');
+      throw new Inexpressible('its target has no caption, and is too plain to find by its picture');
     const image = this.keep(crop);
     const copies = this.#copies.get(image);
     if (copies) return this.#narrowed(seen, item, [{ image }], copies);

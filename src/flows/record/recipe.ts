@@ -38,7 +38,7 @@ function targetOf(
   if (!isSelector(given) || isMisread) return target ? namer.place(target, before) : null;
   const seen = before ?? after;
   if (given.region && seen?.area) namer.anchorRegion(seen, seen.area);
-  if (given.image && !template) throw new Inexpressible(`it rests on the image ${given.image}`);
+  if (given.image && !template) throw new Inexpressible(`it needs the image ${given.image}`);
   return shortest({
     ...given,
     // A flow counts in captured pixels, whatever size the caller's image had.

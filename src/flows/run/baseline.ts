@@ -39,7 +39,7 @@ export async function checkBaseline(vision: Vision, frame: Picture | undefined, 
     marks: patches.map((bounds, index) => ({ number: index + 1, bounds, kind: 'control' })),
   });
   const message = difference
-    ? `${percent(share)} of the region differs from ${baseline}, and ${percent(tolerance)} may.`
+    ? `${percent(share)} of the region differs from ${baseline}, and the tolerance is ${percent(tolerance)}.`
     : `The region is ${now.width}x${now.height}, and ${baseline} is ${wanted.width}x${wanted.height}.`;
   throw new TapsightError('EXPECTATION_FAILED', message, {
     hint: 'If the change is meant, run with --update-baselines.',

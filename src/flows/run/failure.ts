@@ -16,7 +16,7 @@ const HINTS: Partial<Record<Failure['code'], string>> = {
   AMBIGUOUS_TARGET: 'Narrow the target with role, near or nth, or choose among apps with --pid.',
 };
 /** Failures whose hints are about flows already. */
-const OWN_REASONS = ['baseline', 'invalid', 'not-new', 'unreadable', 'no-effect', 'dialog-open', 'repeat-limit'];
+const OWN_REASONS = ['baseline', 'invalid', 'not-new', 'unreadable', 'dialog-open', 'repeat-limit'];
 const NO_CHANGE_HINT = 'The control may be dead. If the step may have no effect, remove its `must-change`.';
 
 export class StepFailure extends Error {
@@ -32,8 +32,8 @@ export class StepFailure extends Error {
   }
 
   /** The same failure in other words, and perhaps as the fault of another step. */
-  retold(message: string, reason: string, hint: string, step = this.step): StepFailure {
-    const error = TapsightError.of({ ...this.error.toJSON(), message, hint }).with({ details: { reason } });
+  retold(message: string, cause: string, hint: string, step = this.step): StepFailure {
+    const error = TapsightError.of({ ...this.error.toJSON(), message, hint }).with({ details: { cause } });
     return new StepFailure(step, error, this.window);
   }
 }
@@ -68,7 +68,9 @@ export async function explain(failure: StepFailure, round: string, file: string)
   const evidence = hasEnded ? undefined : await keepEvidence(failure, file).catch(() => undefined);
   const reason = String(error.details.reason);
   const hint =
-    reason === 'no-change' ? NO_CHANGE_HINT : (!OWN_REASONS.includes(reason) && HINTS[error.code]) || error.hint;
+    reason === 'no-change'
+      ? NO_CHANGE_HINT
+      : (!error.details.cause && !OWN_REASONS.includes(reason) && HINTS[error.code]) || error.hint;
   return session.secrets.withhold({
     ...error.toJSON(),
     message: `${step.place} (${step.kind.syntax.name}, ${round}): ${error.message}`,

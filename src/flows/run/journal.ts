@@ -67,7 +67,7 @@ function lock(file: string): void {
   const isLeftOver = existsSync(file);
   const owner = isLeftOver ? Number(readFileSync(file, 'utf8')) : 0;
   if (held.has(file) || (owner > 0 && owner !== process.pid && isAlive(owner))) {
-    throw new TapsightError('ACTION_FAILED', `This run is going on already, in process ${owner}.`, {
+    throw new TapsightError('ACTION_FAILED', `This run is already in progress, in process ${owner}.`, {
       hint: `Wait for it to end. If that process is not tapsight, remove ${file}.`,
       details: { reason: 'running' },
     });

@@ -63,7 +63,7 @@ const UNMET = ['ELEMENT_NOT_FOUND', 'TIMEOUT', 'EXPECTATION_FAILED'] as const;
 const isUnready = ({ details }: TapsightError): boolean =>
   ['baseline', 'not-new', 'unreadable'].includes(String(details.reason));
 
-/** Waiting may mend these, and with nothing sent it is safe to look again. */
+/** Waiting may fix these, and with nothing sent it is safe to look again. */
 const isPassing = (error: TapsightError): boolean =>
   error.delivery === 'not_delivered' && (isUnready(error) || hasCode(error, ...NO_WINDOW, ...REFUSED));
 
@@ -243,7 +243,9 @@ export class Player {
     const [found, now, before] = [matchesOf(reply), reply.trail.after?.items ?? [], this.#setting.before];
     if (found.length === 0 || (before && found.some((item) => isNew(item, now, before.items)))) return;
     const text = JSON.stringify(found[0]?.value || found[0]?.name);
-    const message = before ? `${text} was there before the last action.` : `No action has brought ${text} about.`;
+    const message = before
+      ? `${text} was there before the last action.`
+      : `${text} cannot be new, since no action came before this step.`;
     throw new TapsightError('EXPECTATION_FAILED', message, {
       hint: 'If an action may leave the text as it is, remove `new`.',
       details: { reason: 'not-new', look: reply.data.look },

@@ -68,8 +68,7 @@ export const renderUncertain = ({ round, step, inputs }: Uncertain): string =>
 /** Makes the journal ready for the plan. */
 export function takeUp(journal: Journal, plan: Plan, { resume, restart, uncertain }: Resuming, now: string): Progress {
   if (resume && restart) throw badArgs('Both --resume and --restart were given.', 'Give one or the other.');
-  if (uncertain && !resume)
-    throw badArgs('--uncertain answers what a resumed run asks.', 'Add --resume, and leave out --restart.');
+  if (uncertain && !resume) throw badArgs('--uncertain needs --resume.', 'Add --resume, and leave out --restart.');
   const { file, key } = journal;
   const history = readJournal(file, key);
   const marks = [...(history?.rounds.values() ?? [])];
@@ -112,7 +111,7 @@ export function takeUp(journal: Journal, plan: Plan, { resume, restart, uncertai
       failures: doubts.slice(0, MAX_LISTED).map(renderUncertain),
     });
   }
-  // A row that was mended has another id, so skipping the old one would not keep the new one from running.
+  // A row that was corrected has another id, so skipping the old one would not keep the new one from running.
   const changed = open.find(({ round }) => !ids.has(round));
   if (changed && uncertain === 'skip' && plan.data?.kind === 'table') {
     throw stop(

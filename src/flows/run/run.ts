@@ -106,13 +106,13 @@ function failureOf(data: RunData, running: Running, stop: Failure | undefined): 
     const { look: _look, changes: _changes, ...details } = own?.details ?? {};
     return { ...round, error: own && { ...own, details } };
   };
-  const { step, evidence, reason } = error.details;
+  const { step, evidence, reason, cause } = error.details;
   return TapsightError.of({
     ...error,
     message: isSummary ? `${tallyOf(rounds)}.` : error.message + progress,
     hint: stop?.hint ?? error.hint,
     details: {
-      ...(isSummary ? { step, evidence, reason } : error.details),
+      ...(isSummary ? { step, evidence, reason, cause } : error.details),
       ...(failures.length > 0 && { failures }),
       run: { ...data, rounds: rounds.map(brief) },
     },

@@ -110,7 +110,8 @@ export class Sequence {
   async #withCause(failure: StepFailure): Promise<StepFailure> {
     const { step, error } = failure;
     const mayHaveCause = isMismatch(error) || error.code === 'WRITE_IGNORED';
-    if (!mayHaveCause || this.#stage.host.client.signal.aborted) return failure;
+    if (!mayHaveCause || ['audit', 'goto'].includes(step.kind.syntax.name) || this.#stage.host.client.signal.aborted)
+      return failure;
     const dialog = await this.openDialog();
     if (dialog) {
       const since = dialog.opener ? ` since ${basename(dialog.opener.place)}` : '';
