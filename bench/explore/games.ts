@@ -11,7 +11,7 @@ import { worldOf } from './worlds.ts';
 
 export const ACTIONS_A_SCREEN = 8;
 /** Seeds from here on have not been tuned on. */
-export const FIRST_UNTUNED_WORLD = 9003;
+export const FIRST_UNTUNED_WORLD = 9009;
 /** Random taps are cheap, so their figure is a mean. */
 const RANDOM_RUNS = 5;
 

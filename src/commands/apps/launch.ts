@@ -115,7 +115,9 @@ export const launch = command({
     const { cwd, env } = context.client;
     if (!allowsName(context.session.settings.policy, basename(program)))
       throw denied(`the app ${JSON.stringify(program)}`, 'app');
-    return start(context, args, ['launch', program], (op, files) =>
+    // A browser starts no programs, so after a page the desktop is meant.
+    const device = args.device ?? (context.session.apps.device?.startsWith('browser') ? 'desktop' : undefined);
+    return start(context, { ...args, device }, ['launch', program], (op, files) =>
       need(op.adapter, 'apps').launch({ program, args: args.args, cwd, env, ...files }),
     );
   },
