@@ -1,4 +1,4 @@
-import { TapsightError } from '../core/errors.ts';
+import { badArgs, TapsightError } from '../core/errors.ts';
 import type { ItemData } from '../core/look/published.ts';
 import { parentOf, type Selector, withoutNear } from '../core/select/selector.ts';
 import { type Role, takesText } from '../core/vocabulary.ts';
@@ -27,16 +27,22 @@ export interface Locators {
 
 type Icon = NonNullable<ArgsOf<'click'>['icon']>;
 
+/** An argument that is missing by mistake would leave a wider selector or a weaker check, which could pass. */
+function required<T>(value: T): T {
+  if (value === undefined) throw badArgs("A locator's argument is undefined.", 'Check where it comes from.');
+  return value;
+}
+
 export function locatorsFrom(create: (selector: Selector) => Locator): Locators {
   const locator = (query: Query): Locator => create(selectorOf(query));
   return {
     locator,
-    getByText: (text) => locator({ text }),
-    getByRole: (role, { name } = {}) => locator({ role, text: name }),
-    getByLabel: (label) => locator({ label }),
-    getByIcon: (icon) => locator({ icon }),
-    getByTestId: (id) => locator({ id }),
-    getByImage: (image, { threshold } = {}) => locator({ image, threshold }),
+    getByText: (text) => locator({ text: required(text) }),
+    getByRole: (role, { name } = {}) => locator({ role: required(role), text: name }),
+    getByLabel: (label) => locator({ label: required(label) }),
+    getByIcon: (icon) => locator({ icon: required(icon) }),
+    getByTestId: (id) => locator({ id: required(id) }),
+    getByImage: (image, { threshold } = {}) => locator({ image: required(image), threshold }),
   };
 }
 
@@ -73,16 +79,25 @@ export class Locator implements Locators {
 
   /** The match that belongs to this label, row or heading. */
   near(text: Text): Locator {
+    if (this.#selector.nth !== undefined)
+      throw badArgs('`near` cannot follow `nth`, `first` or `last`.', 'Put `near` first.');
     return new Locator(
       this.#commands,
-      { ...withoutNear(this.#selector), ...selectorOf({ near: text }) },
+      { ...withoutNear(this.#selector), ...selectorOf({ near: required(text) }) },
       this.#timeout,
     );
   }
 
   /** Counts from 1, in reading order, as `--nth` does. */
   nth(nth: number): Locator {
-    return new Locator(this.#commands, { ...this.#selector, nth }, this.#timeout);
+    if (this.#selector.nth !== undefined) {
+      if (Math.abs(nth) === 1) return this;
+      throw badArgs(
+        `The locator has one match at most, so none is number ${nth}.`,
+        'Use `nth`, `first` or `last` once.',
+      );
+    }
+    return new Locator(this.#commands, { ...this.#selector, nth: required(nth) }, this.#timeout);
   }
 
   first(): Locator {
@@ -172,7 +187,10 @@ export class Locator implements Locators {
   }
 
   /** Waits until it is there, is gone, or meets the condition. Throws `EXPECTATION_FAILED`, also for an unknown. */
-  expect(condition?: Pick<ArgsOf<'expect'>, Condition>): Promise<DataOf<'expect'>> {
+  async expect(condition?: Pick<ArgsOf<'expect'>, Condition>): Promise<DataOf<'expect'>> {
+    const { timeout: _timeout, ...asked } = condition ?? {};
+    const parts = Object.values(asked);
+    if (parts.length > 0) required(parts.find((part) => part !== undefined));
     return this.#commands.expect(this.#with(condition ?? {}));
   }
 }

@@ -44,6 +44,8 @@ const recipe = z.object({
   expectations: z.array(mapping),
   /** Further checks, which all go with it. */
   checks: z.array(mapping).optional(),
+  /** Texts that it brought up in a tree. One of them may repeat what was typed. */
+  echoes: z.array(z.object({ text: z.string(), role: z.string(), isInRow: z.boolean() })).optional(),
   /** Options that the step gets if none of its expectations can be used. */
   ifUnchecked: mapping.optional(),
   /** The crops that the steps name. */

@@ -22,6 +22,8 @@ test('tags and shards choose among the flows, and a broken one is never passed o
     'c.yaml': tagged('other'),
     'deep/er/and/er/d.yml': Buffer.from('\ufeffstep:\n  - click: A\n', 'utf16le'),
     'parts/sign-in.yaml': flowOf(['click: A']),
+    'e.yaml': 'verison: 1\nSteps: [{ open: a.html }]\n',
+    'pipeline.yaml': 'steps:\n  - script: make\n',
     'compose.yaml': 'version: 3\nservices: {}\n',
   });
   const chosen = (choice: Choice) =>
@@ -29,9 +31,9 @@ test('tags and shards choose among the flows, and a broken one is never passed o
       .own.map(({ path }) => path.at(-6))
       .join('');
   expect([{}, { tag: ['smoke'], skipTag: ['slow'] }, { shard: '1/2' }, { shard: '2/2' }].map(chosen)).toEqual([
-    'abc/',
-    'b/',
-    'ac',
+    'abc/e',
+    'b/e',
+    'ace',
     'b/',
   ]);
   expect(refusalOf(() => chooseTests(join(folder, 'a.yaml'), COMMANDS, { tag: ['smok'] }))).toContain(

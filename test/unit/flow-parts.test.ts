@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { withNamesOfApps } from '../../adapters/linux/x11/windows.ts';
 import { compose } from '../../src/compose.ts';
 import { groupOf, textShownBy, valuesOf } from '../../src/core/check/shown-text.ts';
 import { drawnMessageIn } from '../../src/core/layout/dialogs.ts';
@@ -72,8 +73,8 @@ test('an icon that shows twice identifies no screen, even if the detector has fo
 test("a name finds the app's dialog that has another name", () => {
   const main = windowOf({ id: '1', pid: 7, appNames: ['ledger'], focused: false });
   const dialog = windowOf({ id: '2', pid: 7, appNames: ['Dialog'], isDialog: true, focused: true });
-  expect(chooseWindow([dialog, main], { app: 'ledger' })).toBe(dialog);
-  expect(chooseWindow([{ ...dialog, pid: 8 }, main], { app: 'ledger' })).toBe(main);
+  const chosen = (pid: number) => chooseWindow(withNamesOfApps([{ ...dialog, pid }, main]), { app: 'ledger' });
+  expect([chosen(7), chosen(8)]).toMatchObject([{ id: '2', app: 'ledger' }, { id: '1' }]);
 });
 
 describe('read', () => {
@@ -96,6 +97,17 @@ describe('read', () => {
       [{ text: '308' }],
       [],
       [{ text: '12' }],
+    ]);
+  });
+
+  test('takes the value under a label that stands in a row of labels, or nothing if that could be a label too', () => {
+    const tiles = (...values: string[]) => [
+      ...['Open', 'Closed'].map((name, at) => region(at + 1, 'text', name, box(10 + 150 * at, 10, 60, 20))),
+      ...values.map((name, at) => region(at + 3, 'text', name, box(10 + 150 * at, 44, 40, 20))),
+    ];
+    expect([readLabel(tiles('17', '4'), 'Open'), readLabel(tiles('Ann', 'Bo'), 'Open')]).toEqual([
+      [{ text: '17' }],
+      [],
     ]);
   });
 

@@ -100,6 +100,12 @@ export function keepLasting(last: Kept | undefined, picture: Picture, found: rea
     }
   }
 
+  // Two earlier frames may each have cut one caption in their own way.
+  for (const kept of originals.keys()) {
+    const isCopy = (other: Region): boolean => other !== kept && other.text === kept.text && iou(other.bounds, kept.bounds) > PIECE_SHARE;
+    if (kept.text && [...regions].some(isCopy)) regions.delete(kept);
+  }
+
   // Old shapes that are taken for an icon for the first time must be found once more before they are listed.
   for (const region of fresh.filter(({ text }) => !text)) {
     const isFirstTime = ![...last.found, ...last.regions].some((old) => iou(old.bounds, region.bounds) > PIECE_SHARE);

@@ -66,6 +66,16 @@ export async function surfaceOf(x: Connection, id: number, stack: Promise<readon
   return { drawable: id, outer, place, isFullScreen: false };
 }
 
+/** Tk gives each dialog a class of its own, which may be another one each time. A dialog goes by its app's name. */
+export function withNamesOfApps(windows: readonly Window[]): Window[] {
+  const isMain = ({ isDialog, owner }: Window): boolean => !isDialog && owner === undefined;
+  return windows.map((window) => {
+    const own = windows.filter((other) => other.pid !== undefined && other.pid === window.pid && isMain(other));
+    const main = isMain(window) ? undefined : (own.find(({ id }) => id === window.owner) ?? own.at(-1));
+    return main ? { ...window, ...namesOfApp([...main.appNames, ...window.appNames]) } : window;
+  });
+}
+
 export class X11Windows implements Windows, WindowManager {
   readonly #x: Connection;
   readonly #accessibleName: (pid: number) => Promise<string | undefined>;
@@ -100,7 +110,7 @@ export class X11Windows implements Windows, WindowManager {
     const windows = await Promise.all(
       ids.reverse().map((id) => this.#describe(id, id === focused, stack).catch(ifGone)),
     );
-    return windows.filter((window) => window !== undefined);
+    return withNamesOfApps(windows.filter((window) => window !== undefined));
   }
 
   async #describe(id: number, focused: boolean, stack: Promise<readonly Layer[]>): Promise<Window | undefined> {

@@ -1,5 +1,5 @@
 // The text that an item shows, for a caller who will use it elsewhere. A misreading would be passed on, so none is given.
-import { gap, onOneLine } from '../geometry.ts';
+import { gap, inOneColumn, onOneLine } from '../geometry.ts';
 import { Labels } from '../layout/labels.ts';
 import { describe, type Item, isRegion, shownRole } from '../look/look.ts';
 import { keyOf } from '../select/caption.ts';
@@ -36,14 +36,44 @@ const after =
     return start && text.slice(start.index + start[0].length);
   };
 
-/** Where a value is empty, the nearest text is the next label. So words count only on the label's own line, after it. */
-function isValueFor({ bounds: label }: Item, item: Item): boolean {
-  const { bounds, name, nativeRole } = item;
-  const isField = shownRole(item) !== 'cell' && (takesText({ role: shownRole(item) }) || canBeOn(item));
-  if (isField || /^(dd|definition|description value)$/.test(nativeRole)) return true;
-  if (!label || !bounds || /[:：]$/.test(name)) return false;
-  if (onOneLine(label, bounds) && bounds.x > label.x) return true;
-  return /^[\p{Sc}+\-−(]*\s?\d/u.test(item.value ?? name) && gap(label, bounds) <= TILE_REACH * label.height;
+const isNumber = ({ name, value }: Item): boolean => /^[\p{Sc}+\-−(]*\s?\d/u.test(value ?? name);
+
+const isField = (item: Item): boolean =>
+  shownRole(item) !== 'cell' && (takesText({ role: shownRole(item) }) || canBeOn(item));
+
+/** What stands close above (-1) or below (1) an item, nearest first. */
+function stackedOn({ bounds: own }: Item, others: readonly Item[], side: 1 | -1): Item[] {
+  const placed = others.flatMap((item) => {
+    const { bounds } = item;
+    const isStacked =
+      own && bounds && inOneColumn(own, bounds) && !onOneLine(own, bounds) && side * (bounds.y - own.y) > 0;
+    return isStacked && gap(own, bounds) <= TILE_REACH * own.height ? { item, distance: gap(own, bounds) } : [];
+  });
+  return placed.sort((a, b) => a.distance - b.distance).map(({ item }) => item);
+}
+
+/**
+ * The nearest text may be the next label: where the value is empty, or where labels stand in a row over their values.
+ * So words count only after the label on its line, and only if the layout cannot be read the other way.
+ */
+function valuesFor(label: Item, nearest: readonly Item[], others: readonly Item[]): Item[] {
+  if (label.role === 'columnheader')
+    return others.filter(
+      ({ role, bounds }) => role === 'cell' && bounds && label.bounds && inOneColumn(bounds, label.bounds),
+    );
+  const isMarked = /[:：]$/.test(label.name) || ['rowheader', 'cell'].includes(label.role);
+  return nearest.flatMap((item): Item[] => {
+    if (isField(item) || /^(dd|definition|description value)$/.test(item.nativeRole)) return [item];
+    if (!label.bounds || !item.bounds || /[:：]$/.test(item.name)) return [];
+    const isAfter = onOneLine(label.bounds, item.bounds) && item.bounds.x > label.bounds.x;
+    if (isNumber(item))
+      return isAfter || gap(label.bounds, item.bounds) <= TILE_REACH * label.bounds.height ? [item] : [];
+    if (isAfter && isMarked) return [item];
+    const [[under], [over]] = [stackedOn(label, others, 1), stackedOn(label, others, -1)];
+    const numbers = [under, over].filter((each) => each !== undefined).filter(isNumber);
+    if (numbers.length > 0) return numbers;
+    return isAfter && !(under && stackedOn(item, others, 1).length > 0) ? [item] : [];
+  });
 }
 
 /** The items that show a label's value: the field of that name, the rest of its line, or the nearest one that is its own. */
@@ -56,9 +86,7 @@ export function valuesOf(items: readonly Item[], label: string): { items: Item[]
   const mayHold = (item: Item): boolean =>
     isRegion(item) || takesText(item) || (item.name !== '' && !isContainer(item) && !isRow(item));
   const [labels, others] = [new Labels(items), items.filter((item) => mayHold(item) && !anchors.includes(item))];
-  const owned = anchors.flatMap((anchor) =>
-    labels.nearestOwn(anchor, others).filter((item) => isValueFor(anchor, item)),
-  );
+  const owned = anchors.flatMap((anchor) => valuesFor(anchor, labels.nearestOwn(anchor, others), others));
   return { items: [...new Set(owned)], part: groupOf(undefined) };
 }
 

@@ -62,14 +62,7 @@ export function chooseWindow(windows: readonly Window[], query: WindowQuery): Wi
       hint: 'Choose one with --pid or --window-id.',
     });
   }
-  // A toolkit may give a dialog another name than its app's, as Tk does.
-  const isItsDialog = (window: Window): boolean =>
-    query.windowId === undefined &&
-    fitting.some(
-      (own) => isApp(own, query.app ?? '') && isSameApp(own, window) && (window.isDialog || window.owner === own.id),
-    );
-  const own = windows.filter((window) => fitting.includes(window) || isItsDialog(window));
-  const chosen = own.find((w) => w.focused) ?? own.find((w) => !w.minimized) ?? own[0];
+  const chosen = fitting.find((w) => w.focused) ?? fitting.find((w) => !w.minimized) ?? fitting[0];
   if (chosen) return query.windowId === undefined ? frontOf(chosen, windows) : chosen;
   throw windowNotFound(windows, query);
 }

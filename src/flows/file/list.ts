@@ -6,6 +6,7 @@ import { reading } from '../../session/stored.ts';
 import type { Syntax } from '../../syntax/syntax.ts';
 import { type Flow, loadFlow, MAX_FLOW_BYTES } from './load.ts';
 import type { Input } from './scope.ts';
+import { STEP_COMMANDS } from './vocabulary.ts';
 
 /** Deep enough for `test/flows/shop/`, and it keeps a listing of a home folder short. */
 const LISTED_DEPTH = 3;
@@ -35,7 +36,13 @@ function looksLikeFlow(file: string): boolean {
   // Without its zero bytes, UTF-16 shows its keys too.
   const text = statSync(file).size <= MAX_FLOW_BYTES ? readFileSync(file, 'latin1').replaceAll('\0', '') : '';
   const has = (key: string): boolean => new RegExp(`(^[^\\w\\s#]*|^\\s*"|[{,]\\s*")${key}"?:`, 'im').test(text);
-  return (has('version') && has('steps')) || /^\s*- (click|tap|expect|launch|fill|set-value):/m.test(text);
+  const hasStep = (names: string): boolean => new RegExp(`(- |[[{,] ?)(${names}): `).test(text);
+  const hasList = has('steps?') || has('start');
+  return (
+    (has('version') && hasList) ||
+    (hasList && hasStep([...STEP_COMMANDS.keys()].join('|'))) ||
+    hasStep('click|tap|expect|launch|set-value')
+  );
 }
 
 /** `isCut` says that a folder was too deep, and `complete` that all others were read. */

@@ -46,6 +46,8 @@ export class Source {
     });
     const [error] = [...this.#document.errors, ...this.#document.warnings];
     const hint = 'Indent with spaces, and put text with a colon, a # or braces in quotes.';
+    if (error?.code === 'MULTIPLE_DOCS')
+      throw invalidFile(`${file} holds several YAML documents.`, 'Keep one flow in a file.');
     if (error) throw invalidFile(`${file}:${this.#lines.linePos(error.pos[0]).line}: ${error.message}.`, hint);
     try {
       this.data = this.#document.toJS();

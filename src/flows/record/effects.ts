@@ -2,12 +2,12 @@
 import { shareInside } from '../../core/geometry.ts';
 import { closesDialog, drawnMessageIn, isDialogWindow, treeDialogsIn } from '../../core/layout/dialogs.ts';
 import { hasDigits, hasWords } from '../../core/layout/pieces.ts';
-import { type Item, isElement, isRegion, type Look, labelOf, shownRole } from '../../core/look/look.ts';
+import { Family, type Item, isElement, isRegion, type Look, labelOf, shownRole } from '../../core/look/look.ts';
 import { isSameProcess, isSameWindow } from '../../core/look/window-choice.ts';
 import { tidy } from '../../core/select/caption.ts';
 import { escapePattern } from '../../core/select/pattern.ts';
 import { matches, type Selector } from '../../core/select/selector.ts';
-import { has, isInteractive, takesText } from '../../core/vocabulary.ts';
+import { has, isContainer, isInteractive, isRow, takesText } from '../../core/vocabulary.ts';
 import type { Secrets } from '../../session/secrets.ts';
 import type { CallTrail } from '../../trace/call-trail.ts';
 import type { Recipe } from '../../trace/entry.ts';
@@ -27,7 +27,7 @@ const INSIDE = 0.8;
 const NUMBER = /\d+(?:[.,]\d+)*/;
 
 type Check = Recipe['step'];
-export type Effects = Pick<Recipe, 'expectations' | 'checks' | 'ifUnchecked'>;
+export type Effects = Pick<Recipe, 'expectations' | 'checks' | 'echoes' | 'ifUnchecked'>;
 
 interface Action {
   readonly before: Look;
@@ -43,6 +43,9 @@ const listedIn = ({ items }: Look, listed: readonly { readonly ref: string }[]):
   const labels = new Set(listed.map(({ ref }) => ref.split(':')[1]));
   return items.filter((item) => labels.has(labelOf(item)));
 };
+
+const isInRow = (family: Family, item: Item): boolean =>
+  [item, ...family.ancestors(item)].some((each) => isRow(each) || each.role === 'cell');
 
 /** The selector, with the item's role if it needs that to match nothing else. */
 const alone = (look: Look, item: Item, selector: Selector): Selector | undefined =>
@@ -114,6 +117,18 @@ function emptiedField({ before, after }: Action, namer: Namer): Check[] {
   return selector && !selector.image ? [{ expect: shortest(selector), value: '' }] : [];
 }
 
+/** A drawn text is left out, since another round's value could be misread. */
+function echoesOf({ after, changes, secrets }: Action): Recipe['echoes'] {
+  const family = new Family(after.items);
+  return listedIn(after, [...changes.appeared, ...changes.changed])
+    .filter(
+      (item) => isElement(item) && hasWords(item.name) && item.name.length <= MAX_CAPTION && !secrets.showIn(item.name),
+    )
+    .filter((item) => !isContainer(item) && (item.role === 'cell' || !takesText(item)))
+    .slice(0, MAX_TRIED)
+    .map((item) => ({ text: captionOf(item), role: item.role, isInRow: isInRow(family, item) }));
+}
+
 function leavesDialog({ before, after, target, changes }: Action): boolean {
   const appeared = listedIn(after, changes.appeared);
   const isHandedIn = target !== undefined && closesDialog(target.name);
@@ -135,6 +150,10 @@ export function effectsOf(trail: CallTrail, changes: Changes | undefined, secret
     secrets,
     target: targets[0]?.kind === 'point' ? undefined : targets[0]?.item,
   };
+  const isPress =
+    'mustChange' in shape && action.target !== undefined && !takesText({ role: shownRole(action.target) });
+  if (isPress && !changes.reacted)
+    namer.caveats.push('nothing changed after it, so it has no check. If the app was slow, add an `expect`');
   // A key that only moves a sprite may find it against a wall next time.
   const hasListed = changes.appeared.length + changes.changed.length + changes.disappeared.length > 0;
   const mustChange = 'mustChange' in shape && changes.reacted && !call.args.force && (hasListed || targets.length > 0);
@@ -152,5 +171,10 @@ export function effectsOf(trail: CallTrail, changes: Changes | undefined, secret
     ...check,
     ...app,
   }));
-  return { expectations, checks: command?.name === 'clear' ? [] : emptiedField(action, namer), ifUnchecked };
+  return {
+    expectations,
+    checks: command?.name === 'clear' ? [] : emptiedField(action, namer),
+    echoes: echoesOf(action),
+    ifUnchecked,
+  };
 }

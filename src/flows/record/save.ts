@@ -80,7 +80,18 @@ class Draft {
     this.notes.set(this.steps.length, `${earlier ? `${earlier}\n` : ''} ${text}`);
   }
 
-  add({ step, secret, expectations, checks = [], ifUnchecked }: Recipe, surface: object): void {
+  /** The app shows an input again, as in a new row. That tells one round's success from that of the round before. */
+  #echoIn(echoes: NonNullable<Recipe['echoes']>): RawStep | undefined {
+    // An app may write a number or a date in another form.
+    for (const typed of this.#typed.filter((text) => /\p{L}{2}/u.test(text))) {
+      const [input, echo] = [this.#templateOf(typed, 'value'), echoes.find(({ text }) => wholeWordsTest(typed)(text))];
+      if (echo && input !== literally(typed))
+        return { expect: { role: echo.role, contains: input }, ...(echo.isInRow && { new: true }) };
+    }
+    return undefined;
+  }
+
+  add({ step, secret, expectations, checks = [], echoes = [], ifUnchecked }: Recipe, surface: object): void {
     const filled = mapTexts(step, this.#templateOf);
     if (secret) {
       const count = Object.keys(this.inputs).filter((name) => name.startsWith(secret)).length;
@@ -91,10 +102,11 @@ class Draft {
     for (const text of [step.value, step.option]) if (typeof text === 'string' && squash(text)) this.#typed.push(text);
     // An echo of what was typed would fail as soon as something else is.
     const isEcho = ({ expect, shown = wordsIn(expect) }: RawStep): boolean =>
-      this.#typed.some((text) => echoes(String(shown), text));
+      this.#typed.some((text) => repeats(String(shown), text));
     const { shown: _shown, ...check } = expectations.find((each) => !isEcho(each)) ?? {};
-    const isChecked = 'expect' in check;
-    this.steps.push({ ...filled, ...(!isChecked && ifUnchecked), ...surface });
+    const [isChecked, echo] = ['expect' in check, this.#echoIn(echoes)];
+    this.steps.push({ ...filled, ...(!isChecked && !echo && ifUnchecked), ...surface });
+    if (echo) this.steps.push({ ...echo, ...surface });
     for (const each of [...(isChecked ? [check] : []), ...checks]) {
       // The step's own target may be an input.
       const isOfTarget = each.gone !== undefined || each.state !== undefined;
@@ -107,7 +119,7 @@ class Draft {
 }
 
 /** A short text is found inside many words by chance. */
-const echoes = (shown: string, typed: string): boolean =>
+const repeats = (shown: string, typed: string): boolean =>
   squash(typed).length >= MIN_INSIDE_WORD ? squash(shown).includes(squash(typed)) : wholeWordsTest(typed)(shown);
 
 const wordsIn = (expected: unknown): string =>

@@ -39,6 +39,13 @@ export interface OpenDialog {
   readonly opener: PlannedStep | undefined;
 }
 
+export interface Search {
+  /** The last step's look may be out of date. */
+  readonly looksAgain?: boolean;
+  /** Also one that a step has dealt with. */
+  readonly takesAll?: boolean;
+}
+
 const holds = ({ inner }: Dialog, { number }: Item): boolean =>
   !inner || inner.members.some((member) => member.number === number);
 
@@ -94,8 +101,8 @@ export class Dialogs {
     for (const item of items) this.#mark(look.window, item, true);
   }
 
-  /** The first dialog that is open now, and that no step has dealt with. */
-  async leftOpen(): Promise<OpenDialog | undefined> {
+  /** The topmost dialog that the round's input has brought up, and that is open now. */
+  async leftOpen({ looksAgain, takesAll }: Search): Promise<OpenDialog | undefined> {
     const context = this.#host.quietly();
     const visited = [...this.#windows.values()].map(({ window }) => window);
     for (const device of new Set(visited.map((window) => window.device))) {
@@ -107,11 +114,13 @@ export class Dialogs {
         const last = this.#windows.get(keyOf(window));
         if (!last && (!isDialogWindow(window) || this.#wasOpen(window))) continue;
         const lookAgain = (): Promise<Look> => observeScene({ op, window, windows }, lookOptions(context, {}));
-        const look = last?.look ?? (await lookAgain());
+        const look = (!looksAgain && last?.look) || (await lookAgain());
         this.#see(look);
         const isOpen = ({ inner }: Dialog): boolean =>
           !inner || look.items.some(({ number, name }) => number === inner.sign.number && name === inner.sign.name);
-        const open = this.#in(window).find((dialog) => !dialog.isDealtWith && isOpen(dialog));
+        const open = this.#in(window).findLast(
+          (dialog) => !(takesAll ? dialog.isUnprompted : dialog.isDealtWith) && isOpen(dialog),
+        );
         if (!open) continue;
         const text = messageOfDialog(open.inner?.members ?? (await lookAgain()).items);
         return { window, opener: open.opener, text: text || window.title };

@@ -4,9 +4,8 @@ import { isAbsolute, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { hasCode, TapsightError } from '../../core/errors.ts';
-import type { Item, Look } from '../../core/look/look.ts';
+import type { Look } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
-import { describeInvalid } from '../../engine/act/blocked-submit.ts';
 import { Trail } from '../../engine/trail.ts';
 import { compareArgs } from '../file/kinds.ts';
 import type { Places } from '../file/step.ts';
@@ -17,7 +16,8 @@ import { completeCaptions } from './cut-captions.ts';
 import type { Args, Reply } from './host.ts';
 import type { PlannedStep } from './plan.ts';
 import { readText } from './read.ts';
-import { matchesOf, type StepWindow } from './step-window.ts';
+import { requireNew, requireValidity } from './requirements.ts';
+import type { StepWindow } from './step-window.ts';
 
 export const STEP_MS = 10_000;
 /** A popup that is coming has come by now, and one that is not costs each round this much. */
@@ -34,6 +34,7 @@ const CUT_CAPTION_MS = 1000;
 const SLOW = ['launch', 'open', 'close-app'];
 /** Doing one of these twice is the same as doing it once. */
 const REPEATABLE = ['set-value', 'clear', 'check', 'uncheck', 'select', 'focus', 'scroll-to', 'hover'];
+const WRITES = ['type', 'set-value', 'clear', 'check', 'uncheck', 'select'];
 /** Paths that may also start from the flow, so that a folder of tests runs from anywhere. */
 const BESIDE_FLOW = ['url', 'program', 'map'];
 
@@ -74,13 +75,6 @@ const isAbsence = (error: TapsightError): boolean =>
 export const isMismatch = (error: TapsightError): boolean =>
   error.delivery === 'not_delivered' && hasCode(error, ...NO_WINDOW, ...UNMET, ...REFUSED);
 
-/** Whether the look has more items with this text than the earlier look had. */
-function isNew(item: Item, now: readonly Item[], before: readonly Item[]): boolean {
-  const copies = (items: readonly Item[]): number =>
-    items.filter(({ name, value }) => name === item.name && value === item.value).length;
-  return copies(now) > copies(before);
-}
-
 export class Player {
   readonly #window: StepWindow;
   readonly #step: PlannedStep;
@@ -102,11 +96,15 @@ export class Player {
     for (let attempt = 1; ; attempt += 1) {
       await this.#awaitAmidPopups();
       try {
-        return await this.#attempt();
+        const played = await this.#attempt();
+        if (!(await this.#wasInterrupted(played.reply))) return played;
       } catch (thrown) {
         const error = TapsightError.from(thrown);
         if (await this.#completesCaptions(error)) continue;
         if (this.#mayBePopup(error) && (await this.#handlePopups())) continue;
+        // The keys that were meant for the field may have closed the popup again.
+        if (this.#mayBePopup(error) && error.code === 'WRITE_IGNORED' && this.#setting.handlePopups && attempt === 1)
+          continue;
         const isOwed = attempt < LEAST_ATTEMPTS && this.#timeout > 0 && hasCode(error, 'STALE_FRAME', 'STALE_REF');
         if (isPassing(error) && (this.#left > 0 || isOwed)) await sleep(Math.min(RETRY_MS, this.#left), signal);
         else if (this.#step.optional && isAbsence(error)) return 'skipped';
@@ -142,10 +140,27 @@ export class Player {
     return hasHandled;
   }
 
+  get #isRepeatable(): boolean {
+    return REPEATABLE.includes(this.#step.kind.syntax.name) && !this.#step.args.enter;
+  }
+
+  /** A write that could not be read back may have lost its keys to a popup. True if it is to be done again. */
+  async #wasInterrupted({ data: { delivery } }: Reply): Promise<boolean> {
+    const mayBeCut = delivery === 'delivered_unverified' && WRITES.includes(this.#step.kind.syntax.name);
+    if (!mayBeCut || this.#step.args.enter || !(await this.#handlePopups())) return false;
+    if (this.#isRepeatable) return true;
+    throw new TapsightError(
+      'ACTION_FAILED',
+      'A popup came while the text was typed, and may have taken a part of it.',
+      {
+        hint: 'Use `fill`, which can be done again.',
+        delivery,
+      },
+    );
+  }
+
   #mayBePopup(error: TapsightError): boolean {
-    const { kind, args } = this.#step;
-    const isRepeatable = REPEATABLE.includes(kind.syntax.name) && !args.enter;
-    const isHarmless = error.delivery === 'not_delivered' || isRepeatable;
+    const isHarmless = error.delivery === 'not_delivered' || this.#isRepeatable;
     return isHarmless && hasCode(error, ...NO_WINDOW, ...UNMET, ...REFUSED, 'AMBIGUOUS_TARGET', 'WRITE_IGNORED');
   }
 
@@ -193,8 +208,8 @@ export class Player {
     if (name === 'read' && target && !isPoint(target))
       return readText(this.#window, await aim.selectorFor(target), this.#patience());
     const reply = await this.#act(aim);
-    if (this.#step.mustBeNew) this.#requireNew(reply);
-    this.#requireValidity(reply);
+    if (this.#step.mustBeNew) requireNew(reply, this.#setting.before);
+    requireValidity(reply, this.#step.mustBeInvalid);
     return { reply };
   }
 
@@ -220,36 +235,6 @@ export class Player {
       return isOnlyBeside ? [[key, resolve(folder, path)]] : [];
     });
     return Object.fromEntries(paths);
-  }
-
-  #requireValidity({ data: { invalid, delivery = 'not_delivered' } }: Reply): void {
-    if ((invalid !== undefined) === this.#step.mustBeInvalid) return;
-    const fields = invalid?.map((field) => describeInvalid({ ...field, ref: undefined })).join(' ');
-    throw new TapsightError(
-      'EXPECTATION_FAILED',
-      fields ? `The form was not submitted: ${fields}` : 'No validation blocked a submit.',
-      {
-        hint: fields
-          ? 'Fix the value. If the form is meant to refuse it, add `invalid: true`.'
-          : 'If the form may take this, remove `invalid`.',
-        delivery,
-        details: { reason: 'invalid', invalid },
-      },
-    );
-  }
-
-  /** A text that came and went has no item, and is new by its nature. */
-  #requireNew(reply: Reply): void {
-    const [found, now, before] = [matchesOf(reply), reply.trail.after?.items ?? [], this.#setting.before];
-    if (found.length === 0 || (before && found.some((item) => isNew(item, now, before.items)))) return;
-    const text = JSON.stringify(found[0]?.value || found[0]?.name);
-    const message = before
-      ? `${text} was there before the last action.`
-      : `${text} cannot be new, since no action came before this step.`;
-    throw new TapsightError('EXPECTATION_FAILED', message, {
-      hint: 'If an action may leave the text as it is, remove `new`.',
-      details: { reason: 'not-new', look: reply.data.look },
-    });
   }
 
   async #compare(aim: Aim): Promise<Reply> {

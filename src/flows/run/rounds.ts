@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { type Failure, TapsightError } from '../../core/errors.ts';
 import { sleep } from '../../core/time.ts';
 import { fields, inert } from '../../core/wording.ts';
+import { clearUpAfter } from './clear-up.ts';
 import { explain } from './failure.ts';
 import type { Host } from './host.ts';
 import type { Journal } from './journal.ts';
@@ -157,26 +158,9 @@ export class Rounds implements Disposable {
     if (last.error) await this.#releaseKeys();
     const { reset, handlers } = last.round.prepare();
     const fault = reset.length > 0 ? (await this.#playList(last.round, reset, handlers, 'reset')).error : undefined;
-    return fault ?? (last.error ? this.#closeDialog(last, reset.length === 0) : undefined);
-  }
-
-  /** The next round must not type into the dialog of one that failed. Escape cancels a dialog on every platform. */
-  async #closeDialog(
-    { sequence, round }: Played & { readonly round: Round },
-    mayCancel: boolean,
-  ): Promise<Failure | undefined> {
-    const dialog = await sequence.openDialog();
-    if (!dialog) return undefined;
-    if (mayCancel) {
-      const { device, id: windowId } = dialog.window;
-      const commands = this.#host.forStep({ run: this.#playing.id, round: this.#nameOf(round), step: 'reset' });
-      await commands.run('press', { keys: 'Escape', device, windowId });
-      if (!(await sequence.openDialog())) return undefined;
-    }
-    return new TapsightError('NOT_ACTIONABLE', `The dialog of ${round.label} is still open, so the run cannot go on.`, {
-      hint: 'Give the flow a `reset` that closes it, such as `click: OK` with `optional: true`.',
-      details: { reason: 'dialog-open' },
-    }).toJSON();
+    if (fault || !last.error) return fault;
+    const commands = this.#host.forStep({ run: this.#playing.id, round: this.#nameOf(last.round), step: 'reset' });
+    return clearUpAfter(this.#host, last.sequence, last.round.label, reset.length === 0 ? commands : undefined);
   }
 
   async #playUnderJournal(round: Round, { steps, handlers }: PlannedRound): Promise<Played> {

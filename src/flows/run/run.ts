@@ -119,10 +119,8 @@ function failureOf(data: RunData, running: Running, stop: Failure | undefined): 
   });
 }
 
-function requireCollectable({ flow, data }: Plan, file: string): void {
+function requireCollectable({ data }: Plan, file: string): void {
   if (file === data?.path) throw badArgs('--collect names the file of --each.', 'Give another name.');
-  if (flow.variables.length === 0)
-    throw badArgs(`${flow.file} reads nothing to collect.`, 'Add a `read` step with `as: NAME`.');
   requireReplaceable(file);
 }
 

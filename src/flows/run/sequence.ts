@@ -1,5 +1,6 @@
 // One list of steps of one round, in order: with its branches, loops, popups and variables.
 import { basename } from 'node:path';
+import type { Window } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
 import { cancelled, poll } from '../../core/time.ts';
 import { takesText } from '../../core/vocabulary.ts';
@@ -7,7 +8,7 @@ import { counted, quote } from '../../core/wording.ts';
 import type { Origin } from '../../trace/entry.ts';
 import { plainName } from '../file/placeholders.ts';
 import { ask, isEqualText, PopupSearch } from './conditions.ts';
-import { Dialogs, type OpenDialog, STARTS } from './dialogs.ts';
+import { Dialogs, type OpenDialog, type Search, STARTS } from './dialogs.ts';
 import { DIALOG_HINT, dialogLeftOpen, StepFailure } from './failure.ts';
 import type { Host, Reply } from './host.ts';
 import type { Launches } from './launches.ts';
@@ -17,8 +18,10 @@ import { StepWindow, type Surface, surfaceOf } from './step-window.ts';
 
 /** Between two passes of a `repeat`. The action before it has waited for the app to settle. */
 const UNTIL_MS = 300;
+/** A server has mostly answered by then. */
+const LATE_ANSWER_MS = 2500;
 /** A popup that has been answered has faded out by then. */
-const CLOSING_MS = 2000;
+export const CLOSING_MS = 2000;
 /** A game may show a queue of rewards, one after the other. */
 const MAX_POPUPS_A_STEP = 10;
 /** Loops inside loops multiply. */
@@ -57,6 +60,8 @@ export class Sequence {
   readonly skipped: string[] = [];
   /** The places of the handlers that ran. */
   readonly handled: string[] = [];
+  /** The windows in which a `type` has added to a field. */
+  readonly typedIn: Window[] = [];
   readonly #stage: Stage;
   readonly #dialogs: Dialogs;
   #hasSent = false;
@@ -75,8 +80,8 @@ export class Sequence {
   }
 
   /** The dialog that is open, and that no step has dealt with. A window that cannot be read has none. */
-  openDialog(): Promise<OpenDialog | undefined> {
-    return this.#dialogs.leftOpen().catch(() => undefined);
+  openDialog(search: Search = {}): Promise<OpenDialog | undefined> {
+    return this.#dialogs.leftOpen(search).catch(() => undefined);
   }
 
   /** Gives the failure that stopped it, if one did. */
@@ -95,12 +100,16 @@ export class Sequence {
   }
 
   async #requireNoDialog(): Promise<void> {
-    const [last, first] = [this.#last, await this.openDialog()];
+    const [last, action] = [this.#last, this.#lastAction];
+    // An app that has not answered the round's last press yet may still reject it.
+    const isPending = action !== undefined && action.step === last?.step && didNothing(action);
+    const patience = { timeout: isPending ? LATE_ANSWER_MS : 0, interval: 200, signal: this.#stage.host.client.signal };
+    const first = await poll(() => this.openDialog({ looksAgain: isPending }), Boolean, patience);
     if (!last || !first) return;
     const { device, pid, id, url } = first.window;
     // Tabs share their process.
     const surface = url === undefined ? { device, pid } : { device, windowId: id };
-    const dialog = (await this.#popupsOf(surface)()) ? await this.openDialog() : first;
+    const dialog = (await this.#popupsOf(surface)()) ? await this.openDialog({ looksAgain: true }) : first;
     if (!dialog) return;
     const error = dialogLeftOpen(dialog).with({ delivery: this.#hasSent ? 'delivered_verified' : 'not_delivered' });
     throw new StepFailure(dialog.opener ?? last.step, error, last.window);
@@ -112,7 +121,7 @@ export class Sequence {
     const mayHaveCause = isMismatch(error) || error.code === 'WRITE_IGNORED';
     if (!mayHaveCause || ['audit', 'goto'].includes(step.kind.syntax.name) || this.#stage.host.client.signal.aborted)
       return failure;
-    const dialog = await this.openDialog();
+    const dialog = await this.openDialog({ looksAgain: true });
     if (dialog) {
       const since = dialog.opener ? ` since ${basename(dialog.opener.place)}` : '';
       return failure.retold(
@@ -157,7 +166,10 @@ export class Sequence {
     } catch (thrown) {
       throw thrown instanceof StepFailure ? thrown : new StepFailure(planned, TapsightError.from(thrown), window);
     } finally {
-      this.#hasSent ||= window.commands.delivery !== 'not_delivered';
+      const hasSent = window.commands.delivery !== 'not_delivered';
+      const current = this.#stage.host.session.apps.window;
+      if (hasSent && planned.kind.syntax.name === 'type' && current) this.typedIn.push(current);
+      this.#hasSent ||= hasSent;
     }
   }
 

@@ -36,7 +36,7 @@ function flowFor({ program = '', args, device }: Subject): string {
     : { launch: program, ...(args.length > 0 && { args }), ...(!isPhone && { private: true }) };
   const flow = {
     version: FLOW_VERSION,
-    name: `${isPage ? 'The page' : basename(program, isPhone ? '' : extname(program))} starts`,
+    name: `${isPage ? 'The page' : basename(program, isPhone ? '' : extname(program))} shows something`,
     tags: ['smoke'],
     ...((device ?? isPage) && { device: device ?? 'browser' }),
     start: [mapTexts(start, literally)],
