@@ -98,6 +98,21 @@ test('a reset runs between rounds and after a failure, and an app that crashes i
   );
 });
 
+test('a rejection that comes late fails the round, and no later round types after its text', async () => {
+  await till.order({ late: 1500 });
+  write(cli.folder, {
+    'late.yaml': flowOf([`type: Amount\nvalue: ${$('amount')}`, 'click: Add'], ...HEAD),
+    'rows.csv': 'amount\n-\n5\n',
+  });
+  const { message, details } = await cli.refused('flow', 'run', 'late.yaml', '--each', 'rows.csv', '--keep-going');
+  expect(message).toBe('2 rounds: 1 failed, 1 not run.');
+  expect(details.failures).toEqual([
+    expect.stringContaining('must be a number'),
+    expect.stringContaining('may still be in its field'),
+  ]);
+  expect(await addedTo(till)).toEqual([]);
+});
+
 test('Ctrl-C says how to go on', async () => {
   write(cli.folder, { 'slow.yaml': flowOf([...ADD, 'wait: Never\ntimeout: 80000'], ...HEAD) });
   const { stderr } = await cli.run(['flow', 'run', 'slow.yaml', '--times', 2, '--set', 'amount=4'], '', (client) => {

@@ -102,7 +102,8 @@ export function keepLasting(last: Kept | undefined, picture: Picture, found: rea
 
   // Two earlier frames may each have cut one caption in their own way.
   for (const kept of originals.keys()) {
-    const isCopy = (other: Region): boolean => other !== kept && other.text === kept.text && iou(other.bounds, kept.bounds) > PIECE_SHARE;
+    const isCopy = (other: Region): boolean =>
+      other !== kept && other.text === kept.text && iou(other.bounds, kept.bounds) > PIECE_SHARE;
     if (kept.text && [...regions].some(isCopy)) regions.delete(kept);
   }
 

@@ -115,7 +115,11 @@ export class Dialogs {
         if (!last && (!isDialogWindow(window) || this.#wasOpen(window))) continue;
         const lookAgain = (): Promise<Look> => observeScene({ op, window, windows }, lookOptions(context, {}));
         const look = (!looksAgain && last?.look) || (await lookAgain());
-        this.#see(look);
+        const earlier = new Set((last?.look ?? look).items.map(({ number }) => number));
+        this.#see(
+          look,
+          look.items.filter(({ number }) => !earlier.has(number)),
+        );
         const isOpen = ({ inner }: Dialog): boolean =>
           !inner || look.items.some(({ number, name }) => number === inner.sign.number && name === inner.sign.name);
         const open = this.#in(window).findLast(
