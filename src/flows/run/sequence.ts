@@ -1,7 +1,7 @@
 // One list of steps of one round, in order: with its branches, loops, popups and variables.
 import { basename } from 'node:path';
 import type { Window } from '../../core/adapter.ts';
-import { TapsightError } from '../../core/errors.ts';
+import { hasCode, TapsightError } from '../../core/errors.ts';
 import { cancelled, poll } from '../../core/time.ts';
 import { takesText } from '../../core/vocabulary.ts';
 import { counted, quote } from '../../core/wording.ts';
@@ -79,9 +79,12 @@ export class Sequence {
     return this.#hasSent;
   }
 
-  /** The dialog that is open, and that no step has dealt with. A window that cannot be read has none. */
+  /** The dialog that is open, and that no step has dealt with. A window that has gone has none. */
   openDialog(search: Search = {}): Promise<OpenDialog | undefined> {
-    return this.#dialogs.leftOpen(search).catch(() => undefined);
+    return this.#dialogs.leftOpen(search).catch((error: unknown) => {
+      if (hasCode(error, 'WINDOW_NOT_FOUND', 'APP_EXITED', 'DEVICE_NOT_FOUND')) return undefined;
+      throw error;
+    });
   }
 
   /** Gives the failure that stopped it, if one did. */
@@ -121,7 +124,7 @@ export class Sequence {
     const mayHaveCause = isMismatch(error) || error.code === 'WRITE_IGNORED';
     if (!mayHaveCause || ['audit', 'goto'].includes(step.kind.syntax.name) || this.#stage.host.client.signal.aborted)
       return failure;
-    const dialog = await this.openDialog({ looksAgain: true });
+    const dialog = await this.openDialog({ looksAgain: true }).catch(() => undefined);
     if (dialog) {
       const since = dialog.opener ? ` since ${basename(dialog.opener.place)}` : '';
       return failure.retold(
@@ -158,11 +161,9 @@ export class Sequence {
       const step = planned.withVariables?.(this.variables) ?? planned;
       if (step !== planned) window = this.#windowFor(step, around);
       const { name } = step.kind.syntax;
-      await (name === 'when'
-        ? this.#when(step, window)
-        : name === 'repeat'
-          ? this.#repeat(step, window)
-          : this.#single(step, window));
+      if (name === 'when') await this.#when(step, window);
+      else if (name === 'repeat') await this.#repeat(step, window);
+      else await this.#single(step, window);
     } catch (thrown) {
       throw thrown instanceof StepFailure ? thrown : new StepFailure(planned, TapsightError.from(thrown), window);
     } finally {
