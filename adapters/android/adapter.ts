@@ -9,11 +9,13 @@ import { diagnose } from './diagnose.ts';
 import { Finger } from './input/finger.ts';
 import { SINCE, unsupported } from './input/inject.ts';
 import { createKeyboard } from './input/keyboard.ts';
+import { filterLog } from './log/filter.ts';
 import { Logcat } from './log/logcat.ts';
 import { FastPath } from './scrcpy/fast-path.ts';
 import { createCompanion } from './scrcpy/install.ts';
 import { findJar } from './scrcpy/jar.ts';
 import { isHung, Screen } from './screen/screen.ts';
+import { StayAwake } from './screen/stay-awake.ts';
 import { Dumper } from './tree/dump.ts';
 import { createTree } from './tree/tree.ts';
 
@@ -57,17 +59,28 @@ async function open(request: DeviceRequest): Promise<Adapter> {
   const { serial, display } = partsOf(request);
   const phone = await Phone.connect(server, chooseDevice(await server.devices(), serial), display);
   if (display !== 0 && phone.sdk < SINCE.heldTouch)
-    throw unsupported('Before Android 10, input reaches only the main display.', 'Leave out the display.', 'display');
+    throw unsupported(
+      'Before Android 10, input reaches only the main display.',
+      'Leave out @DISPLAY in --device.',
+      'display',
+    );
   const device = nameOf(phone.serial, display);
-  const fastPath = new FastPath(phone, () => findJar(request.lastingFolder, request.clientEnv));
-  const screen = new Screen(phone, device, fastPath, ({ app, pid }) => logcat.sieve.follow(app, pid));
+  const { isReadOnly = () => false } = request;
+  const fastPath = new FastPath(phone, () => findJar(request.lastingFolder, request.clientEnv), isReadOnly);
+  const stayAwake = new StayAwake(phone);
+  const screen = new Screen(phone, device, fastPath, {
+    onList: () => stayAwake.set(phone.isAlive() && !isReadOnly()),
+    onLook: ({ app, pid }) => logcat.sieve.follow(app, pid),
+  });
+  // A display that does not exist is refused here, before any setting has been changed.
+  await screen.layout();
   const logFile = join(request.folder, `logcat-${encodeURIComponent(device.slice('android:'.length))}.log`);
-  const logcat = await Logcat.start(phone, logFile, (await screen.list())[0]);
+  const logcat = await Logcat.start(phone, logFile, screen.lastListed[0]);
   const dumper = new Dumper(phone);
   // A dump cannot be asked for one display.
   const tree = display === 0 ? createTree(screen, dumper) : undefined;
   const finger = new Finger(phone, screen, fastPath);
-  const apps = new AndroidApps(phone, logcat.sieve);
+  const apps = new AndroidApps(phone, screen, logcat.sieve);
 
   return {
     device,
@@ -90,17 +103,18 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     ...(tree && { tree }),
     pointer: finger,
     touch: finger,
-    keyboard: createKeyboard(phone, fastPath),
+    keyboard: createKeyboard(phone, screen, fastPath),
     apps,
     companion: createCompanion(phone, fastPath, request.lastingFolder),
     logFile,
+    filterLog: (lines, app) => filterLog(logcat.sieve, screen.lastListed, lines, app),
     takeIncidents: () => logcat.sieve.takeIncidents(),
     // It goes by the last list of windows, since the time that a new one takes would read as a busy app.
     responds: async (window) => (isHung(window, screen.lastListed) ? false : undefined),
     diagnose: () => diagnose(phone, screen, tree, fastPath),
     isAlive: phone.isAlive,
     async close() {
-      await Promise.allSettled([fastPath.stop(), phone.isAlive() && dumper.stop()]);
+      await Promise.allSettled([fastPath.stop(), stayAwake.set(false), phone.isAlive() && dumper.stop()]);
       phone.close();
     },
   };
@@ -109,8 +123,8 @@ async function open(request: DeviceRequest): Promise<Adapter> {
 const createWindowManager = (screen: Screen, apps: AndroidApps): WindowManager => ({
   displays: () => screen.displays(),
   async request(window, { kind }) {
-    if (kind === 'close') return apps.stop(window.app);
-    throw new TapsightError('NOT_SUPPORTED', `A phone has no way to ${kind} a window.`, {
+    if (kind === 'close') return apps.close(window);
+    throw new TapsightError('NOT_SUPPORTED', `Android cannot ${kind} a window.`, {
       hint: 'Leave an app with `press Home`, and bring it back with `launch`.',
     });
   },

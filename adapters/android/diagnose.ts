@@ -22,7 +22,7 @@ async function timed(name: string, attempt: () => Promise<Finding>): Promise<Che
 
 function describe(state: State): Finding {
   if (state.kind === 'broken') return { ok: false, detail: state.why, fix: 'tapsight android install' };
-  if (state.kind === 'absent') return { ok: true, detail: 'off: stock tools only' };
+  if (state.kind === 'absent') return { ok: true, detail: "off, so Android's built-in tools are used" };
   return { ok: true, detail: `scrcpy's server ${state.jar.version}, from ${state.jar.source}` };
 }
 

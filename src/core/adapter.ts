@@ -2,6 +2,7 @@
 import type { PadButton } from './act/gamepad.ts';
 import { TapsightError } from './errors.ts';
 import type { Placement, Point, Rect, ScreenPoint, Size } from './geometry.ts';
+import type { WindowQuery } from './look/window-choice.ts';
 import type { Picture } from './vision.ts';
 import type { Role, State } from './vocabulary.ts';
 
@@ -37,6 +38,10 @@ export interface Window extends Placement {
   readonly url?: string | undefined;
   /** Why its captures do not show what is in it, where the system says so. */
   readonly whyNotCaptured?: string | undefined;
+  /** The system shows it while no app's window is ready: a splash screen, or an empty screen. */
+  readonly isPlaceholder?: boolean | undefined;
+  /** Not set while the screen is off, when `press WakeUp` needs a window to go to. */
+  readonly isLockScreen?: boolean | undefined;
   /** Its content has crashed while the window stays, as a tab does. */
   readonly crashed?: boolean | undefined;
   /** A dialog has stopped it. All that is outside the dialog is listed as it was last read. */
@@ -239,7 +244,7 @@ export interface Keyboard {
   /** Lets go of every key that is down, on a device where a key outlives the process that pressed it. */
   releaseAll?(): Promise<void>;
   /** Throws what `type` would refuse this text with, and sends nothing. */
-  requireTypable?(text: string): Promise<void>;
+  requireTypable?(text: string, isPassword?: boolean): Promise<void>;
   /** Types exactly this text on any layout, or refuses before sending any of it. */
   type(text: string, typing: Typing): Promise<void>;
 }
@@ -418,6 +423,8 @@ export interface Adapter extends Partial<Capabilities> {
   readonly capture: Capture;
   /** A file to which the adapter appends the device's own log, such as a console, for as long as it is open. */
   readonly logFile?: string | undefined;
+  /** The lines of `logFile` that concern one app, where it holds those of several. Asks nothing of the device. */
+  filterLog?(lines: readonly string[], app: WindowQuery): string[];
   /** Resolves once the focused app has read all input so far, where that can be told, or when `timeout` is up. */
   catchUp?(timeout: number): Promise<void>;
   /** Whether input would reach the recipient. If so, runs `send` before that can change. */
@@ -450,6 +457,8 @@ export interface DeviceRequest {
   readonly lastingFolder: string;
   /** Where downloads go. It may not exist yet, and it is kept when the session ends. */
   readonly downloadFolder: string;
+  /** While this is true, the adapter changes no setting of the device. It can become true while the device is open. */
+  readonly isReadOnly?: () => boolean;
 }
 
 export interface DeviceEntry {

@@ -55,7 +55,7 @@ function wrappersFor(policy: Policy, ledger: Ledger): Wrappers {
         type: (text, options) => ledger.record(() => keyboard.type(text, options)),
         chord: chord && ((keys, ms) => ledger.record(() => chord(keys, ms))),
         releaseAll: keyboard.releaseAll?.bind(keyboard),
-        requireTypable: async (text) => keyboard.requireTypable?.(text),
+        requireTypable: async (...args) => keyboard.requireTypable?.(...args),
       };
     },
     gamepad: (gamepad) => ({
@@ -124,6 +124,7 @@ export function supervise(adapter: Adapter, policy: Policy, ledger: Ledger): Ada
     sendIfReceiving: adapter.sendIfReceiving?.bind(adapter),
     isStopped: adapter.isStopped?.bind(adapter),
     responds: adapter.responds?.bind(adapter),
+    filterLog: adapter.filterLog?.bind(adapter),
     takeIncidents: adapter.takeIncidents?.bind(adapter),
     takeDownloads: adapter.takeDownloads?.bind(adapter),
     diagnose: () => adapter.diagnose(),

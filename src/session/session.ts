@@ -138,6 +138,11 @@ export class Session {
     return this.#adapters.get(device)?.logFile;
   }
 
+  /** The device whose own log this file is. */
+  writerOf(logFile: string | undefined): Adapter | undefined {
+    return [...this.#adapters.values()].find((adapter) => logFile !== undefined && adapter.logFile === logFile);
+  }
+
   /** The downloads whose state has changed since the last call, on any device. */
   takeDownloads(): Download[] {
     const open = [...this.#adapters.values()].flatMap((adapter) => adapter.takeDownloads?.() ?? []);
@@ -170,7 +175,8 @@ export class Session {
       lastingFolder: this.address.home,
       downloadFolder: join(this.address.folder, 'downloads'),
     };
-    return { device, env: this.#env, clientEnv, virtual: this.settings.virtual, ...folders };
+    const isReadOnly = (): boolean => this.settings.policy.readOnly;
+    return { device, env: this.#env, clientEnv, virtual: this.settings.virtual, isReadOnly, ...folders };
   }
 
   newLogFile(): string {

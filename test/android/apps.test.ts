@@ -22,6 +22,12 @@ test("logs holds the app's lines since the last action, and nobody else's", asyn
   await using later = bench.cli();
   const { lines } = await later.ok('logs', '--device', 'android', '--all');
   expect(lines.filter((line: string) => line.includes('before the tap'))).toHaveLength(1);
+
+  await phone.launch(cli, SETTINGS, '--no-wait');
+  await phone.order({ say: 'from Settings' });
+  await cli.ok('expect', '--log', 'from Settings', '--app', SETTINGS, '--timeout', 15_000);
+  const ofForm = (await cli.ok('logs', '--app', FORM, '--all')).lines.join('\n');
+  expect([ofForm.includes('before the tap'), ofForm.includes('Settings')]).toEqual([true, false]);
 });
 
 test('a crash comes with the report of the tap that caused it', async () => {
@@ -55,12 +61,18 @@ test('an app that crashes as it starts is APP_EXITED, with its stack', async () 
   });
 });
 
-test('a link opens its app, launching the app in front finds its window, and a wrong name starts nothing', async () => {
+test('a link opens its app after the splash screen, or the app chooser, and a wrong name starts nothing', async () => {
   const url = 'form://new?a=1&b=$(id)';
+  await phone.order({ splash: 10 });
   const opened = await cli.ok('open', '--device', 'android', url);
-  expect(opened.app).toBe(FORM);
+  expect([opened.app, opened.pid, phone.events('splash').at(-1).left]).toEqual([FORM, opened.window.pid, 0]);
   expect(phone.calls('am').at(-1)?.at(-1)).toBe(url);
   expect((await cli.ok('launch', FORM)).window).toEqual(opened.window);
+  await cli.ok('close-app', FORM);
+  expect(phone.events('stopped')).toMatchObject([{ package: FORM, user: '0' }]);
+
+  const chooser = await cli.ok('open', 'https://example.com');
+  expect((await cli.ok('tap', refIn(chooser, 'Open with Form'))).changes.app).toBe(FORM);
 
   const MISSING = { code: 'APP_NOT_FOUND', delivery: 'not_delivered' };
   for (const name of ['com.example.none', `${FORM}/.Nowhere`, `${FORM}; reboot`]) {

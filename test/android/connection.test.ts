@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { type Cli, refIn } from '../rig/cli.ts';
 import type { Bench } from './rig/bench.ts';
-import { FORM, type Phone } from './rig/phone.ts';
+import { FORM, type Phone, STAY_AWAKE } from './rig/phone.ts';
 import { onePhone } from './rig/suite.ts';
 
 let bench: Bench;
@@ -65,6 +65,8 @@ test('unplugged after the tap, the tap still counts as sent', async () => {
     delivery: 'delivered_unverified',
     warnings: [expect.stringContaining('unplugged')],
   });
+  // The phone cleans up by itself, although the dump would never have ended.
+  await expect.poll(() => [phone.setting(STAY_AWAKE), phone.leftovers()]).toEqual(['0', []]);
   await phone.plugIn();
 });
 

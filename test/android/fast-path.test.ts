@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type Cli, type Data, namesOf, refIn } from '../rig/cli.ts';
 import type { Bench } from './rig/bench.ts';
-import { FORM, GAME, type Phone, writeJar } from './rig/phone.ts';
+import { FORM, GAME, type Phone, STAY_AWAKE, writeJar } from './rig/phone.ts';
 import { onePhone } from './rig/suite.ts';
 
 let bench: Bench;
@@ -44,9 +44,8 @@ test('a game is played from the video, guarded as ever, with no port open', asyn
   ).toEqual(['Card', 'Slot 80']);
 
   expect(phone.calls('input')).toEqual([]);
-  expect(phone.events('scrcpy')).toContainEqual(expect.objectContaining({ started: 'control', stays_awake: true }));
   expect(await bench.run('ss', '--listening', '--no-header', '--tcp', '--numeric')).toMatch(/^[^\n]*:7001 [^\n]*\n$/);
-  expect(readdirSync(join(phone.folder, 'tmp'))).toEqual([]);
+  expect(phone.leftovers()).toEqual([]);
 });
 
 test('coding noise is no reaction, and a pinch has two fingers', async () => {
@@ -82,7 +81,7 @@ test('a tap leaves a held finger down where it is', async () => {
 
 test('any text is typed, the clipboard is put back, and a password is in no log', async () => {
   const form = await phone.launch(cli, FORM);
-  await phone.order({ clipboard: 'their own' });
+  await phone.order({ clipboard: 'their own', language: 'ko' });
   const text = `한글 é😀 "%s"; $(id)\nascii`;
   expect((await cli.ok('type', refIn(form.look, 'Serial'), text)).value).toBe(`A-1${text}`);
 
@@ -113,8 +112,9 @@ test('unplugged in mid-paste, the clipboard is emptied as soon as the phone is b
 test('the session ends both servers, and uninstalling removes only the Appium server that tapsight installed', async () => {
   await phone.launch(cli, FORM);
   await expect.poll(running).toBe(2);
+  expect(phone.setting(STAY_AWAKE)).toBe('7');
   await cli.ok('session', 'stop');
-  await expect.poll(running).toBe(0);
+  await expect.poll(() => [running(), phone.setting(STAY_AWAKE)]).toEqual([0, '0']);
 
   const removals = (): Data[] => phone.calls('cmd').filter((args) => args[1] === 'uninstall');
   await phone.order({ sideload: true });
@@ -137,7 +137,7 @@ test("the user's own scrcpy is found, in any version that tapsight speaks, until
   await expect.poll(running).toBe(2);
 
   const newer = await own.refused('android', 'install', '--from', writeJar(own.folder, '4.0'));
-  expect(newer.message).toContain('it is version 4.0, and tapsight speaks 3.1 to 3.3');
+  expect(newer.message).toContain('it is version 4.0, and tapsight supports 3.1 to 3.3');
   expect((await own.refused('android', 'install', '--from', join(prefix, 'bin', 'scrcpy'))).code).toBe('INVALID_FILE');
 
   await own.ok('android', 'uninstall');
@@ -146,5 +146,8 @@ test("the user's own scrcpy is found, in any version that tapsight speaks, until
   expect((await own.ok('android', 'install')).summary).toBe("scrcpy's server 3.2 is running");
   await own.ok('session', 'stop');
   await own.ok('session', 'start', '--read-only');
+  const changes = phone.events('setting').length;
+  await own.ok('list-windows', '--device', 'android');
   expect((await own.refused('android', 'uninstall')).code).toBe('POLICY_DENIED');
+  expect(phone.events('setting')).toHaveLength(changes);
 });

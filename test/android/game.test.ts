@@ -17,6 +17,9 @@ const STALE = { code: 'STALE_FRAME', delivery: 'not_delivered' };
 
 test('taps cost no dump, last long enough to be polled, and report their gap', async () => {
   expect(game.look).toMatchObject({ app: GAME, cause: 'large-leaf', frame: { width: 800, height: 600 } });
+  // The dump has clipped the game to 770 pixels, and has locked the screen in landscape.
+  expect(game.look.items[0]).toMatchObject({ role: 'canvas', bounds: { width: 800, height: 600 } });
+  expect(phone.setting('user_rotation')).toBe('0');
   const dumps = phone.calls('uiautomator').length;
   const { changes, guard } = await cli.ok('tap', refIn(game.look, 'Options'));
   expect(namesOf(changes.appeared)).toContain('Bruno');

@@ -1,5 +1,5 @@
 // Apps with a tree, with only the stock tools. Their elements have no live handles.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { type Cli, type Data, itemIn, namesOf, refIn } from '../rig/cli.ts';
@@ -23,7 +23,7 @@ describe('an element', () => {
     expect(changes).toMatchObject({ settled: true, changed: [{ name: 'Saved', was: { name: 'Ready' } }] });
     expect(guard.verdict).toBe('passed');
     expect(phone.calls('uiautomator')).toHaveLength(dumps + 1);
-    expect(readdirSync(join(phone.folder, 'tmp'))).toEqual([]);
+    expect(phone.leftovers()).toEqual([]);
   });
 
   test('that moves just before the tap is followed, and one that is renamed is refused', async () => {
@@ -78,6 +78,8 @@ describe('text', () => {
     expect((await form.received('text')).at(-1)).toMatchObject({ on: 'Serial', text });
     expect(existsSync(trap)).toBe(false);
 
+    // A keyboard app leaves the keys of a password alone.
+    await phone.order({ language: 'ko' });
     const { stdout, stderr } = await cli.run(['fill', refIn(form.look, 'Password'), '--stdin', '--json'], 'hunter2');
     expect((await form.received('text')).at(-1)).toMatchObject({ on: 'Password', text: 'hunter2' });
     expect(`${stdout}${stderr}${await cli.text('snapshot')}`).not.toMatch(/hunter2|•/);
@@ -89,6 +91,11 @@ describe('text', () => {
       code: 'NOT_SUPPORTED',
       delivery: 'not_delivered',
       hint: expect.stringContaining('android install'),
+    });
+    await phone.order({ language: 'ko' });
+    expect(await cli.refused('fill', refIn(form.look, 'Serial'), 'abc')).toMatchObject({
+      delivery: 'not_delivered',
+      message: expect.stringContaining('Korean'),
     });
     expect((await cli.refused('hover', refIn(form.look, 'Serial'))).code).toBe('NOT_SUPPORTED');
     expect(await cli.refused('pinch', refIn(form.look, 'Serial'), '--scale', 2)).toMatchObject({
@@ -135,9 +142,12 @@ describe('what cannot be read', () => {
     await expect.poll(async () => (await cli.ok('snapshot', '--mode', 'tree')).complete, { interval: 500 }).toBe(true);
   });
 
-  test.each([35, 30])('a secure window says so, refuses points, and works by its tree (API %i)', async (sdk) => {
-    await phone.order({ secure: true, sdk });
+  test('a secure window says so, refuses points, and works by its tree', async () => {
+    // The launch meets a black capture, and the rest a `screencap` that fails, as it does before Android 12.
+    await phone.order({ secure: true });
     const form = await phone.launch(cli, FORM);
+    expect(form.look.notes.join()).toContain('FLAG_SECURE');
+    await phone.order({ sdk: 30 });
     const shot = await cli.ok('screenshot');
     expect(shot.complete).toBe(false);
     expect(shot.notes.join()).toContain('FLAG_SECURE');
@@ -152,12 +162,20 @@ describe('what cannot be read', () => {
     expect(await form.hits()).toEqual(['Idle']);
   });
 
-  test('a screen that is off says how to wake it', async () => {
+  test('a screen that is off or locked says so and gets no text, and `launch` opens a lock with no PIN', async () => {
+    await phone.order({ awake: false, lock_kind: 'swipe' });
     await phone.launch(cli, FORM);
+    await phone.order({ lock_kind: 'pin' });
+    const LOCKED = { delivery: 'not_delivered', details: { reason: 'locked' } };
+    expect(await cli.refused('type', '1234')).toMatchObject(LOCKED);
+
     await phone.order({ awake: false });
-    expect(await cli.text('screenshot', '--device', phone.device)).toContain('press WakeUp');
+    expect(await cli.text('screenshot')).toContain('press WakeUp');
+    expect((await cli.refused('type', '1234')).details.reason).toBe('screen-off');
     await cli.ok('press', 'WakeUp', '--no-report');
-    expect(await cli.text('screenshot')).not.toContain('WakeUp');
+    expect((await cli.ok('screenshot')).notes).toEqual([expect.stringContaining('lock screen')]);
+    expect(await cli.refused('launch', FORM)).toMatchObject(LOCKED);
+    expect(phone.calls('input').map(([command]) => command)).not.toContain('text');
   });
 });
 

@@ -81,10 +81,10 @@ test('a still screen, which sends no frames, is still served from the video, wit
   expect(difference(first, last).patches()).toEqual([]);
 });
 
-test('frames have the size of the screen when it turns and when the encoder is capped, and none shows a secure window', async () => {
+test('frames match a folded phone that turns and whose encoder is capped, and none shows a secure window', async () => {
   const [adapter, stock] = [await open(), await open({ hasServer: false })];
   await launch(adapter, FORM);
-  await phone.order({ video_cap: 720 });
+  await phone.order({ video_cap: 720, foldable: true, folded: true });
   for (const [turned, size] of [
     [0, { width: 600, height: 800 }],
     [1, { width: 800, height: 600 }],

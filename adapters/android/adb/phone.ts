@@ -120,7 +120,7 @@ export class Phone {
     };
     const late = (): TapsightError =>
       new TapsightError('TIMEOUT', `\`${tool}\` did not finish on ${this.serial} in ${timeout} ms.`, {
-        hint: 'The device, or the app in front, may be frozen. Look again.',
+        hint: 'The device, or the app in front, may be frozen. Check it with `screenshot`.',
         details: { reason: 'device-timeout' },
       });
     signal?.addEventListener('abort', kill);
@@ -171,7 +171,7 @@ export class Phone {
     const own = devices.find(({ transportId }) => transportId === this.#transportId);
     if (own?.state === 'device') return undefined;
     return new TapsightError('DEVICE_NOT_FOUND', `The device ${this.serial} was unplugged, or its connection broke.`, {
-      hint: 'Plug it in again, and take a new look.',
+      hint: 'Plug it in again, and run `snapshot`.',
       details: { reason: 'disconnected', serial: this.serial },
     });
   }

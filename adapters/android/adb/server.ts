@@ -29,7 +29,7 @@ export function serverAddress(env: Env): { name: string; socket: SocketConnectOp
   }
   const [, path] = /^local(?:filesystem)?:(.+)$/.exec(name) ?? [];
   if (path) return { name, socket: { path } };
-  throw new TapsightError('INVALID_ARGS', `${JSON.stringify(name)} is no address of an adb server.`, {
+  throw new TapsightError('INVALID_ARGS', `${JSON.stringify(name)} is not a valid adb server address.`, {
     hint: 'Set ADB_SERVER_SOCKET to tcp:HOST:PORT or localfilesystem:PATH, or ANDROID_ADB_SERVER_PORT to a port.',
   });
 }
@@ -55,7 +55,7 @@ export function faultOf({ serial, state }: Attached): TapsightError | undefined 
     });
   }
   if (state === 'no permissions') {
-    return new TapsightError('PERM_DENIED', `The adb server may not open the USB device ${serial}.`, {
+    return new TapsightError('PERM_DENIED', `The adb server has no permission to open the USB device ${serial}.`, {
       hint: 'Install the udev rules for Android, join the group plugdev, and plug it in again.',
       details: { reason: 'usb-permission', serial },
     });

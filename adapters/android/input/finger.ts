@@ -12,7 +12,6 @@ import { motion, pinchStrokes, scrollStrokes, strokeScript } from './strokes.ts'
 const CORNER_MS = 1000;
 /** The id of the pointer's own finger. Those of `finger` start at 1. */
 const POINTER_ID = 0;
-const ONE_FINGER = "Android's own tools have only one finger";
 
 export class Finger implements Pointer, Touch {
   readonly #phone: Phone;
@@ -38,7 +37,8 @@ export class Finger implements Pointer, Touch {
   }
 
   async moveBy(across: number, down: number): Promise<void> {
-    if (!this.#isDown) throw unsupported('No finger is down to be moved.', 'Put one down with `mouse-down`.', 'touch');
+    if (!this.#isDown)
+      throw unsupported('No finger is down, so there is nothing to move.', 'Put one down with `mouse-down`.', 'touch');
     await this.move({ screenX: this.#at.screenX + across, screenY: this.#at.screenY + down });
   }
 
@@ -61,7 +61,7 @@ export class Finger implements Pointer, Touch {
   async stroke(stroke: Stroke): Promise<void> {
     // With the stock tools, Android cancels a held touch when another gesture starts.
     const control = await (this.#isDown
-      ? this.#fastPath.require(`${ONE_FINGER}, and it is still down.`, 'held-touch')
+      ? this.#fastPath.require('A finger is still down, and a second one needs the fast path.', 'held-touch')
       : this.#fastPath.control());
     if (control) return play(control, [stroke]);
     const ms = lengthOf(stroke) + CORNER_MS * stroke.corners.length;
@@ -69,12 +69,12 @@ export class Finger implements Pointer, Touch {
   }
 
   async pinch(centre: ScreenPoint, scale: number, duration: number): Promise<void> {
-    const control = await this.#fastPath.require(`${ONE_FINGER}, so they cannot pinch.`, 'pinch');
+    const control = await this.#fastPath.require('A pinch needs the fast path.', 'pinch');
     await play(control, pinchStrokes(centre, scale, duration, (await this.#screen.latest()).size));
   }
 
   async finger(id: number, at: ScreenPoint | undefined): Promise<void> {
-    const control = await this.#fastPath.require(`${ONE_FINGER}.`, 'touch');
+    const control = await this.#fastPath.require('Using several fingers needs the fast path.', 'touch');
     await (at ? control.touch(id, at) : control.lift(id, this.#at));
   }
 }

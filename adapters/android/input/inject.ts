@@ -20,7 +20,7 @@ export const unsupported = (message: string, hint: string, reason: string): Taps
 
 export const injectionDenied = (phone: Phone): TapsightError =>
   new TapsightError('PERM_DENIED', `${phone.serial} does not let adb send input.`, {
-    hint: 'In its developer options, turn on "USB debugging (Security settings)" or the like, and restart it.',
+    hint: 'In its developer options, turn on "USB debugging (Security settings)" or a similar setting, and restart the phone.',
     details: { reason: 'inject-events' },
   });
 

@@ -1,4 +1,4 @@
-// Text beyond ASCII. Android has no key events for it, so it is pasted, and the clipboard is then put back.
+// Text that key events cannot type is pasted, and the clipboard is then restored.
 import { sleep } from '../../../src/core/time.ts';
 import type { Phone } from '../adb/phone.ts';
 import { sh, tempFile } from '../adb/script.ts';

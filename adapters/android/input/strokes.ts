@@ -31,7 +31,7 @@ const xy = ({ screenX, screenY }: ScreenPoint): Script => sh`${Math.round(screen
 export function motion(action: 'DOWN' | 'MOVE' | 'UP', at: ScreenPoint, sdk: number): Script {
   if (sdk >= SINCE.heldTouch) return sh`input motionevent ${action} ${xy(at)}`;
   throw unsupported(
-    'A touch cannot be held or bent before Android 10.',
+    'Holding a touch, or swiping along a path, needs Android 10 or the fast path.',
     'Use `long-press`, or a straight `swipe`.',
     'held-touch',
   );
@@ -73,7 +73,7 @@ export function scrollStrokes(at: ScreenPoint, across: number, down: number, scr
   if (notches === 0) return [];
   if (room <= 0 || distance / count < MIN_SWIPE * side || count > MAX_SWIPES) {
     throw unsupported(
-      `From there, that scroll leaves the finger no room, or takes over ${MAX_SWIPES} swipes.`,
+      `The target is too near the screen's edge for that scroll, or the scroll needs over ${MAX_SWIPES} swipes.`,
       'Scroll less, or over a target that is further from the edge.',
       'no-room',
     );
@@ -91,7 +91,7 @@ export function pinchStrokes(centre: ScreenPoint, scale: number, duration: numbe
   const [across, down] = reachAlong(1, 0) >= reachAlong(0, 1) ? [1, 0] : [0, 1];
   const far = reachAlong(across, down);
   if (far < MIN_PINCH_REACH * side) {
-    throw unsupported('Two fingers have no room so near a corner.', 'Pinch nearer to the middle.', 'no-room');
+    throw unsupported('The target is too near a corner for a pinch.', 'Pinch nearer to the middle.', 'no-room');
   }
   const [from, to] = scale >= 1 ? [far / scale, far] : [far, far * scale];
   const finger = (reach: number): ScreenPoint => ({

@@ -24,6 +24,8 @@ interface Entry {
 interface Process {
   readonly app: string;
   exit?: string;
+  /** Its pid may be another process's by now. */
+  isGone?: boolean;
 }
 
 function parse(line: string): Entry | undefined {
@@ -54,6 +56,15 @@ export class Sieve {
   exitOf = (pid: number): string | undefined => this.#processes.get(pid)?.exit;
   newestOf = (app: string): number | undefined => [...this.#processes].findLast(([, own]) => own.app === app)?.[0];
 
+  /** The lines that concern one app. Undefined if that app is not followed. */
+  linesOf(app: string, lines: readonly string[]): string[] | undefined {
+    if (!this.#apps.has(app) && !SYSTEM.includes(app)) return undefined;
+    const sieve = new Sieve();
+    sieve.follow(app);
+    for (const [pid, process] of this.#processes) if (process.app === app) sieve.follow(app, pid);
+    return lines.filter((line) => sieve.accept(line));
+  }
+
   takeIncidents(): Incident[] {
     const taken = this.#incidents.map((incident) => ({ ...incident, lines: [...incident.lines] }));
     this.#incidents = [];
@@ -76,6 +87,7 @@ export class Sieve {
     if (tag === 'ActivityManager') return this.#fromActivityManager(entry);
     if (tag === 'DEBUG') return this.#fromCrashDumper(entry);
     const process = this.#processes.get(pid);
+    if (process?.isGone) return false;
     const isFatal = tag === 'AndroidRuntime' ? /^FATAL EXCEPTION/ : tag === 'libc' ? /^Fatal signal/ : undefined;
     if (process && isFatal?.test(message)) {
       process.exit = 'a crash';
@@ -86,13 +98,17 @@ export class Sieve {
 
   #fromActivityManager(entry: Entry): boolean {
     const { message } = entry;
+    const [, started, name] = /^Start proc (\d+):([\w.]+)/.exec(message) ?? [];
+    const earlier = this.#processes.get(Number(started));
+    // The process may be known from `ps` before this line comes.
+    if (earlier?.exit) earlier.isGone = earlier.app !== name;
     const app = message.match(/[\w.]+/g)?.find((word) => this.#apps.has(word));
     if (app === undefined) return false;
-    const [, started, name] = /^Start proc (\d+):([\w.]+)/.exec(message) ?? [];
     if (name === app) this.follow(app, Number(started));
     const [, killed, died] = /^Killing (\d+):|^Process \S+ \(pid (\d+)\) has died/.exec(message) ?? [];
     const ended = this.#processes.get(Number(killed ?? died));
     if (ended) ended.exit ??= killed ? 'a forced stop' : 'the death of its process';
+    if (ended && died) ended.isGone = true;
     if (/^ANR in ([\w.]+)/.exec(message)?.[1] === app) this.#open('hang', app, entry);
     return true;
   }

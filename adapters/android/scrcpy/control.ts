@@ -1,4 +1,4 @@
-// Touches and the clipboard, through a server that sends no video. It also keeps the device awake.
+// Touches and the clipboard, through a server that sends no video.
 // With video in the same server, a touch is dropped in silence whenever its size is not that of the latest frame.
 import { AndroidMotionEventAction, ScrcpyControlMessageSerializer } from '@yume-chan/scrcpy';
 import { BufferedReadableStream } from '@yume-chan/stream-extra';
@@ -40,14 +40,18 @@ export class Control {
 
   static async start(phone: Phone, jar: Jar): Promise<Control> {
     // With autosync, the server would send whatever is copied on the device.
-    const options = { video: false, stayAwake: true, powerOn: false, clipboardAutosync: false };
+    const options = { video: false, powerOn: false, clipboardAutosync: false };
     return new Control(phone, await Server.start(phone, jar, options));
   }
 
   /** Refuses unless `count` more fingers can land. */
   requireRoom(count: number): void {
     if (this.#touches.size + count <= MAX_TOUCHES) return;
-    throw unsupported(`Android takes at most ${MAX_TOUCHES} touches at once.`, 'Lift some with `release`.', 'touch');
+    throw unsupported(
+      `Android allows at most ${MAX_TOUCHES} touches at once.`,
+      'Lift the held fingers with `release`.',
+      'touch',
+    );
   }
 
   /** Puts a finger down or moves it. With no point, lifts it. The server does not acknowledge a touch. */

@@ -24,6 +24,7 @@ export class FastPath {
   videoFault: string | undefined;
   readonly #phone: Phone;
   readonly #findJar: () => string | undefined;
+  readonly #isReadOnly: () => boolean;
   readonly #startsInTurn = createQueue();
   readonly #picturesInTurn = createQueue();
   #state: State | undefined;
@@ -31,9 +32,10 @@ export class FastPath {
   #retry = { at: 0, pause: FIRST_RETRY_MS };
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor(phone: Phone, findJar: () => string | undefined) {
+  constructor(phone: Phone, findJar: () => string | undefined, isReadOnly: () => boolean) {
     this.#phone = phone;
     this.#findJar = findJar;
+    this.#isReadOnly = isReadOnly;
   }
 
   /** As of the last capture. */
@@ -59,11 +61,11 @@ export class FastPath {
   async require(message: string, reason: string): Promise<Control> {
     const state = await this.state();
     if (state.kind === 'running') return state.control;
-    const cause = state.kind === 'broken' ? `The fast path could, but ${state.why}. ` : '';
+    const cause = state.kind === 'broken' ? `The fast path is not running: ${state.why}. ` : '';
     throw unsupported(message, `${cause}Turn the fast path on with \`tapsight android install\`.`, reason);
   }
 
-  /** Undefined if the video cannot vouch for the screen just now. */
+  /** Undefined if the video has no frame that is known to be current. */
   picture(screen: Size, exact: ExactCapture): Promise<Streamed | undefined> {
     return this.#picturesInTurn(async () => {
       const state = await this.state();
@@ -115,13 +117,13 @@ export class FastPath {
     try {
       const jar = await readJar(path);
       const control = await Control.start(this.#phone, jar);
-      await clearInterruptedPaste(this.#phone, control);
+      if (!this.#isReadOnly()) await clearInterruptedPaste(this.#phone, control);
       return { kind: 'running', control, jar };
     } catch (error) {
       const explained = await this.#phone.explain('scrcpy', error);
       if (hasCode(explained, 'DEVICE_NOT_FOUND')) throw explained;
       const why = messageOf(error);
-      return { kind: 'broken', why: error instanceof TapsightError ? why : `${path} would not start: ${why}` };
+      return { kind: 'broken', why: error instanceof TapsightError ? why : `${path} did not start: ${why}` };
     }
   }
 }

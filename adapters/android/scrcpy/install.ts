@@ -15,7 +15,8 @@ const APPIUM_PACKAGES = ['io.appium.uiautomator2.server.test', 'io.appium.uiauto
 
 async function removeAppium(phone: Phone): Promise<void> {
   if ((await phone.run('test', sh`test -e ${APPIUM_MARK}`)).status !== 0) return;
-  const installed = await phone.text('pm list', sh`cmd package list packages io.appium`);
+  // With no user named, this lists every user's packages, and fails at Samsung's Secure Folder.
+  const installed = await phone.text('pm list', sh`cmd package list packages --user 0 io.appium`);
   for (const name of APPIUM_PACKAGES.filter((each) => installed.includes(`package:${each}\n`))) {
     await phone.text('pm uninstall', sh`cmd package uninstall ${name}`);
   }
@@ -28,8 +29,8 @@ export function createCompanion(phone: Phone, fastPath: FastPath, lastingFolder:
   /** Runs it once, so that one that does not work replaces none that does. */
   async function tried(jar: Jar): Promise<Jar> {
     const control = await Control.start(phone, jar).catch(async (error: unknown) => {
-      const message = `${jar.source} would not start on ${phone.serial}: ${messageOf(error)}`;
-      const hint = `Without --from, \`android install\` fetches version ${RELEASE.version}. The stock tools work without it.`;
+      const message = `${jar.source} did not start on ${phone.serial}: ${messageOf(error)}`;
+      const hint = `Without --from, \`android install\` downloads version ${RELEASE.version}. tapsight also works without the fast path.`;
       throw await phone.explain(
         'scrcpy',
         new TapsightError('ACTION_FAILED', message, { hint, details: { reason: 'install' } }),
@@ -58,7 +59,7 @@ export function createCompanion(phone: Phone, fastPath: FastPath, lastingFolder:
       await rename(draft, kept);
       await rm(offSwitch, { force: true });
       await fastPath.stop();
-      await fastPath.require("scrcpy's server was kept, and does not run.", 'install');
+      await fastPath.require("scrcpy's server was saved, but does not start.", 'install');
       return `scrcpy's server ${jar.version}`;
     },
     async remove() {

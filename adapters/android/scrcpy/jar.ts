@@ -56,11 +56,12 @@ export async function readJar(path: string): Promise<Jar> {
     const source = (await stat(path)).isDirectory() ? join(path, FILE_NAME) : path;
     const facts = await stat(source);
     const bytes = facts.isFile() && facts.size <= MAX_BYTES ? await readFile(source) : undefined;
-    if (bytes?.toString('latin1', 0, ZIP.length) !== ZIP) throw new Error('it is no small jar');
+    if (bytes?.toString('latin1', 0, ZIP.length) !== ZIP)
+      throw new Error(`it is not a jar file of at most ${MAX_BYTES >> 20} MB`);
     return { source, bytes, version: RELEASE.version };
   } catch (error) {
     throw new TapsightError('INVALID_FILE', `${path} is not scrcpy's server: ${messageOf(error)}`, {
-      hint: `Name the file ${FILE_NAME} of scrcpy 3.1 to 3.3.`,
+      hint: `Give the path of the file ${FILE_NAME} from scrcpy 3.1 to 3.3.`,
     });
   }
 }
@@ -70,7 +71,7 @@ export async function downloadJar(signal: AbortSignal): Promise<Jar> {
     const response = await fetch(RELEASE.url, {
       signal: AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]),
     });
-    if (!response.ok) throw new Error(`the answer was ${response.status}`);
+    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of response.body ?? []) {
@@ -80,13 +81,13 @@ export async function downloadJar(signal: AbortSignal): Promise<Jar> {
     }
     const bytes = Buffer.concat(chunks);
     if (createHash('sha256').update(bytes).digest('hex') !== RELEASE.sha256)
-      throw new Error(`what came is not version ${RELEASE.version} as it was published`);
+      throw new Error(`its checksum is not that of version ${RELEASE.version}`);
     return { source: RELEASE.url, bytes, version: RELEASE.version };
   } catch (error) {
     // fetch itself only says "fetch failed".
     const why = messageOf((error instanceof Error && error.cause) || error);
-    throw new TapsightError('ACTION_FAILED', `scrcpy's server could not be fetched: ${why}`, {
-      hint: `Fetch ${RELEASE.url} another way, and name it with --from.`,
+    throw new TapsightError('ACTION_FAILED', `scrcpy's server could not be downloaded: ${why}`, {
+      hint: `Download ${RELEASE.url} yourself, and pass it with --from.`,
       details: { reason: 'download' },
     });
   }

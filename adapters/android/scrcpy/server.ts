@@ -91,7 +91,7 @@ export class Server {
     const [, version] = /server version \((.+?)\) does not match/.exec(output.text) ?? [];
     if (!version || version === jar.version)
       throw new Error(output.complaint ?? `it did not answer in ${START_TIMEOUT_MS} ms`);
-    if (!KNOWN_VERSIONS.test(version)) throw new Error(`it is version ${version}, and tapsight speaks 3.1 to 3.3`);
+    if (!KNOWN_VERSIONS.test(version)) throw new Error(`it is version ${version}, and tapsight supports 3.1 to 3.3`);
     jar.version = version;
     return Server.start(phone, jar, options);
   }
@@ -105,7 +105,6 @@ export class Server {
     return this.#output.complaint ?? 'its server has ended';
   }
 
-  /** A process of its own outlives it for a moment, and puts back the settings that it changed. */
   close(): void {
     Promise.allSettled([this.socket.close(), this.#process.kill()]);
   }

@@ -1,9 +1,11 @@
 // What the window manager says is on one display, from `dumpsys window`.
-import type { Rect, Size } from '../../../src/core/geometry.ts';
+import { intersect, type Rect, type Size } from '../../../src/core/geometry.ts';
 
 const FLAG_SECURE = 0x2000;
 /** By WindowManager.LayoutParams. Android 8 prints numbers, and later ones names. */
 const APP_TYPES = ['1', '2', '4', 'BASE_APPLICATION', 'APPLICATION', 'DRAWN_APPLICATION'];
+const SPLASH_TYPES = ['3', 'APPLICATION_STARTING'];
+const NAVIGATION_TYPES = ['2019', 'NAVIGATION_BAR'];
 const KEYBOARD_TYPES = ['2011', 'INPUT_METHOD'];
 
 /** One of Android's own windows: an activity, a dialog, a menu or the notification shade. */
@@ -14,18 +16,28 @@ export interface Layer {
   readonly pid: number | undefined;
   readonly frame: Rect | undefined;
   readonly secure: boolean;
+  /** The system draws it in an app's name, until that app has drawn its first frame. */
+  readonly isSplash: boolean;
 }
 
 export interface Layout {
   /** As it is turned now. Some devices are wider than high at rotation 0. */
   readonly size: Size;
+  /** `size` less the bars and the cutout. */
+  readonly appSize: Size | undefined;
   /** In degrees. */
   readonly rotation: number;
   readonly awake: boolean;
+  /** The lock screen is in front. */
+  readonly locked: boolean;
+  /** Any window on the display is secure, such as a keyboard or a floating video, which are not among `layers`. */
+  readonly showsSecure: boolean;
   /** The window that takes input, then the apps' windows that show beneath it. */
   readonly layers: readonly Layer[];
   /** Where the on-screen keyboard takes touches. */
   readonly keyboard: readonly Rect[];
+  /** Empty while the bar is hidden. */
+  readonly navigationBar: readonly Rect[];
 }
 
 /** From Android's left, top, right and bottom, however they are punctuated. */
@@ -37,6 +49,17 @@ export function parseRect(text: string | undefined): Rect | undefined {
 const first = (pattern: RegExp, text: string): string | undefined => pattern.exec(text)?.[1];
 const typeOf = (block: string): string => first(/ ty=(\w+)/, block) ?? '';
 
+const isSplash = (block: string): boolean => SPLASH_TYPES.includes(typeOf(block));
+const frameOf = (block: string): Rect | undefined => parseRect(first(/(?:mFrame|Frames:.* frame)=(\S+)/, block));
+
+function sizeIn(display: string, name: string): Size | undefined {
+  const [, width, height] = new RegExp(` ${name}=(\\d+)x(\\d+)`).exec(display)?.map(Number) ?? [];
+  return width && height ? { width, height } : undefined;
+}
+
+export const overlaps = (a: Layer, b: Layer): boolean =>
+  !a.frame || !b.frame || intersect(a.frame, b.frame) !== undefined;
+
 function isSecure(block: string): boolean {
   const flags = first(/\sfl=(.*)/, block) ?? '';
   const hex = first(/^(?:#|0x)?([\da-f]+)\b/, flags);
@@ -45,14 +68,16 @@ function isSecure(block: string): boolean {
 
 function layerOf(block: string): Layer {
   const [, id = '', title = ''] = /^Window\{(\w+) u\d+ (.*)\}:$/m.exec(block) ?? [];
-  const pid = first(/mSession=Session\{\w+ (\d+):/, block);
+  // A splash screen's process is the system's.
+  const pid = isSplash(block) ? undefined : first(/mSession=Session\{\w+ (\d+):/, block);
   return {
     id,
     title: title.replace(/^[\w.]+\/(?:[\w$]*\.)*/, ''),
     package: first(/ package=([\w.]+)/, block) ?? 'android',
     pid: pid === undefined ? undefined : Number(pid),
-    frame: parseRect(first(/(?:mFrame|Frames:.* frame)=(\S+)/, block)),
+    frame: frameOf(block),
     secure: isSecure(block),
+    isSplash: isSplash(block),
   };
 }
 
@@ -64,6 +89,31 @@ const isShown = (block: string, displayId: number): boolean =>
   first(/mDisplayId=(\d+)/, block) === String(displayId) &&
   (first(/\bisVisible=(\w+)/, block) ?? first(/isReadyForDisplay\(\)=(\w+)/, block)) === 'true';
 
+/** `front` is the index of the focused window, or -1. A splash screen hides its app's window, even a focused one. */
+function layersOf(blocks: readonly string[], front: number): Layer[] {
+  const focused = blocks[front];
+  const isListed = (block: string, index: number): boolean => {
+    if (focused !== undefined && index < front) return isSplash(block) && overlaps(layerOf(block), layerOf(focused));
+    return index === front || isSplash(block) || APP_TYPES.includes(typeOf(block));
+  };
+  const layers = blocks.filter(isListed).map(layerOf);
+  const isHidden = (layer: Layer, index: number): boolean =>
+    layers.slice(0, index).some((above) => above.isSplash && overlaps(above, layer));
+  return layers.filter((layer, index) => !isHidden(layer, index));
+}
+
+/** Adds what the `policy` section says: the lock screen's state, and before Android 10 the screen's too. */
+export function withPolicy(layout: Layout, policy: string): Layout {
+  const keyguard = policy.split('KeyguardServiceDelegate')[1] ?? '';
+  const is = (name: string): boolean => first(new RegExp(`\\s${name}=(\\w+)`), keyguard) === 'true';
+  return {
+    ...layout,
+    awake: layout.awake && first(/\bmAwake=(\w+)/, policy) !== 'false',
+    // A call or an alarm shows over the lock screen, and then "occludes" it.
+    locked: is('showing') && !is('occluded'),
+  };
+}
+
 export const displayIdsIn = (displays: string): string[] => displays.match(/(?<=Display: mDisplayId=)\d+/g) ?? [];
 
 /** From the `windows` and `displays` sections. Undefined if they do not describe that display. */
@@ -71,12 +121,9 @@ export function parseLayout(windows: string, displays: string, displayId = 0): L
   const display = displays.split(/Display: mDisplayId=/).find((part) => Number.parseInt(part, 10) === displayId) ?? '';
   // Focus and rotation moved from the one section to the other in Android 10.
   const fact = (pattern: RegExp): string | undefined => first(pattern, display) ?? first(pattern, windows);
-  const [width, height] =
-    first(/ cur=(\d+x\d+)/, display)
-      ?.split('x')
-      .map(Number) ?? [];
+  const size = sizeIn(display, 'cur');
   const quarters = fact(/\smRotation=([0-3])\b/);
-  if (!width || !height || quarters === undefined) return undefined;
+  if (!size || quarters === undefined) return undefined;
 
   const focus = fact(/mCurrentFocus=(Window\{\w+ )/);
   const blocks = windows
@@ -84,14 +131,16 @@ export function parseLayout(windows: string, displays: string, displayId = 0): L
     .slice(1)
     .filter((block) => isShown(block, displayId));
   const front = blocks.findIndex((block) => focus !== undefined && block.startsWith(focus));
-  const layers = blocks.filter(
-    (block, index) => index === front || (index > front && APP_TYPES.includes(typeOf(block))),
-  );
+  const ofType = (types: readonly string[]): string[] => blocks.filter((block) => types.includes(typeOf(block)));
   return {
-    size: { width, height },
+    size,
+    appSize: sizeIn(display, 'app'),
     rotation: 90 * Number(quarters),
     awake: fact(/\bmAwake=(\w+)/) !== 'false',
-    layers: layers.map(layerOf),
-    keyboard: blocks.filter((block) => KEYBOARD_TYPES.includes(typeOf(block))).flatMap(touchableParts),
+    locked: false,
+    showsSecure: blocks.some(isSecure),
+    layers: layersOf(blocks, front),
+    keyboard: ofType(KEYBOARD_TYPES).flatMap(touchableParts),
+    navigationBar: ofType(NAVIGATION_TYPES).flatMap((block) => frameOf(block) ?? []),
   };
 }

@@ -41,24 +41,25 @@ const FORMATS: Readonly<Record<number, Format>> = {
 
 /** The picture, or why the bytes are not one. */
 export function decodeScreencap(raw: Uint8Array): Picture | string {
-  if (raw.length < 16) return 'it gave no picture';
+  if (raw.length < 16) return 'it returned no image';
   const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
   const [width, height, code] = [view.getUint32(0, true), view.getUint32(4, true), view.getUint32(8, true)];
   const format = FORMATS[code];
-  if (!format) return `its pixel format ${code} is unknown`;
+  if (!format) return `unknown pixel format ${code}`;
   const header = raw.length - width * height * format.bytes;
   if (width * height === 0 || !HEADER_BYTES.includes(header))
-    return `${raw.length} bytes are no ${width}x${height} picture`;
+    return `${raw.length} bytes do not match a ${width}x${height} image`;
   const { bytes, read } = format;
   const pixels = new Uint32Array(width * height);
   for (let index = 0; index < pixels.length; index += 1) pixels[index] = read(view, header + index * bytes) | OPAQUE;
   return { width, height, data: new Uint8Array(pixels.buffer) };
 }
 
-/** The main display as it is now, or why it could not be captured. */
-export async function screencap(phone: Phone): Promise<Picture | string> {
+/** A physical screen as it is now, or why it could not be captured. With no `panel`, the first one. */
+export async function screencap(phone: Phone, panel: string | undefined): Promise<Picture | string> {
+  const capture = sh`screencap ${panel === undefined ? [] : ['-d', panel]}`;
   // Some builds of Android 8 have no gzip.
-  const script = sh`if command -v gzip >/dev/null; then screencap | gzip -1; else screencap; fi`;
+  const script = sh`if command -v gzip >/dev/null; then ${capture} | gzip -1; else ${capture}; fi`;
   const ran = await phone.run('screencap', script);
   const raw = ran.stdout.subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC)
     ? await promisify(gunzip)(ran.stdout, { maxOutputLength: MAX_OUTPUT_BYTES, chunkSize: CHUNK_BYTES }).catch(() =>

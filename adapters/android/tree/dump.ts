@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { hasCode } from '../../../src/core/errors.ts';
 import { createQueue } from '../../../src/core/time.ts';
 import { complaintOf, type Phone } from '../adb/phone.ts';
-import { sh, tempFile } from '../adb/script.ts';
+import { inTurn, type Script, sh, tempFile } from '../adb/script.ts';
+import { getSetting, putSetting } from '../adb/settings.ts';
 
 /** Its own ten seconds, a Java VM's start and a large tree. */
 const DUMP_TIMEOUT_MS = 25_000;
@@ -11,10 +12,25 @@ const DUMP_TIMEOUT_MS = 25_000;
 const RETRY_PAUSE_MS = 3000;
 const MAX_RESTLESS_WINDOWS = 100;
 
-const RESTLESS = 'uiautomator got no idle state, as on a screen that keeps changing';
-const TAKEN = 'another tool, such as Appium or Maestro, holds the one UiAutomation connection';
+const RESTLESS = 'the screen keeps changing, and uiautomator reads only an idle one';
+const TAKEN = 'another tool, such as Appium or Maestro, is using UiAutomation, which allows one client at a time';
 
 export type Dumped = { readonly xml: string } | { readonly why: string };
+
+function dumpScript(): Script {
+  // A failed dump exits with 0 and leaves its file as it was, so each has a file that no earlier one wrote.
+  const file = tempFile(`tapsight-${randomUUID()}.xml`);
+  // With auto-rotate off, uiautomator ends by locking the screen at its present rotation, which a game may have forced.
+  const rotation = sh`$(${getSetting('system', 'user_rotation')})`;
+  return inTurn([
+    sh`before=${rotation}`,
+    sh`restore() { [ -z "$before" ] || [ "${rotation}" = "$before" ] || ${putSetting('system', 'user_rotation', sh`"$before"`)}; }`,
+    // adbd hangs up only on the shell. A uiautomator that ran on would block the next dump.
+    sh`trap 'kill $! 2>/dev/null; wait; restore; rm -f "$file"; exit' HUP`,
+    sh`file=${file}; uiautomator dump "$file" >&2 & wait $!; status=$?`,
+    sh`restore; cat "$file" 2>/dev/null; rm -f "$file"; exit $status`,
+  ]);
+}
 
 export class Dumper {
   readonly #phone: Phone;
@@ -56,11 +72,8 @@ export class Dumper {
   }
 
   async #run(windowId: string, signal?: AbortSignal): Promise<Dumped> {
-    // A failed dump exits with 0 and leaves its file as it was, so each has a file that no earlier one wrote.
-    const file = tempFile(`tapsight-${randomUUID()}.xml`);
-    const script = sh`uiautomator dump ${file} >&2; status=$?; cat ${file} 2>/dev/null; rm -f ${file}; exit $status`;
     const ran = await this.#phone
-      .run('uiautomator', script, { timeout: DUMP_TIMEOUT_MS, ...(signal && { signal }) })
+      .run('uiautomator', dumpScript(), { timeout: DUMP_TIMEOUT_MS, ...(signal && { signal }) })
       .catch((error: unknown) => (hasCode(error, 'TIMEOUT') ? undefined : Promise.reject(error)));
     this.#restless.delete(windowId);
     if (ran && ran.stdout.length > 0) return { xml: ran.stdout.toString() };

@@ -1,6 +1,7 @@
 // The tree of the window in front, from a dump.
 import type { Tree, TreeRead, Window } from '../../../src/core/adapter.ts';
-import type { Screen } from '../screen/screen.ts';
+import { SCREEN_OFF, type Screen } from '../screen/screen.ts';
+import { unclip } from './clipping.ts';
 import type { Dumper } from './dump.ts';
 import { elementsOf } from './elements.ts';
 import { MAX_NODES, parseHierarchy } from './hierarchy.ts';
@@ -10,11 +11,13 @@ const unknown = (why: string): TreeRead => ({ kind: 'unknown', why });
 export function createTree(screen: Screen, dumper: Dumper): Tree {
   async function read(window: Window): Promise<TreeRead> {
     if (!window.focused) return unknown('Android gives only the tree of the window in front');
+    if (!(await screen.latest()).awake) return unknown(SCREEN_OFF);
+    if (window.isPlaceholder) return unknown('no app has drawn its window yet');
     const dumped = await dumper.dump(window.id);
     if ('why' in dumped) return unknown(dumped.why);
     const hierarchy = parseHierarchy(dumped.xml);
-    if (!hierarchy) return unknown('its XML is cut short or malformed');
-    if (hierarchy.views.length === 0) return unknown('it has no root yet');
+    if (!hierarchy) return unknown('the XML from uiautomator is incomplete or malformed');
+    if (hierarchy.views.length === 0) return unknown('the window has no views yet');
 
     // A dump is of whichever window is in front when its wait ends.
     const layout = await screen.layout();
@@ -22,7 +25,7 @@ export function createTree(screen: Screen, dumper: Dumper): Tree {
     if (hierarchy.rotation !== window.rotation) return unknown('the screen rotated while it was read');
     return {
       kind: 'known',
-      roots: [elementsOf(hierarchy.views, layout)],
+      roots: [elementsOf(unclip(hierarchy.views, layout.layers[0].frame, layout), layout)],
       cut: hierarchy.isCut ? `the tree has over ${MAX_NODES} nodes, and the rest were not read` : undefined,
       isSlowToRead: true,
     };

@@ -102,7 +102,7 @@ export class VideoStream {
         return { picture, shownAt: stillAt };
       }
       // The screen may have changed just now, and then its frame is on the way.
-      await this.#until(() => this.#heardAt !== heardAt, MAX_LAG_MS, 'it no longer follows the screen');
+      await this.#until(() => this.#heardAt !== heardAt, MAX_LAG_MS, 'the video has frozen');
       await this.#awaitFrame();
       if (!fits(this.#size, screen)) return 'turned';
       return { shownAt: this.#shownAt ?? stillAt, picture: await this.#picture(screen) };
@@ -132,7 +132,7 @@ export class VideoStream {
       this.#shownAt = this.#clock.shownAt(Number(packet.pts) / 1000, this.#heardAt);
       this.#frames += 1;
       this.#backlog += 1;
-      if (this.#backlog > MAX_BACKLOG) throw new Error('this computer decodes it too slowly');
+      if (this.#backlog > MAX_BACKLOG) throw new Error('this computer decodes the video too slowly');
     }
     // The packet is a view of a larger buffer, all of which would be copied.
     const data = new Uint8Array(packet.data);
@@ -142,7 +142,7 @@ export class VideoStream {
   /** Waits for a frame that is as new as the link allows, and returns its time. */
   async #awaitFrame(): Promise<number | 'silent'> {
     const isSilent = (): boolean => this.#shownAt !== undefined && performance.now() - this.#heardAt > SILENCE_MS;
-    await this.#until(() => this.#frames > WARM_UP_FRAMES || isSilent(), START_TIMEOUT_MS, 'it sends no frame');
+    await this.#until(() => this.#frames > WARM_UP_FRAMES || isSilent(), START_TIMEOUT_MS, 'the video has no frames');
     const wanted = performance.now() - LEAST_DELAY_MS - JUST_CAME_MS;
     const isNew = (): boolean => this.#shownAt !== undefined && this.#shownAt >= wanted;
     let wasSilent = false;
@@ -152,7 +152,7 @@ export class VideoStream {
       wasSilent = isSilent();
       return isNew() || isStill;
     };
-    await this.#until(isOver, MAX_LAG_MS, `it lags by over ${MAX_LAG_MS} ms`);
+    await this.#until(isOver, MAX_LAG_MS, `the video lags by over ${MAX_LAG_MS} ms`);
     return isNew() && this.#shownAt !== undefined ? this.#shownAt : 'silent';
   }
 
@@ -170,7 +170,7 @@ export class VideoStream {
     this.#thread.postMessage({ width, height } satisfies Request);
     const picture = await within(START_TIMEOUT_MS, answered, () => new Error()).catch(() => undefined);
     if (picture) return picture;
-    this.close('this computer decodes it too slowly');
+    this.close('this computer decodes the video too slowly');
     throw new Error(this.fault);
   }
 }

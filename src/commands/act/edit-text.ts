@@ -57,8 +57,8 @@ function fieldOf(item: ElementItem, seen: Look): ElementItem {
 }
 
 /** Asked before a field is clicked and emptied. */
-const requireTypable = async ({ op }: Aimed, text: string): Promise<void> =>
-  op.adapter.keyboard?.requireTypable?.(text);
+const requireTypable = async ({ op }: Aimed, text: string, isPassword = false): Promise<void> =>
+  op.adapter.keyboard?.requireTypable?.(text, isPassword);
 
 const UNREAD_PASSWORD = { verified: false, warnings: ['a password is not read back'] };
 
@@ -119,7 +119,7 @@ async function writeElement(
   let sent: Omit<Sent, 'summary'> = { via: 'accessibility' };
   if (!(await perform(aimed, item, { kind: write.replaces ? 'replace' : 'insert', text: write.text }, args))) {
     if (item.role === 'slider') throw notFor(item, 'takes no such value', 'Give a number, or `drag` it.');
-    await requireTypable(aimed, write.text);
+    await requireTypable(aimed, write.text, has(item, 'password'));
     const { standIn, ...pointed } = await enter(context, aimed, item, args);
     if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];
     sent = { ...pointed, via: 'keyboard' };

@@ -23,7 +23,7 @@ const isPhone = (device: string | undefined): device is string => /^android(:|$)
 function phoneOf({ session }: Context, named: string | undefined): string {
   if (named === undefined) return isPhone(session.apps.device) ? session.apps.device : 'android';
   if (isPhone(named)) return named;
-  throw badArgs(`${JSON.stringify(named)} is no Android device.`, 'Give --device android:SERIAL.');
+  throw badArgs(`${JSON.stringify(named)} is not an Android device.`, 'Give --device android:SERIAL.');
 }
 
 export const android = command({

@@ -22,7 +22,7 @@ function plainRowOf({ items }: LookData): ItemData {
   // The first is often an account, which belongs to another app.
   const row = rows[1] ?? rows[0];
   if (row) return row;
-  throw unmet(`Settings shows no list: its look is ${items.length} items.`);
+  throw unmet(`Settings shows no list: only ${counted(items.length, 'item')} found.`);
 }
 
 function requireReaction({ delivery, changes }: ActionData): string {
@@ -59,14 +59,14 @@ export async function selfCheck(context: Context, device: string): Promise<Check
     async guard() {
       // Should the guard let it through, a scroll does no harm.
       const refusal = await run('scroll', { ref: middle }).then(() => undefined, TapsightError.from);
-      if (refusal?.code === 'STALE_FRAME') return 'a point of the page before was refused';
-      throw refusal ?? unmet('A point of the page before was not refused.');
+      if (refusal?.code === 'STALE_FRAME') return 'a point on the previous page was refused';
+      throw refusal ?? unmet('A point on the previous page was not refused.');
     },
     back: async () => requireReaction(await run('press', { keys: 'Back' })),
     scroll: async () => requireReaction(await run('scroll', { direction: 'down' })),
     async logs() {
       const { lines } = await run<{ lines: string[] }>('logs', { all: true });
-      if (lines.length === 0) throw unmet('logcat gave nothing. It may be switched off in the developer options.');
+      if (lines.length === 0) throw unmet('logcat is empty. It may be switched off in the developer options.');
       return counted(lines.length, 'line');
     },
     async close() {

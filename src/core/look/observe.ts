@@ -123,6 +123,7 @@ export async function observe(op: Operation, listed: Window, options: LookOption
   }
   const notes = notesOnScripts(regions);
   if (window.minimized && !unknown) notes.push('the window is minimized');
+  if (window.isLockScreen) notes.push('this is the lock screen: unlock the phone to reach its apps');
   if (window.whyNotCaptured && unknown !== window.whyNotCaptured) notes.push(window.whyNotCaptured);
 
   const { handles } = op.adapter.traits;

@@ -53,8 +53,10 @@ export async function readLogs(
   const files = await filesOf(context, args);
   const options = { ...how, mayBeMissing: how.mayBeMissing || args.logFile === undefined };
   const parts = await Promise.all(files.map((file) => context.session.logs.read(file, options)));
+  const lines = parts.flatMap((part) => part.lines);
+  const device = namesWindow(args) ? context.session.writerOf(files[0]) : undefined;
   return {
-    lines: parts.flatMap((part) => part.lines),
+    lines: device?.filterLog?.(lines, args) ?? lines,
     since: parts[0]?.since ?? 'start',
     complete: parts.every((part) => part.complete),
   };

@@ -61,7 +61,8 @@ export async function firstWindowOf(
   const isAsBefore = (window: Window, old: Window): boolean =>
     isSameWindow(old, window) && old.title === window.title && old.viewport === window.viewport;
   const isNew = (window: Window): boolean => !window.minimized && !windowsBefore.some((old) => isAsBefore(window, old));
-  const isOwn = ({ pid }: Window): boolean => pid === undefined || app.owns(pid) || app.exit() === CLEAN_EXIT;
+  const isOwn = ({ pid, isPlaceholder }: Window): boolean =>
+    !isPlaceholder && (pid === undefined || app.owns(pid) || app.exit() === CLEAN_EXIT);
   // A phone only brings an app that runs already to the front, where it may have been all along.
   const window = windows.filter(isNew).find(isOwn) ?? windows.find(({ pid }) => pid === app.pid);
   if (window || !app.exit()) return window && frontOf(window, windows);
@@ -113,6 +114,14 @@ async function lastWindow(
   if (opener && isDialog && last.group === undefined)
     return lastWindow(session, desk, { kind: 'seen', window: opener });
   if (ended) throw await appExited(session, last);
+  // Keys meant for the app would be tried as a PIN.
+  const lock = windows.find(({ isLockScreen }) => isLockScreen);
+  if (lock && !last.isPlaceholder) {
+    throw new TapsightError('WINDOW_NOT_FOUND', `The phone is locked, so ${last.app} is hidden.`, {
+      hint: `Unlock the phone. \`launch\` dismisses a lock that has no PIN, and --app ${lock.app} reaches the lock screen.`,
+      details: { reason: 'locked' },
+    });
+  }
   // A phone shows one app at a time, and what comes in front is mostly a prompt that the app has asked for.
   if (op.adapter.traits.hasOneForegroundApp) return { ...desk, window: chooseWindow(windows, {}), hides: last };
   throw new TapsightError(

@@ -36,6 +36,7 @@ class Fixture:
 
 class App(Fixture):
     rotation = 0
+    process_name = None  # by default, the package
 
     def __init__(self, phone, package, folder):
         super().__init__(folder)
@@ -70,6 +71,25 @@ class App(Fixture):
 class Launcher(App):
     def create(self):
         self.show(View("TextView", (20, 100, 300, 50), "Home screen"), title="Launcher")
+
+
+class Chooser(App):
+    """ResolverActivity, which asks which app is to open a link."""
+
+    process_name = "system:ui"
+
+    def create(self):
+        def chosen():
+            self.windows.clear()
+            self.phone.start("com.example.form", None)
+
+        self.show(self.button("Open with Form", (20, 400, 300, 50), chosen), title="ResolverActivity")
+
+
+class LockScreen(App):
+    def create(self):
+        self.show(View("TextView", (20, 100, 300, 50), "Enter PIN"), title="NotificationShade")
+        self.windows[0].kind = "NOTIFICATION_SHADE"
 
 
 class Form(App):

@@ -19,7 +19,7 @@ REPEATS, REPEAT_AFTER = 10, 0.1
 DEFAULTS = {
     **dict.fromkeys(["video", "audio", "control", "cleanup", "power_on", "clipboard_autosync"], "true"),
     **dict.fromkeys(["send_dummy_byte", "send_device_meta", "send_codec_meta", "send_frame_meta"], "true"),
-    **dict.fromkeys(["tunnel_forward", "stay_awake"], "false"),
+    "tunnel_forward": "false",
     **{"scid": "", "log_level": "debug", "display_id": "0", "video_codec_options": ""},
     **{"video_bit_rate": "8000000", "max_fps": "60"},
 }
@@ -55,7 +55,7 @@ class Server:
             listener.settimeout(60)
             self.peer = listener.accept()[0]
         phone.servers[kind] = self
-        phone.log("scrcpy", started=kind, stays_awake=self.has("stay_awake"), display=int(self.options["display_id"]))
+        phone.log("scrcpy", started=kind, display=int(self.options["display_id"]))
         with self.peer, contextlib.suppress(OSError, struct.error):
             self.peer.sendall(b"\0" * self.has("send_dummy_byte") + b"\0" * 64 * self.has("send_device_meta"))
             getattr(self, kind)()

@@ -19,18 +19,24 @@ from datetime import datetime
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 import pygame  # noqa: E402
 import tools  # noqa: E402
-from apps import Fixture, Form, Launcher, Settings  # noqa: E402
+from apps import Chooser, Fixture, Form, Launcher, LockScreen, Settings  # noqa: E402
 from surface import Display, Game  # noqa: E402
 
 SYSTEM_PID, KEYBOARD = 900, pygame.Rect(0, 540, 600, 260)
 LAUNCHER = "com.android.launcher3"
 APPS = {"com.example.skylark": Game, "com.example.form": Form, "com.android.settings": Settings}
+DUBEOLSIK = str.maketrans("qwertyuiopasdfghjklzxcvbnm", "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ")
 # What an order may set.
 DEFAULTS = {
     "sdk": 35,
     "turned": None,  # a rotation that overrides the app's own
     "secure": False,
     "awake": True,
+    "lock_kind": None,  # the lock screen that shows: swipe, or pin
+    "folded": False,  # the main display is on the second of two panels
+    "foldable": False,
+    "splash": 0,  # so many more lists of windows show a splash screen, and not the app's window
+    "language": "en",  # of the keyboard app
     "restless": False,  # uiautomator gets no idle state
     "injects": True,  # whether adb may send input
     "display_id": 0,  # the display that the apps are on
@@ -55,6 +61,8 @@ class Phone(Fixture):
         self.lines, self.readers = [], []
         self.installed, self.servers, self.touched = set(), {}, {}
         self.apps = []  # the one in front is last
+        self.settings = {"stay_on_while_plugged_in": "0", "user_rotation": "0"}  # auto-rotate is off
+        self.lock_screen = LockScreen(self, "com.android.systemui", tempfile.mkdtemp(dir=folder))
         self.logcat(SYSTEM_PID, "I", "SystemServer", "Entered the Android system server!")
         self.start(LAUNCHER, None)
 
@@ -65,6 +73,8 @@ class Phone(Fixture):
 
     def windows(self):
         """From the top: the dialogs of the app in front, and its activity."""
+        if self.lock_kind:
+            return self.lock_screen.windows
         app = next(app for app in reversed(self.apps) if app.windows)
         activities = [at for at, window in enumerate(app.windows) if window.kind == "BASE_APPLICATION"]
         return app.windows[activities[-1] :][::-1]
@@ -103,6 +113,13 @@ class Phone(Fixture):
             if action == "UP":
                 self.touched.pop(finger, None)
 
+    def type(self, text):
+        """The keyboard app gets the keys first, and composes letters in any field but a password's."""
+        window = self.front()
+        if self.language == "ko" and window.focused() and not window.focused().password:
+            text = text.translate(DUBEOLSIK)
+        window.type(text)
+
     def keys(self, codes, ms):
         with self.lock:
             window = self.front()
@@ -126,8 +143,10 @@ class Phone(Fixture):
         if app:
             self.apps.remove(app)
         else:
-            app = APPS.get(package, Launcher)(self, package, folder or tempfile.mkdtemp(dir=self.folder))
-            self.announce(f"Start proc {app.pid}:{package}/u0a123 for next-top-activity {{{package}/.MainActivity}}")
+            kind = APPS.get(package, Chooser if package == "android" else Launcher)
+            app = kind(self, package, folder or tempfile.mkdtemp(dir=self.folder))
+            name = app.process_name or package
+            self.announce(f"Start proc {app.pid}:{name}/u0a123 for next-top-activity {{{package}/.MainActivity}}")
         self.apps.append(app)
         if self.doomed:
             self.crash(app, "java")
@@ -188,7 +207,7 @@ class Phone(Fixture):
     def order_reset(self, _):
         vars(self).update(DEFAULTS)
         self.touched.clear()
-        for package in APPS:
+        for package in [*APPS, "android"]:
             self.stop(package)
 
     def order_ask(self, question):

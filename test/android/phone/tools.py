@@ -14,6 +14,12 @@ from scrcpy import run_app_process  # noqa: F401
 
 RELEASES = {28: "9", 30: "11", 35: "15"}
 LAUNCHER_INTENT = ("-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER")
+# The inner and the outer screen of a foldable.
+PANELS = ("4619827677550801152", "4619827677550801153")
+# What the hidden bars and the cutout take from the screen's longer side.
+INSETS = 30
+IME, SUBTYPES = "com.example.ime/.Ime", {"en": -921088104, "ko": 1906255757}
+SECURE_FOLDER = 150
 
 
 class Call:
@@ -46,21 +52,44 @@ class Call:
 
 
 def run_getprop(phone, call, name):
-    facts = {"sdk": phone.sdk, "release": RELEASES[phone.sdk], "model": "Stand-in"}
+    facts = {"sdk": phone.sdk, "release": RELEASES[phone.sdk], "model": "Stand-in", "locale": "en-US"}
     call.write(f"{facts[name.split('.')[-1]]}\n")
 
 
 def run_ps(phone, call, *args):
-    assert args == ("-A", "-o", "PID,NAME"), args
-    call.write("  PID NAME\n    1 init\n" + "".join(f"{app.pid:5} {app.package:27}\n" for app in list(phone.apps)))
+    """Secure Folder runs its own copies of the form and of Settings."""
+    assert args == ("-A", "-o", "PID,UID,NAME"), args
+    rows = [(1, 0, "init"), (phone.lock_screen.pid, 10088, "com.android.systemui")]
+    rows += [(3100, SECURE_FOLDER * 100_000 + 10123, "com.example.form")]
+    rows += [(app.pid, 10123, app.process_name or app.package) for app in list(phone.apps)]
+    rows += [(31000, SECURE_FOLDER * 100_000 + 1000, "com.android.settings")]
+    call.write("  PID   UID NAME\n" + "".join(f"{pid:5} {uid:5} {name:27}\n" for pid, uid, name in rows))
 
 
-def run_screencap(phone, call):
+def run_settings(phone, call, *args):
+    assert args[:2] == ("--user", "current"), args
+    verb, _, name, *value = args[2:]
+    keyboard = {"default_input_method": IME, "selected_input_method_subtype": SUBTYPES[phone.language]}
+    if verb == "get":
+        return call.write(f"{(phone.settings | keyboard).get(name, 'null')}\n")
+    phone.settings[name] = value[0]
+    phone.log("setting", name=name, value=value[0])
+
+
+def run_wm(phone, call, command):
+    assert command == "dismiss-keyguard", command
+    if phone.lock_kind == "swipe":
+        phone.lock_kind = None
+
+
+def run_screencap(phone, call, option=None, panel=PANELS[0]):
+    assert option in (None, "-d"), option
     with phone.lock:
         if phone.secure and phone.sdk <= 30:
             return 1
-        picture = phone.picture()
-    call.write("[Warning] Multiple displays were found, but no display id was specified!\n", 2)
+        picture = phone.picture() if panel == PANELS[phone.folded] else pygame.Surface(phone.size())
+    if phone.foldable and not option:
+        call.write("[Warning] Multiple displays were found, but no display id was specified!\n", 2)
     call.write(struct.pack("<4I", *picture.get_size(), 1, 1) + pygame.image.tostring(picture, "RGBX"))
 
 
@@ -78,14 +107,36 @@ def describe_window(token, title, app, kind, flags, rect, visible=True, more="")
 """
 
 
-def run_dumpsys(phone, call, service, section):
-    assert service == "window", service
+def app_size(phone):
+    width, height = phone.size()
+    return (width - INSETS, height) if width > height else (width, height - INSETS)
+
+
+def describe_panels(phone):
+    viewport = f"type=INTERNAL, valid=true, isActive=true, displayId=0, uniqueId='local:{PANELS[phone.folded]}'"
+    devices = [f'  DisplayDeviceInfo{{"Built-in Screen": uniqueId="local:{panel}"}}\n' for panel in PANELS]
+    return f"  mViewports=[DisplayViewport{{{viewport}}}]\n" + "".join(devices[: 1 + phone.foldable])
+
+
+def describe_ime(phone):
+    field = phone.front().focused()
+    kind = 0 if not field or field.kind != "EditText" else 0x81 if field.password else 1
+    subtypes = "".join(f"    mSubtypeLocale={tag} mSubtypeHashCode={code}\n" for tag, code in SUBTYPES.items())
+    return f"  mId={IME} mSettingsActivityName=null\n{subtypes}    inputType={kind:#x} imeOptions=0x0 fieldId=0x1\n"
+
+
+def run_dumpsys(phone, call, service, section=None):
+    if service != "window":
+        return call.write({"display": describe_panels, "input_method": describe_ime}[service](phone))
+    if section == "policy":
+        showing = str(bool(phone.lock_kind)).lower()
+        return call.write(f"    KeyguardServiceDelegate\n      showing={showing}\n      occluded=false\n")
     with phone.lock:
         (width, height), front, keys = phone.size(), phone.front(), phone.keyboard()
         if section == "displays":
             text = f"""WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)
   Display: mDisplayId={phone.display_id} (organized)
-    init=600x800 160dpi cur={width}x{height} app={width}x{height} rng=600x600-800x800
+    init=600x800 160dpi cur={width}x{height} app={app_size(phone)[0]}x{app_size(phone)[1]} rng=600x600-800x800
   mCurrentFocus=Window{{{front.token} u0 {front.title}}}
   DisplayPolicy
     mAwake={str(phone.awake).lower()} mScreenOnEarly=true
@@ -101,7 +152,13 @@ def run_dumpsys(phone, call, service, section):
                     "1e", "InputMethod", (960, "com.example.ime"), "INPUT_METHOD", "", screen, bool(keys), region
                 ),
             ]
-            for app in reversed(phone.apps):
+            if phone.splash and front.app.package in phone.launchable:
+                phone.splash -= 1
+                name = front.app.package
+                facts = ("APPLICATION_STARTING", "NOT_FOCUSABLE", screen)
+                blocks.append(describe_window("5b1", f"Splash Screen {name}", (950, name), *facts))
+                phone.log("splash", left=phone.splash)
+            for app in [phone.lock_screen, *reversed(phone.apps)]:
                 for each in reversed(app.windows):
                     facts = (each.kind, flags, each.root.rect, each in phone.windows())
                     blocks.append(describe_window(each.token, each.title, (app.pid, app.package), *facts))
@@ -117,7 +174,11 @@ def run_uiautomator(phone, call, command, file):
         return call.fail("ERROR: could not get idle state.", 0)
     with phone.lock:
         front, hierarchy = phone.front(), Element("hierarchy", rotation=str(phone.rotation()))
-        hierarchy.append(front.root.node(front.app.package, (0, 0, *phone.size())))
+        hierarchy.append(front.root.node(front.app.package, (0, 0, *app_size(phone))))
+        # UiAutomationConnection ends by freezing the rotation as it is, since auto-rotate is off.
+        if phone.settings["user_rotation"] != str(phone.rotation()):
+            phone.settings["user_rotation"] = str(phone.rotation())
+            phone.log("setting", name="user_rotation", value=str(phone.rotation()))
     Path(file).write_bytes(tostring(hierarchy, encoding="UTF-8", xml_declaration=True))
     call.write(f"UI hierchary dumped to: {file}\n")
 
@@ -146,7 +207,7 @@ def run_input(phone, call, command, *args):
         if not args[0].isascii():
             return call.fail("java.lang.NullPointerException: Attempt to get length of null array")
         with phone.lock:
-            phone.front().type(args[0].replace("%s", " "))
+            phone.type(args[0].replace("%s", " "))
     elif (command, args[0]) == ("keycombination", "-t") and phone.sdk >= 33:
         phone.keys([code.removeprefix("KEYCODE_") for code in args[2:]], int(args[1]))
     elif command == "keyevent":
@@ -176,7 +237,12 @@ def run_am(phone, call, command, *args):
 
     with phone.lock:
         if command == "force-stop":
-            phone.stop(args[0])
+            phone.log("stopped", package=args[-1], user=option("--user") or "all")
+            if option("--user") != str(SECURE_FOLDER):
+                phone.stop(args[-1])
+        elif (option("-d") or "").startswith("https:"):
+            phone.start("android", None)
+            call.write("Status: ok\nActivity: android/com.android.internal.app.ResolverActivity\nComplete\n")
         elif option("-d") and not option("-d").startswith("form:"):
             call.write("Error: Activity not started, unable to resolve Intent { act=android.intent.action.VIEW }\n")
         elif option("-d"):
@@ -191,6 +257,8 @@ def run_am(phone, call, command, *args):
 
 
 def run_cmd(phone, call, service, command, *args):
+    if (service, command) == ("activity", "get-current-user"):
+        return call.write("0\n")
     assert service == "package", service
     if command == "query-activities":
         assert args == ("--brief", *LAUNCHER_INTENT), args
@@ -204,4 +272,6 @@ def run_cmd(phone, call, service, command, *args):
         call.write("Success\n")
     else:
         assert (command, args[0]) == ("list", "packages"), command
-        call.write("".join(f"package:{package}\n" for package in phone.installed if args[1] in package))
+        if "--user" not in args:
+            return call.fail("java.lang.SecurityException: Shell does not have permission to access user 150")
+        call.write("".join(f"package:{package}\n" for package in phone.installed if args[-1] in package))

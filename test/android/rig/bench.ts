@@ -11,7 +11,7 @@ import { PYTHON } from '../../rig/fixture.ts';
 import { Phone } from './phone.ts';
 
 const CACHE = join(ROOT, '.cache', 'adb');
-const TOOLS = ['am', 'app_process', 'cmd', 'dumpsys', 'getprop', 'input', 'logcat', 'ps', 'screencap', 'uiautomator'];
+const TOOLS = 'am app_process cmd dumpsys getprop input logcat ps screencap settings uiautomator wm'.split(' ');
 const NOBODY = 65534;
 const FIRST_PORT = 7001;
 const IS_ROOT = process.getuid?.() === 0;

@@ -1,5 +1,5 @@
 // A phone of the bench. It takes orders and logs what it received, as the apps on it do: see phone/system.py.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { poll } from '../../../src/core/time.ts';
 import type { Cli, Data, Word } from '../../rig/cli.ts';
@@ -9,6 +9,7 @@ import type { Bench } from './bench.ts';
 export const GAME = 'com.example.skylark';
 export const FORM = 'com.example.form';
 export const SETTINGS = 'com.android.settings';
+export const STAY_AWAKE = 'stay_on_while_plugged_in';
 
 /** Returns its path. */
 export function writeJar(folder: string, version = '3.3.4'): string {
@@ -59,6 +60,16 @@ export class Phone extends Fixture {
   calls(tool: string): Data[] {
     const calls = this.events('call').slice(this.#eventsBefore);
     return calls.filter((call) => call.tool === tool).map((call) => call.args);
+  }
+
+  /** The value that a setting was last given, if it ever was. */
+  setting(name: string): string | undefined {
+    return this.events('setting').findLast((each) => each.name === name)?.value;
+  }
+
+  /** What lies in the shell user's folder, but for the copy of a setting that lasts as long as the session. */
+  leftovers(): string[] {
+    return readdirSync(join(this.folder, 'tmp')).filter((name) => name !== 'tapsight-stay-awake');
   }
 
   /** Has tapsight keep a file that the stand-in `app_process` takes for scrcpy's server. */

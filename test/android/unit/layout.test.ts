@@ -1,7 +1,8 @@
 // `dumpsys window` in the forms of several versions, after WindowState's and DisplayContent's source.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLayout } from '../../../adapters/android/screen/layout.ts';
+import { parseLayout, withPolicy } from '../../../adapters/android/screen/layout.ts';
+import { parsePanels } from '../../../adapters/android/screen/panel.ts';
 import { isHung, windowsOf } from '../../../adapters/android/screen/screen.ts';
 import { windowOf } from '../../unit/support.ts';
 
@@ -48,12 +49,12 @@ const displays = (focus: string): string => `  Display: mDisplayId=2
   mCurrentFocus=${focus}
     mRotation=3 mDeferredRotationPauseCount=0\n`;
 
-const windowsIn = (blocks: string[], focus: string) =>
-  windowsOf('android:x', parseLayout(blocks.join(''), displays(focus)) ?? expect.unreachable());
+const windowsIn = (blocks: string[], focus: string, sdk = 35) =>
+  windowsOf('android:x', parseLayout(blocks.join(''), displays(focus)) ?? expect.unreachable(), sdk);
 
 test('Android 8, on a tablet that is wide at rotation 0, with a secure window', () => {
   const layout = parseLayout(ANDROID_8.windows, ANDROID_8.displays) ?? expect.unreachable();
-  expect(windowsOf('android:x', layout)).toMatchObject([
+  expect(windowsOf('android:x', layout, 26)).toMatchObject([
     {
       ...{ id: '7be', app: 'com.bank', pid: 5120, title: 'PinActivity', rotation: 0 },
       size: { width: 1280, height: 800 },
@@ -81,6 +82,47 @@ test('the halves of a split screen do not block each other, and a screen with no
   const halves = [block('a1', 'com.a', '1', '[0,0][1200,1080]'), block('a2', 'com.b', '1', '[1200,0][2400,1080]')];
   expect(windowsIn(halves, 'Window{a1 u0 x}')).toMatchObject([{ modal: false }, { modal: false }]);
   expect(windowsIn([], 'null')).toMatchObject([{ id: 'screen', focused: true }]);
+});
+
+test.each(['null', 'Window{a1 u0 x}'])(
+  "a splash screen stands in for its app's window, with the focus on %s",
+  (focus) => {
+    const blocks = [block('s1', 'com.game', 'APPLICATION_STARTING', FULL), block('a1', 'com.game', '1', FULL)];
+    expect(windowsIn(blocks, focus)).toMatchObject([
+      { id: 's1', app: 'com.game', pid: undefined, isPlaceholder: true },
+    ]);
+  },
+);
+
+test('before Android 12, a dialog over a secure window cannot be captured either', () => {
+  const secure = block('a2', 'com.bank', '1', FULL).replace('DIM_BEHIND', 'SECURE');
+  const dialogOn = (sdk: number) => windowsIn([block('a1', 'com.bank', '2', FULL), secure], 'Window{a1 u0 x}', sdk)[0];
+  expect([dialogOn(30)?.whyNotCaptured, dialogOn(31)?.whyNotCaptured]).toEqual([
+    expect.stringContaining('FLAG_SECURE'),
+    undefined,
+  ]);
+});
+
+test.each([
+  ['mAwake=false', 'true', 'false', { awake: false, locked: true }],
+  ['mAwake=true', 'true', 'true', { awake: true, locked: false }],
+  ['', 'false', 'false', { awake: true, locked: false }],
+])('the policy section, with %j, showing=%s and occluded=%s', (awake, showing, occluded, expected) => {
+  const policy = `    ${awake}
+    mKeyguardOccluded=false mKeyguardOccludedChanged=false
+    KeyguardServiceDelegate
+      showing=${showing}
+      showingAndNotOccluded=true
+      occluded=${occluded}\n`;
+  const layout = parseLayout(ANDROID_8.windows, ANDROID_8.displays) ?? expect.unreachable();
+  expect(withPolicy(layout, policy)).toMatchObject(expected);
+});
+
+test("a foldable's main display is on its active panel", () => {
+  const viewport = (isActive: boolean, display: number, id: string): string =>
+    `DisplayViewport{type=INTERNAL, valid=true, isActive=${isActive}, displayId=${display}, uniqueId='local:${id}', physicalPort=0}`;
+  const viewports = [viewport(true, 1, '7'), viewport(false, 0, '8'), viewport(true, 0, '4619827677550801153')];
+  expect(parsePanels(`  mViewports=[${viewports.join(', ')}]`)).toEqual({ count: 3, main: '4619827677550801153' });
 });
 
 test('a floating keyboard takes touches only on its parts', () => {

@@ -41,6 +41,7 @@ test("an app's later processes are followed, its own and its services'", () => {
   expect(sieve.accept(line(600, 'D Ads     ', 'loaded'))).toBe(true);
   sieve.accept(line(90, 'I ActivityManager', 'Process com.game:ads (pid 600) has died: cch+5 SVC'));
   expect([sieve.exitOf(600), sieve.exitOf(500)]).toEqual(['the death of its process', undefined]);
+  expect(sieve.accept(line(600, 'D Bank    ', 'a later process with the same pid'))).toBe(false);
 });
 
 test("a hang's report ends where its thread goes on to something else", () => {
@@ -53,6 +54,18 @@ test("a hang's report ends where its thread goes on to something else", () => {
   ];
   expect(log.map((each) => sieve.accept(each))).toEqual([true, true, false, false]);
   expect(sieve.takeIncidents()).toMatchObject([{ kind: 'hang', lines: { length: 2 } }]);
+});
+
+test("one app's lines include the system's reports about it, and no other app's", () => {
+  const sieve = following();
+  sieve.follow('com.shop', 700);
+  const own = [
+    line(500, 'I Unity   ', 'level 2'),
+    line(90, 'E ActivityManager', 'ANR in com.game (com.game/.Main)', 95),
+    line(90, 'E ActivityManager', 'Reason: Input dispatching timed out', 95),
+  ];
+  const log = [line(700, 'I Shop    ', 'opening com.game'), ...own];
+  expect([sieve.linesOf('com.game', log), sieve.linesOf('com.none', log)]).toEqual([own, undefined]);
 });
 
 test("a look at the system's own dialog does not bring in the system's log", () => {

@@ -1,6 +1,7 @@
 // Small dumps in the shapes that real apps give, as the looks that they become.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { unclip } from '../../../adapters/android/tree/clipping.ts';
 import { elementsOf } from '../../../adapters/android/tree/elements.ts';
 import { MAX_NODES, parseHierarchy } from '../../../adapters/android/tree/hierarchy.ts';
 import { contains, type Rect, whole } from '../../../src/core/geometry.ts';
@@ -110,6 +111,31 @@ describe('controls', () => {
       const point = freePartOf(outer, outer.visible, items);
       expect([contains(outer.visible, point), contains(inner.visible, point)]).toEqual([true, false]);
     }
+  });
+});
+
+describe('a dump that is clipped to the app area', () => {
+  const appSize = { width: 1000, height: 1800 };
+  const bar = { x: 0, y: 1900, width: 1000, height: 100 };
+  const bottomsOf = (rootBox: string, navigationBar: Rect[], ...nodes: string[]): string[] => {
+    const views = parseHierarchy(dump(...nodes).replace('[1000,2000]', rootBox))?.views ?? expect.unreachable();
+    const [root, ...strips] = unclip(views, whole(size), { size, appSize, navigationBar });
+    return [...(root?.children ?? []), ...strips].map(
+      ({ kind, bounds }) => `${kind} ${bounds && bounds.y + bounds.height}`,
+    );
+  };
+  const game = node('SurfaceView', '0,0,1000,1800');
+
+  test('has its canvas extended, as far as a bar that shows, and not its controls', () => {
+    const button = node('Button', '0,1750,400,1800', 'clickable');
+    expect(bottomsOf('[1000,1800]', [], game, button)).toEqual(['SurfaceView 2000', 'Button 1800']);
+    expect(bottomsOf('[1000,1800]', [bar], game)).toEqual(['SurfaceView 1900']);
+    expect(bottomsOf('[1000,2000]', [], game)).toEqual(['SurfaceView 1800']);
+  });
+
+  test('has its edge read from pixels if a control has lost its bounds', () => {
+    const tab = node('Button', '0,0,0,0', 'clickable text="Home"');
+    expect(bottomsOf('[1000,1800]', [bar], tab)).toEqual(['Button undefined', 'SurfaceView 1900']);
   });
 });
 

@@ -87,6 +87,6 @@ test('a frame that was held up is that much older, and the drift of the clocks d
 test('a download that is not the pinned release is refused', async () => {
   const fetch = vi.fn(async (_url: string) => new Response('PK, but another file'));
   vi.stubGlobal('fetch', fetch);
-  await expect(downloadJar(new AbortController().signal)).rejects.toThrow('as it was published');
+  await expect(downloadJar(new AbortController().signal)).rejects.toThrow('checksum');
   expect(fetch.mock.calls.map(([url]) => url)).toEqual([RELEASE.url]);
 });
