@@ -97,9 +97,9 @@ function layersOf(blocks: readonly string[], front: number): Layer[] {
     return index === front || isSplash(block) || APP_TYPES.includes(typeOf(block));
   };
   const layers = blocks.filter(isListed).map(layerOf);
-  const isHidden = (layer: Layer, index: number): boolean =>
-    layers.slice(0, index).some((above) => above.isSplash && overlaps(above, layer));
-  return layers.filter((layer, index) => !isHidden(layer, index));
+  const topOver = (layer: Layer): Layer => layers.find((other) => overlaps(other, layer)) ?? layer;
+  // Under a permission prompt the app's window stays listed, since the app may keep its splash screen until the answer.
+  return layers.filter((layer) => topOver(layer) === layer || !topOver(layer).isSplash);
 }
 
 /** Adds what the `policy` section says: the lock screen's state, and before Android 10 the screen's too. */

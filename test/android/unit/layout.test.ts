@@ -94,6 +94,19 @@ test.each(['null', 'Window{a1 u0 x}'])(
   },
 );
 
+test('an app that asks for a permission over its splash screen has a window, so its launch ends', () => {
+  const blocks = [
+    block('p1', 'com.ask', '1', FULL),
+    block('s1', 'com.game', '3', FULL),
+    block('a1', 'com.game', '1', FULL),
+  ];
+  expect(windowsIn(blocks, 'Window{p1 u0 x}').map(({ id, owner }) => `${id} ${owner}`)).toEqual([
+    'p1 s1',
+    's1 a1',
+    'a1 undefined',
+  ]);
+});
+
 test('before Android 12, a dialog over a secure window cannot be captured either', () => {
   const secure = block('a2', 'com.bank', '1', FULL).replace('DIM_BEHIND', 'SECURE');
   const dialogOn = (sdk: number) => windowsIn([block('a1', 'com.bank', '2', FULL), secure], 'Window{a1 u0 x}', sdk)[0];

@@ -68,5 +68,5 @@ test('a stroke uses what each version of `input` does well', () => {
   expect(strokeScript(drag, 31).source.replaceAll('input motionevent ', '')).toBe(
     "'DOWN' 10 20; sleep 0.06; sleep 0.02; 'MOVE' 60 20; sleep 0.02; 'MOVE' 110 20; sleep 0.06; 'UP' 110 20",
   );
-  expect(() => strokeScript({ ...drag, hold: 2000 }, 28)).toThrow('before Android 10');
+  expect(() => strokeScript({ ...drag, hold: 2000 }, 28)).toThrow('needs Android 10');
 });
