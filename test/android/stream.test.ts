@@ -4,7 +4,8 @@ import { android } from '../../adapters/android/adapter.ts';
 import { resembles } from '../../adapters/android/video/resemblance.ts';
 import { type Adapter, MAX_FINGERS, need, type Shot, type Window } from '../../src/core/adapter.ts';
 import { Frames } from '../../src/core/frames/frames.ts';
-import type { ScreenPoint } from '../../src/core/geometry.ts';
+import { area, type ScreenPoint } from '../../src/core/geometry.ts';
+import { MIN_REPAINT_AREA } from '../../src/core/report/region-changes.ts';
 import { difference, isOneColour } from '../../vision/compare/difference.ts';
 import { Fixture } from '../rig/fixture.ts';
 import { type Bench, until } from './rig/bench.ts';
@@ -70,7 +71,7 @@ test('a late, stuck or dead video never passes an old picture for a new one', as
   expect(await afterBanner(adapter, game, null)).toEqual({ isStreamed: false, hasBanner: false });
 });
 
-test('a still screen, which sends no frames, is still served from the video, with no noise between its frames', async () => {
+test('a still screen, which sends no frames, is still served from the video, with too little noise to pass for a change', async () => {
   const adapter = await open();
   await launch(adapter, FORM);
   const first = await grab(adapter);
@@ -78,7 +79,9 @@ test('a still screen, which sends no frames, is still served from the video, wit
   await until('silence', async () => (await grab(adapter)) && phone.calls('screencap').length > 0);
   const last = await grab(adapter);
   expect(isStreamed(last)).toBe(true);
-  expect(difference(first, last).patches()).toEqual([]);
+  // The encoder goes on sharpening a few blocks after the first frame.
+  const noise = difference(first, last).patches();
+  expect(noise.filter((patch) => area(patch) >= MIN_REPAINT_AREA.still)).toEqual([]);
 });
 
 test('frames match a folded phone that turns and whose encoder is capped, and none shows a secure window', async () => {
