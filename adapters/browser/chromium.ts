@@ -7,6 +7,7 @@ import { split } from 'shlex';
 import type { Env } from '../../src/core/adapter.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
 import { within } from '../../src/core/time.ts';
+import { escapeWindowsPaths } from '../../src/core/windows-paths.ts';
 import { pipeTransport, type Transport } from './transport.ts';
 
 /** A first start from a cold disk, on a loaded machine. */
@@ -85,7 +86,7 @@ function flagsFor(env: Env, profile: string): string[] {
     ...(isHeadless(env) ? ['--headless', '--mute-audio'] : []),
     // Chromium does not start as root with its sandbox on, and a container's user is often root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
-    ...split(env.TAPSIGHT_BROWSER_ARGS ?? ''),
+    ...split(escapeWindowsPaths(env.TAPSIGHT_BROWSER_ARGS ?? '')),
   ];
 }
 

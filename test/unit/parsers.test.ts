@@ -136,7 +136,32 @@ describe('a batch', () => {
       { ...SEEDED, numRuns: 60 },
     ));
 
+  const wordsOf = (line: string): unknown => parseScript(COMMANDS, `launch -- game ${line}`)[0]?.call.args.args;
+
   test.each([
+    'C:\\Games\\game.exe',
+    'C:\\Games\\',
+    'c:\\$Recycle.Bin\\[old]',
+    '\\\\server\\share\\new.txt',
+    '\\\\?\\C:\\게임\\저장',
+    '..\\..',
+    'saves\\1\\(auto)',
+    'project\\.git',
+    '--out=D:\\(x86)\\a',
+  ])('the Windows path %s stays whole, with either quotes or none', (path) => {
+    expect([path, `"${path}"`, `'${path}'`].map(wordsOf)).toEqual([[path], [path], [path]]);
+  });
+
+  test.each([
+    [String.raw`"C:\My Games\" "D:\" x`, ['C:\\My Games\\', 'D:\\', 'x']],
+    [String.raw`C:\\Games\\a.exe "C:\\Games\\" "C:\Games\\"`, ['C:\\Games\\a.exe', 'C:\\Games\\', 'C:\\Games\\']],
+    [String.raw`\\\\server\\share "\\\\server\\share"`, ['\\\\server\\share', '\\\\server\\share']],
+    [String.raw`two\ words it\'s \$5 Save\(S\) ./my\ game`, ['two words', "it's", '$5', 'Save(S)', './my game']],
+    [String.raw`"\d+\" wide" "\\d+ \"x\"" $'a\nb'`, ['\\d+" wide', '\\d+ "x"', 'a\nb']],
+  ])("a shell's escapes work beside Windows paths: %s", (line, words) => expect(wordsOf(line)).toEqual(words));
+
+  test.each([
+    ['launch C:\\Games\\ --timeout 9', 'Line 1: A Windows path has a backslash before a space'],
     ['', 'no steps'],
     ['click --text "Save', 'Line 1: A quote is not closed'],
     ['press a\n\nclick --txet x', "Line 3: unknown option '--txet'"],

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { parseChords } from '../../core/act/keys.ts';
 import { badArgs, messageOf, TapsightError } from '../../core/errors.ts';
 import { parseRef } from '../../core/look/ref.ts';
+import { escapeWindowsPaths } from '../../core/windows-paths.ts';
 import type { Call } from '../../session/wire.ts';
 import { checkCall } from '../../syntax/check-call.ts';
 import type { Command } from '../command.ts';
@@ -24,12 +25,16 @@ export interface Step {
   readonly place: string;
 }
 
-/** Quotes work as in a shell. Nothing else does: there are no variables, pipes or wildcards. */
+/** Quotes work as in a shell, and a Windows path keeps its backslashes. There are no variables, pipes or wildcards. */
 function splitWords(line: string): string[] {
+  const escaped = escapeWindowsPaths(line);
   try {
-    return split(line);
+    return split(escaped);
   } catch {
-    throw badArgs('A quote is not closed.', 'Put text that holds one kind of quote inside the other kind.');
+    throw badArgs(
+      'A quote is not closed.',
+      'Put text that holds one kind of quote inside the other kind, and text that ends in a backslash in single quotes.',
+    );
   }
 }
 
@@ -77,7 +82,7 @@ function parseJson(text: string): z.output<typeof stepSchema>[] {
     // The parser's own message quotes the text, which may hold a password.
     const position = /position \d+/.exec(messageOf(error));
     throw new TapsightError('INVALID_FILE', `The steps are not valid JSON${position ? ` at ${position}` : ''}.`, {
-      hint,
+      hint: `${hint} In JSON, write each backslash twice.`,
     });
   }
   const { data, error } = z.array(stepSchema).safeParse(json);
