@@ -1,4 +1,4 @@
-# Installs the package as a user would, on real Windows and macOS, and has it drive a real app.
+# Installs the package as a user would, on real Windows and macOS and beside an Android emulator, and has it drive a real app.
 name: self-check
 
 on:
@@ -33,7 +33,22 @@ jobs:
       - name: Install the packed package
         shell: bash
         run: npm pack && npm install --global ./tapsight-*.tgz
+
+      # The session outlives this command. If it held PowerShell's pipe, the outer shell would wait for it to end.
+      - name: Capture the first command's output in PowerShell
+        if: runner.os == 'Windows'
+        timeout-minutes: 2
+        shell: pwsh
+        run: |
+          foreach ($shell in 'pwsh', 'powershell') {
+            $answer = & $shell -NoProfile -Command 'tapsight.cmd list-windows --json' | Out-String | ConvertFrom-Json
+            if (-not $answer.ok) { exit 1 }
+            tapsight session stop
+            while ((tapsight session status --json | ConvertFrom-Json).data.running) { Start-Sleep -Milliseconds 100 }
+          }
+
       - run: tapsight self-check
+        if: ${{ !cancelled() }}
 
       - name: Pass text and a point through PowerShell
         if: ${{ !cancelled() && runner.os == 'Windows' }}
@@ -58,6 +73,40 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: state-${{ matrix.os }}
+          include-hidden-files: true
+          path: |
+            .cache/state/sessions/*/resident.log
+            .cache/state/sessions/*/scratch
+
+  android:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - run: npm ci
+      - name: Install the packed package
+        run: npm pack && npm install --global ./tapsight-*.tgz
+      - name: Let the emulator use KVM
+        run: sudo chmod 666 /dev/kvm
+      - uses: reactivecircus/android-emulator-runner@v2
+        with:
+          api-level: 34
+          arch: x86_64
+          profile: pixel_6
+          # The command exits with 0 whenever it could run its checks, so its answer decides.
+          script: |
+            tapsight android self-check --json | tee android.json
+            jq --exit-status .data.healthy android.json
+
+      - name: Keep the session's log and images
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: state-android
           include-hidden-files: true
           path: |
             .cache/state/sessions/*/resident.log
