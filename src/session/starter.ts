@@ -10,6 +10,7 @@ import { poll } from '../core/time.ts';
 import type { Address, Endpoint } from './address.ts';
 import { makePrivateFolder, storing } from './files.ts';
 import { greet } from './handshake.ts';
+import { loadInheritanceGuard } from './inherited-handles.ts';
 import { recordPid } from './pid-file.ts';
 import { splitSecretInputs } from './secret-inputs.ts';
 
@@ -42,16 +43,19 @@ function takeLock(lock: string): boolean {
 }
 
 async function spawnResident(address: Address, env: Env): Promise<void> {
+  const withoutInheritance = await loadInheritanceGuard();
   const logFile = join(address.folder, 'resident.log');
   const log = storing(logFile, () => openSync(logFile, 'w', 0o600));
   const script = fileURLToPath(import.meta.resolve('#resident'));
-  const child = spawn(process.execPath, [...NODE_FLAGS, script, address.name], {
-    cwd: address.home,
-    env: { ...splitSecretInputs(env).env, TAPSIGHT_HOME: address.home },
-    detached: true,
-    windowsHide: true,
-    stdio: ['ignore', log, log],
-  });
+  const child = withoutInheritance(() =>
+    spawn(process.execPath, [...NODE_FLAGS, script, address.name], {
+      cwd: address.home,
+      env: { ...splitSecretInputs(env).env, TAPSIGHT_HOME: address.home },
+      detached: true,
+      windowsHide: true,
+      stdio: ['ignore', log, log],
+    }),
+  );
   closeSync(log);
   child.on('error', () => {}).unref();
   try {
