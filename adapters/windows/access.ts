@@ -6,9 +6,9 @@ import * as win32 from './win32/functions.ts';
 import type { Handle } from './win32/types.ts';
 
 export const RUN_ELEVATED =
-  'Start the app normally, or run `tapsight session stop` and go on in an administrator terminal.';
+  'Start that app without administrator rights. Or run `tapsight session stop`, and use tapsight from an administrator terminal.';
 export const UNLOCK =
-  'Unlock the screen, answer any User Account Control prompt, and keep Remote Desktop connected and showing.';
+  'Unlock the screen, answer any User Account Control prompt, and keep Remote Desktop connected and not minimized.';
 
 /**
  * The rule that drops input also refuses a posted message, and there it says so. An app ignores a message that it does
@@ -24,7 +24,7 @@ export function requireReachable(window: Handle): void {
   const title = JSON.stringify(titleOf(window));
   throw new TapsightError(
     'PERM_DENIED',
-    `The window ${title} runs as administrator, so Windows would drop the input.`,
+    `The window ${title} runs as administrator, so Windows blocks input from tapsight.`,
     {
       hint: RUN_ELEVATED,
       details: { reason: 'elevated' },

@@ -13,13 +13,14 @@ import type { Blocking } from './blocking.ts';
 import { createCapture, popups } from './capture.ts';
 import { dialect } from './dialect.ts';
 import { Win32Keyboard } from './keyboard.ts';
+import { messengerIn } from './messenger.ts';
 import { listMonitors, useRealPixels } from './monitors.ts';
 import { pointer } from './pointer.ts';
 import { apps } from './processes.ts';
 import { IsHungAppWindow } from './win32/functions.ts';
 import { Win32Windows } from './windows.ts';
 
-const NO_DESKTOP = 'the screen is locked, or this login has no desktop';
+const NO_DESKTOP = 'the screen is locked, or this login has no desktop, as over SSH or in a service';
 /** Windows counts a window as hung only after 5 s. One that has stopped since then is found by asking it. */
 const ANSWER_MS = 1000;
 
@@ -39,9 +40,11 @@ async function open(request: DeviceRequest): Promise<Adapter> {
   const helper = new Helper<Blocking>(new URL('./blocking.js', import.meta.url), request.env);
   const tree = new Xa11yTree(request.env, dialect);
   const windows = new Win32Windows();
+  const keyboard = new Win32Keyboard(messengerIn(helper));
   const adapter: Adapter = {
     device: 'desktop',
-    traits: DESKTOP_TRAITS,
+    // Windows lets only the program in front, or one that it has started, take the focus.
+    traits: { ...DESKTOP_TRAITS, launchesUnfocused: true, replacingResetsCaret: true },
     env: {},
     sharedInput: 'desktop',
     windows,
@@ -49,7 +52,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     tree,
     capture: createCapture(helper),
     pointer,
-    keyboard: new Win32Keyboard(),
+    keyboard,
     clipboard: clipboardIn(helper),
     apps,
     isStopped: async ({ id }) => IsHungAppWindow(Number(id)) !== 0,
@@ -63,6 +66,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     diagnose: async () => [checkDesktop(), await checkRights(windows), await tree.diagnose('UI Automation')],
     isAlive: () => true,
     async close() {
+      await keyboard.close();
       helper.stop();
       tree.close();
     },
@@ -82,7 +86,7 @@ function checkDesktop(): Check {
 async function checkRights(windows: Win32Windows): Promise<Check> {
   const elevated = (await windows.list()).filter(({ id }) => isElevated(Number(id)));
   const apps = [...new Set(elevated.map(({ app }) => app))].join(', ');
-  const detail = apps ? `SendInput, except to what runs as administrator: ${apps}` : 'SendInput';
+  const detail = apps ? `SendInput, except to apps that run as administrator: ${apps}` : 'SendInput';
   const ok = !elevated.some(({ focused }) => focused);
   return { name: 'input', ok, detail, ...(!ok && { fix: RUN_ELEVATED }) };
 }

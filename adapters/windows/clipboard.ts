@@ -7,13 +7,15 @@ import type { Handle } from './win32/types.ts';
 
 /** Clipboard managers and Remote Desktop open it for a moment after each change. */
 const BUSY_MS = 1500;
+/** The text may be a password. A zero in these formats keeps it out of the Win+V history and off the user's other devices. */
+const PRIVACY_FORMATS = ['CanIncludeInClipboardHistory', 'CanUploadToCloudClipboard'];
 
 /** Only an owner may write, so a window is made for the while. The text stays after it has gone. */
 async function withClipboard<T>(use: () => T): Promise<T> {
   const owner = win32.CreateWindowExW(0, 'STATIC', '', 0, 0, 0, 0, 0, C.HWND_MESSAGE, 0, 0, null);
   try {
     const isOpen = await poll(async () => win32.OpenClipboard(owner), Boolean, { timeout: BUSY_MS });
-    if (!isOpen) throw new Error('another app is holding it open');
+    if (!isOpen) throw new Error('another app has locked it');
     return use();
   } finally {
     win32.CloseClipboard();
@@ -38,15 +40,19 @@ export const readClipboard = (): Promise<string | undefined> =>
       : undefined,
   );
 
+function put(format: number, data: Buffer): void {
+  const memory = win32.GlobalAlloc(C.GMEM_MOVEABLE, data.length);
+  withBytes(memory, (bytes) => data.copy(bytes));
+  // The system owns the memory once it has taken it.
+  if (win32.SetClipboardData(format, memory)) return;
+  win32.GlobalFree(memory);
+  throw new Error('Windows refused the text');
+}
+
 export const writeClipboard = (text: string | undefined): Promise<void> =>
   withClipboard(() => {
     if (!win32.EmptyClipboard()) throw new Error(`it could not be emptied (error ${win32.GetLastError()})`);
     if (text === undefined) return;
-    const encoded = Buffer.from(`${text}\0`, 'utf16le');
-    const memory = win32.GlobalAlloc(C.GMEM_MOVEABLE, encoded.length);
-    withBytes(memory, (bytes) => encoded.copy(bytes));
-    // The system owns the memory once it has taken it.
-    if (win32.SetClipboardData(C.CF_UNICODETEXT, memory)) return;
-    win32.GlobalFree(memory);
-    throw new Error('it would not take the text');
+    for (const name of PRIVACY_FORMATS) put(win32.RegisterClipboardFormatW(name), Buffer.alloc(4));
+    put(C.CF_UNICODETEXT, Buffer.from(`${text}\0`, 'utf16le'));
   });

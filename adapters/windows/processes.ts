@@ -38,9 +38,13 @@ export const apps: Apps = {
   async launch(request) {
     const { program } = request;
     if (/\.(bat|cmd)$/i.test(program)) {
-      throw new TapsightError('NOT_SUPPORTED', `${program} is a script, whose arguments cmd would read as commands.`, {
-        hint: 'Launch the program that it starts, or ask for the shell yourself: launch -- cmd /c SCRIPT',
-      });
+      throw new TapsightError(
+        'NOT_SUPPORTED',
+        `${program} is a batch file. It needs cmd, which could run its arguments as commands.`,
+        {
+          hint: 'Launch the program that it starts, or run it through cmd: launch -- cmd /c SCRIPT',
+        },
+      );
     }
     try {
       return await startProgram(request, descendsFrom);

@@ -13,7 +13,7 @@ export const mouseInput = (dwFlags: number, { dx = 0, dy = 0, data = 0 } = {}): 
 export function sendInput(inputs: readonly Input[]): void {
   const taken = SendInput(inputs.length, inputs, sizeOf('INPUT'));
   if (taken === inputs.length) return;
-  throw new TapsightError('PERM_DENIED', `Windows takes no input now (error ${GetLastError()}).`, {
+  throw new TapsightError('PERM_DENIED', `Windows refused the input (error ${GetLastError()}).`, {
     hint: UNLOCK,
     delivery: taken > 0 ? 'delivery_uncertain' : 'not_delivered',
     details: { reason: 'no-desktop' },

@@ -8,7 +8,7 @@ const CAUSES: Readonly<Record<number, string>> = {
   2: 'there is no such file',
   3: 'there is no such folder',
   5: 'access is denied',
-  31: 'no app is set up for it',
+  31: 'no app is set to open this kind of file or link',
 };
 
 CoInitialize(null);

@@ -28,7 +28,7 @@ export interface Layer {
 export const titleOf = (handle: Handle): string =>
   readText(MAX_TITLE, (buffer, length) => win32.GetWindowTextW(handle, buffer, length));
 
-const classOf = (handle: Handle): string =>
+export const classOf = (handle: Handle): string =>
   readText(MAX_CLASS_NAME, (buffer, length) => win32.GetClassNameW(handle, buffer, length));
 
 export function pidOf(handle: Handle): number {

@@ -47,7 +47,7 @@ function tenantOf({ handle, className }: Layer): number | undefined {
 function whyConcealed(handle: Handle): string | undefined {
   const affinity: Out<number> = [0];
   const isSet = win32.GetWindowDisplayAffinity(handle, affinity) && affinity[0] !== 0;
-  return isSet ? 'the app has asked Windows to leave it out of captures' : undefined;
+  return isSet ? 'the app blocks screenshots of its window' : undefined;
 }
 
 export class Win32Windows implements Windows, WindowManager {
@@ -98,6 +98,7 @@ export class Win32Windows implements Windows, WindowManager {
           modal: owner !== 0 && !win32.IsWindowEnabled(owner),
           // The class of MessageBox and of every dialog that is made from a template.
           isDialog: className === '#32770',
+          pausesWithoutFocus: className === 'UnityWndClass',
           owner: owner ? String(owner) : undefined,
           whyNotCaptured: whyConcealed(handle),
         },
@@ -123,6 +124,8 @@ export class Win32Windows implements Windows, WindowManager {
     requireReachable(handle);
     if (win32.IsIconic(handle)) win32.ShowWindowAsync(handle, C.SW_RESTORE);
     if (!win32.SetForegroundWindow(handle)) {
+      // While an elevated app is in front, the event below would be dropped too.
+      requireReachable(win32.GetForegroundWindow());
       // Only the process that made the last input may hand out the focus. An empty mouse event counts as such.
       sendInput([mouseInput(0)]);
       win32.SetForegroundWindow(handle);

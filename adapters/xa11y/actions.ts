@@ -37,8 +37,9 @@ export function callFor(live: Live, action: ElementAction, isPassword: boolean):
     case 'replace':
       return replacing(live, action.text);
     case 'insert':
-      // On Windows, adding text means writing the old value back with it, and a password's cannot be read.
-      if (isPassword) return undefined;
+      // UI Automation can only replace the whole value, which ignores the selection and loses the caret and any formatting.
+      // A password's old value cannot be read.
+      if (isPassword || 'control_type_id' in live.raw) return undefined;
       // The caret of a field that never had the focus is at its start.
       return live.focused ? () => live.typeText(action.text) : () => live.setValue((live.value ?? '') + action.text);
     case 'choose':

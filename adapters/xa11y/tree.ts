@@ -83,7 +83,8 @@ export class Xa11yTree implements Tree {
     try {
       return { name, ok: true, detail: `${api}, with ${await this.#helper.call(READ_MS, 'countApps')} apps` };
     } catch (error) {
-      const fix = 'Mend what else fails here, end any frozen app, or install tapsight with its optional dependencies';
+      const fix =
+        'Fix the other failed checks, close any frozen app, or reinstall tapsight with its optional dependencies';
       return { name, ok: false, detail: `${api} fails, so every look uses pixels: ${messageOf(error)}`, fix };
     }
   }

@@ -41,6 +41,8 @@ export interface Window extends Placement {
   readonly crashed?: boolean | undefined;
   /** A dialog has stopped it. All that is outside the dialog is listed as it was last read. */
   readonly paused?: boolean | undefined;
+  /** Its engine stops while it lacks the focus, unless the developer has turned that off, as Unity does. */
+  readonly pausesWithoutFocus?: boolean | undefined;
   /** The system does not say where it is, so `origin` means nothing. */
   readonly unplaced?: boolean | undefined;
 }
@@ -389,6 +391,10 @@ export interface Traits {
   readonly costlyCapture?: boolean | undefined;
   /** Which of the two can start an app with none of the user's data. */
   readonly startsPrivately?: 'launch' | 'open' | undefined;
+  /** The system does not give a launched app the focus. */
+  readonly launchesUnfocused?: boolean | undefined;
+  /** Replacing a field's text through the tree leaves the caret at its start. */
+  readonly replacingResetsCaret?: boolean | undefined;
   /** The modifier of shortcuts such as Select All. */
   readonly shortcutKey: 'Control' | 'Meta';
   /**

@@ -26,6 +26,11 @@ export class Turns {
     return holder?.run !== undefined && holder.request !== signal;
   }
 
+  /** Whether a turn would begin at once. */
+  isFreeFor({ signal }: Asker): boolean {
+    return (this.#claims[0]?.request ?? signal) === signal;
+  }
+
   /** Waits for the actions before it, but only for a while for a run. */
   forAction(asker: Asker): Promise<Disposable> {
     return this.#take(asker, undefined);

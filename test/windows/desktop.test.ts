@@ -79,6 +79,15 @@ test("an app's own menu is part of its frame, and its modal dialog blocks it", a
   expect((await cli.refused('press', 'a', '--window-id', main.id)).details.reason).toBe('modal');
 });
 
+test('a game that pauses in the background gets the focus from `launch`, and borrows it for a wait', async () => {
+  const { pid: other } = await cli.launchSpecimen();
+  const { pid } = await cli.launch(...cli.script('unity.mjs'));
+  expect(await cli.printed(pid)).toEqual(['running 1']);
+  await cli.ok('focus-window', '--pid', other, '--no-report');
+  await cli.ok('wait', '--pid', pid, '--log', 'running 2');
+  await expect.poll(() => cli.printed(pid)).toEqual(['running 1', 'paused', 'running 2', 'paused']);
+});
+
 test('extended keys, shifted characters, the right button and relative motion arrive', async () => {
   const { pid } = await cli.launchSpecimen();
   const shot = await screenshot(cli);
@@ -154,7 +163,7 @@ test('cmd runs the command line, and a script that PowerShell wrote is read', as
   expect([status, stdout]).toEqual([0, expect.stringContaining('"한 줄"')]);
 });
 
-test('a session stops while its app runs on, and never takes the real desktop for a virtual one', async () => {
+test('a session stops while its app runs on, is never virtual, and starts without holding the caller’s pipe', async () => {
   const { pid } = await cli.launchSpecimen();
   await cli.ok('session', 'stop');
   await expect.poll(async () => (await cli.ok('session', 'status')).running).toBe(false);
@@ -162,5 +171,7 @@ test('a session stops while its app runs on, and never takes the real desktop fo
   expect((await cli.refused('list-windows')).code).toBe('NOT_SUPPORTED');
   await cli.ok('session', 'stop');
   await expect.poll(async () => (await cli.ok('session', 'status')).running).toBe(false);
-  expect(await windows()).toMatchObject([{ pid }]);
+  const { stdout } = await cli.wine([...cli.script('powershell.mjs'), BIN, 'list-windows', '--json']);
+  const { output, isPipeClosed } = JSON.parse(stdout);
+  expect([JSON.parse(output).data.windows, isPipeClosed]).toMatchObject([[{ pid }], true]);
 });

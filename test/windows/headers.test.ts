@@ -8,7 +8,7 @@ import * as functions from '../../adapters/windows/win32/functions.ts';
 import { SCALARS, STRUCTS } from '../../adapters/windows/win32/types.ts';
 import { HEADERS } from './rig/set-up.ts';
 
-const INCLUDES = ['windows', 'tlhelp32', 'dwmapi', 'shellscalingapi', 'shellapi', 'objbase'];
+const INCLUDES = ['windows', 'tlhelp32', 'dwmapi', 'shellscalingapi', 'shellapi', 'objbase', 'imm'];
 /** Windows's headers keep `LONG` at 32 bits for a compiler whose `long` has 64. */
 const AS_WINDOWS = [
   '-D_WIN32',

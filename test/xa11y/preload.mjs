@@ -6,6 +6,8 @@ if (process.argv[1]?.endsWith('resident.js')) {
   linuxDesktop.open = async (request) => {
     const adapter = await open(request);
     const tree = new Xa11yTree({ ...request.env, ...adapter.env });
-    return { ...adapter, tree, close: () => adapter.close().finally(() => tree.close()) };
+    // GTK resets the caret when its text is replaced, as Windows does.
+    const traits = { ...adapter.traits, replacingResetsCaret: true };
+    return { ...adapter, traits, tree, close: () => adapter.close().finally(() => tree.close()) };
   };
 }

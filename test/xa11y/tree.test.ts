@@ -21,6 +21,15 @@ test('each of many identical buttons is its own, until its row is recycled', asy
   expect(await rows.hits()).toEqual(['Delete Guest 5']);
 });
 
+test('keys after a `fill` add to the end, though the toolkit has put the caret at the start', async () => {
+  const form = await Fixture.launch(cli, 'form.py');
+  const field = refIn(form.look, 'Name', 'textbox');
+  await cli.ok('click', field, '--via', 'pointer', '--no-report');
+  await cli.ok('fill', field, 'a', '--no-report');
+  await cli.ok('type', 'b', '--no-report');
+  expect((await form.received('text')).at(-1)).toMatchObject({ text: 'ab' });
+});
+
 test('a password is written and never read, and a frozen app is unknown until it answers again', async () => {
   const form = await Fixture.launch(cli, 'form.py');
   // Only xa11y has this name for a GTK expander, so the test is not running on Linux's own tree.

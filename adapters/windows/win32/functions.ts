@@ -24,6 +24,7 @@ export const GetClassNameW = user32<With<[Buffer, number]>>('int GetClassNameW(H
 export const GetWindowThreadProcessId = user32<With<[Out<number>]>>(
   'DWORD GetWindowThreadProcessId(HWND, _Out_ DWORD *)',
 );
+export const IsWindow = user32<Of>('BOOL IsWindow(HWND)');
 export const IsWindowVisible = user32<Of>('BOOL IsWindowVisible(HWND)');
 export const IsWindowEnabled = user32<Of>('BOOL IsWindowEnabled(HWND)');
 export const IsIconic = user32<Of>('BOOL IsIconic(HWND)');
@@ -42,7 +43,7 @@ export const SetForegroundWindow = user32<Of>('BOOL SetForegroundWindow(HWND)');
 export const ShowWindowAsync = user32<With>('BOOL ShowWindowAsync(HWND, int)');
 export const SetWindowPos = user32<Numbers>('BOOL SetWindowPos(HWND, HWND, int, int, int, int, UINT)');
 export const PostMessageW = user32<Numbers>('BOOL PostMessageW(HWND, UINT, WPARAM, LPARAM)');
-export const SendMessageTimeoutW = user32<With<[number, number, number, number, number, null]>>(
+export const SendMessageTimeoutW = user32<With<[number, number, number, number, number, Out<number>]>>(
   'LRESULT SendMessageTimeoutW(HWND, UINT, WPARAM, LPARAM, UINT, UINT, _Out_ ULONG_PTR *)',
 );
 export const RegisterWindowMessageW = user32<(name: string) => number>('UINT RegisterWindowMessageW(LPCWSTR)');
@@ -109,6 +110,10 @@ export const GetCursorInfo = user32<(info: { cbSize: number; flags: number; hCur
   'BOOL GetCursorInfo(_Inout_ CURSORINFO *)',
 );
 export const SetCursorPos = user32<Numbers>('BOOL SetCursorPos(int, int)');
+export const GetGUIThreadInfo = user32<(thread: number, info: { cbSize: number; hwndFocus: Handle }) => Bool>(
+  'BOOL GetGUIThreadInfo(DWORD, _Inout_ GUITHREADINFO *)',
+);
+export const ImmGetDefaultIMEWnd = dll('imm32')<Of>('HWND ImmGetDefaultIMEWnd(HWND)');
 export const GetKeyboardLayout = user32<(thread: number) => Handle>('HKL GetKeyboardLayout(DWORD)');
 export const VkKeyScanExW = user32<Numbers>('SHORT VkKeyScanExW(WCHAR, HKL)');
 export const MapVirtualKeyExW = user32<Numbers>('UINT MapVirtualKeyExW(UINT, UINT, HKL)');
@@ -118,6 +123,7 @@ export const OpenClipboard = user32<Of>('BOOL OpenClipboard(HWND)');
 export const CloseClipboard = user32<() => Bool>('BOOL CloseClipboard(void)');
 export const EmptyClipboard = user32<() => Bool>('BOOL EmptyClipboard(void)');
 export const IsClipboardFormatAvailable = user32<Numbers>('BOOL IsClipboardFormatAvailable(UINT)');
+export const RegisterClipboardFormatW = user32<(name: string) => number>('UINT RegisterClipboardFormatW(LPCWSTR)');
 export const GetClipboardData = user32<Numbers>('HANDLE GetClipboardData(UINT)');
 export const SetClipboardData = user32<Numbers>('HANDLE SetClipboardData(UINT, HANDLE)');
 export const GlobalAlloc = kernel32<Numbers>('HANDLE GlobalAlloc(UINT, SIZE_T)');

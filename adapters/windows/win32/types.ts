@@ -63,6 +63,11 @@ export function struct(name: string, fields: Parameters<typeof koffi.union>[0]):
 struct('POINT', members('LONG', 'x y'));
 struct('RECT', members('LONG', 'left top right bottom'));
 struct('CURSORINFO', { ...members('DWORD', 'cbSize flags'), hCursor: 'HCURSOR', ptScreenPos: 'POINT' });
+struct('GUITHREADINFO', {
+  ...members('DWORD', 'cbSize flags'),
+  ...members('HWND', 'hwndActive hwndFocus hwndCapture hwndMenuOwner hwndMoveSize hwndCaret'),
+  rcCaret: 'RECT',
+});
 struct('MONITORINFOEXW', {
   cbSize: 'DWORD',
   ...members('RECT', 'rcMonitor rcWork'),

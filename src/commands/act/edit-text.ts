@@ -21,7 +21,7 @@ import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../../engine/
 import { NOT_READ_BACK, writeDrawn } from '../../engine/write/drawn-writing.ts';
 import { eraseBlindly, eraseFromEnd, selectAllAndErase } from '../../engine/write/erasing.ts';
 import { focusedField, readBackDrawn } from '../../engine/write/focused-writing.ts';
-import { enter, goToEnd, MAX_TEXT, payloadOf, typeKeys } from '../../engine/write/typing.ts';
+import { enter, goToEnd, MAX_TEXT, payloadOf, restoreCaret, typeKeys } from '../../engine/write/typing.ts';
 import { duration, flag } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { type Parsed, routing, targeted } from '../options.ts';
@@ -130,7 +130,7 @@ async function writeElement(
       mayPaste && (await aimed.op.adapter.tree?.paste?.(aimed.initial.now.window, field.handle, write.text));
     if (!isPasted) await typeKeys(context, aimed, write.text, args);
     if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
-  }
+  } else if (write.replaces && write.text !== '' && args.via === undefined) await restoreCaret(context, aimed, item);
   sent = { ...sent, field };
   if (has(item, 'password')) return { ...sent, ...UNREAD_PASSWORD };
   return { ...sent, ...(await verify(aimed, field, write, args)) };

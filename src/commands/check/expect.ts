@@ -3,6 +3,7 @@ import { QUESTIONS } from '../../core/check/state.ts';
 import { badArgs } from '../../core/errors.ts';
 import { sleep } from '../../core/time.ts';
 import { inert, lines } from '../../core/wording.ts';
+import { focusBorrower } from '../../engine/check/borrow-focus.ts';
 import { type CheckData, check } from '../../engine/check/check.ts';
 import { probesFor } from '../../engine/check/conditions.ts';
 import { duration, flag, path, phrase, surface } from '../../syntax/arguments.ts';
@@ -71,6 +72,7 @@ export const wait = command({
     if (ms === undefined) return check(context, args, args.timeout ?? WAIT_MS, 'TIMEOUT');
     if ((await probesFor(context, args)).length > 0)
       throw badArgs('--ms takes no condition.', 'Use --timeout with one.');
+    await focusBorrower(context)(context.session.apps.window);
     await sleep(ms, context.client.signal);
     return { summary: 'paused', waitedMs: ms, warnings: [] };
   },

@@ -1,13 +1,16 @@
 // Asks each condition's probe until all are met or the time is up.
 
 import { Refusal } from '../../core/act/target.ts';
+import type { Window } from '../../core/adapter.ts';
 import { isOutdated, PAUSED } from '../../core/check/readable.ts';
 import { requireResponsive } from '../../core/check/responsive.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import type { LookData } from '../../core/look/published.ts';
+import { filterWindows, namesWindow } from '../../core/look/window-choice.ts';
 import { poll, sleep } from '../../core/time.ts';
 import type { EngineContext } from '../context.ts';
 import { present, record } from '../look/looks.ts';
+import { focusBorrower, mayBePaused } from './borrow-focus.ts';
 import { type Conditions, type Finding, type Probe, probesFor } from './conditions.ts';
 
 const INTERVAL_MS = 80;
@@ -41,13 +44,24 @@ function failure(
 ): TapsightError {
   const message = `After ${waitedMs} ms${verdict === 'unknown' ? ' it is unknown:' : ','} ${says}.`;
   const more = {
-    hint: 'Check what is there now, or allow longer with --timeout.',
+    hint: mayBePaused(seen?.window)
+      ? 'The game may be paused, because it does not have the focus. Run `focus-window`, and try again.'
+      : 'Check what is there now, or allow longer with --timeout.',
     details: { reason: verdict, waitedMs, lines },
   };
   return seen
     ? new Refusal(code, message, { ...more, fresh: seen, only: items, nearest })
     : new TapsightError(code, message, more);
 }
+
+/** A condition on the log takes no look. Unless it names another app, it is about the session's. */
+const windowLogging = ({ session }: EngineContext, args: Conditions): Window | undefined =>
+  namesWindow(args)
+    ? filterWindows(
+        session.launches.flatMap(({ window }) => window ?? []),
+        args,
+      )[0]
+    : session.apps.window;
 
 export async function check(
   context: EngineContext,
@@ -61,11 +75,14 @@ export async function check(
   const start = performance.now();
   const { signal } = context.client;
   const isMet = (finding: Finding): boolean => finding.verdict === 'met';
-  let findings = await poll(
-    () => runAll(probes),
-    (all) => all.every(isMet),
-    { timeout, interval: INTERVAL_MS, signal },
-  );
+  const borrowFocus = focusBorrower(context);
+  async function attempt(): Promise<Finding[]> {
+    const all = await runAll(probes);
+    if (!all.every(isMet))
+      await borrowFocus(all.find(({ seen }) => seen)?.seen?.window ?? windowLogging(context, args));
+    return all;
+  }
+  let findings = await poll(attempt, (all) => all.every(isMet), { timeout, interval: INTERVAL_MS, signal });
   while (findings.some((finding) => finding.isConfirming)) {
     await sleep(INTERVAL_MS, signal);
     findings = await runAll(probes);

@@ -15,6 +15,7 @@ import type { EngineContext } from '../context.ts';
 import { createWatcher, lookOptions, record } from '../look/looks.ts';
 import type { SeeingArgs, WindowArgs } from '../options.ts';
 import { findWindow } from '../resolve/find-window.ts';
+import { focusBorrower } from './borrow-focus.ts';
 
 export const MAX_EVENTS = 500;
 const INTERVAL_MS = 40;
@@ -78,6 +79,7 @@ export async function watchWindow(
   const [observe, options] = [createWatcher(), lookOptions(context, args)];
   const scene = await findWindow(context, args);
   const { op, window } = scene;
+  await focusBorrower(context)(window);
   using reel = new Reel(op, { window });
   const first = await observe(scene, options);
   if (first.silent.length === 0) reel[Symbol.dispose]();

@@ -1,4 +1,6 @@
-import { TapsightError } from '../../core/errors.ts';
+import { focusWindow } from '../../core/act/focus.ts';
+import type { Window } from '../../core/adapter.ts';
+import { hasCode, TapsightError } from '../../core/errors.ts';
 import { isElement, type Look, type LookOptions } from '../../core/look/look.ts';
 import type { Operation } from '../../core/operation.ts';
 import { poll } from '../../core/time.ts';
@@ -41,10 +43,23 @@ export async function awaitFirstLook(context: EngineContext, op: Operation, star
   const { launch, options, timeout } = starting;
   let firstSeen: number | undefined;
   let outline = '';
+  const offered = new Set<string>();
+
+  /** A game may draw nothing until it has the focus. Each window is offered it once, so a person can take it away again. */
+  async function offerFocus(window: Window): Promise<boolean> {
+    const isNew = !offered.has(window.id);
+    offered.add(window.id);
+    if (!isNew || window.focused || !op.adapter.traits.launchesUnfocused) return false;
+    await focusWindow(op, window, 'try').catch((error: unknown) => {
+      if (!hasCode(error, 'PERM_DENIED')) throw error;
+    });
+    return true;
+  }
 
   async function look(): Promise<Look | undefined> {
     const windows = await op.adapter.windows.list();
     const window = await firstWindowOf(context.session, launch, windows);
+    if (window && (await offerFocus(window))) return look();
     return window && observeScene({ op, window, windows }, options);
   }
 

@@ -1,5 +1,6 @@
 // Putting text into a field with real keys.
 
+import { relist } from '../../core/act/focus.ts';
 import { letAppSee, playFrame } from '../../core/act/frames.ts';
 import { need } from '../../core/adapter.ts';
 import { decodeText } from '../../core/decode-text.ts';
@@ -130,4 +131,12 @@ export async function goToEnd(context: EngineContext, aimed: Aimed): Promise<voi
   // On a Mac, End only scrolls.
   const chord = aimed.op.adapter.traits.shortcutKey === 'Meta' ? ['Meta', 'ArrowDown'] : ['Control', 'End'];
   if (!(await tryChord(context, aimed, chord))) await pressChord(context, aimed, ['End']);
+}
+
+/** After the tree has replaced a field's text, so that the next keys add to its end. A field without the focus needs none. */
+export async function restoreCaret(context: EngineContext, aimed: Aimed, item: ElementItem): Promise<void> {
+  const { op, initial } = aimed;
+  if (!op.adapter.traits.replacingResetsCaret || (item.role !== 'textbox' && !has(item, 'editable'))) return;
+  const now = await readBack(aimed, item, () => true);
+  if (now && has(now, 'focused') && (await relist(op, initial.now.window)).focused) await goToEnd(context, aimed);
 }

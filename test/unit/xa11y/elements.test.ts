@@ -1,6 +1,8 @@
 // Elements shaped as xa11y gives them on Windows and macOS, which the contract suite on Linux never sees.
+import type { Element as Live } from '@crowecawcaw/xa11y';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { callFor } from '../../../adapters/xa11y/actions.ts';
 import { carryHandles, type Named } from '../../../adapters/xa11y/lineage.ts';
 import { type Facts, idOf, type Node } from '../../../adapters/xa11y/node.ts';
 import { looksSecret, roleOf, statesOf, textsOf } from '../../../adapters/xa11y/vocabulary.ts';
@@ -133,4 +135,11 @@ test('a window is known by its handle, else by its place before its title, and i
 test("an id is the developer's own, and never a window handle", () => {
   const raws = [{ automation_id: 'send' }, { ax_identifier: 'save' }, { automation_id: '' }, {}];
   expect(raws.map((raw) => idOf(node({ raw, stableId: 'hwnd:0x10' })))).toEqual(['send', 'save', undefined, undefined]);
+});
+
+test.each([true, false])('text is added with real keys on Windows alone, where the field is focused: %s', (focused) => {
+  const insertIn = (raw: Facts['raw']): unknown =>
+    callFor(live({ role: 'text_field', focused, raw }) as Live, { kind: 'insert', text: 'b' }, false);
+  expect(insertIn({ control_type_id: 50_004 })).toBeUndefined();
+  expect(insertIn({ ax_role: 'AXTextField' })).toBeTypeOf('function');
 });

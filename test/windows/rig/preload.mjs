@@ -23,6 +23,30 @@ function shielding(postMessage, setLastError) {
   };
 }
 
+const KEYEVENTF_UNICODE = 4;
+const GA_ROOT = 2;
+
+/** Makes Wine's Notepad like that of Windows 11, by its editor's class and by garbling Unicode key events. */
+function notepadOf11(user32) {
+  const getClassName = padded(user32, 'int GetClassNameW(intptr_t, _Out_ void *, int)');
+  const getAncestor = padded(user32, 'intptr_t GetAncestor(intptr_t, uint32_t)');
+  const getFront = padded(user32, 'intptr_t GetForegroundWindow(void)');
+  const classOf = (window) => {
+    const buffer = Buffer.alloc(512);
+    return buffer.toString('utf16le', 0, 2 * getClassName(window, buffer, 256));
+  };
+  const garbled = (input) =>
+    input.u.ki?.dwFlags & KEYEVENTF_UNICODE ? { ...input, u: { ki: { ...input.u.ki, wScan: 0x64 } } } : input;
+  return {
+    GetClassNameW: (call) => (window, buffer, length) =>
+      classOf(window) === 'Edit' && classOf(getAncestor(window, GA_ROOT)) === 'Notepad'
+        ? buffer.write('RichEditD2DPT', 'utf16le') / 2
+        : call(window, buffer, length),
+    SendInput: (call) => (count, inputs, size) =>
+      call(count, classOf(getFront()) === 'Notepad' ? inputs.map(garbled) : inputs, size),
+  };
+}
+
 if (!process.argv[1]?.endsWith('tapsight.cjs')) {
   const installed = createRequire(WINE_RIG_PACKAGE)
     .resolve('koffi')
@@ -30,12 +54,13 @@ if (!process.argv[1]?.endsWith('tapsight.cjs')) {
   const { default: koffi } = await import(pathToFileURL(installed));
   const { load } = koffi;
   const setLastError = padded(load('kernel32.dll'), 'void SetLastError(uint32_t)');
+  const wrappers = { ...notepadOf11(load('user32.dll')), PostMessageW: (call) => shielding(call, setLastError) };
   koffi.load = (name) => {
     const library = load(name);
     return {
       func(prototype) {
         const call = padded(library, prototype);
-        return prototype.includes(' PostMessageW(') ? shielding(call, setLastError) : call;
+        return wrappers[/(\w+)\(/.exec(prototype)[1]]?.(call) ?? call;
       },
     };
   };

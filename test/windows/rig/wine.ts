@@ -88,6 +88,11 @@ export class WineCli extends Cli {
     return this.launch(windowsPath(NODE_EXE), windowsPath(app));
   }
 
+  /** The command line that runs one of the rig's own scripts. */
+  script(name: string): string[] {
+    return [windowsPath(NODE_EXE), windowsPath(fileURLToPath(new URL(name, import.meta.url)))];
+  }
+
   /** `launch` would wait some seconds for a tree, which Wine never has. */
   launch(...command: string[]): Promise<Data> {
     return this.ok('launch', '--mode', 'vision', '--', ...command);
