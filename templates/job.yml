@@ -19,8 +19,6 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y xvfb openbox dbus at-spi2-core fonts-dejavu-core
       - name: Install the project's packages
         run: npm install
-        env:
-          ONNXRUNTIME_NODE_INSTALL: skip
       - name: Run the flows
         run: |
           npx --no tapsight session start --virtual

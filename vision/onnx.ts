@@ -1,7 +1,7 @@
 // ONNX Runtime, loaded on first use, and the shipped model files.
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import type { InferenceSession, Tensor } from 'onnxruntime-node';
+import type { InferenceSession, Tensor } from 'tapsight-onnxruntime';
 import { messageOf, TapsightError } from '../src/core/errors.ts';
 
 /** These networks are too small to keep more threads busy. */
@@ -44,7 +44,7 @@ export async function openNetwork(file: string, hint: string): Promise<Network> 
   const fail = (cause: unknown): never => {
     throw unavailable(file, cause, hint);
   };
-  const runtime = await import('onnxruntime-node').catch((cause) => {
+  const runtime = await import('tapsight-onnxruntime').catch((cause) => {
     throw runtimeFailure(file, cause);
   });
   const session = await runtime.InferenceSession.create(file, {
