@@ -1,4 +1,5 @@
-// The macOS desktop: Core Graphics for the window list and input, and xa11y for the tree, capture and window management.
+// The macOS desktop: Core Graphics for the window list and input, xa11y for the tree and window management, and
+// `screencapture` for pixels.
 
 import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
 import { clipboardIn } from '../desktop/clipboard.ts';
@@ -12,12 +13,16 @@ import { createCapture, createPopups } from './capture.ts';
 import { MacInput } from './input.ts';
 import { checkPermission, lacks } from './permissions.ts';
 import { apps } from './processes.ts';
+import { createCamera } from './screencapture.ts';
 import { specimen } from './specimen.ts';
 import { readLayout } from './system/layout.ts';
-import { cursor, listScreens, mayControl, mayRecord, post } from './system/quartz.ts';
+import { mayControl, mayRecord } from './system/privacy.ts';
+import { cursor, listScreens, post } from './system/quartz.ts';
 import { MacWindows } from './windows.ts';
 
-const NO_DISPLAY = 'no display is awake for this login';
+const NO_DISPLAY = 'no display is awake for this user';
+/** To show the permission prompts. Their answers are not waited for. */
+const PROMPT_MS = 5000;
 
 export const macDesktop: Driver = {
   open,
@@ -32,6 +37,9 @@ export const macDesktop: Driver = {
 async function open(request: DeviceRequest): Promise<Adapter> {
   requireRealDesktop(request);
   const helper = new Helper<Blocking>(new URL('./blocking.js', import.meta.url), request.env);
+  // If the prompts cannot be shown, the hints still say how to add the program by hand.
+  if (!mayControl() || !mayRecord()) await helper.call(PROMPT_MS, 'requestPermissions').catch(() => {});
+  const camera = createCamera(request.folder);
   const windows = new MacWindows(helper);
   const input = new MacInput({ mayControl, cursor, readLayout, post });
   const tree = new Xa11yTree(request.env, {
@@ -49,7 +57,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
     windows,
     windowManager: windows,
     tree,
-    capture: createCapture(helper, windows, request.folder),
+    capture: createCapture(camera, windows),
     pointer: input,
     keyboard: input,
     clipboard: clipboardIn(helper),
@@ -66,7 +74,7 @@ async function open(request: DeviceRequest): Promise<Adapter> {
       tree.close();
     },
   };
-  return includingPopups(adapter, createPopups(helper, windows));
+  return includingPopups(adapter, createPopups(camera, windows));
 }
 
 function checkDisplay(): Check {

@@ -1,13 +1,13 @@
 // The helper process for the calls that wait on another app or on the window server.
 import type { Element as Live } from '@crowecawcaw/xa11y';
 import type { WindowChange } from '../../src/core/adapter.ts';
-import { type Rect, type Size, sameSize } from '../../src/core/geometry.ts';
-import type { Picture } from '../../src/core/vision.ts';
+import type { Rect } from '../../src/core/geometry.ts';
 import { serve } from '../desktop/helper.ts';
 import { AT_ONCE, findWindow, sheetsOf, topsOf, xa11y } from '../xa11y/library.ts';
 import type { Site } from '../xa11y/node.ts';
 import type { Outline, Survey } from './stack.ts';
 import { activateApp, readClipboard, writeClipboard } from './system/foundation.ts';
+import { requestPermissions } from './system/privacy.ts';
 import { listScreens, listSurfaces, pidAt } from './system/quartz.ts';
 
 async function outlinesOf(pid: number): Promise<Outline[]> {
@@ -74,13 +74,7 @@ const calls = {
     return window !== undefined;
   },
 
-  /** A part of one display, through ScreenCaptureKit. */
-  async readScreen(region: Rect, size: Size): Promise<Picture> {
-    const taken = await (await xa11y()).screenshot({ region });
-    const { width, height, pixels } = sameSize(taken, size) ? taken : taken.resize(size.width, size.height);
-    return { width, height, data: pixels };
-  },
-
+  requestPermissions,
   pidAt,
   readClipboard,
   writeClipboard,

@@ -1,6 +1,8 @@
-// The two permissions. macOS gives them to the app that tapsight was started from, and without them fails in silence.
+// The two permissions. Without them, macOS drops input and hides pixels with no error.
+import { basename } from 'node:path';
 import type { Check } from '../../src/core/adapter.ts';
 import { TapsightError } from '../../src/core/errors.ts';
+import { responsibleProgram } from './system/privacy.ts';
 
 const PERMISSIONS = {
   Accessibility: { without: 'no tree, no input and no window management', pane: 'Accessibility' },
@@ -8,10 +10,18 @@ const PERMISSIONS = {
 };
 type Permission = keyof typeof PERMISSIONS;
 
+/** As System Settings lists it: an app by its name, and any other program by its file. */
+function holder(): string {
+  const program = responsibleProgram();
+  if (!program) return `the app that started tapsight (under Claude Desktop, that is ${process.execPath})`;
+  const path = /^(.+\.app)\/Contents\/MacOS\/[^/]+$/.exec(program)?.[1] ?? program;
+  return `"${basename(path, '.app')}" (${path})`;
+}
+
 const howToGrant = (permission: Permission): string =>
-  `Turn on your terminal or editor in System Settings > Privacy & Security > ${permission} ` +
-  `(open "x-apple.systempreferences:com.apple.preference.security?Privacy_${PERMISSIONS[permission].pane}"), ` +
-  'then run `tapsight session stop` and start that app again.';
+  `Turn on ${holder()} in System Settings > Privacy & Security > ${permission} ` +
+  `(open "x-apple.systempreferences:com.apple.preference.security?Privacy_${PERMISSIONS[permission].pane}"). ` +
+  'If it is not listed, add it with +. Then run `tapsight session stop`, and restart your terminal or MCP client.';
 
 export const lacks = (permission: Permission): string => `the ${permission} permission is missing: see \`doctor\``;
 

@@ -7,7 +7,8 @@ import { placeOf } from '../xa11y/tree.ts';
 import type { Blocking } from './blocking.ts';
 import { lacks, requireAccessibility } from './permissions.ts';
 import { coverAt, type Survey, windowsOf } from './stack.ts';
-import { listScreens, mayControl, mayRecord } from './system/quartz.ts';
+import { mayControl, mayRecord } from './system/privacy.ts';
+import { listScreens } from './system/quartz.ts';
 
 const SURVEY_MS = 2500;
 /** xa11y waits for a window's animation to end. */
@@ -88,7 +89,7 @@ export class MacWindows implements Windows, WindowManager {
       });
     });
     if (isSent) return;
-    throw new TapsightError('NOT_SUPPORTED', `${window.app} gives no way to ${change.kind} this window.`, {
+    throw new TapsightError('NOT_SUPPORTED', `${window.app} does not let other programs ${change.kind} this window.`, {
       hint: "Use the app's own controls or keys.",
     });
   }

@@ -33,6 +33,8 @@ const stringForType = method<[Ref], Ref>('stringForType:', 'void *', 'void *');
 const setString = method<[Ref, Ref], boolean>('setString:forType:', 'bool', 'void *', 'void *');
 const appWithPid = method<[number], Ref>('runningApplicationWithProcessIdentifier:', 'void *', 'int');
 const activateWith = method<[number], boolean>('activateWithOptions:', 'bool', 'ulong');
+const numberWith = method<[boolean], Ref>('numberWithBool:', 'void *', 'bool');
+const dictionaryWith = method<[Ref, Ref], Ref>('dictionaryWithObject:forKey:', 'void *', 'void *', 'void *');
 
 const PLAIN_TEXT = 'public.utf8-plain-text';
 const IGNORING_OTHER_APPS = 2;
@@ -49,6 +51,10 @@ function withClass<T>(name: string, use: (kind: Ref) => T): T {
 }
 
 const nsString = (text: string): Ref => stringWith(getClass('NSString'), text);
+
+/** Calls `use` with a dictionary in which `key` is true. */
+export const withOption = <T>(key: string, use: (options: Ref) => T): T =>
+  withClass('NSDictionary', (kind) => use(dictionaryWith(kind, numberWith(getClass('NSNumber'), true), nsString(key))));
 
 /** Takes over a Core Foundation array or dictionary, and gives it as plain data. */
 export const takePlain = (object: Ref): unknown =>

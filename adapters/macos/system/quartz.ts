@@ -1,4 +1,4 @@
-// Core Graphics: displays, the window list, input events, and the two permissions. Places are in points.
+// Core Graphics: displays, the window list, and input events. Places are in points.
 import koffi from 'koffi';
 import type { Display } from '../../../src/core/adapter.ts';
 import type { Point, Rect, Size } from '../../../src/core/geometry.ts';
@@ -9,9 +9,6 @@ const [cg, services] = [declareIn(pathOf('CoreGraphics')), declareIn(pathOf('App
 
 koffi.struct('CGPoint', { x: 'double', y: 'double' });
 koffi.struct('CGRect', { origin: 'CGPoint', size: koffi.struct({ width: 'double', height: 'double' }) });
-
-export const mayControl = services<() => boolean>('bool AXIsProcessTrusted(void)');
-export const mayRecord = cg<() => boolean>('bool CGPreflightScreenCaptureAccess(void)');
 
 const activeDisplays = cg<(most: number, ids: Uint32Array, count: [number]) => number>(
   'int32_t CGGetActiveDisplayList(uint32_t, _Out_ uint32_t *, _Out_ uint32_t *)',

@@ -1,11 +1,9 @@
-// Windows and pixels from made-up answers of the window server and the AX API.
+// Windows from made-up answers of the window server and the AX API.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { blankPicture } from '../../../adapters/desktop/pictures.ts';
-import { createCapture } from '../../../adapters/macos/capture.ts';
 import { coverAt, type Outline, type Survey, windowsOf } from '../../../adapters/macos/stack.ts';
 import type { Screen, Surface } from '../../../adapters/macos/system/quartz.ts';
-import { type Rect, type Size, toScreen } from '../../../src/core/geometry.ts';
+import { type Rect, toScreen } from '../../../src/core/geometry.ts';
 
 const RETINA: Screen = { name: 'built in', primary: true, x: 0, y: 0, width: 1440, height: 900, scale: 2 };
 const SIDE: Screen = { name: 'side', primary: false, x: -1920, y: -180, width: 1920, height: 1080, scale: 1 };
@@ -82,19 +80,4 @@ test('another app covers a point, an own menu does not, and the Dock only where 
   expect(await cover([surface(4, EDITOR, inside, { level: 101 }), mail])).toBeUndefined();
   expect(await cover([dock])).toBeUndefined();
   expect(await cover([dock], DOCK)).toBe('a window of app 30');
-});
-
-test('the screen is asked in points for a picture in pixels, and without the permission not at all', async () => {
-  const asked: unknown[] = [];
-  async function call(_: number, __: string, region: Rect, size: Size) {
-    asked.push(region);
-    const picture = blankPicture(size);
-    picture.data[0] = 255;
-    return picture;
-  }
-  const capture = createCapture({ call } as never, { use() {}, survey: async () => survey([main]) }, '');
-  const window = windowsOf(survey([main]))[0] ?? expect.unreachable();
-  expect((await capture.grab({ ...window, whyNotCaptured: 'no permission' })).missing).toBe('no permission');
-  const { width, height, missing } = await capture.grab(window);
-  expect([asked, width, height, missing]).toEqual([[main.place], 1200, 800, undefined]);
 });
