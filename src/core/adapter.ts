@@ -1,5 +1,7 @@
 // The ports that adapters/ implements. An adapter gives facts and raw input; what to make of them is the core's job.
+
 import type { PadButton } from './act/gamepad.ts';
+import type { Fetch } from './download.ts';
 import { TapsightError } from './errors.ts';
 import type { Placement, Point, Rect, ScreenPoint, Size } from './geometry.ts';
 import type { Picture } from './vision.ts';
@@ -333,6 +335,7 @@ export interface Companion {
   install(options: {
     readonly from: string | undefined;
     readonly env: Env;
+    readonly fetch: Fetch;
     readonly signal: AbortSignal;
   }): Promise<string>;
   remove(): Promise<void>;

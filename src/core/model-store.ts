@@ -1,4 +1,5 @@
 // The port for the text recognisers that a user can add.
+import type { Fetch } from './download.ts';
 
 export interface ModelEntry {
   /** What `--lang`, `models add` and `models remove` take. */
@@ -23,6 +24,8 @@ export interface AddModelOptions {
   readonly from?: string | undefined;
   /** A mirror of huggingface.co. */
   readonly baseUrl?: string | undefined;
+  /** The default makes a direct connection. */
+  readonly fetch?: Fetch | undefined;
   readonly onProgress?: ((progress: ModelProgress) => void) | undefined;
   readonly signal?: AbortSignal | undefined;
 }

@@ -1,13 +1,14 @@
 // One verified download from huggingface.co or a mirror of it.
 import { createHash } from 'node:crypto';
-import { messageOf, TapsightError } from '../../src/core/errors.ts';
+import { whyFetchFailed } from '../../src/core/download.ts';
+import { TapsightError } from '../../src/core/errors.ts';
 import type { AddModelOptions } from '../../src/core/model-store.ts';
 import type { KnownModel, ModelFile } from './catalogue.ts';
 
 const HUB = 'https://huggingface.co';
 /** The largest PP-OCR recogniser has about 85 MB. */
 export const MAX_MODEL_BYTES = 256 * 2 ** 20;
-const OFFLINE_HINT = 'Check the connection and try again, or fetch the files yourself and add them from a folder.';
+const OFFLINE_HINT = 'Check the connection and HTTPS_PROXY, or download the files yourself and add them with --from.';
 
 export interface Deadlines {
   /** How long the server may stay silent. */
@@ -49,7 +50,7 @@ export async function download(
   const overall = setTimeout(giveUp(`took more than ${deadlines.wholeFileMs} ms`), deadlines.wholeFileMs);
   const signal = AbortSignal.any([late.signal, ...(options.signal ? [options.signal] : [])]);
   try {
-    const response = await fetch(url, { signal, headers: { 'accept-encoding': 'identity' } });
+    const response = await (options.fetch ?? fetch)(url.href, { signal, headers: { 'accept-encoding': 'identity' } });
     if (!response.ok) {
       await response.body?.cancel();
       throw new Error(`the server answered ${response.status}`);
@@ -70,9 +71,7 @@ export async function download(
   } catch (cause) {
     signal.throwIfAborted();
     if (cause instanceof TapsightError) throw cause;
-    // fetch itself only says "fetch failed".
-    const why = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
-    throw new TapsightError('MODEL_UNAVAILABLE', `${url} could not be downloaded: ${why}.`, {
+    throw new TapsightError('MODEL_UNAVAILABLE', `${url} could not be downloaded: ${whyFetchFailed(cause)}.`, {
       hint: OFFLINE_HINT,
       cause,
     });

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import type { Companion, Env } from '../../../src/core/adapter.ts';
+import type { Fetch } from '../../../src/core/download.ts';
 import { messageOf, TapsightError } from '../../../src/core/errors.ts';
 import type { Phone } from '../adb/phone.ts';
 import { sh, tempFile } from '../adb/script.ts';
@@ -39,19 +40,19 @@ export function createCompanion(phone: Phone, fastPath: FastPath, lastingFolder:
     return jar;
   }
 
-  async function ownOrFetched(env: Env, signal: AbortSignal): Promise<Jar> {
+  async function ownOrFetched(env: Env, fetch: Fetch, signal: AbortSignal): Promise<Jar> {
     const path = ownJar(env);
     const own =
       path &&
       (await readJar(path)
         .then(tried)
         .catch(() => undefined));
-    return own || tried(await downloadJar(signal));
+    return own || tried(await downloadJar(fetch, signal));
   }
 
   return {
-    async install({ from, env, signal }) {
-      const jar = from === undefined ? await ownOrFetched(env, signal) : await tried(await readJar(from));
+    async install({ from, env, fetch, signal }) {
+      const jar = from === undefined ? await ownOrFetched(env, fetch, signal) : await tried(await readJar(from));
       // Another session may be reading the old one.
       const draft = `${kept}.${randomUUID()}`;
       await writeFile(draft, jar.bytes);

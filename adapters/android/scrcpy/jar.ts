@@ -4,6 +4,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import type { Env } from '../../../src/core/adapter.ts';
+import { type Fetch, whyFetchFailed } from '../../../src/core/download.ts';
 import { messageOf, TapsightError } from '../../../src/core/errors.ts';
 
 /** As `install_release.sh` in scrcpy's repository gives them. */
@@ -65,7 +66,7 @@ export async function readJar(path: string): Promise<Jar> {
   }
 }
 
-export async function downloadJar(signal: AbortSignal): Promise<Jar> {
+export async function downloadJar(fetch: Fetch, signal: AbortSignal): Promise<Jar> {
   try {
     const response = await fetch(RELEASE.url, {
       signal: AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]),
@@ -83,9 +84,7 @@ export async function downloadJar(signal: AbortSignal): Promise<Jar> {
       throw new Error(`what came is not version ${RELEASE.version} as it was published`);
     return { source: RELEASE.url, bytes, version: RELEASE.version };
   } catch (error) {
-    // fetch itself only says "fetch failed".
-    const why = messageOf((error instanceof Error && error.cause) || error);
-    throw new TapsightError('ACTION_FAILED', `scrcpy's server could not be fetched: ${why}`, {
+    throw new TapsightError('ACTION_FAILED', `scrcpy's server could not be fetched: ${whyFetchFailed(error)}`, {
       hint: `Fetch ${RELEASE.url} another way, and name it with --from.`,
       details: { reason: 'download' },
     });

@@ -6,6 +6,7 @@ import { denied } from '../../core/policy.ts';
 import { inert, lines } from '../../core/wording.ts';
 import { path } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
+import { fetchFor } from '../proxy.ts';
 import { renderChecks } from '../tooling/doctor.ts';
 import { selfCheck } from './self-check.ts';
 
@@ -60,7 +61,7 @@ export const android = command({
       return { device, summary: 'the fast path is off' };
     }
     const { env, signal, cwd } = client;
-    const name = await companion.install({ from: from && resolve(cwd, from), env, signal });
+    const name = await companion.install({ from: from && resolve(cwd, from), env, fetch: fetchFor(env), signal });
     return { device, summary: `${name} is running` };
   },
   render: ({ device, summary, checks = [] }) => lines(renderChecks(checks), `${inert(device)}: ${inert(summary)}`),

@@ -5,6 +5,7 @@ import type { ModelProgress } from '../../core/model-store.ts';
 import { fields, lines } from '../../core/wording.ts';
 import { path, phrase } from '../../syntax/arguments.ts';
 import { command } from '../command.ts';
+import { fetchFor } from '../proxy.ts';
 
 const BAR_WIDTH = 24;
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
@@ -43,6 +44,7 @@ export const models = command({
     const added = await store.add(name, {
       from: from && resolve(client.cwd, from),
       baseUrl: baseUrl ?? (client.env.HF_ENDPOINT || undefined),
+      fetch: fetchFor(client.env),
       onProgress: (progress) => client.progress(progressBar(progress)),
       signal: client.signal,
     });

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { downloadJar, RELEASE } from '../../../adapters/android/scrcpy/jar.ts';
 import { FrameClock, LEAST_DELAY_MS } from '../../../adapters/android/video/clock.ts';
 import { Decoder } from '../../../adapters/android/video/decoder.ts';
@@ -8,8 +8,6 @@ import type { Rect, Size } from '../../../src/core/geometry.ts';
 import type { Picture } from '../../../src/core/vision.ts';
 import { comparer } from '../../../vision/compare/comparer.ts';
 import { Codec } from '../rig/codec.ts';
-
-afterEach(() => vi.unstubAllGlobals());
 
 const [BLUE, ORANGE] = [0xffc46c2c, 0xff1080f0];
 
@@ -86,7 +84,6 @@ test('a frame that was held up is that much older, and the drift of the clocks d
 
 test('a download that is not the pinned release is refused', async () => {
   const fetch = vi.fn(async (_url: string) => new Response('PK, but another file'));
-  vi.stubGlobal('fetch', fetch);
-  await expect(downloadJar(new AbortController().signal)).rejects.toThrow('as it was published');
+  await expect(downloadJar(fetch, new AbortController().signal)).rejects.toThrow('as it was published');
   expect(fetch.mock.calls.map(([url]) => url)).toEqual([RELEASE.url]);
 });
