@@ -4,10 +4,21 @@ import { parseCommandLine } from '../commands/command-line.ts';
 import { failed, printed } from '../commands/render/answer.ts';
 import { submit } from '../commands/submit.ts';
 import { TapsightError } from '../core/errors.ts';
-import { MCP } from '../mcp/declaration.ts';
+import { printConfig } from '../mcp/config.ts';
+import { MCP, type McpClient } from '../mcp/declaration.ts';
 import type { Loss } from '../session/exchange.ts';
-import type { Printed } from '../session/wire.ts';
+import type { Call, Printed } from '../session/wire.ts';
+import { checkCall } from '../syntax/check-call.ts';
 import { terminal } from './terminal.ts';
+
+async function runMcp(call: Call, session: string | undefined, argv: readonly string[]): Promise<Printed> {
+  checkCall([MCP], call);
+  const client = call.args.printConfig as McpClient | undefined;
+  if (client) return printConfig(client, process.argv[1] ?? '', argv, process.env);
+  const { serve } = await import('../mcp/server.ts');
+  await serve(call, session);
+  return { stdout: '', stderr: '', status: 0 };
+}
 
 /** `loss` says that a resident process took the line and never answered, so that it must not be sent again. */
 export async function runCommandLine(argv: readonly string[], loss?: Loss): Promise<Printed> {
@@ -15,10 +26,8 @@ export async function runCommandLine(argv: readonly string[], loss?: Loss): Prom
   if (line.kind === 'help') return { stdout: line.text, stderr: '', status: 0 };
   if (line.kind === 'error') return printed(failed(line.command, line.error), line.json);
   if (line.call.command === MCP.name) {
-    const { serve } = await import('../mcp/server.ts');
-    return serve(line.call, line.session).then(
-      () => ({ stdout: '', stderr: '', status: 0 }),
-      (error: unknown) => printed(failed(MCP.name, TapsightError.from(error)), false),
+    return runMcp(line.call, line.session, argv).catch((error: unknown) =>
+      printed(failed(MCP.name, TapsightError.from(error)), false),
     );
   }
   const caller = { ...terminal, session: line.session, cwd: process.cwd(), env: process.env };

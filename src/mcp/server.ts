@@ -8,12 +8,11 @@ import { badArgs, TapsightError } from '../core/errors.ts';
 import { denied } from '../core/policy.ts';
 import type { Answer, Caller } from '../session/client.ts';
 import type { Call } from '../session/wire.ts';
-import { checkCall } from '../syntax/check-call.ts';
 import { VERSION } from '../version.ts';
-import { MCP } from './declaration.ts';
 import { Dialect } from './dialect.ts';
 import { HELP, help } from './help.ts';
 import { INSTRUCTIONS } from './instructions.ts';
+import { withCurrentLogin } from './login-files.ts';
 import { IMAGE_LIMITS, resultOf } from './results.ts';
 import { isOffered, toolsOf } from './tools.ts';
 
@@ -75,13 +74,12 @@ function createServer(caller: Caller, options: Options): McpServer {
 
 /** Serves until the client closes standard input or the process is signalled. */
 export async function serve(call: Call, session: string | undefined): Promise<void> {
-  checkCall([MCP], call);
   const { allTools, ...start } = call.args;
   const ownsSession = Object.entries(start).some(([name, value]) => name !== 'pointer' || value === false);
   const caller: Caller = {
     session: session ?? (ownsSession ? `mcp-${process.pid}` : undefined),
     cwd: process.cwd(),
-    env: { ...IMAGE_LIMITS, ...process.env },
+    env: { ...IMAGE_LIMITS, ...withCurrentLogin(process.env) },
   };
   if (ownsSession) {
     const { envelope } = await submit({ command: 'session', args: { ...start, action: 'start' } }, caller);

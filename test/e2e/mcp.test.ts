@@ -206,3 +206,22 @@ test('an agent cannot lift the policy that the server was started with', async (
   expect((await call('session', { action: 'stop' })).text).toContain('POLICY_DENIED');
   expect((await call('launch', { program: 'true' })).text).toContain('POLICY_DENIED');
 });
+
+test('the printed configuration starts a server that sees the desktop, from an empty environment', async () => {
+  await using cli = await Cli.virtual();
+  const { env: display } = await cli.ok('session', 'status');
+  await using user = new Cli(display);
+  const { command, args, env } = JSON.parse(await user.text('mcp', '--print-config', 'claude-desktop')).mcpServers
+    .tapsight;
+  // The SDK would add variables of this process.
+  const variables = Object.entries(env).map((pair) => pair.join('='));
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command: '/usr/bin/env', args: ['-i', ...variables, command, ...args], cwd: '/' }),
+  );
+  const listed = await client.callTool({ name: 'list-windows', arguments: {} }).finally(() => client.close());
+  expect(listed.isError, JSON.stringify(listed)).toBeFalsy();
+  // The server has reached the session that the user's terminal has, on that display.
+  expect(await user.ok('session', 'status')).toMatchObject({ running: true });
+  expect(env).toMatchObject({ DISPLAY: display.DISPLAY, DBUS_SESSION_BUS_ADDRESS: display.DBUS_SESSION_BUS_ADDRESS });
+});
