@@ -54,7 +54,7 @@ async function chooseDisplay(request: WaylandRequest): Promise<DisplayServer> {
   const display = wayland || (x && x11Display(x, env, registry));
   if (display) return display;
   if (isWayland) {
-    throw new TapsightError('NOT_SUPPORTED', 'This compositor lets no program see or use its screen.', {
+    throw new TapsightError('NOT_SUPPORTED', 'This compositor offers no screen capture or input to other programs.', {
       hint: `Install xdg-desktop-portal with your desktop's back end and check DBUS_SESSION_BUS_ADDRESS, or ${VIRTUAL_HINT}.`,
       details: { reason: 'compositor' },
     });

@@ -88,7 +88,7 @@ export function createApps(desktopEnv: Env, onLaunch: (pid: number) => void): Ap
     kill: async (pid) => void signal(pid, 'SIGKILL'),
     async open(url, request) {
       if (findProgram('xdg-open', request.env)) return apps.launch({ ...request, program: 'xdg-open', args: [url] });
-      throw new TapsightError('NOT_SUPPORTED', 'There is no xdg-open to choose an app.', {
+      throw new TapsightError('NOT_SUPPORTED', 'xdg-open is not installed, so the default app is not known.', {
         hint: 'sudo apt-get install xdg-utils, or name the app with `launch`.',
       });
     },

@@ -5,7 +5,7 @@ export const OWNER_TIMEOUT_MS = 3000;
 export const MAX_BYTES = 4 << 20;
 
 export const ownerSilent = (): TapsightError =>
-  new TapsightError('APP_UNRESPONSIVE', 'The app that holds the clipboard did not hand it over.', {
+  new TapsightError('APP_UNRESPONSIVE', 'The app that owns the clipboard did not send its text.', {
     hint: 'Copy again, or replace it with `clipboard-set`.',
   });
 

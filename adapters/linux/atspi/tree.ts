@@ -146,7 +146,7 @@ async function readWindow(
     walk.read(own.node),
     ...tops.filter(isPopup).map((top) => walk.read(top.node)),
   ]);
-  if (!main) return { kind: 'unknown', why: 'the window went away while it was read' };
+  if (!main) return { kind: 'unknown', why: 'the window closed while it was read' };
   if (toolkit.name === 'chromium' && main.children.length === 0) return undefined;
   // GTK lists a menu under its title, and again as a window of its own.
   const seen = new Set<string>();

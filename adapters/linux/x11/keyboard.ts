@@ -50,9 +50,13 @@ async function readLayout(x: Connection): Promise<Layout> {
 }
 
 const noSpareKey = (): TapsightError =>
-  new TapsightError('NOT_SUPPORTED', 'The keyboard layout lacks a character and has no unused keycode to lend it.', {
-    hint: 'Use `set-value`, or `clipboard-set` and `press Ctrl+V`.',
-  });
+  new TapsightError(
+    'NOT_SUPPORTED',
+    'A character is not in the keyboard layout, and there is no free keycode to map it to.',
+    {
+      hint: 'Use `set-value`, or `clipboard-set` and `press Ctrl+V`.',
+    },
+  );
 
 export class X11Keyboard implements Keyboard {
   readonly #x: Connection;

@@ -15,7 +15,7 @@ type Press = readonly [what: 'KeyboardKeycode' | 'KeyboardKeysym', code: number]
 const untypable = (): TapsightError =>
   new TapsightError(
     'NOT_SUPPORTED',
-    "This desktop can type only what each of the user's keyboard layouts has, and would drop the rest. Nothing was typed.",
+    "This desktop can type only characters that are in all of the user's keyboard layouts. Nothing was typed.",
     {
       hint: 'Use `set-value` on an element, or `clipboard-set` and `press Ctrl+V`.',
       details: { reason: 'untypable' },

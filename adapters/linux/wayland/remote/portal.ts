@@ -27,8 +27,8 @@ export async function hasPortal(bus: Bus): Promise<boolean> {
 }
 
 const refused = (what: string, reason: string): TapsightError =>
-  new TapsightError('PERM_DENIED', `The desktop's user ${what}.`, {
-    hint: 'They must share the screen and allow remote interaction in the Remote Desktop dialog. Then try again.',
+  new TapsightError('PERM_DENIED', `The user ${what}.`, {
+    hint: 'Ask the user to turn on "Allow remote interaction" and click Share in the Remote Desktop dialog.',
     details: { reason },
   });
 
@@ -65,7 +65,7 @@ async function start(bus: Bus, tokenFile: string): Promise<Remote> {
   const granted = await ask(bus, `${REMOTE}.Start`, 'os', [session, ''], {});
   const streams = (granted.streams?.value ?? []) as [node: number, Results][];
   if (streams.length === 0 || (Number(granted.devices?.value) & KEYBOARD_AND_POINTER) !== KEYBOARD_AND_POINTER) {
-    throw refused('allowed only a part: the screen, the pointer and the keyboard are all needed', 'consent-refused');
+    throw refused('did not allow all of the screen, the pointer and the keyboard', 'consent-refused');
   }
   // A token serves once. If the new one cannot be kept, the user is merely asked again.
   if (granted.restore_token)
@@ -114,6 +114,6 @@ export async function openPortal(address: string | undefined, tokenFile: string)
   asking = undefined;
   return within(CONSENT_MS, attempt, () => {
     asking = attempt;
-    return refused('has not yet answered whether the screen may be used', 'consent-pending');
+    return refused('has not answered the Remote Desktop dialog yet', 'consent-pending');
   });
 }

@@ -3,6 +3,7 @@ import { DBusError } from '@jellybrick/dbus-next';
 import { TapsightError } from '../../../../src/core/errors.ts';
 import type { Point } from '../../../../src/core/geometry.ts';
 import { BusSilence } from '../../dbus/bus.ts';
+import type { Monitor } from '../screen.ts';
 
 export interface Cast {
   /** The PipeWire node that carries the monitor's pictures. */
@@ -22,6 +23,10 @@ export interface Remote {
   isOpen(): boolean;
   close(): void;
 }
+
+/** Undefined for a monitor that the user has not shared. */
+export const castOfMonitor = ({ casts }: Remote, { x, y, primary }: Monitor): Cast | undefined =>
+  casts.find(({ position }) => (position ? position.x === x && position.y === y : primary));
 
 /** For `catch`: says what a failure on the bus means for the user. */
 export function explain(error: unknown): never {

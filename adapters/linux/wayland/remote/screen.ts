@@ -13,7 +13,8 @@ import { RemoteKeyboard } from './keyboard.ts';
 import { castFocusedWindow, isMutter, openMutter } from './mutter.ts';
 import { connectPipeWire, type PipeWire } from './pipewire.ts';
 import { hasPortal, openPortal } from './portal.ts';
-import { type Cast, explain, type Remote } from './remote.ts';
+import { type Cast, castOfMonitor, explain, type Remote } from './remote.ts';
+import { reachingScaledMonitors } from './scaled.ts';
 
 const [HAS_POINTER, HAS_KEYBOARD] = [1, 2];
 const LEFT_SHIFT = 42;
@@ -88,6 +89,7 @@ export async function remoteScreen(request: RemoteRequest): Promise<Screen | und
     remote = await (portal
       ? openPortal(address, join(lastingFolder, 'portal-token'))
       : openMutter(address, await outputs()));
+    if (portal && mutter) remote = await reachingScaledMonitors(remote, address, await outputs());
     const keyboard = new RemoteKeyboard(remote, keyboardOfX);
     await keyboard.followKeymap(compositor, await plugIn(compositor, remote));
     return {
@@ -110,8 +112,7 @@ function monitorsOf(
   countsPixels: boolean,
 ): Omit<Screen, 'keyboard'> {
   const feeds = new Map(remote.casts.map((cast) => [cast, new Feed(pipeWire.open(cast.node))]));
-  const castOf = ({ x, y, primary }: Monitor): Cast | undefined =>
-    remote.casts.find(({ position }) => (position ? position.x === x && position.y === y : primary));
+  const castOf = (monitor: Monitor): Cast | undefined => castOfMonitor(remote, monitor);
   const monitors = async (): Promise<Monitor[]> => (await outputs()).filter(castOf);
   return {
     route: remote.route,

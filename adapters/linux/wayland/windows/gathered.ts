@@ -35,7 +35,7 @@ const screenWindow = (monitor: Monitor): Window => ({
 const cannot = (what: string, window: Window, hint: string): TapsightError =>
   new TapsightError(
     'NOT_SUPPORTED',
-    `This compositor lets no program ${what} ${JSON.stringify(window.title || window.app)}.`,
+    `This compositor does not let other programs ${what} ${JSON.stringify(window.title || window.app)}.`,
     {
       hint,
       details: { reason: 'compositor' },

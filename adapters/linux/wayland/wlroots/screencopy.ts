@@ -61,7 +61,7 @@ export class Screencopy {
     if (!layout) return undefined;
     const isRedLowest = FORMATS.redLowest.includes(layout.format);
     if (!isRedLowest && !FORMATS.blueLowest.includes(layout.format)) {
-      throw new TapsightError('NOT_SUPPORTED', 'The monitor does not have 8 bits a colour, which capture needs.', {
+      throw new TapsightError('NOT_SUPPORTED', 'Capture needs a monitor with 8 bits per colour channel.', {
         hint: 'Set it to 8 bits, as with `swaymsg output "*" render_bit_depth 8`.',
       });
     }
