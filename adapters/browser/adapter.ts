@@ -1,10 +1,12 @@
 // Chromium, Chrome, Edge and Electron apps, through the DevTools protocol.
 import { randomUUID } from 'node:crypto';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Adapter, DeviceRequest } from '../../src/core/adapter.ts';
 import { endpointOf } from './addresses.ts';
+import { attach } from './attach.ts';
 import { createCapture } from './capture.ts';
-import { type Chromium, isHeadless, startBrowser } from './chromium.ts';
+import { type Chromium, findBrowser, isHeadless, startBrowser } from './chromium.ts';
 import { Connection, ifRefused } from './connection.ts';
 import { ConsoleLog } from './console.ts';
 import { Downloads } from './downloads.ts';
@@ -13,8 +15,8 @@ import { PageKeyboard } from './input/keyboard.ts';
 import { PagePointer } from './input/pointer.ts';
 import { PageTouch } from './input/touch.ts';
 import { createApps, createHistory } from './navigation.ts';
+import { snapFolder } from './snap.ts';
 import { Tabs } from './tabs.ts';
-import { socketTransport } from './transport.ts';
 import { PageTree } from './tree.ts';
 import { createUploads } from './uploads.ts';
 
@@ -24,18 +26,27 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export async function openBrowser(request: DeviceRequest): Promise<Adapter> {
   const endpoint = endpointOf(request.device);
-  const chromium = endpoint
-    ? undefined
-    : await startBrowser(request.clientEnv, join(request.folder, 'browser-profile'));
+  const program = endpoint ? undefined : findBrowser(request.clientEnv);
+  const ofSnap = program && snapFolder(program, `${request.folder} ${request.device}`);
+  // A killed session may have left its profile there.
+  await remove(ofSnap);
+  if (ofSnap) await mkdir(ofSnap, { recursive: true, mode: 0o700 });
+  let chromium: Chromium | undefined;
   let connection: Connection | undefined;
   try {
-    connection = new Connection(chromium?.transport ?? (await socketTransport(endpoint as URL)));
-    return await assemble(request, connection, chromium);
+    if (!endpoint) chromium = await startBrowser(request.clientEnv, join(ofSnap ?? request.folder, 'browser-profile'));
+    connection = new Connection(chromium?.transport ?? (await attach(endpoint as URL)));
+    return await assemble(request, connection, chromium, ofSnap);
   } catch (error) {
     await connection?.close();
     await chromium?.stop();
+    await remove(ofSnap);
     throw error;
   }
+}
+
+async function remove(folder: string | undefined): Promise<void> {
+  if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
 }
 
 /** Whether an attached browser runs on this machine and as this user, so that it can write to our folders. */
@@ -52,6 +63,7 @@ async function assemble(
   { device, clientEnv, folder, downloadFolder }: DeviceRequest,
   connection: Connection,
   chromium: Chromium | undefined,
+  ofStartedSnap: string | undefined,
 ): Promise<Adapter> {
   const { browser } = connection;
   const [{ product }, processes] = await Promise.all([
@@ -61,7 +73,8 @@ async function assemble(
   const pid = processes?.processInfo.find(({ type }) => type === 'browser')?.id ?? 0;
   const log = new ConsoleLog(join(folder, `console-${randomUUID()}.log`));
   const sharesFiles = chromium !== undefined || isLocal(endpointOf(device), pid);
-  const downloads = new Downloads(browser, log, sharesFiles ? downloadFolder : undefined);
+  const ofSnap = ofStartedSnap ?? (sharesFiles ? snapFolder(`/proc/${pid}/exe`, `${folder} ${device}`) : undefined);
+  const downloads = new Downloads(browser, log, sharesFiles ? downloadFolder : undefined, ofSnap);
   // An attached browser that is only looked at keeps its downloads. `Tabs` takes them over before the first input.
   if (chromium) await downloads.start();
   const tabs = new Tabs(
@@ -76,6 +89,7 @@ async function assemble(
     await downloads.finish();
     await connection.close();
     await chromium?.stop();
+    await remove(ofSnap);
   }
 
   async function quit(): Promise<void> {

@@ -16,7 +16,7 @@ export function endpointOf(device: string): URL | undefined {
   const hosted = /^\d+$/.test(given) ? `127.0.0.1:${given}` : given;
   const url = parse(HOST_AND_PORT.test(hosted) ? `http://${hosted}` : hosted);
   if (url && /^(http|ws)s?:$/.test(url.protocol)) return url;
-  throw new TapsightError('INVALID_ARGS', 'What follows "browser:" is not a debugging port or URL.', {
+  throw new TapsightError('INVALID_ARGS', 'The text after "browser:" is not a debugging port or URL.', {
     hint: 'Use --device browser, browser:9222, browser:http://HOST:PORT or browser:ws://HOST:PORT/PATH.',
   });
 }
@@ -31,7 +31,7 @@ export function pageUrl(wanted: string): string {
   }
   const url = parse(HOST_AND_PORT.test(wanted) ? `http://${wanted}` : wanted);
   if (url && PAGE_SCHEMES.includes(url.protocol)) return url.href;
-  throw new TapsightError('INVALID_ARGS', 'That is not the address of a page.', {
+  throw new TapsightError('INVALID_ARGS', 'That is not a URL or the path of a file.', {
     hint: `Give the path of a file, or a whole URL that starts with one of ${PAGE_SCHEMES.join(' ')}`,
   });
 }

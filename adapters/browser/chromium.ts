@@ -101,7 +101,7 @@ export async function startBrowser(env: Env, profile: string): Promise<Chromium>
   const program = findBrowser(env);
   if (!program) {
     const what = env.TAPSIGHT_BROWSER
-      ? `TAPSIGHT_BROWSER names ${env.TAPSIGHT_BROWSER}, which is not there`
+      ? `TAPSIGHT_BROWSER is ${env.TAPSIGHT_BROWSER}, which was not found`
       : 'No Chromium or Chrome was found';
     throw new TapsightError('DEVICE_NOT_FOUND', `${what}.`, {
       hint: `${INSTALL_HINT}.`,
@@ -115,7 +115,8 @@ export async function startBrowser(env: Env, profile: string): Promise<Chromium>
     child.stderr?.on('data', (chunk) => {
       output = (output + chunk).slice(-MAX_STDERR);
     });
-    const lastWords = (): Error => new Error(`it ended, saying: ${output.trim().split('\n').slice(-3).join(' ')}`);
+    const lastWords = (): Error =>
+      new Error(`it exited with this output: ${output.trim().split('\n').slice(-3).join(' ')}`);
     const ended = new Promise<Error>((resolve) => child.once('exit', () => resolve(lastWords())).on('error', resolve));
     const transport = pipeTransport({ toBrowser: child.stdio[3] as Writable, fromBrowser: child.stdio[4] as Readable });
     stop = async () => {
@@ -139,7 +140,7 @@ export async function startBrowser(env: Env, profile: string): Promise<Chromium>
   } catch (error) {
     await stop();
     throw new TapsightError('DEVICE_NOT_FOUND', `${program} did not start: ${messageOf(error)}`, {
-      hint: 'Check TAPSIGHT_BROWSER_ARGS, which in a container may need --no-sandbox, then run `session stop`.',
+      hint: 'Check TAPSIGHT_BROWSER_ARGS. In a container, it may need --no-sandbox. Then run `session stop`.',
       details: { reason: 'no-start' },
     });
   }

@@ -1,5 +1,5 @@
 // Downloads: kept in the session's folder under safe names, and reported.
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import type { Download } from '../../src/core/adapter.ts';
@@ -29,20 +29,33 @@ export function safeName(suggested: string): string {
   return WINDOWS_DEVICE.test(name) ? `download-${name}` : name;
 }
 
+function move(from: string, to: string): void {
+  try {
+    renameSync(from, to);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    copyFileSync(from, to);
+    rmSync(from);
+  }
+}
+
 export class Downloads {
   readonly #browser: Channel;
   readonly #log: ConsoleLog;
   /** Undefined for a browser that cannot write to our folders. It saves where it always does. */
   readonly #folder: string | undefined;
+  /** Where the browser writes them. A snap cannot write to `#folder`. */
+  readonly #inbox: string | undefined;
   /** The final path of each download in progress, by its id. */
   readonly #running = new Map<string, string>();
   readonly #news = new Map<string, Download>();
   #started: Promise<unknown> | undefined;
 
-  constructor(browser: Channel, log: ConsoleLog, folder: string | undefined) {
+  constructor(browser: Channel, log: ConsoleLog, folder: string | undefined, inbox = folder) {
     this.#browser = browser;
     this.#log = log;
     this.#folder = folder;
+    this.#inbox = inbox;
     browser.on('Browser.downloadWillBegin', ({ guid, suggestedFilename }) => {
       const path = this.#freePath(safeName(suggestedFilename));
       this.#running.set(guid, path);
@@ -53,8 +66,8 @@ export class Downloads {
 
   /** Takes over the downloads of one profile, or else of the browser's own. */
   async include(browserContextId?: string): Promise<void> {
-    const downloadPath = this.#folder;
-    if (downloadPath) mkdirSync(downloadPath, { recursive: true, mode: 0o700 });
+    const downloadPath = this.#inbox;
+    for (const folder of [this.#folder, downloadPath]) if (folder) mkdirSync(folder, { recursive: true, mode: 0o700 });
     // With `allowAndName` the browser names a file by its id, so it overwrites nothing.
     const place = downloadPath
       ? ({ behavior: 'allowAndName', downloadPath } as const)
@@ -101,9 +114,9 @@ export class Downloads {
     if (path === undefined) return;
     this.#running.delete(guid);
     const outcome = state === 'completed' ? 'finished' : 'failed';
-    const saved = this.#folder && join(this.#folder, safeName(guid));
+    const saved = this.#inbox && join(this.#inbox, safeName(guid));
     try {
-      if (saved && outcome === 'finished') renameSync(saved, path);
+      if (saved && outcome === 'finished') move(saved, path);
       else if (saved) rmSync(`${saved}.crdownload`, { force: true });
       this.#report(guid, { state: outcome, path: saved ? path : (filePath ?? path) });
     } catch {

@@ -37,7 +37,7 @@ export function createApps(tabs: Tabs, owner: Owner): Apps {
   const opened = new Set<string | undefined>();
   return {
     async launch() {
-      throw new TapsightError('NOT_SUPPORTED', 'A browser opens pages, and starts no programs.', {
+      throw new TapsightError('NOT_SUPPORTED', 'The browser device cannot launch programs.', {
         hint: 'Use `open URL`, or `launch --device desktop`.',
       });
     },

@@ -50,6 +50,7 @@ export class Tab {
   readonly #frameChannels = new Map<string, Channel>();
   readonly #worlds = new Map<string, Promise<World>>();
   readonly #dialogWaiters = new Set<() => void>();
+  #onWindowOpen = (): void => {};
   #measuring: Promise<void> | undefined;
   #askedAt = 0;
   #hasCrashed = false;
@@ -107,6 +108,11 @@ export class Tab {
     return this.#isStuck ? 'the page does not answer: if a script is stuck, `reload` ends it' : undefined;
   }
 
+  /** Calls back when the page, or a frame in any process, asks for a new tab. */
+  onWindowOpen(listener: () => void): void {
+    this.#onWindowOpen = listener;
+  }
+
   get hasCrashed(): boolean {
     return this.#hasCrashed;
   }
@@ -138,6 +144,7 @@ export class Tab {
   #follow(channel: Channel): void {
     this.loading.watch(channel);
     this.#surroundings.log.watch(channel);
+    channel.on('Page.windowOpen', () => this.#onWindowOpen());
     channel.on('Page.frameNavigated', ({ frame }) => this.#worlds.delete(frame.id));
     channel.on('Page.frameDetached', ({ frameId }) => this.#worlds.delete(frameId));
     channel.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type, targetId } }) => {

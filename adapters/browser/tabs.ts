@@ -5,6 +5,7 @@ import { poll } from '../../src/core/time.ts';
 import { shownUrl } from './addresses.ts';
 import { type Channel, closed, ifRefused } from './connection.ts';
 import { type Surroundings, Tab } from './tab.ts';
+import { WEBVIEW, webviewAttacher } from './webviews.ts';
 
 /** A new tab needs a process, which takes this long at worst on a loaded machine. */
 const NEW_TAB_MS = 5000;
@@ -26,6 +27,7 @@ export class Tabs implements Windows, WindowManager {
   readonly #surroundings: Surroundings;
   readonly #identity: Identity;
   readonly #browser: Channel;
+  readonly #attachWebviews: () => Promise<void>;
   /** The front one first. */
   #tabs: Tab[] = [];
   /** The tab that input goes to. Only `focus` changes it, so input never moves on when a tab opens or closes. */
@@ -41,21 +43,28 @@ export class Tabs implements Windows, WindowManager {
     this.#surroundings = surroundings;
     this.#identity = identity;
     this.#browser = surroundings.connection.browser;
+    this.#attachWebviews = webviewAttacher(this.#browser);
   }
 
   /** Attaches to the tabs that are open, and from now on to each new one. */
   async start(): Promise<void> {
     this.#browser.on('Target.attachedToTarget', (event) => {
       const tab = new Tab(this.#surroundings, event);
-      const { url, subtype, openerId } = event.targetInfo;
+      const { type, url, subtype, openerId } = event.targetInfo;
       if (subtype || url.startsWith('devtools:')) return;
       // The navigation of a tab that a page has opened began before anyone could listen.
       if (event.waitingForDebugger && openerId && url !== 'about:blank') tab.loading.expect();
-      tab.channel.on('Page.windowOpen', () => {
+      tab.onWindowOpen(() => {
         this.#announcedAt = performance.now();
       });
-      this.#announcedAt = -Infinity;
       if (!numbers.has(tab.id)) numbers.set(tab.id, String(numbers.size + 1));
+      if (type === WEBVIEW) {
+        // It goes last and is an app of its own, so that commands reach it only when they name it.
+        this.#groups.set(tab.id, numberOf(tab));
+        this.#tabs.push(tab);
+        return;
+      }
+      this.#announcedAt = -Infinity;
       // A link that is opened with Ctrl or the middle button names no opener.
       const clicked = !this.#isCreating && this.#focused?.loading.isReacting ? this.#focused.id : undefined;
       this.#groups.set(tab.id, this.#groups.get(openerId ?? clicked) ?? numberOf(tab));
@@ -123,7 +132,7 @@ export class Tabs implements Windows, WindowManager {
     const profile = await this.#browser.send('Target.createBrowserContext', { disposeOnDetach: true }).catch(ifRefused);
     const tab = profile && (await this.create(profile.browserContextId));
     if (!tab) {
-      throw new TapsightError('NOT_SUPPORTED', 'This browser gives no private profile.', {
+      throw new TapsightError('NOT_SUPPORTED', 'This browser does not support private profiles.', {
         hint: 'Leave out --private.',
         details: { reason: 'not-private' },
       });
@@ -141,6 +150,8 @@ export class Tabs implements Windows, WindowManager {
     const isComing = async (): Promise<boolean> => performance.now() - this.#announcedAt < ANNOUNCED_TAB_MS;
     await poll(isComing, (coming) => !coming, { timeout: ANNOUNCED_TAB_MS, interval: 10 });
     await this.all[0]?.wait(({ isNavigating }) => isNavigating);
+    // A browser that has gone has no windows, which is no failure here.
+    await this.#attachWebviews().catch(() => {});
     await Promise.all(this.all.map((tab) => tab.measure()));
     return this.all.map((tab, index) => {
       const { title, url, size, pixelRatio, viewport } = tab.measures;
@@ -152,7 +163,7 @@ export class Tabs implements Windows, WindowManager {
         title,
         url: shownUrl(url),
         viewport: `${viewport} ${tab.visits}`,
-        whyNotCaptured: tab.dialog && 'a dialog has stopped the page, which is listed as it was last read',
+        whyNotCaptured: tab.dialog && 'a dialog blocks the page, so its items are from the last look',
         paused: tab.dialog !== undefined,
         origin: { screenX: 0, screenY: 0 },
         pixelRatio,

@@ -1,11 +1,6 @@
-// The two ways to reach a browser: a pipe to one that we started, and a WebSocket to one that the user started.
+// What carries the protocol's messages, and the pipe that does so for a browser that tapsight started.
 import { EventEmitter } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
-import { messageOf, TapsightError } from '../../src/core/errors.ts';
-import { within } from '../../src/core/time.ts';
-import { shownUrl } from './addresses.ts';
-
-const CONNECT_MS = 10_000;
 
 export interface ProtocolEvent {
   readonly method: string;
@@ -80,30 +75,4 @@ export function pipeTransport({ toBrowser, fromBrowser }: Pipe): Transport {
       }),
     close,
   };
-}
-
-async function socketOf(endpoint: URL): Promise<string> {
-  if (endpoint.protocol.startsWith('ws')) return endpoint.href;
-  const response = await fetch(new URL('/json/version', endpoint), { signal: AbortSignal.timeout(CONNECT_MS) });
-  const { webSocketDebuggerUrl } = (await response.json().catch(() => ({}))) as { webSocketDebuggerUrl?: unknown };
-  if (typeof webSocketDebuggerUrl !== 'string') throw new Error('what answers there is not a debugging port');
-  // Behind a forwarded port, the browser names an address that is only right on its own machine.
-  return new URL(new URL(webSocketDebuggerUrl).pathname, endpoint).href.replace(/^http/, 'ws');
-}
-
-export async function socketTransport(endpoint: URL): Promise<Transport> {
-  try {
-    const { default: CDP } = await import('chrome-remote-interface');
-    const opening = CDP({ target: await socketOf(endpoint), local: true });
-    const client = await within(CONNECT_MS, opening, () => new Error('it does not answer'));
-    const events: Transport['events'] = new EventEmitter();
-    client.on('event', (event) => events.emit('event', event));
-    client.on('disconnect', () => events.emit('end'));
-    return { events, send: client.send.bind(client) as Transport['send'], close: () => client.close() };
-  } catch (error) {
-    const why = messageOf((error instanceof Error && error.cause) || error);
-    throw new TapsightError('DEVICE_NOT_FOUND', `No browser can be reached at ${shownUrl(endpoint.origin)}: ${why}.`, {
-      hint: 'Start it with --remote-debugging-port=PORT and a --user-data-dir of its own, or use --device browser.',
-    });
-  }
 }

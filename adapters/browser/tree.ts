@@ -78,7 +78,8 @@ export class PageTree implements Tree {
       await tab.ready();
       const elements = tab.obstacle ? undefined : await tab.unlessDialog(this.#readFrame(tab, survey, tab.id));
       if (elements) this.#surveys.set(tab, Object.assign(survey, { elements }));
-      else if (!tab.dialog) return { kind: 'unknown', why: tab.obstacle ?? 'a dialog came and went' };
+      else if (!tab.dialog)
+        return { kind: 'unknown', why: tab.obstacle ?? 'a dialog opened and closed while the page was read' };
     } catch (error) {
       if (hasCode(error, 'WINDOW_NOT_FOUND', 'APP_UNRESPONSIVE')) throw error;
       return { kind: 'unknown', why: messageOf(error) };
@@ -172,8 +173,8 @@ export class PageTree implements Tree {
     // A dialog that opens meanwhile is the page's answer to the action.
     const performed = (await tab.unlessDialog(performing)) ?? true;
     if (typeof performed === 'boolean') return performed;
-    throw new TapsightError('INVALID_ARGS', 'The field takes text of one form only. Nothing was written.', {
-      hint: `Write it as in ${performed.example}.`,
+    throw new TapsightError('INVALID_ARGS', 'The field accepts only one format. Nothing was written.', {
+      hint: `Use the format of ${performed.example}.`,
       details: { reason: 'format' },
     });
   }
@@ -227,10 +228,14 @@ async function testThroughFrames(framed: Framed, handle: string): Promise<Hit> {
     place = await link.world.call('placeOf', link.handle, place);
     if (!place) return { kind: 'gone' };
     if (place.isTurned) {
-      throw new TapsightError('NOT_ACTIONABLE', 'It is in a rotated or mirrored iframe, so its place is not known.', {
-        hint: 'Take a `screenshot` and use a point of it, or use the keyboard.',
-        details: { reason: 'turned-frame' },
-      });
+      throw new TapsightError(
+        'NOT_ACTIONABLE',
+        'The element is in a rotated or mirrored iframe, so its position is not known.',
+        {
+          hint: 'Take a `screenshot` and use a point of it, or use the keyboard.',
+          details: { reason: 'turned-frame' },
+        },
+      );
     }
   }
   let points: Parameters<typeof innermost>[0] | undefined;

@@ -49,7 +49,7 @@ async function requireReadable({ channel }: Tab, files: readonly string[]): Prom
   const unseen = files.find((file, index) => statSync(file).size !== result.value?.[index]);
   if (unseen === undefined) return;
   throw new TapsightError('INVALID_FILE', `The browser cannot read ${unseen}. Nothing was sent.`, {
-    hint: 'It may run on another machine or as another user. Put the file where both can read it at the same path.',
+    hint: 'Put the file where the browser can read it at the same path. It may run on another machine, as another user, or as a snap, which cannot read /tmp or hidden folders.',
   });
 }
 
@@ -59,16 +59,20 @@ export const createUploads = (tabs: Tabs): Uploads => ({
     await requireReadable(tab, files);
     const { channel, backendNodeId, mode } = (await catchChooser(tab.channels, open)) ?? {};
     if (!channel || backendNodeId === undefined) {
-      throw new TapsightError('ACTION_FAILED', 'The click opened no chooser for a file input, so no file was given.', {
-        hint: 'Aim at the file input, or at the button that opens it.',
+      throw new TapsightError('ACTION_FAILED', 'The click did not open a file chooser, so no file was uploaded.', {
+        hint: 'Target the file input, or the button that opens it.',
         details: { reason: 'no-chooser' },
       });
     }
     if (mode === 'selectSingle' && files.length > 1) {
-      throw new TapsightError('ACTION_FAILED', `The input takes one file and not ${files.length}, so none was given.`, {
-        hint: 'Give one file.',
-        details: { reason: 'one-file' },
-      });
+      throw new TapsightError(
+        'ACTION_FAILED',
+        `The input accepts one file, not ${files.length}. No file was uploaded.`,
+        {
+          hint: 'Give one file.',
+          details: { reason: 'one-file' },
+        },
+      );
     }
     tab.loading.stir();
     await tab.unlessDialog(channel.send('DOM.setFileInputFiles', { backendNodeId, files: [...files] }));

@@ -67,3 +67,14 @@ test('an element and the point at its bounds are the same place, which is guarde
   expect((await bench.cli.refused('click', `@${page.look.id}:${x},${y}`)).delivery).toBe('not_delivered');
   expect(await page.hits()).toEqual(['small', 'small']);
 });
+
+test("a button in another site's iframe is pressed under CSS zoom, and its popup is followed", async () => {
+  const frame = `<body id="rest" style="margin: 0; height: 200px"><div style="zoom: 1.25; padding: 70px 0 0 120px">
+    <button id="pay" onclick="window.open('receipt')">Pay</button></div>`;
+  const page = await open(
+    '<div style="zoom: 1.5; margin: 30px"><iframe src="OTHER_SITE/frame" style="border: 9px solid; padding: 7px; zoom: 0.8"></iframe></div>',
+    { frame, receipt: '<title>Receipt</title>Paid' },
+  );
+  const { changes } = await bench.cli.ok('click', '--text', 'Pay', '--timeout', 15_000);
+  expect([await page.hits(), changes.window.title]).toEqual([['pay'], 'Receipt']);
+});

@@ -27,7 +27,7 @@ function requireSamePage(tab: Tab, documents: number): void {
   if (!tab.dialog && tab.documents === documents) return;
   const why = tab.dialog ? `${tab.dialog.name} opened` : 'the tab went to another page';
   throw new TapsightError('NOT_ACTIONABLE', `Typing stopped, because ${why}.`, {
-    hint: 'Look again to see how far it got.',
+    hint: 'Take a `snapshot` to see how much was typed.',
     details: { reason: 'no-focus' },
   });
 }

@@ -9,7 +9,7 @@ const BY_TAG = table({
   // A plug-in, such as the PDF viewer, shows pixels and has no elements.
   canvas: 'canvas embed',
   dialog: 'dialog',
-  document: 'iframe frame object',
+  document: 'iframe frame object webview',
   group: 'aside fieldset form main nav search section',
   heading: 'h1 h2 h3 h4 h5 h6',
   img: 'img video audio',

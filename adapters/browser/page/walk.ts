@@ -329,7 +329,9 @@ export class Walk {
     if (isSaid || this.#isSpeck(box)) return children;
     const name = isWorded ? controlName(element, role) : labelOf(element) || tidy(element.getAttribute('title') ?? '');
     const node = { ...this.#node(element, role, name, box), children };
-    if (role === 'document') node.inner = placeInside(element as HTMLElement, { ...this.#place, clip: scope.clip });
+    if (element.localName === 'webview') this.cut ??= 'a <webview> is a separate window: see `list-windows`';
+    else if (role === 'document')
+      node.inner = placeInside(element as HTMLElement, { ...this.#place, clip: scope.clip });
     return [this.#list(node, { element, isControl: false }, scope)];
   }
 
