@@ -11,7 +11,6 @@ permissions:
   contents: read
 
 env:
-  ONNXRUNTIME_NODE_INSTALL: skip
   TAPSIGHT_HOME: ${{ github.workspace }}/.cache/state
 
 jobs:

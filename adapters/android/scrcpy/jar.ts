@@ -4,6 +4,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import type { Env } from '../../../src/core/adapter.ts';
+import { type Fetch, whyFetchFailed } from '../../../src/core/download.ts';
 import { messageOf, TapsightError } from '../../../src/core/errors.ts';
 
 /** As `install_release.sh` in scrcpy's repository gives them. */
@@ -66,7 +67,7 @@ export async function readJar(path: string): Promise<Jar> {
   }
 }
 
-export async function downloadJar(signal: AbortSignal): Promise<Jar> {
+export async function downloadJar(fetch: Fetch, signal: AbortSignal): Promise<Jar> {
   try {
     const response = await fetch(RELEASE.url, {
       signal: AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS)]),
@@ -84,9 +85,7 @@ export async function downloadJar(signal: AbortSignal): Promise<Jar> {
       throw new Error(`its checksum is not that of version ${RELEASE.version}`);
     return { source: RELEASE.url, bytes, version: RELEASE.version };
   } catch (error) {
-    // fetch itself only says "fetch failed".
-    const why = messageOf((error instanceof Error && error.cause) || error);
-    throw new TapsightError('ACTION_FAILED', `scrcpy's server could not be downloaded: ${why}`, {
+    throw new TapsightError('ACTION_FAILED', `scrcpy's server could not be downloaded: ${whyFetchFailed(error)}`, {
       hint: `Download ${RELEASE.url} yourself, and pass it with --from.`,
       details: { reason: 'download' },
     });
