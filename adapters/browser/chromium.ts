@@ -61,7 +61,7 @@ const FLAGS = [
 
 export function findBrowser(env: Env): string | undefined {
   const onPath = (name: string): string[] =>
-    (env.PATH ?? '')
+    (env.PATH ?? env.Path ?? '')
       .split(delimiter)
       .filter(Boolean)
       .map((folder) => join(folder, name));
