@@ -190,7 +190,9 @@ export class App {
     const look = isUsable && !this.#hasExited() ? after : await this.look();
     const ledOut = this.#ledOut || (this.#fence?.takeStopped().length ?? 0) > 0;
     const hasPassed = args.mustChange === true && changes !== undefined;
-    const reacted = ledOut || hasPassed || changes?.reacted === true || session.takeDownloads().length > 0;
+    // A form that refuses its submit has answered, in a bubble that no look lists.
+    const isInvalid = (done.invalid ?? done.details?.invalid) !== undefined;
+    const reacted = ledOut || hasPassed || isInvalid || changes?.reacted === true || session.takeDownloads().length > 0;
     const hasChanged = done.details?.check === 'target';
     return { isSent, hasFailed: isSent && done.via === undefined, hasChanged, reacted, ledOut, look };
   }

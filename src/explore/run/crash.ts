@@ -23,5 +23,6 @@ export function isCrash({ exit, hasLoggedError }: End, { name, signs }: Screen, 
   if (exit === undefined || exit.includes('unknown'))
     return !mayHaveAsked && (hasLoggedError || (control.kind === 'press' && hasWords(control.caption)));
   if (exit === CLEAN_EXIT) return hasLoggedError && !mayHaveAsked;
-  return !CHOSEN_STATUS.test(exit) || hasLoggedError || !wasAsked;
+  // Many games quit on Escape in their main menu, and not all of them with status 0.
+  return !CHOSEN_STATUS.test(exit) || hasLoggedError || !(wasAsked || control.caption === 'Escape');
 }

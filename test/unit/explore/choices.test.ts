@@ -89,6 +89,8 @@ test.each([
   ['Quit', 'signal SIGSEGV', false, true],
   ['Quit', 'status 1', true, true],
   ['Back', 'status 0', false, false],
+  ['Escape', 'status 1', false, false],
+  ['Escape', 'status 1', true, true],
   ['Brew', 'status 1', false, true],
   ['Brew', 'status 0', true, true],
   ['Brew', 'status 0', false, false],
