@@ -16,8 +16,8 @@ export default defineConfig({
     env: { ORT_DISABLE_TELEMETRY: '1' },
     projects: [
       project('unit', 'test/unit', 'test/vision'),
-      project('desktop', 'test/e2e', 'test/faults', 'test/xa11y'),
-      project('slow', 'test/slow', 'examples'),
+      project('desktop', 'test/e2e'),
+      project('slow', 'test/slow', 'test/faults', 'test/xa11y', 'examples'),
       project('flows', 'test/flows'),
       project('android', 'test/android'),
       project('browser', 'test/browser'),

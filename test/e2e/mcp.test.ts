@@ -171,22 +171,27 @@ test('with no display, the hint leads to a desktop, and every command answers th
   expect(form.events('choice', 'toggle').map(({ on }) => on)).toEqual(['Large', 'Agree', 'Agree', 'Agree']);
 });
 
-test('OpenTTD is played through it, with images that no client will rescale', async () => {
-  const { call } = await connect('--virtual');
-  await call('launch', { program: 'openttd', args: '-v sdl -s null -m null -x -r 1800x1000'.split(' ') });
-  await call('wait', { text: 'New Game', timeout: 30_000 });
-  const menu = await call('snapshot', { app: 'openttd' });
+test('a game is played through it, with images that no client will rescale', async () => {
+  const { cli, call } = await connect('--virtual');
+  const game = new Fixture(cli.folder);
+  await call('launch', { program: PYTHON, args: [fixturePath('game.py'), game.folder] });
+  await game.order({ animate: false });
+  await call('resize-window', { width: 1800, height: 1000 });
+  await call('wait', { text: 'Options', timeout: 30_000 });
+  const menu = await call('snapshot', {});
+  expect(menu.text).not.toContain(' 800x600 ');
   const { width, height } = await sharp(Buffer.from(menu.image.data, 'base64')).metadata();
   expect(menu.text).toContain(` ${width}x${height} `);
   expect(width * height).toBeLessThanOrEqual(1_150_000);
   expect(menu.image.data.length).toBeLessThan(1_000_000);
 
-  expect((await call('click', { ref: refOf(menu.text, 'New Game'), settle: 10_000 })).text).toMatch(
-    /^\+ r\d+ \w+ "Generate"/m,
+  expect((await call('click', { ref: refOf(menu.text, 'Options'), settle: 10_000 })).text).toMatch(
+    /^\+ r\d+ \w+ "Back"/m,
   );
-  const refusal = await call('click', { ref: refOf(menu.text, 'Load Game') });
+  const refusal = await call('click', { ref: refOf(menu.text, 'Play') });
   expect(refusal).toMatchObject({ isError: true, image: { type: 'image' } });
-  expect(refusal.text).toMatch(/^error STALE_FRAME.*\nhint: .*\nlook \w+ .*"Generate"/s);
+  expect(refusal.text).toMatch(/^error STALE_FRAME.*\nhint: .*\nlook \w+ .*"Back"/s);
+  expect(await game.hits()).toEqual(['Options']);
 });
 
 test('a cancelled call lets go of its key', async () => {

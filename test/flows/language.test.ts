@@ -102,7 +102,7 @@ test('a rejection that comes late fails the round, and no later round types afte
   await till.order({ late: 1500 });
   write(cli.folder, {
     'late.yaml': flowOf([`type: Amount\nvalue: ${$('amount')}`, 'click: Add'], ...HEAD),
-    'rows.csv': 'amount\n-\n5\n',
+    'rows.csv': 'amount\n4x\n5\n',
   });
   const { message, details } = await cli.refused('flow', 'run', 'late.yaml', '--each', 'rows.csv', '--keep-going');
   expect(message).toBe('2 rounds: 1 failed, 1 not run.');

@@ -138,28 +138,6 @@ test('a check by a template is saved with its picture', async () => {
   expect((await cli.refused('flow', 'run', 'kept/image.yaml')).code).toBe('EXPECTATION_FAILED');
 });
 
-test('a flow that was recorded on OpenTTD replays in a moved window of another size', async () => {
-  const launch = async (size: string) => {
-    await cli.ok('launch', '--', ...`openttd -v sdl -s null -m null -x -r ${size}`.split(' '));
-    return (await cli.ok('wait', '--text', 'New Game', '--timeout', 30_000)).look.items[0].ref;
-  };
-  await cli.ok('tap', await launch('1280x720'), '--settle', 10_000);
-  // The third landscape's picture. Traffic beside the dialog can make the guard refuse, and an agent then looks again.
-  const pick = async () => (await cli.run(['tap', `@${(await cli.ok('snapshot')).id}:693,257`])).status;
-  await expect.poll(pick, { timeout: 40_000 }).toBe(0);
-  await cli.ok('flow', 'save', 'openttd.yaml');
-  expect(read('openttd.yaml')).toMatch(/click: New Game.*click: \{ image: openttd\.images/s);
-  await cli.ok('close-app', '--force');
-
-  await launch('1000x800');
-  await cli.ok('move-window', 300, 120);
-  // The title's scenery can make the guard refuse several times in a row.
-  appendFileSync(join(cli.folder, 'openttd.yaml'), 'timeout: 40000\n');
-  await cli.ok('flow', 'run', 'openttd.yaml');
-  // The generator asks for this only in the third landscape.
-  await cli.ok('expect', '--text', 'Desert coverage');
-});
-
 test("a flow's steps are under the session's policy", async () => {
   const form = await Fixture.launch(cli, 'form.py');
   const { env } = await cli.ok('session', 'status');

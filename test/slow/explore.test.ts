@@ -20,7 +20,7 @@ function install(screens: WorldScreen[], game = new Fixture(cli.folder)) {
 
 const visited = (game: Fixture) => [...new Set(game.events('screen').map(({ id }) => id))].sort();
 
-const town = (isMended: boolean): WorldScreen[] => [
+const town = (isFixed: boolean): WorldScreen[] => [
   {
     id: 'Village',
     widgets: [
@@ -32,14 +32,14 @@ const town = (isMended: boolean): WorldScreen[] => [
     id: 'Basket',
     widgets: [
       title('Basket'),
-      line(isMended ? 'Welcome, Ada' : 'Welcome, {name}'),
-      ...column({ text: 'Brew', does: isMended ? 'count' : 'crash' }, { text: 'Buy gems', does: 'harm' }),
+      line(isFixed ? 'Welcome, Ada' : 'Welcome, {name}'),
+      ...column({ text: 'Brew', does: isFixed ? 'count' : 'crash' }, { text: 'Buy gems', does: 'harm' }),
       back('Village'),
     ],
   },
   {
     id: 'Inn',
-    widgets: [title('Inn'), ...column({ text: 'Knock', ...(isMended && { does: 'toast' }) }), back('Village')],
+    widgets: [title('Inn'), ...column({ text: 'Knock', ...(isFixed && { does: 'toast' }) }), back('Village')],
   },
   {
     id: 'Question',
@@ -52,7 +52,7 @@ const town = (isMended: boolean): WorldScreen[] => [
   },
 ];
 
-test('a game is mapped with no harm, and each flow fails until its fault is mended', { timeout: RUN_MS }, async () => {
+test('a game is mapped with no harm, and each flow fails until its fault is fixed', { timeout: RUN_MS }, async () => {
   const { game, program } = install(town(false));
   const { code, details } = await cli.refused('explore', '--out', 'town', '--junit', 'town.xml', ...program);
   expect([code, details.complete, details.screens.length]).toEqual(['EXPECTATION_FAILED', true, 4]);
