@@ -9,4 +9,6 @@ export type Fetch = (
 
 /** `fetch` itself only says "fetch failed", and a proxy's refusal lies two causes deep. */
 export const whyFetchFailed = (error: unknown): string =>
-  error instanceof Error && error.cause ? whyFetchFailed(error.cause) : messageOf(error);
+  error instanceof Error && error.cause
+    ? whyFetchFailed(error.cause)
+    : messageOf(error).replace(/^Proxy response \((\d+)\).*/, 'the proxy that HTTPS_PROXY names answered $1');

@@ -71,3 +71,14 @@ test('a submit that validation blocks names the field and the message, by click 
   expect(await quickly('fill', email, 'ada@example.com', '--enter')).not.toHaveProperty('invalid');
   expect(await page.received('sent')).toHaveLength(1);
 });
+
+test('select reads the choice beside a search box, and fails if the page does not take it', async () => {
+  const page = await bench.open(`<span id="choice"></span>
+    <input role="combobox" aria-label="Person" aria-expanded="false" onclick="people.hidden = false">
+    <div id="people" role="listbox" hidden onclick="people.hidden = true">
+      <div role="option" onclick="choice.textContent = 'Tesla'">Tesla</div><div role="option">Edison</div>
+    </div>`);
+  const box = refIn(page.look, 'Person');
+  expect(await bench.cli.ok('select', box, 'Tesla')).toMatchObject({ delivery: 'delivered_verified', value: 'Tesla' });
+  expect((await bench.cli.refused('select', box, 'Edison')).code).toBe('WRITE_IGNORED');
+});

@@ -44,6 +44,6 @@ test('`models add` uses the HTTPS_PROXY of its own command line, and keeps the p
   cli.env.HTTPS_PROXY = `http://ada:hunter2@${proxy}`;
   const error = await cli.refused('models', 'add', name, '--base-url', `https://${mirror}`);
   expect([...tunnels]).toEqual([`${mirror} Basic ${btoa('ada:hunter2')}`]);
-  expect(error.message).toMatch(/Proxy.*403/);
+  expect(error.message).toMatch(/proxy.*403/);
   expect(JSON.stringify(error)).not.toContain('hunter2');
 });

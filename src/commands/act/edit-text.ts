@@ -118,7 +118,12 @@ async function writeElement(
   if (has(item, 'readonly')) throw writeIgnored(`${describe(item)} is read-only.`, { reason: 'readonly' });
   let sent: Omit<Sent, 'summary'> = { via: 'accessibility' };
   if (!(await perform(aimed, item, { kind: write.replaces ? 'replace' : 'insert', text: write.text }, args))) {
-    if (item.role === 'slider') throw notFor(item, 'takes no such value', 'Give a number, or `drag` it.');
+    if (item.role === 'slider')
+      throw notFor(
+        item,
+        'cannot be set to this directly',
+        'If that is a number in its range, `focus` it and `press` the arrow keys, or `drag` it.',
+      );
     await requireTypable(aimed, write.text, has(item, 'password'));
     const { standIn, ...pointed } = await enter(context, aimed, item, args);
     if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];

@@ -26,7 +26,7 @@ export function parseRef(text: string): Ref {
     });
   }
   throw new TapsightError('INVALID_ARGS', 'The target is not a ref.', {
-    hint: 'A ref is @LOOK:e7, @LOOK:r12 or @LOOK:640,360. To aim by caption, use --text.',
+    hint: 'A ref is @LOOK:e7, @LOOK:r12 or @LOOK:640,360. To aim by caption, use --text. Put a text that has spaces in quotes.',
     details: { reason: 'bad-ref' },
   });
 }

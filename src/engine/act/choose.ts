@@ -2,6 +2,8 @@
 
 import { requireUsable } from '../../core/act/identity.ts';
 import { Refusal } from '../../core/act/target.ts';
+import { gap, onOneLine } from '../../core/geometry.ts';
+import { sameObject } from '../../core/identity/fate.ts';
 import { describe, type ElementItem, Family, type Item, isElement, type Look } from '../../core/look/look.ts';
 import { isSameCaption } from '../../core/select/caption.ts';
 import { matches, plainest } from '../../core/select/selector.ts';
@@ -11,7 +13,7 @@ import type { Route } from '../options.ts';
 import { clickAt } from '../press/press.ts';
 import type { Aimed } from '../resolve/targets.ts';
 import type { Sent } from './act.ts';
-import { perform, readBack, rereadUntil, writeIgnored } from './elements.ts';
+import { perform, rereadUntil, writeIgnored } from './elements.ts';
 import { pressChord } from './keys.ts';
 import { prefersPointer } from './real-press.ts';
 import { reach, SELECTED } from './states.ts';
@@ -72,6 +74,15 @@ async function openAndPick(context: EngineContext, aimed: Aimed, combo: ElementI
   throw noSuchOption(combo, name, offeredIn(open), before);
 }
 
+/** In a list with a search box, the box stays empty and the choice is a text that touches it. */
+function showsBeside({ value, bounds: box, states }: Item, name: string, { items }: Look): boolean {
+  const touches = ({ role, bounds }: Item): boolean =>
+    role === 'text' && !!bounds && !!box && onOneLine(bounds, box) && gap(bounds, box) <= box.height;
+  return (
+    !value && !states.includes('expanded') && items.some((item) => touches(item) && isSameCaption(name, item.name))
+  );
+}
+
 async function chooseInCombobox(
   context: EngineContext,
   aimed: Aimed,
@@ -91,15 +102,25 @@ async function chooseInCombobox(
   const text = option?.name ?? name;
   const mayAsk = !(await prefersPointer(context, aimed, combo, route));
   const isDirect = mayAsk && (await perform(aimed, combo, { kind: 'choose', text }, route));
-  const isRight = holds(isDirect ? text : await openAndPick(context, aimed, combo, name));
-  const now = await readBack(aimed, combo, isRight);
-  if (now && !isRight(now)) {
+  const picked = isDirect ? text : await openAndPick(context, aimed, combo, name);
+  const isRight = (fresh: Look): boolean => {
+    const box = sameObject(combo, fresh);
+    return !box || holds(picked)(box) || showsBeside(box, picked, fresh);
+  };
+  const after = await rereadUntil(aimed, isRight);
+  const now = after && sameObject(combo, after);
+  if (after && now && !isRight(after)) {
     throw writeIgnored(`${describe(now)} holds ${JSON.stringify(now.value ?? '')}.`, {
       reason: 'unchanged',
       value: now.value,
     });
   }
-  return { via: isDirect ? 'accessibility' : 'pointer', summary, value: now?.value, verified: now !== undefined };
+  return {
+    via: isDirect ? 'accessibility' : 'pointer',
+    summary,
+    value: now && (now.value || picked),
+    verified: now !== undefined,
+  };
 }
 
 export async function chooseOption(
