@@ -1,7 +1,7 @@
 // A browser beside other devices, and one that somebody else has started.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { startBrowser } from '../../adapters/browser/chromium.ts';
 import { Connection } from '../../adapters/browser/connection.ts';
 import { Cli, itemIn, refIn } from '../rig/cli.ts';
@@ -32,7 +32,8 @@ test("an attached browser's tab is read and clicked, and is not replaced, nor cl
   const theirs = new Connection(chromium.transport);
   const port = (): string => readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n')[0] ?? '';
   await expect.poll(port).toMatch(/^\d+$/);
-  onTestFinished(() => theirs.close().then(chromium.stop));
+  // It must have ended before its profile is removed with the session's folder.
+  await using _theirs = { [Symbol.asyncDispose]: async () => void (await theirs.close().then(chromium.stop)) };
   const page = bench.site.add(cli, '<title>Theirs</title><button id="save">Save</button>');
   await theirs.browser.send('Target.createTarget', { url: page.url });
   await page.order();
