@@ -58,6 +58,24 @@ function missesAt(pixels: Int32Array, width: number, x: number, y: number, sets:
   return total;
 }
 
+/** Whether `colour` could be a blend of the pixels at and around `at`. */
+function isBlendOf(colour: number, pixels: Int32Array, width: number, at: number): boolean {
+  for (let shift = 0; shift < 24; shift += 8) {
+    let least = 255;
+    let most = 0;
+    for (let row = at - width; row <= at + width; row += width) {
+      for (let next = row - 1; next <= row + 1; next += 1) {
+        const level = ((pixels[next] ?? pixels[at] ?? 0) >> shift) & 255;
+        least = Math.min(least, level);
+        most = Math.max(most, level);
+      }
+    }
+    const level = (colour >> shift) & 255;
+    if (level < least - 2 * TOLERANCE || level > most + 2 * TOLERANCE) return false;
+  }
+  return true;
+}
+
 class CutOut implements Sprite {
   readonly bounds: Rect;
   /** Indexes of its own pixels in `#box`. */
@@ -86,8 +104,10 @@ class CutOut implements Sprite {
     this.own = new Set(own);
     this.#plain = own.filter((at) => this.#around(at).every((next) => isLike(colours[next], colours[at])));
 
+    // No spread: it gives each probe a shape of its own, which makes the search several times slower.
     const probeOf = (at: number, place = at): Probe => ({
-      ...pointOf(place),
+      x: place % box.width,
+      y: Math.floor(place / box.width),
       colour: colours[at] ?? 0,
       isOwn: place === at,
     });
@@ -129,26 +149,17 @@ class CutOut implements Sprite {
     if (!view) return [];
     const [pixels, { quick, all }] = [coloursOf(frame), this.#probes];
     const [left, top] = [view.x - this.#margin.x, view.y - this.#margin.y];
+    const [right, bottom] = [left + view.width - this.bounds.width, top + view.height - this.bounds.height];
+    const [stride, { width, height }] = [frame.width, this.#box];
     const candidates: Candidate[] = [];
-    for (let y = top; y <= top + view.height - this.bounds.height; y += 1) {
-      for (let x = left; x <= left + view.width - this.bounds.width; x += 1) {
-        if (missesAt(pixels, frame.width, x, y, quick) === Infinity) continue;
-        const misses = missesAt(pixels, frame.width, x, y, all);
-        if (misses < Infinity && candidates.push({ ...this.#box, x, y, misses }) > MAX_CANDIDATES) return [];
+    for (let y = top; y <= bottom; y += 1) {
+      for (let x = left; x <= right; x += 1) {
+        if (missesAt(pixels, stride, x, y, quick) === Infinity) continue;
+        const misses = missesAt(pixels, stride, x, y, all);
+        if (misses < Infinity && candidates.push({ x, y, width, height, misses }) > MAX_CANDIDATES) return [];
       }
     }
     return candidates;
-  }
-
-  /** Whether `colour` could be a blend of the pixels at and around `at`. */
-  #isBlendOf(colour: number, pixels: Int32Array, at: number): boolean {
-    const near = [-1, 0, 1].flatMap((row) =>
-      [-1, 0, 1].map((column) => pixels[at + row * this.#box.width + column] ?? pixels[at] ?? 0),
-    );
-    return [0, 8, 16].every((shift) => {
-      const [level, levels] = [(colour >> shift) & 255, near.map((each) => (each >> shift) & 255)];
-      return level >= Math.min(...levels) - 2 * TOLERANCE && level <= Math.max(...levels) + 2 * TOLERANCE;
-    });
   }
 
   /** None of its ink is missing, and it has gained none. It may be drawn between pixels, which blurs it. */
@@ -156,8 +167,9 @@ class CutOut implements Sprite {
     const [was, now] = [this.#colours, coloursIn(frame, { ...this.#box, x, y })];
     if (this.#plain.filter((at) => !isLike(was[at], now[at])).length > RECOLOURED_SHARE * this.#plain.length)
       return false;
-    const isLost = (at: number): boolean => this.own.has(at) && !this.#isBlendOf(was[at] ?? 0, now, at);
-    const isGained = (colour: number, at: number): boolean => this.#isInk(colour) && !this.#isBlendOf(colour, was, at);
+    const { width } = this.#box;
+    const isLost = (at: number): boolean => this.own.has(at) && !isBlendOf(was[at] ?? 0, now, width, at);
+    const isGained = (colour: number, at: number): boolean => this.#isInk(colour) && !isBlendOf(colour, was, width, at);
     const wrong = Uint8Array.from(now, (colour, at) =>
       Number(!isLike(was[at], colour) && (isLost(at) || isGained(colour, at))),
     );

@@ -84,8 +84,11 @@ export class Scenery {
 
   /** Whether a new region is scenery: it keeps changing, on a screen where something moved before the action. */
   brought(item: RegionItem): boolean {
+    return this.#keepsChanging(item) && !this.#isNewAndBobs(item);
+  }
+
+  #keepsChanging(item: RegionItem): boolean {
     const { before, previous, after, later } = this.#pictures;
-    if (this.#isNewAndBobs(item)) return false;
     const slides = (): boolean | undefined => this.#slides(item, after, [later, previous], before);
     const holds = (): boolean => this.#holds(after, later ?? after, item);
     // A ball crosses the whole window while an action is watched.
