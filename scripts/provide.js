@@ -2,10 +2,13 @@
 // Installs what a task lacks on Debian or Ubuntu, and says so. It is plain JavaScript, since it runs before `npm ci`.
 //   node scripts/provide.js demo|test|android|browser|wayland|windows|bench [PACKAGE…]
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** One file from each step of the build. */
+const BUILT = ['dist/src/index.js', 'dist/tapsight.cjs', 'dist/page.js'];
 
 const DESKTOP = ['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'libxcb1', 'fonts-dejavu-core', 'adwaita-icon-theme'];
 const DEMO = [...DESKTOP, 'gtk-3-examples', 'openttd', 'openttd-opengfx', 'python3-pygame'];
@@ -101,8 +104,20 @@ function provideModules(folder) {
   if (!run(['npm', 'ci', '--ignore-scripts', '--prefix', folder])) stop('npm ci failed.');
 }
 
+/** @param {string} path */
+const changedAt = (path) => statSync(`${ROOT}${path}`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** A build ends the sessions that are open, and so would fail the tests that run beside this task. */
+function isBuilt() {
+  const sources = ['src', 'adapters', 'vision'].flatMap((folder) =>
+    ['', ...readdirSync(`${ROOT}${folder}`, { recursive: true })].map((name) => `${folder}/${name}`),
+  );
+  const settings = ['package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.build.json'];
+  return Math.max(...[...sources, ...settings].map(changedAt)) < Math.min(...BUILT.map(changedAt));
+}
+
 const [task = '', ...more] = process.argv.slice(2);
 providePackages([...(PACKAGES[task] ?? stop(`Name one of: ${Object.keys(PACKAGES).join(', ')}`)), ...more]);
 provideModules('.');
 if (task === 'bench') provideModules('bench');
-if (!run(['npm', 'run', '--silent', 'build'])) stop('The build failed.');
+if (!isBuilt() && !run(['npm', 'run', '--silent', 'build'])) stop('The build failed.');

@@ -21,10 +21,10 @@ async function run(cwd: string, program: string, ...args: string[]): Promise<str
   return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 1 << 26 })).stdout;
 }
 
-async function install(name: string, source: string): Promise<string> {
+async function install(source: string): Promise<string> {
   const command =
     /^ {4}(.*npm install .*)$/m.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))?.[1] ?? expect.unreachable();
-  const project = join(cli.folder, name);
+  const project = join(cli.folder, 'project');
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   await run(project, 'sh', '-c', command.replace(/\S+$/, '"$0"'), source);
@@ -57,18 +57,16 @@ async function expectMainJob(project: string): Promise<void> {
   expect(game.events('press')).toMatchObject([{ on: '설정' }]);
 }
 
-test('the tarball has the models, no tests or training code, and does the main job offline', async () => {
-  const [{ filename, files }] = JSON.parse(
-    await run(ROOT, 'npm', 'pack', '--json', '--ignore-scripts', '--pack-destination', cli.folder),
-  );
+test('the tarball has the models, and no tests or training code', async () => {
+  const [{ files }] = JSON.parse(await run(ROOT, 'npm', 'pack', '--json', '--ignore-scripts', '--dry-run'));
   const paths: string[] = files.map(({ path }) => path);
   expect(paths).toEqual(
     expect.arrayContaining(['models/detector.onnx', 'dist/src/index.d.ts', 'skills/tapsight/SKILL.md']),
   );
   expect(paths.filter((path) => /^(test|bench|src|models\/train)\/|\.py$/.test(path))).toEqual([]);
-  await expectMainJob(await install('packed', join(cli.folder, filename)));
-}, 300_000);
+});
 
+// npm packs the clone and installs that tarball, so this covers both ways to install.
 test('a git URL builds on install, and does the main job offline', async () => {
   const repository = join(cli.folder, 'repository');
   const tracked = (await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')).split('\0');
@@ -80,5 +78,5 @@ test('a git URL builds on install, and does the main job offline', async () => {
     '-c',
     'git init -q && git add -A && git -c user.name=test -c user.email=test@localhost commit -qm all',
   );
-  await expectMainJob(await install('cloned', `git+file://${repository}`));
+  await expectMainJob(await install(`git+file://${repository}`));
 }, 300_000);
