@@ -5,7 +5,7 @@ import { fieldPixels } from '../vision/fields.ts';
 import { imageFiles } from '../vision/image-files.ts';
 import { createModelStore } from '../vision/model-store.ts';
 import { createReader } from '../vision/reader.ts';
-import type { Driver } from './core/adapter.ts';
+import type { Driver } from './core/driver.ts';
 import type { Platform } from './session/session.ts';
 
 const DESKTOPS: Partial<Record<NodeJS.Platform, () => Promise<Driver>>> = {

@@ -1,6 +1,7 @@
 // An Android device, through the user's adb server. It needs nothing on the phone, and is faster with scrcpy's server.
 import { join } from 'node:path';
-import type { Adapter, Check, DeviceEntry, DeviceRequest, Driver, Env, WindowManager } from '../../src/core/adapter.ts';
+import type { Adapter, Check, Env, WindowManager } from '../../src/core/adapter.ts';
+import type { DeviceEntry, DeviceRequest, Driver } from '../../src/core/driver.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 import { Phone } from './adb/phone.ts';
 import { AdbServer, chooseDevice, faultOf } from './adb/server.ts';

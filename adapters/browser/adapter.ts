@@ -2,7 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Adapter, DeviceRequest } from '../../src/core/adapter.ts';
+import type { Adapter } from '../../src/core/adapter.ts';
+import type { DeviceRequest } from '../../src/core/driver.ts';
 import { endpointOf } from './addresses.ts';
 import { attach } from './attach.ts';
 import { createCapture } from './capture.ts';

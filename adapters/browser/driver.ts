@@ -1,5 +1,5 @@
 // Listing and diagnosing need no protocol client, so the adapter is loaded only when a browser is opened.
-import type { Driver } from '../../src/core/adapter.ts';
+import type { Driver } from '../../src/core/driver.ts';
 import { findBrowser, INSTALL_HINT } from './chromium.ts';
 
 const MISSING = 'no Chromium or Chrome was found';

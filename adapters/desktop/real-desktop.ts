@@ -1,4 +1,4 @@
-import type { DeviceRequest } from '../../src/core/adapter.ts';
+import type { DeviceRequest } from '../../src/core/driver.ts';
 import { TapsightError } from '../../src/core/errors.ts';
 
 /** A session that asked for a private desktop must never be given the user's own in its stead. */

@@ -1,7 +1,8 @@
 // The Linux desktop: X11 or Wayland for windows, pixels and input, and AT-SPI for the tree.
 
 import { resolve } from 'node:path';
-import type { Adapter, Check, DeviceRequest, Driver, Env } from '../../src/core/adapter.ts';
+import type { Adapter, Check, Env } from '../../src/core/adapter.ts';
+import type { DeviceRequest, Driver } from '../../src/core/driver.ts';
 import { messageOf, TapsightError } from '../../src/core/errors.ts';
 import { includingPopups } from '../desktop/popups.ts';
 import { DESKTOP_TRAITS } from '../desktop/traits.ts';

@@ -1,7 +1,8 @@
 // The macOS desktop: Core Graphics for the window list and input, xa11y for the tree and window management, and
 // `screencapture` for pixels.
 
-import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
+import type { Adapter, Check } from '../../src/core/adapter.ts';
+import type { DeviceRequest, Driver } from '../../src/core/driver.ts';
 import { clipboardIn } from '../desktop/clipboard.ts';
 import { Helper } from '../desktop/helper.ts';
 import { includingPopups } from '../desktop/popups.ts';

@@ -1,7 +1,8 @@
 // The Windows desktop: Win32 for windows, pixels and input, and UI Automation through xa11y for the tree.
 
 import { fileURLToPath } from 'node:url';
-import type { Adapter, Check, DeviceRequest, Driver } from '../../src/core/adapter.ts';
+import type { Adapter, Check } from '../../src/core/adapter.ts';
+import type { DeviceRequest, Driver } from '../../src/core/driver.ts';
 import { clipboardIn } from '../desktop/clipboard.ts';
 import { Helper } from '../desktop/helper.ts';
 import { includingPopups } from '../desktop/popups.ts';

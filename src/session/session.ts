@@ -2,7 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import type { Adapter, DeviceEntry, DeviceRequest, Download, Driver, Env } from '../core/adapter.ts';
+import type { Adapter, Download, Env } from '../core/adapter.ts';
+import type { DeviceEntry, DeviceRequest, Driver } from '../core/driver.ts';
 import { TapsightError } from '../core/errors.ts';
 import { Tracker } from '../core/identity/tracker.ts';
 import type { Look } from '../core/look/look.ts';

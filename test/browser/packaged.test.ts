@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { openBrowser } from '../../adapters/browser/adapter.ts';
 import { findBrowser } from '../../adapters/browser/chromium.ts';
-import type { Adapter, DeviceRequest, LaunchRequest } from '../../src/core/adapter.ts';
+import type { Adapter, LaunchRequest } from '../../src/core/adapter.ts';
+import type { DeviceRequest } from '../../src/core/driver.ts';
 
 const home = mkdtempSync(join(tmpdir(), 'tapsight-snap-'));
 const [state, common] = [join(home, '.local', 'state'), join(home, 'snap', 'chromium', 'common')];

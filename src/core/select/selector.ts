@@ -46,12 +46,13 @@ export interface Selector {
 /** A selector for what another one looks inside. */
 export type Parent = Omit<Selector, 'region' | 'image' | 'threshold'>;
 
+/** In the order in which a flow's step is written. */
 const NAMING = [
+  'role',
+  'icon',
   'text',
   'contains',
   'regex',
-  'role',
-  'icon',
   'label',
   'id',
   'near',
@@ -60,6 +61,8 @@ const NAMING = [
   'region',
   'image',
 ] as const;
+
+export const SELECTOR_KEYS = [...NAMING, 'threshold', 'nth'] as const;
 
 export const isSelector = (selector: Selector): boolean => NAMING.some((key) => selector[key] !== undefined);
 

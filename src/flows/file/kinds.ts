@@ -1,11 +1,12 @@
 // The kinds of step. A step's options are those of its command, so they are declared only there.
 import { z } from 'zod';
+import { SELECTOR_KEYS } from '../../core/select/selector.ts';
 import { surface } from '../../syntax/arguments.ts';
 import { kebab } from '../../syntax/check-call.ts';
 import { type Parameter, parametersOf } from '../../syntax/parameters.ts';
 import type { Syntax } from '../../syntax/syntax.ts';
 import { inputName, milliseconds, named, place, recorded, words, yesOrNo } from './grammar.ts';
-import { NOT_OPTIONS, SELECTOR_KEYS, SESSION_ONLY, STEP_COMMANDS } from './vocabulary.ts';
+import { NOT_OPTIONS, SESSION_ONLY, STEP_COMMANDS } from './vocabulary.ts';
 
 export const MAX_REPEATS = 1000;
 

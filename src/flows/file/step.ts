@@ -1,12 +1,13 @@
 // Reading one step from its file.
 import { dirname, win32 } from 'node:path';
 import { z } from 'zod';
+import { SELECTOR_KEYS } from '../../core/select/selector.ts';
 import { kebab } from '../../syntax/check-call.ts';
 import { named, type recorded, yesOrNo } from './grammar.ts';
 import { common, keysOf, narrowedPlaceOf, type StepKind, type StepKinds } from './kinds.ts';
 import { namesIn, type Value } from './placeholders.ts';
 import type { Path, Source } from './source.ts';
-import { type Named, type Place, respelled, SELECTOR_KEYS } from './vocabulary.ts';
+import { type Named, type Place, respelled } from './vocabulary.ts';
 
 export interface Places {
   readonly target?: Place;

@@ -1,6 +1,6 @@
 // The commands that can be steps, and how a step names what they act on.
 import type { Rect } from '../../core/geometry.ts';
-import type { Selector } from '../../core/select/selector.ts';
+import { SELECTOR_KEYS, type Selector } from '../../core/select/selector.ts';
 
 export const FLOW_VERSION = 1;
 /** Every round is planned and checked before the first one runs. */
@@ -57,23 +57,6 @@ export const STEP_COMMANDS: ReadonlyMap<string, string> = new Map([
      clipboard-clear`,
   ),
 ]);
-
-export const SELECTOR_KEYS = [
-  'role',
-  'icon',
-  'text',
-  'contains',
-  'regex',
-  'label',
-  'id',
-  'near',
-  'nearRegex',
-  'within',
-  'region',
-  'image',
-  'threshold',
-  'nth',
-] as const;
 
 /** Arguments that mean something in one session only. */
 export const SESSION_ONLY: ReadonlySet<string> = new Set(['ref', 'pid', 'windowId', 'stdin', 'maxSize', 'maxPixels']);

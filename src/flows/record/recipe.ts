@@ -1,7 +1,7 @@
 // A command that has just run, as a step of a flow.
 
 import { scaleOf } from '../../core/look/look.ts';
-import { isSelector, type Selector } from '../../core/select/selector.ts';
+import { isSelector, SELECTOR_KEYS, type Selector } from '../../core/select/selector.ts';
 import type { Envelope } from '../../session/wire.ts';
 import { numbersOf } from '../../syntax/arguments.ts';
 import { kebab } from '../../syntax/check-call.ts';
@@ -9,15 +9,7 @@ import type { CallTrail } from '../../trace/call-trail.ts';
 import type { Recipe } from '../../trace/entry.ts';
 import type { Outcome } from '../../trace/outcome.ts';
 import type { Means, Recorded } from '../../trace/trace.ts';
-import {
-  NOT_OPTIONS,
-  type Place,
-  respelled,
-  SELECTOR_KEYS,
-  SESSION_ONLY,
-  STEP_COMMANDS,
-  spelled,
-} from '../file/vocabulary.ts';
+import { NOT_OPTIONS, type Place, respelled, SESSION_ONLY, STEP_COMMANDS, spelled } from '../file/vocabulary.ts';
 import { effectsOf } from './effects.ts';
 import { Inexpressible, Namer, shortest } from './places.ts';
 import { hasStrays } from './words.ts';

@@ -2,7 +2,7 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { macDesktop } from '../../../adapters/macos/adapter.ts';
 import { checkPermission } from '../../../adapters/macos/permissions.ts';
-import type { DeviceRequest } from '../../../src/core/adapter.ts';
+import type { DeviceRequest } from '../../../src/core/driver.ts';
 
 const mac = vi.hoisted(() => ({ granted: [] as string[], listed: [] as string[], responsible: '' }));
 
