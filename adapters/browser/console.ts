@@ -1,6 +1,7 @@
 // The console of every tab, frame and worker, as lines in one file.
 import { appendFileSync, renameSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
+import { PAGE_FAILED } from '../../src/core/audit/error-lines.ts';
 import { shownUrl } from './addresses.ts';
 import type { Channel } from './connection.ts';
 
@@ -40,14 +41,20 @@ export class ConsoleLog {
     this.file = file;
   }
 
-  watch(channel: Channel): void {
+  watch(channel: Channel, mainFrame: string): void {
+    let pageRequest: string | undefined;
+    channel.on('Network.requestWillBeSent', ({ requestId, type, frameId }) => {
+      if (type === 'Document' && frameId === mainFrame) pageRequest = requestId;
+    });
     channel.on('Runtime.consoleAPICalled', ({ type, args }) => this.write(type, formatArguments(args)));
     channel.on('Runtime.exceptionThrown', ({ exceptionDetails: { text, exception } }) =>
       this.write('error', exception ? `${text} ${show(exception)}` : text),
     );
     // The browser's own messages, such as a request that failed. A worker's arrive through its own channel.
-    channel.on('Log.entryAdded', ({ entry: { source, level, text, url = '' } }) => {
-      if (level !== 'verbose' && source !== 'worker') this.write(level, `${text} ${url}`.trim());
+    channel.on('Log.entryAdded', ({ entry: { source, level, text, url = '', networkRequestId } }) => {
+      if (level === 'verbose' || source === 'worker') return;
+      const isPage = source === 'network' && networkRequestId !== undefined && networkRequestId === pageRequest;
+      this.write(level, `${text} ${url} ${isPage ? PAGE_FAILED : ''}`.trim());
     });
     channel.on('Inspector.targetCrashed', () => this.write('error', 'The page has crashed.'));
   }

@@ -13,6 +13,7 @@ export interface PageElement extends Element {
   isValuePartial?: boolean | undefined;
   states: State[];
   children: PageElement[];
+  unread?: number | undefined;
   cover?: string | undefined;
   isCoverTemporary?: boolean | undefined;
   /** Set on an iframe, whose own document is read separately. */

@@ -143,7 +143,7 @@ export class Tab {
   /** A new target is held until it is let go here, so that nothing that it does is missed. */
   #follow(channel: Channel): void {
     this.loading.watch(channel);
-    this.#surroundings.log.watch(channel);
+    this.#surroundings.log.watch(channel, this.id);
     channel.on('Page.windowOpen', () => this.#onWindowOpen());
     channel.on('Page.frameNavigated', ({ frame }) => this.#worlds.delete(frame.id));
     channel.on('Page.frameDetached', ({ frameId }) => this.#worlds.delete(frameId));
@@ -209,14 +209,18 @@ export class Tab {
   /** Brings `measures` up to date, unless the page is slow to answer. */
   async measure(ms = MEASURE_MS): Promise<Measures> {
     if (this.obstacle) return this.measures;
-    const measuring = this.#measuring ?? this.#ask();
-    const patience = ms - (performance.now() - this.#askedAt);
-    await within(Math.max(0, patience), this.unlessDialog(measuring), () => new Error('late')).catch(() => {});
+    if (!this.#measuring) this.#ask();
+    await this.#awaitAnswer(ms - (performance.now() - this.#askedAt));
     return this.measures;
   }
 
+  async #awaitAnswer(ms: number): Promise<void> {
+    const answer = this.unlessDialog(this.#measuring ?? Promise.resolve());
+    await within(Math.max(0, ms), answer, () => new Error('late')).catch(() => {});
+  }
+
   /** One question stays open for as long as the page is silent, which is how a stuck page is known. */
-  #ask(): Promise<void> {
+  #ask(): void {
     const ask = async (): Promise<void> => {
       try {
         this.measures = await this.inFrame(this.id, undefined, (world) => world.call('measure'));
@@ -227,11 +231,12 @@ export class Tab {
     };
     this.#askedAt = performance.now();
     this.#measuring = ask();
-    return this.#measuring;
   }
 
   /** Waits until the page can be read and captured, or has an obstacle. */
   async ready(): Promise<void> {
+    // A page that has only just woken has not yet answered the open question.
+    if (this.#isStuck) await this.#awaitAnswer(MEASURE_MS);
     await this.wait(({ isNavigating }) => isNavigating || (this.#measuring !== undefined && !this.obstacle));
     if (this.#isAwake || this.obstacle) return;
     // A tab in the background has no focus, and its timers crawl. From its first use on, it acts as if it were in front.

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { write } from '../flows/support.ts';
 import { Cli, type Data, namesOf } from '../rig/cli.ts';
 import { back, column, line, SMALL_WORLD, title } from '../rig/small-world.ts';
 import type { World } from '../rig/world.ts';
@@ -58,4 +59,13 @@ test('a site is explored inside its origin, its report opens, and a later build 
   expect(next.findings).toMatchObject([{ kind: 'raw-text', screen: 'Attic' }]);
   expect(next.baseline).toMatchObject({ gone: ['Porch'], new: ['Attic'], changed: ['Hall'] });
   expect(next.baseline.knownFindings.map(({ kind }: Data) => kind)).toEqual(['log-error', 'dead-end']);
+});
+
+test('a button whose form refuses to be sent is not dead', async () => {
+  await using cli = new Cli();
+  write(cli.folder, {
+    'form.html': '<h1>Join</h1><form><input type="file" required autofocus><button>Enrol</button></form>',
+  });
+  const { findings } = await cli.ok('explore', '--max-actions', 6, join(cli.folder, 'form.html'));
+  expect(findings).toEqual([]);
 });

@@ -209,3 +209,40 @@ test('an element in a rotated iframe is not pressed at a wrong place', async () 
   const { code, delivery } = await bench.cli.refused('click', '--text', 'Keep');
   expect([code, delivery, await page.hits()]).toEqual(['NOT_ACTIONABLE', 'not_delivered', []]);
 });
+
+test('digits in another size are not joined to the number before them', async () => {
+  const { look } = await open(`<p>$19<sup>99</sup><p>1<b>25</b>0 m<sup>2</sup>
+    <p><button>Buy for $4<span><small>50</small></span></button>`);
+  expect(namesOf(look.items)).toEqual(['$19 99', '1250 m2', 'Buy for $4 50']);
+  await bench.cli.refused('expect', '--contains', '19', '--number', 1999, '--timeout', 0);
+});
+
+describe('a list that scrolls', () => {
+  const VIRTUAL = `<div id="box" style="height: 200px; overflow: auto"><table style="border-spacing: 0; font-size: 12px">
+    <thead style="position: sticky; top: 0"><tr><th>Guest</thead><tbody id="rows"></table></div>
+    <script>(box.onscroll = () => {
+      const first = Math.min(88, Math.floor(box.scrollTop / 20));
+      const shown = Array.from({ length: 12 }, (_, at) => '<tr height=20><td style="padding: 0">Guest ' + (first + at));
+      rows.innerHTML = '<tr height=' + 20 * first + '>' + shown.join('') + '<tr height=' + 20 * (88 - first) + '>';
+    })()</script>`;
+
+  test('is not complete if it is virtual, and its other rows are found by scrolling', async () => {
+    const { cli } = bench;
+    const { look } = await open(VIRTUAL);
+    const unreadIn = ({ items }: LookData) => items.flatMap(({ unread }) => unread ?? []);
+    expect([look.complete, unreadIn(look)]).toEqual([false, [88]]);
+    const count = ['--regex', 'Guest \\d', '--within', '{"role":"table"}', '--count', 12];
+    for (const check of [['--text', 'Guest 70', '--gone'], count])
+      expect((await cli.refused('expect', ...check, '--timeout', 0)).message).toContain('88 rows');
+    await cli.ok('scroll-to', '--text', 'Guest 99', '--region', '8,8,300,200');
+    expect(unreadIn(await cli.ok('snapshot'))[0]).toBeGreaterThan(80);
+  });
+
+  test('is complete if all its rows are there, whatever stands around them', async () => {
+    const rows = `<ul>${times(30, (number) => `<li>Guest ${number}`)}</ul>`;
+    const { look } = await open(`<div style="height: 200px; overflow: auto">
+      <div style="padding-bottom: 150px">${rows}</div></div>
+      <div style="height: 200px; overflow: auto; display: flex">${rows}<p>${'Long<br>'.repeat(80)}</div>`);
+    expect(look.complete).toBe(true);
+  });
+});

@@ -67,4 +67,22 @@ export const focusedElement = (): Element | undefined => deepest((scope) => scop
 // biome-ignore lint/performance/useDomNodeTextContent: the text as it is laid out is what is wanted
 export const renderedText = (element: Element): string => (element as HTMLElement).innerText ?? '';
 
+const fontSizeOf = (text: Text): string | undefined => {
+  const parent = parentOf(text);
+  return parent && getComputedStyle(parent).fontSize;
+};
+
+/** Digits in another size are no part of the number before them: the cents of a price, an exponent or a footnote. */
+export function joined(parts: readonly (Text | string)[]): string {
+  let [whole, last]: [string, Text | string] = ['', ''];
+  for (const part of parts) {
+    const text = typeof part === 'string' ? part : part.data;
+    if (text === '') continue;
+    const isInNumber = /^\d/.test(text) && last instanceof Text && /\d/.test(last.data.slice(-1));
+    whole += isInNumber && part instanceof Text && fontSizeOf(part) !== fontSizeOf(last as Text) ? ` ${text}` : text;
+    last = part;
+  }
+  return whole;
+}
+
 export const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();

@@ -1,6 +1,6 @@
 // Accessible names, after the W3C's computation. A field's value is never part of a name, so no password can be.
 import { oneOf, type Role } from '../../../src/core/vocabulary.ts';
-import { childrenOf, rootOf, tidy } from './dom.ts';
+import { childrenOf, joined, rootOf, tidy } from './dom.ts';
 
 /** These are named by a label alone: what they hold is their value or their children. */
 const isNamedByLabel = oneOf('textbox', 'combobox', 'spinbutton', 'slider', 'scrollbar', 'img', 'meter', 'progressbar');
@@ -8,22 +8,24 @@ const isNamedByLabel = oneOf('textbox', 'combobox', 'spinbutton', 'slider', 'scr
 const WITHOUT_TEXT = 'input, textarea, select, script, style, [role=group], [role=menu], [role=listbox]';
 const DEFAULT_CAPTIONS: Readonly<Record<string, string>> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 
-function partOf(node: Node, withHidden: boolean): string {
-  if (node instanceof Text) return node.data;
-  if (!(node instanceof Element) || node.matches(WITHOUT_TEXT)) return '';
-  if (node.localName === 'br') return ' ';
+function partsOf(node: Node, withHidden: boolean): (Text | string)[] {
+  if (node instanceof Text) return [node];
+  if (!(node instanceof Element) || node.matches(WITHOUT_TEXT)) return [];
+  if (node.localName === 'br') return [' '];
   const { display, visibility } = getComputedStyle(node);
-  if (!withHidden && (display === 'none' || visibility !== 'visible' || node.ariaHidden === 'true')) return '';
+  if (!withHidden && (display === 'none' || visibility !== 'visible' || node.ariaHidden === 'true')) return [];
   const label = node.ariaLabel || ownLabel(node);
-  if (label) return ` ${label} `;
-  const text = rawContent(node, withHidden);
-  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+  if (label) return [` ${label} `];
+  const parts = partsIn(node, withHidden);
+  return display === 'inline' || display === 'contents' ? parts : [' ', ...parts, ' '];
 }
+
+const partsIn = (element: Element, withHidden: boolean): (Text | string)[] =>
+  [...childrenOf(element)].flatMap((child) => partsOf(child, withHidden));
 
 function rawContent(element: Element, withHidden: boolean): string {
   const isPlain = element.childElementCount === 0 && element.localName !== 'slot' && !rootOf(element);
-  if (isPlain) return element.textContent ?? '';
-  return Array.from(childrenOf(element), (child) => partOf(child, withHidden)).join('');
+  return isPlain ? (element.textContent ?? '') : joined(partsIn(element, withHidden));
 }
 
 export const contentOf = (element: Element): string => tidy(rawContent(element, false));

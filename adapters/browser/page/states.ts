@@ -22,6 +22,19 @@ export const isTextField = (element: Element): boolean =>
     ? !NOT_TYPED_INTO.test(element.type)
     : element instanceof HTMLTextAreaElement || isEditingHost(element);
 
+const WITH_CARET = /^(email|number|password|search|tel|text|textarea|url)$/;
+
+/**
+ * A modal dialog that is closed by a click gives a field the focus back without the caret, and keys are then lost.
+ * The document's selection lies beside a field that has the caret. Inside a shadow root it is hidden.
+ */
+export function lacksCaret(element: Element): boolean {
+  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  if (!isField || !WITH_CARET.test(element.type) || element.getRootNode() !== document) return false;
+  const anchor = getSelection()?.anchorNode;
+  return !anchor || !(element.contains(anchor) || anchor === element.parentNode);
+}
+
 /** An editor keeps a line in each block, an empty one open with a <br>, and repeated spaces as no-break spaces. */
 function editorText(editor: HTMLElement): string {
   const blocks = [...editor.childNodes].filter((node) => !(node instanceof Text) || node.data.trim());

@@ -4,7 +4,7 @@ import { isContainer, isInteractive, type Role } from '../../../src/core/vocabul
 import { MAX_VALUE, type PageElement } from '../page-api.ts';
 import { boxInFrame, type Place, partIn } from '../place.ts';
 import { markCovers, type Spot, spreadCovers } from './covers.ts';
-import { childrenOf, focusedElement, handleOf, parentOf, tidy } from './dom.ts';
+import { childrenOf, focusedElement, handleOf, joined, parentOf, tidy } from './dom.ts';
 import { type Editor, editorName, editorOf, isEditorInput } from './editors.ts';
 import { rangeOf, type Target } from './hits.ts';
 import { idOf, withIdBoxes } from './ids.ts';
@@ -33,7 +33,8 @@ import {
   scrolls,
   topScope,
 } from './scope.ts';
-import { isTextField, statesOf, valueIn } from './states.ts';
+import { isTextField, lacksCaret, statesOf, valueIn } from './states.ts';
+import { noteMissingRows } from './virtual-lists.ts';
 
 const MAX_ELEMENTS = 30_000;
 /** More than a screen can show. */
@@ -126,7 +127,7 @@ export class Walk {
     if (!element) return;
     flow.run = [];
     const boxes = texts.map((text) => rangeOf(text).getBoundingClientRect()).filter((box) => box.width > 0);
-    const name = tidy(texts.map((text) => text.data).join('')).slice(0, MAX_TEXT);
+    const name = tidy(joined(texts)).slice(0, MAX_TEXT);
     if (boxes.length === 0 || BETWEEN_LINKS.test(name)) return;
     // Setting `textContent` replaces the text node, so a run is known by its element.
     const index = this.#runCounts.get(element) ?? 0;
@@ -216,7 +217,7 @@ export class Walk {
 
   #node(element: Element, role: Role, name: string, box: Rect | undefined): PageElement {
     const states = statesOf(element, role);
-    if (element === this.#focused && isInteractive({ role })) states.push('focused');
+    if (element === this.#focused && isInteractive({ role }) && !lacksCaret(element)) states.push('focused');
     return {
       handle: handleOf(element),
       id: idOf(element),
@@ -267,6 +268,7 @@ export class Walk {
       });
     const node = this.#container(element, role, keepInside(children), scope);
     node.states.push('scrollable');
+    noteMissingRows(element, node, this.#place);
     return [node, ...floats];
   }
 

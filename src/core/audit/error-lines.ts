@@ -1,5 +1,8 @@
 // The lines of a log that report an error.
 
+/** Ends a browser's line about a failed request, if that was for the page and not for a picture or a script. */
+export const PAGE_FAILED = '(the page itself)';
+
 const EXCEPTION = /(?:^|[\s.])[A-Z]\w*(?:Error|Exception)(?::|$)/;
 const ERRORS = [
   EXCEPTION,

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { PAGE_FAILED } from '../../core/audit/error-lines.ts';
 import { badArgs } from '../../core/errors.ts';
 import { mapTexts } from '../../core/texts.ts';
 import { writeWhole } from '../../session/files.ts';
@@ -40,7 +41,7 @@ function flowFor({ program = '', args, device }: Subject): string {
     tags: ['smoke'],
     ...((device ?? isPage) && { device: device ?? 'browser' }),
     start: [mapTexts(start, literally)],
-    steps: [{ audit: 'crash' }, { audit: 'blank-screen' }],
+    steps: [isPage ? { audit: 'log-error', saying: PAGE_FAILED } : { audit: 'crash' }, { audit: 'blank-screen' }],
   };
   return `${yamlOf(flow)}  # Go on with your own steps, such as:\n  # - click: Play\n  # - expect: Level 1\n`;
 }
