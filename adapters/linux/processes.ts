@@ -47,12 +47,21 @@ export function namesOfApp(names: readonly (string | null | undefined)[]): Pick<
 
 export const hasLibrary = (pid: number, name: RegExp): boolean => name.test(readProc(pid, 'maps') ?? '');
 
+/** Those after the name. */
+const statFields = (pid: number): string[] =>
+  readProc(pid, 'stat')
+    ?.replace(/^.*\) /s, '')
+    .split(' ') ?? [];
+
 function statusOf(pid: number): { state: string; parent: number; session: number } | undefined {
-  const [state, parent, , session] =
-    readProc(pid, 'stat')
-      ?.replace(/^.*\) /s, '')
-      .split(' ') ?? [];
+  const [state, parent, , session] = statFields(pid);
   return state ? { state, parent: Number(parent), session: Number(session) } : undefined;
+}
+
+/** Grows while a process computes. 0 for one that cannot be seen. */
+export function cpuTicksOf(pid: number): number {
+  const fields = statFields(pid);
+  return Number(fields[11] ?? 0) + Number(fields[12] ?? 0);
 }
 
 export const isAlive = (pid: number): boolean => !['Z', 'X', undefined].includes(statusOf(pid)?.state);

@@ -36,8 +36,7 @@ describe.each([
     await expect.poll(() => form.hits()).toEqual(['Idle']);
   });
 
-  // On a busy machine, mutter may not answer for 5 s just after the game has started. The cause is not known.
-  test('an Xwayland game takes a tap', { retry: 2 }, async () => {
+  test('an Xwayland game takes a tap', async () => {
     const game = await launch(session(), XWAYLAND, 'game.py');
     await session().ok('tap', refIn(game.look, 'Quit'), '--no-report');
     await expect.poll(() => game.hits()).toEqual(['Quit']);

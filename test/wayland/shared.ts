@@ -1,7 +1,8 @@
 // What must hold under every compositor, beyond the contract.
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { poll } from '../../src/core/time.ts';
 import { describeContract } from '../contract/suite.ts';
-import { type Cli, itemIn, namesOf, refIn } from '../rig/cli.ts';
+import { type Cli, type Data, itemIn, namesOf, refIn } from '../rig/cli.ts';
 import { Fixture, fixturePath, PYTHON } from '../rig/fixture.ts';
 import { closeApps, Desktop } from './rig.ts';
 
@@ -13,9 +14,9 @@ export async function launch(cli: Cli, env: readonly string[], script: string, .
   const command = ['env', 'SDL_AUDIODRIVER=dummy', ...env, PYTHON, fixturePath(script), fixture.folder, ...args];
   fixture.look = await cli.ok('launch', '--', ...command);
   if (script !== 'game.py') return fixture;
-  // On a busy machine, the first look may catch the window while it is still growing.
-  await cli.ok('wait', '--text', 'Quit', '--timeout', 30_000);
-  fixture.look = { ...fixture.look, ...(await cli.ok('snapshot')) };
+  // On a busy machine, a look may catch the window while it is still growing, or get no picture from a paused stream.
+  const isReady = ({ items }: Data): boolean => namesOf(items).includes('Quit');
+  fixture.look = { ...fixture.look, ...(await poll(() => cli.ok('snapshot'), isReady, { timeout: 45_000 })) };
   return fixture;
 }
 

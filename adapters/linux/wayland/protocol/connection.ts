@@ -4,9 +4,12 @@ import { resolve } from 'node:path';
 import type { Env } from '../../../../src/core/adapter.ts';
 import { TapsightError } from '../../../../src/core/errors.ts';
 import { connectUnix, type UnixSocket } from '../../libc.ts';
+import { cpuTicksOf } from '../../processes.ts';
 import { type Argument, decode, EVENT, encode, HEADER, type Message, REQUEST, type Values } from './messages.ts';
 
 const DEADLINE_MS = 5000;
+/** With no GPU on a loaded machine, mutter may spend many seconds on one picture, and answers nobody meanwhile. */
+const BUSY_DEADLINE_MS = 30_000;
 const DISPLAY = 1;
 
 interface Global {
@@ -97,12 +100,18 @@ export class Compositor {
   until<T>(listen: (finish: (result: T) => void) => void): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.#lost) throw this.#lost;
-      const giveUp = (): void => {
+      const start = performance.now();
+      let ticks: number | undefined;
+      const watch = (): void => {
         // This process may be the one that stood still.
         this.#receive();
-        if (this.#waiting.has(reject)) this.close(compositorLost('has stopped answering'));
+        if (!this.#waiting.has(reject) || this.#lost) return;
+        const [earlier, waited] = [ticks, performance.now() - start];
+        ticks = cpuTicksOf(this.process.pid);
+        if (ticks !== earlier && waited < BUSY_DEADLINE_MS) timer.refresh();
+        else this.close(compositorLost('has stopped answering'));
       };
-      const timer = setTimeout(giveUp, DEADLINE_MS);
+      const timer = setTimeout(watch, DEADLINE_MS / 2);
       this.#waiting.add(reject);
       listen((result) => {
         clearTimeout(timer);
