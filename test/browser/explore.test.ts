@@ -63,9 +63,10 @@ test('a site is explored inside its origin, its report opens, and a later build 
 
 test('a button whose form refuses to be sent is not dead', async () => {
   await using cli = new Cli();
-  write(cli.folder, {
-    'form.html': '<h1>Join</h1><form><input type="file" required autofocus><button>Enrol</button></form>',
-  });
+  // With no bubble, focus ring or hover effect, the pixels show nothing either.
+  const form = `<style>* { outline: 0; border: 0 } button { background: silver }</style><h1>Join</h1>
+    <form><input type="file" required oninvalid="this.focus(); return false" autofocus><button>Enrol</button></form>`;
+  write(cli.folder, { 'form.html': form });
   const { findings } = await cli.ok('explore', '--max-actions', 6, join(cli.folder, 'form.html'));
   expect(findings).toEqual([]);
 });
