@@ -1,5 +1,8 @@
 // Text that must not be printed or written down. It is only ever held in memory.
+import type { Rect } from '../core/geometry.ts';
+import type { Item } from '../core/look/look.ts';
 import { mapTexts } from '../core/texts.ts';
+import { isContainer } from '../core/vocabulary.ts';
 import { NearSecrets } from './near-secrets.ts';
 
 export const WITHHELD = '[withheld]';
@@ -96,6 +99,14 @@ export class Secrets {
       fold(form).length >= MIN_INSIDE_WORD && folded.includes(fold(form.slice(0, START)));
     if (this.#near.replace(text, WITHHELD) !== text) return true;
     return this.#candidatesIn(text).some((form) => isRead(form) || withoutExact(text, form) !== text);
+  }
+
+  /** What a picture of these items must not show. */
+  placesAmong(items: readonly Item[]): Rect[] {
+    const shows = (item: Item): boolean => !isContainer(item) && this.showIn(`${item.name} ${item.value ?? ''}`);
+    return this.isEmpty
+      ? []
+      : items.filter((item) => item.visible && shows(item)).flatMap(({ visible }) => visible ?? []);
   }
 
   /** Whether an edge may have cut a secret off: the text ends with its start, starts with its end, or is a part of it. */

@@ -3,11 +3,11 @@ import type { Window } from '../core/adapter.ts';
 import { type Rect, type Size, sameSize } from '../core/geometry.ts';
 import type { Look } from '../core/look/look.ts';
 import { isSameApp, isSameWindow } from '../core/look/window-choice.ts';
+import { covered } from '../core/pictures.ts';
 import { allowsWindow } from '../core/policy.ts';
 import type { ClipFrame, Picture } from '../core/vision.ts';
 import { isContainer } from '../core/vocabulary.ts';
 import type { Session } from '../session/session.ts';
-import { covered } from './pictures.ts';
 
 const CLIP_MS = 5000;
 /** 8 frames a second. */

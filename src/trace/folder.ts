@@ -1,4 +1,5 @@
 // One trace on disk: a folder with its log, its frames, and the crops that its recipes name.
+import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ImageFiles, Picture } from '../core/vision.ts';
@@ -6,7 +7,6 @@ import { appendLine, discard, makePrivateFolder, PRIVATE } from '../session/file
 import { parseLog, readBytes, reading } from '../session/stored.ts';
 import { VERSION } from '../version.ts';
 import { type Entry, entrySchema, type Header, headerSchema, TRACE } from './entry.ts';
-import { nameOf } from './pictures.ts';
 
 const LOG = 'trace.jsonl';
 /** About 20,000 commands. The session then goes on in a new trace. */
@@ -33,6 +33,10 @@ export function readTrace(path: string): StoredTrace {
   const { header, lines } = parseLog(file, text, TRACE, { header: headerSchema, line: entrySchema });
   return { folder: dirname(file), header, entries: lines };
 }
+
+/** A name that follows from the content, so that the same picture is kept once. */
+export const nameOf = ({ width, data }: Picture): string =>
+  createHash('sha1').update(`${width}`).update(data).digest('hex').slice(0, 12);
 
 export class TraceFolder {
   readonly path: string;

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import type { Capture } from '../core/adapter.ts';
 import { messageOf } from '../core/errors.ts';
 import { centre, type Rect } from '../core/geometry.ts';
-import type { Item, Look } from '../core/look/look.ts';
+import type { Look } from '../core/look/look.ts';
 import { isSameWindow } from '../core/look/window-choice.ts';
 import type { Vision } from '../core/operation.ts';
+import { covered } from '../core/pictures.ts';
 import { createQueue } from '../core/time.ts';
 import type { Picture } from '../core/vision.ts';
-import { isContainer, isInteractive } from '../core/vocabulary.ts';
+import { isInteractive } from '../core/vocabulary.ts';
 import type { Secrets } from '../session/secrets.ts';
 import type { Session } from '../session/session.ts';
 import type { Envelope } from '../session/wire.ts';
@@ -20,7 +21,6 @@ import { type Clip, Film } from './film.ts';
 import { TraceFolder, tracesIn } from './folder.ts';
 import type { Outcome } from './outcome.ts';
 import { passwordArgumentOf, withheldArgumentsOf } from './passwords.ts';
-import { covered } from './pictures.ts';
 
 /** About 500 frames of a busy game at 720p. */
 export const DEFAULT_FRAME_MB = 100;
@@ -132,10 +132,7 @@ export class Trace {
 
   /** The picture, with whatever shows a secret covered. */
   pictureOf({ picture, items, window }: Look): Picture | undefined {
-    const shows = (item: Item): boolean =>
-      !isContainer(item) && this.#secrets.showIn(`${item.name} ${item.value ?? ''}`);
-    const places = [...items.filter(shows).flatMap((item) => item.visible ?? []), ...this.#secretFieldsIn(window)];
-    return picture && covered(picture, places);
+    return picture && covered(picture, [...this.#secrets.placesAmong(items), ...this.#secretFieldsIn(window)]);
   }
 
   #secretFieldsIn(window: Look['window']): Rect[] {

@@ -31,6 +31,12 @@ test('a password that the app reveals is not printed or stored, also after a cra
   expect(await printed('logs')).toContain('password=[withheld]');
   expect(await printed('expect', '--text', 'Welcome', '--timeout', '0')).toContain('Welcome, [withheld]');
 
+  await using outsider = new Cli();
+  for (const words of [['screenshot'], ['snapshot', '--mode', 'vision']]) {
+    const { stdout } = await outsider.run(['detect', (await cli.ok(...words)).image]);
+    expect([stdout.includes('Discard'), /Welcome|ub4d/.test(stdout)]).toEqual([true, false]);
+  }
+
   process.kill(pid, 'SIGKILL');
   await expect.poll(() => isRunning(pid)).toBe(false);
   expect(await printed('--json', 'snapshot', '--app', 'form')).toContain('Welcome, [withheld]');

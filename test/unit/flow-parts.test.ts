@@ -9,11 +9,11 @@ import { groupOf, textShownBy, valuesOf } from '../../src/core/check/shown-text.
 import { drawnMessageIn } from '../../src/core/layout/dialogs.ts';
 import type { Item } from '../../src/core/look/look.ts';
 import { chooseWindow } from '../../src/core/look/window-choice.ts';
+import { cut } from '../../src/core/pictures.ts';
 import { Namer } from '../../src/flows/record/places.ts';
 import { wordsFor } from '../../src/flows/record/words.ts';
 import { growthOf, movedWith } from '../../src/flows/run/scale.ts';
 import { Secrets } from '../../src/session/secrets.ts';
-import { cut } from '../../src/trace/pictures.ts';
 import { withValuesInside } from '../../vision/classify/appearances.ts';
 import { box, lookOf, region, SEEDED, windowOf } from './support.ts';
 

@@ -72,9 +72,15 @@ export const screenshot = command({
     const scene = await findWindow(context, args);
     const options = lookOptions(context, args);
     const seen = await observeScene(scene, args.marks ? options : { ...options, mode: 'pixels' });
-    requirePicture(seen);
+    const picture = requirePicture(seen);
+    // A secret can be covered only in a picture that has been read.
+    const read = args.marks || context.session.secrets.isEmpty ? seen : await observeScene(scene, options, { picture });
     const look = record(context, seen);
-    const image = await writeImage(context, look, { marked: args.marks ?? false, file: args.file ?? '' });
+    const image = await writeImage(context, look, {
+      marked: args.marks ?? false,
+      file: args.file ?? '',
+      items: read.items,
+    });
     const { items, leftOut } = show(look.items, {});
     return { ...publishHeader(look, image, leftOut), items: publishItems(look, items) };
   },

@@ -8,6 +8,7 @@ import { type Known, observe, requirePicture } from '../../core/look/observe.ts'
 import { frameOf, type LookData, marksOf, publishHeader, publishItems } from '../../core/look/published.ts';
 import { show, type View } from '../../core/look/view.ts';
 import { blockerOf, isSameWindow } from '../../core/look/window-choice.ts';
+import { covered } from '../../core/pictures.ts';
 import { type Doubt, doubtAbout } from '../../core/select/doubts.ts';
 import type { Strictness } from '../../core/select/hits.ts';
 import { optionsFor } from '../../core/select/options.ts';
@@ -88,14 +89,15 @@ export function record({ session, client, trail }: EngineContext, look: Look): S
   return trail.after;
 }
 
+/** Those of `items` that show a secret are covered. */
 export async function writeImage(
   context: EngineContext,
   look: StoredLook,
-  { marked = true, file = '' } = {},
+  { marked = true, file = '', items = look.items } = {},
 ): Promise<string> {
   const { session, client } = context;
   const path = file ? resolve(client.cwd, file) : session.looks.imagePath(look.id);
-  await session.platform.vision.save(requirePicture(look), path, {
+  await session.platform.vision.save(covered(requirePicture(look), session.secrets.placesAmong(items)), path, {
     size: frameOf(look),
     marks: marked ? marksOf(look) : undefined,
   });

@@ -2,8 +2,8 @@
 import { TapsightError } from '../../core/errors.ts';
 import { type Rect, sameSize, whole } from '../../core/geometry.ts';
 import type { Vision } from '../../core/operation.ts';
+import { cut } from '../../core/pictures.ts';
 import type { Picture } from '../../core/vision.ts';
-import { cut } from '../../trace/pictures.ts';
 
 /** More boxes than this would hide the picture that they are drawn on. */
 const MAX_PATCHES = 20;

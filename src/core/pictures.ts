@@ -1,7 +1,6 @@
 // Cutting pictures, and covering what they must not show.
-import { createHash } from 'node:crypto';
-import { grow, intersect, type Rect, whole } from '../core/geometry.ts';
-import type { Picture } from '../core/vision.ts';
+import { grow, intersect, type Rect, whole } from './geometry.ts';
+import type { Picture } from './vision.ts';
 
 /** A detected box may cut through the letters at its edge. */
 const COVER_MARGIN = 3;
@@ -29,7 +28,3 @@ export function covered(picture: Picture, rects: readonly Rect[]): Picture {
   for (const row of parts.flatMap((part) => rowsOf(picture, part))) data.fill(COVER_GREY, ...row);
   return { ...picture, data };
 }
-
-/** A name that follows from the content, so that the same picture is kept once. */
-export const nameOf = ({ width, data }: Picture): string =>
-  createHash('sha1').update(`${width}`).update(data).digest('hex').slice(0, 12);
