@@ -23,14 +23,27 @@ test('the contract explains every error code', () => {
 test('every link between the docs leads somewhere', () => {
   const pages = [
     'README.md',
+    'CHANGELOG.md',
     ...readdirSync(join(ROOT, 'docs'))
       .filter((name) => name.endsWith('.md'))
       .map((name) => `docs/${name}`),
   ];
   const links = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, to = '']) => join(dirname(page), to)),
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, to, anchor]) => ({
+      file: to ? join(dirname(page), to) : page,
+      anchor,
+    })),
   );
-  expect(links.filter((link) => !existsSync(join(ROOT, link)))).toEqual([]);
+  const anchorsIn = (file: string) =>
+    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title = '']) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  expect(
+    links.filter(({ file, anchor }) => !existsSync(join(ROOT, file)) || (anchor && !anchorsIn(file).includes(anchor))),
+  ).toEqual([]);
 });
 
 test('every command line that the guide quotes is one that tapsight takes', () => {
