@@ -180,13 +180,13 @@ describe('what cannot be read', () => {
 });
 
 test('the self-check passes, and names the step that fails', async () => {
-  const { healthy, checks } = await cli.ok('android', 'self-check');
+  const { checks } = await cli.ok('android', 'self-check');
   expect(checks.filter(({ ok }: Data) => !ok)).toEqual([]);
-  expect([healthy, checks.at(-1).name]).toEqual([true, 'close']);
+  expect(checks.at(-1).name).toBe('close');
 
   await phone.order({ injects: false });
-  const failed = await cli.ok('android', 'self-check');
-  expect(failed.healthy).toBe(false);
-  expect(failed.checks.at(-1)).toMatchObject({ name: 'tap', ok: false, fix: expect.stringContaining('Security') });
+  const { code, details } = await cli.refused('android', 'self-check');
+  expect(code).toBe('EXPECTATION_FAILED');
+  expect(details.checks.at(-1)).toMatchObject({ name: 'tap', ok: false, fix: expect.stringContaining('Security') });
   expect(await cli.refused('press', 'Back')).toMatchObject({ code: 'PERM_DENIED', delivery: 'not_delivered' });
 });

@@ -7,7 +7,7 @@ import { inert, lines } from '../../core/wording.ts';
 import { path } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { fetchFor } from '../proxy.ts';
-import { renderChecks } from '../tooling/doctor.ts';
+import { renderChecks, requirePassed } from '../tooling/doctor.ts';
 import { selfCheck } from './self-check.ts';
 
 export interface AndroidData {
@@ -15,7 +15,6 @@ export interface AndroidData {
   /** What was done, in words. */
   readonly summary: string;
   /** Of a self-check. */
-  readonly healthy?: boolean;
   readonly checks?: readonly Check[];
 }
 
@@ -47,9 +46,8 @@ export const android = command({
     const { device } = adapter;
     if (action === 'self-check') {
       const checks = await selfCheck(context, device);
-      const faults = checks.filter(({ ok }) => !ok).length;
-      const summary = faults === 0 ? 'every check passed' : `${faults} of ${checks.length} checks failed`;
-      return { device, summary, healthy: faults === 0, checks };
+      requirePassed(checks, 'Follow the `fix` lines. If it fails again, please report this output.');
+      return { device, summary: 'every check passed', checks };
     }
 
     const { readOnly, apps } = session.settings.policy;

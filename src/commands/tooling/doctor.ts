@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Check } from '../../core/adapter.ts';
 import { TapsightError } from '../../core/errors.ts';
-import { inert, lines } from '../../core/wording.ts';
+import { counted, inert, lines } from '../../core/wording.ts';
 import { device } from '../../syntax/arguments.ts';
 import { VERSION } from '../../version.ts';
 import { type Context, command } from '../command.ts';
@@ -27,6 +27,16 @@ export const renderChecks = (checks: readonly Check[]): string =>
       fix && `     fix: ${fix}`,
     ]),
   );
+
+/** For a command that is a test, and must not exit with 0 after a failed check. */
+export function requirePassed(checks: readonly Check[], hint: string): void {
+  const failed = checks.filter(({ ok }) => !ok);
+  if (failed.length === 0) return;
+  throw new TapsightError('EXPECTATION_FAILED', `${counted(failed.length, 'check')} of ${checks.length} failed.`, {
+    hint,
+    details: { checks, lines: renderChecks(checks).split('\n') },
+  });
+}
 
 export const doctor = command({
   name: 'doctor',

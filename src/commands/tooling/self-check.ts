@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { Check } from '../../core/adapter.ts';
 import { hasCode, messageOf, TapsightError } from '../../core/errors.ts';
-import { counted, lines } from '../../core/wording.ts';
+import { lines } from '../../core/wording.ts';
 import { findCommand } from '../../syntax/syntax.ts';
 import type { LaunchData } from '../apps/launch.ts';
 import { type Context, command } from '../command.ts';
-import { renderChecks } from './doctor.ts';
+import { renderChecks, requirePassed } from './doctor.ts';
 import { type Bench, TRIALS } from './trials.ts';
 
 const HEARING_MS = 10_000;
@@ -78,12 +78,11 @@ export const selfCheck = command({
       const isRunning = context.session.launches.some(({ app }) => app.pid === pid && !app.exit());
       if (isRunning) await (await context.open('desktop')).adapter.apps?.kill(pid);
     }
-    const failed = checks.filter(({ ok }) => !ok);
-    if (failed.length === 0) return { checks };
-    throw new TapsightError('EXPECTATION_FAILED', `${counted(failed.length, 'check')} of ${checks.length} failed.`, {
-      hint: 'Keep off the mouse and keyboard while it runs. If it fails again, please report these lines.',
-      details: { checks, lines: renderChecks(checks).split('\n') },
-    });
+    requirePassed(
+      checks,
+      'Keep off the mouse and keyboard while it runs. If it fails again, please report these lines.',
+    );
+    return { checks };
   },
   render: ({ checks }) => lines(renderChecks(checks), `all ${checks.length} checks passed`),
 });
