@@ -102,6 +102,19 @@ describe('a parent in pixels', () => {
     expect(found(CARDS, { text: 'Buy', within: 'Sword' }, { strictness: 'loose' })).toEqual(['2 Buy']);
   });
 
+  test.each([[CARDS], [layout('Sword  (2)  Shield  (5)\n[Buy]       [Buy]')]])(
+    'with no outline, the title of the next card is not a part of this one',
+    (items) => {
+      expect(found(items, { regex: 'Shield|5', within: 'Sword' })).toEqual([]);
+      expect(found(items, { regex: 'Sword|2\\)', within: 'Shield' })).toEqual([]);
+    },
+  );
+
+  test('the last row of a list keeps its line above the buttons of its dialog', () => {
+    const items = layout('Alice   Paid\nBruno   Due\n[OK]    [Cancel]');
+    expect(found(items, { text: 'Due', within: 'Bruno' })).toEqual(['1 Due']);
+  });
+
   test('what may be a subtitle or the next row is neither taken nor gone', () => {
     const [items, panel] = [layout('Alice\nBruno\n[Delete]'), drawn(box(0, 0, 200, 90))];
     const selector = { text: 'Delete', within: 'Alice' };

@@ -45,6 +45,29 @@ function looksLike(caption: Placed, other: Placed): boolean {
   return high < SAME_FONT * low && isNumber(caption) === isNumber(other);
 }
 
+/**
+ * The part of the caption's line that belongs to the cards beside its own. Another text heads a card if the same kind of
+ * thing follows under both, such as a price or one button. In a table, the next thing under a name is another name.
+ */
+function ofCardsBeside(caption: Placed, line: readonly Placed[], placed: readonly Placed[]): Placed[] {
+  const isPeer = (a: Placed, b: Placed): boolean => isInteractive(a) === isInteractive(b) && looksLike(a, b);
+  const nextUnder = (head: Placed): Placed | undefined =>
+    placed
+      .filter((other) => other.bounds.y > head.bounds.y && !line.includes(other) && !isContainer(other))
+      .filter((other) => other.name !== '' && isAligned(head, other))
+      .sort((a, b) => a.bounds.y - b.bounds.y)[0];
+  const own = nextUnder(caption);
+  if (!own || isPeer(caption, own)) return [];
+  const isTwin = (part: Placed | undefined): boolean =>
+    part !== undefined &&
+    part !== own &&
+    onOneLine(part.bounds, own.bounds) &&
+    (isInteractive(own) ? part.name === own.name : isPeer(own, part));
+  const starts = line.filter((head) => isPeer(caption, head) && isTwin(nextUnder(head))).map(({ bounds }) => bounds.x);
+  const { x } = caption.bounds;
+  return line.filter(({ bounds }) => starts.some((start) => (start < x ? bounds.x < x : bounds.x >= start)));
+}
+
 /** With no row in a tree, places decide. `around` is what shares a box with the caption, if it `isBoxed`, or else all. */
 function membersByPlace(caption: Item, around: readonly Item[], isBoxed: boolean): Members {
   if (!isPlaced(caption)) return { sure: [], unsure: around };
@@ -62,7 +85,10 @@ function membersByPlace(caption: Item, around: readonly Item[], isBoxed: boolean
   const heads = column.filter((other) => lineOf(other).length > 0);
   const isCard = isBoxed && heads.length === 0 && !column.some((other) => looksLike(caption, other));
   const labels = new Labels([caption, ...around]);
-  const sure = (isCard ? placed : line).filter((item) => labels.ownership(caption, item).kind === 'own');
+  const beside = ofCardsBeside(caption, line, placed);
+  const sure = (isCard ? placed : line).filter(
+    (item) => !beside.includes(item) && labels.ownership(caption, item).kind === 'own',
+  );
 
   // Another row has a text like the caption in its column, and something in the column of one of the caption's neighbours.
   const rows = heads.filter(
