@@ -143,6 +143,25 @@ describe('a write', () => {
     expect(await page.run('return day.value')).toBe('2031-04-05');
   });
 
+  test('moves a slider of the page by its keys, whichever they are', async () => {
+    const slider = (name: string, keys: object, step: number, unit = '') =>
+      `<div role="slider" tabindex="0" id="${name}" aria-label="${name}" aria-valuenow="2" aria-valuetext="2${unit}"
+        style="height: 20px" onkeydown='const to = +this.ariaValueNow + (${JSON.stringify(keys)}[event.key] ?? 0) * ${step};
+          if (to >= 0 && to <= 10) this.ariaValueText = (this.ariaValueNow = +to.toFixed(1)) + "${unit}"'></div>`;
+    const page = await open(
+      slider('age', { ArrowUp: 1, ArrowDown: -1 }, 2, ' years') +
+        slider('zoom', { ArrowRight: 1, ArrowLeft: -1 }, 0.1) +
+        slider('depth', { ArrowUp: -1, ArrowDown: 1 }, 1),
+    );
+    for (const [name, value] of Object.entries({ age: 8, zoom: 1.3, depth: 7 }))
+      expect((await send('fill', refIn(page.look, name), value)).delivery).toBe('delivered_verified');
+    expect(await page.run('return [age, zoom, depth].map((each) => each.ariaValueNow).join()')).toBe('8,1.3,7');
+    for (const wanted of [4.5, 14]) {
+      const { code, details } = await bench.cli.refused('fill', refIn(page.look, 'age'), wanted);
+      expect([code, details.value]).toEqual(['WRITE_IGNORED', await page.run('return age.ariaValueText')]);
+    }
+  });
+
   test("follows the focus to an overlay's field, and names it", async () => {
     const page = await open(`<input id="to" aria-label="Where to" onclick="overlay.hidden = false; city.focus()">
       <div id="overlay" hidden style="position: fixed; inset: 0; background: #fff"><input id="city" aria-label="City"></div>`);

@@ -238,6 +238,36 @@ describe('a list that scrolls', () => {
     expect(unreadIn(await cli.ok('snapshot'))[0]).toBeGreaterThan(80);
   });
 
+  test.each([
+    [
+      'a height',
+      `list.style.height = '6000px'; list.innerHTML = '<div style="translate: 0 ' + 20 * first + 'px">' + rows`,
+    ],
+    ['padding', `list.style.padding = 20 * first + 'px 0 ' + 20 * (240 - first) + 'px'; list.innerHTML = rows`],
+    [
+      'spacers',
+      `list.innerHTML = [20 * first, 20 * (240 - first)].map((px) => '<div style="height: ' + px + 'px"></div>').join(rows)`,
+    ],
+  ])('is not complete if it scrolls with the page, and keeps its room by %s', async (_, draw) => {
+    const { cli } = bench;
+    const { look } = await open(`<h1>Guests</h1><div id="list"></div><style>* { overflow-anchor: none }</style>
+      <script>(onscroll = () => {
+        const first = Math.min(240, Math.max(0, Math.floor(scrollY / 20) - 5));
+        const rows = Array.from({ length: 60 }, (_, at) => '<div style="height: 20px">Guest ' + (first + at) + '</div>').join('');
+        ${draw};
+      })()</script>`);
+    expect([look.complete, look.items.flatMap(({ unread }) => unread ?? [])]).toEqual([false, [240]]);
+    expect((await cli.refused('expect', '--text', 'Guest 90', '--gone', '--timeout', 0)).message).toContain('240 rows');
+    await cli.ok('scroll-to', '--text', 'Guest 90');
+  });
+
+  test('is complete in a box that is tall for another reason', async () => {
+    const lines = (count: number) => times(count, (number) => `<p>Line ${number}</p>`);
+    const { look } = await open(`<div style="height: 3000px">${lines(5)}</div>
+      <div style="display: flex"><nav>${lines(40)}</nav><main style="min-height: 3000px">${lines(80)}</main></div>`);
+    expect(look.complete).toBe(true);
+  });
+
   test('is complete if all its rows are there, whatever stands around them', async () => {
     const rows = `<ul>${times(30, (number) => `<li>Guest ${number}`)}</ul>`;
     const { look } = await open(`<div style="height: 200px; overflow: auto">

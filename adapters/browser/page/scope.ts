@@ -8,6 +8,8 @@ export interface Scope {
   /** The clip of the nearest positioned ancestor: an absolute element escapes those in between. */
   readonly absoluteClip: Rect | undefined;
   readonly isFixed: boolean;
+  /** It is inside a box that scrolls, other than the page itself. */
+  readonly isInScroller: boolean;
   readonly isInert: boolean;
   /** Its text is not listed, because it is invisible or is said by a control's name. */
   readonly isMute: boolean;
@@ -22,6 +24,7 @@ export const topScope = ({ clip }: Place): Scope => ({
   clip,
   absoluteClip: clip,
   isFixed: false,
+  isInScroller: false,
   isInert: false,
   isMute: false,
   isInControl: false,

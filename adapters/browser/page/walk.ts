@@ -34,7 +34,7 @@ import {
   topScope,
 } from './scope.ts';
 import { isTextField, lacksCaret, statesOf, valueIn } from './states.ts';
-import { noteMissingRows } from './virtual-lists.ts';
+import { noteMissingRows, rowsMissingFromPage } from './virtual-lists.ts';
 
 const MAX_ELEMENTS = 30_000;
 /** More than a screen can show. */
@@ -203,10 +203,17 @@ export class Walk {
     if (role === 'document' || (role && !isContainer({ role }))) return this.#content(element, role, scope);
 
     suspect(element);
-    const inner = { ...(edge ? clipped(scope, edge, style) : scope), isDelegated: delegates(element, scope) };
+    const isScroller = edge !== undefined && scrolls(element, style);
+    const inner = {
+      ...(edge ? clipped(scope, edge, style) : scope),
+      isDelegated: delegates(element, scope),
+      isInScroller: scope.isInScroller || isScroller,
+    };
     const isSelect = element instanceof HTMLSelectElement;
     const children = isSelect ? this.#optionsOf(element, inner) : this.#inside(element, inner);
-    if (edge && scrolls(element, style)) return this.#scroller(element, role ?? 'group', children, scope);
+    if (isScroller) return this.#scroller(element, role ?? 'group', children, scope);
+    const unread = scope.isInScroller ? 0 : rowsMissingFromPage(element, children, this.#place);
+    if (unread > 0) return [Object.assign(this.#container(element, role ?? 'list', children, scope), { unread })];
     if (sign === 'hand' || (sign && couldBeCaption(children))) return this.#clickable(element, children, scope);
     if (element.localName === 'svg' && children.length === 0) return this.#content(element, 'img', scope);
     const kind = role ?? (element !== document.body && isLooseList(children) ? 'list' : undefined);

@@ -17,6 +17,7 @@ import { isDrawnSlider, setDrawnSlider, shareOf } from '../../engine/act/drawn-s
 import { atLabelled, isAtRegion } from '../../engine/act/drawn-values.ts';
 import { notFor, perform, readBack, rereadUntil, usable, writeIgnored } from '../../engine/act/elements.ts';
 import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../../engine/act/keys.ts';
+import { stepSlider } from '../../engine/act/step-slider.ts';
 import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../../engine/resolve/targets.ts';
 import { NOT_READ_BACK, writeDrawn } from '../../engine/write/drawn-writing.ts';
 import { eraseBlindly, eraseFromEnd, selectAllAndErase } from '../../engine/write/erasing.ts';
@@ -118,12 +119,7 @@ async function writeElement(
   if (has(item, 'readonly')) throw writeIgnored(`${describe(item)} is read-only.`, { reason: 'readonly' });
   let sent: Omit<Sent, 'summary'> = { via: 'accessibility' };
   if (!(await perform(aimed, item, { kind: write.replaces ? 'replace' : 'insert', text: write.text }, args))) {
-    if (item.role === 'slider')
-      throw notFor(
-        item,
-        'cannot be set to this directly',
-        'If that is a number in its range, `focus` it and `press` the arrow keys, or `drag` it.',
-      );
+    if (item.role === 'slider') return stepSlider(context, aimed, item, write.text);
     await requireTypable(aimed, write.text, has(item, 'password'));
     const { standIn, ...pointed } = await enter(context, aimed, item, args);
     if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { reidentify, requireUnblocked } from '../../core/act/identity.ts';
 import { reveal } from '../../core/act/reveal.ts';
-import { describeTarget } from '../../core/act/target.ts';
+import { describeTarget, Refusal } from '../../core/act/target.ts';
 import { act, type Sent } from '../../engine/act/act.ts';
-import { SEARCH_SCROLLS, searchByScrolling, turnMainWheel, turnWheel } from '../../engine/act/scrolling.ts';
-import { type Aimed, aim, isAimed, stageWindow } from '../../engine/resolve/targets.ts';
+import { SEARCH_SCROLLS, searchByScrolling, stagedOn, turnMainWheel, turnWheel } from '../../engine/act/scrolling.ts';
+import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../../engine/resolve/targets.ts';
 import { count } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { targeted } from '../options.ts';
@@ -72,9 +72,14 @@ export const scrollTo = command({
     const aimed = args.ref === undefined && isAimed(args) ? undefined : await aim(context, args, () => true);
     const stage = aimed ?? (await stageWindow(context, args));
     requireUnblocked(stage.initial.now.window, stage.initial.windows);
-    return act(context, args, stage, async () =>
-      bringIntoView(aimed ?? (await searchByScrolling(context, stage, args, args.direction, args.maxScrolls)), context),
-    );
+    const search = async (from: Stage): Promise<Sent> =>
+      bringIntoView(await searchByScrolling(context, from, args, args.direction, args.maxScrolls), context);
+    // Some lists build all their rows anew as they scroll, and the selector then means the new row.
+    const searchAgain = (thrown: unknown): Promise<Sent> =>
+      thrown instanceof Refusal && thrown.code === 'STALE_REF'
+        ? search(stagedOn(stage, thrown.fresh)).then((sent) => ({ ...sent, needless: false }))
+        : Promise.reject(thrown);
+    return act(context, args, stage, () => (aimed ? bringIntoView(aimed, context) : search(stage).catch(searchAgain)));
   },
   render: renderAction,
 });
