@@ -4,6 +4,7 @@ import { frameCorner } from '../../adapters/linux/atspi/dialect.ts';
 import { readKeymap } from '../../adapters/linux/wayland/keymap.ts';
 import { decode, encode, HEADER, REQUEST } from '../../adapters/linux/wayland/protocol/messages.ts';
 import { copyInto, crop, upright } from '../../adapters/linux/wayland/raster.ts';
+import { Feed } from '../../adapters/linux/wayland/remote/feed.ts';
 import { type Mouse, pointerOf } from '../../adapters/linux/wayland/screen.ts';
 import { locate, marksOf, opaquePart } from '../../adapters/linux/wayland/windows/locate.ts';
 import { keysymOf } from '../../adapters/linux/x11/keysyms.ts';
@@ -115,4 +116,19 @@ test('a press goes where the pointer was aimed, even if a person has moved the m
   await mouse.moveBy(300, 300);
   await pointer.button('left', true);
   expect(presses).toEqual([{ x: 10, y: 20 }]);
+});
+
+test('a stream whose first picture is lost is started again', async () => {
+  const picture = { width: 1, height: 1, pixels: new Int32Array(1) };
+  let starts = 0;
+  const feed = new Feed({
+    take: () => (starts > 1 ? picture : undefined),
+    setActive: (active) => {
+      starts += Number(active);
+    },
+    hasFailed: () => false,
+    close() {},
+  });
+  expect(await feed.latest()).toBe(picture);
+  feed.close();
 });

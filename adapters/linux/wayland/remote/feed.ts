@@ -9,12 +9,18 @@ const EMPTY_EVERY_MS = 30;
 /** Longer than the pauses within one command, and short enough to spare a game that nobody looks at. */
 const IDLE_MS = 2000;
 const FIRST_PICTURE_MS = 3000;
+/**
+ * On a busy machine, the picture that answers a start is lost a few times in a hundred, and a still window sends no other.
+ * So a silent stream is started again after this long, and after twice as long each further time.
+ */
+const RESTART_MS = 800;
 
 export class Feed {
   readonly #stream: Stream;
   #latest: Raster | undefined;
   #timer: NodeJS.Timeout | undefined;
   #usedAt = 0;
+  #started = { at: 0, patience: RESTART_MS };
   #isClosed = false;
 
   constructor(stream: Stream) {
@@ -44,8 +50,13 @@ export class Feed {
     this.#usedAt = performance.now();
     if (this.#timer || !this.isAlive()) return;
     this.#stream.take();
-    this.#stream.setActive(true);
+    this.#start(RESTART_MS);
     this.#timer = setInterval(() => this.#tick(), EMPTY_EVERY_MS).unref();
+  }
+
+  #start(patience: number): void {
+    this.#stream.setActive(true);
+    this.#started = { at: performance.now(), patience };
   }
 
   #empty(): Raster | undefined {
@@ -54,7 +65,11 @@ export class Feed {
   }
 
   #tick(): void {
-    this.#empty();
+    const { at, patience } = this.#started;
+    if (!this.#empty() && this.isAlive() && performance.now() - at >= patience) {
+      this.#stream.setActive(false);
+      this.#start(2 * patience);
+    }
     if (performance.now() - this.#usedAt < IDLE_MS) return;
     clearInterval(this.#timer);
     [this.#timer, this.#latest] = [undefined, undefined];
