@@ -19,7 +19,7 @@ export interface Owner {
 
 async function navigate(tab: Tab, url: string): Promise<void> {
   tab.visits += 1;
-  await tab.unstick();
+  await tab.prepareToLeave();
   // A slow server is no failure: the look that follows says that the page is still loading.
   const going = tab.channel.send('Page.navigate', { url }).catch((error) => {
     if (!hasCode(error, 'APP_UNRESPONSIVE')) throw error;
@@ -67,7 +67,7 @@ export const createHistory = (tabs: Tabs, browser: Channel): History => ({
   fence: (window) => fenceIn(browser, tabs.of(window).id, tabs.of(window).measures.url),
   async go(window, way) {
     const tab = tabs.of(window);
-    await tab.unstick();
+    await tab.prepareToLeave();
     if (way === 'reload') {
       await tab.unlessDialog(tab.channel.send('Page.reload'));
       return true;

@@ -14,6 +14,8 @@ import { World } from './world.ts';
 
 /** One stuck tab must not hold up the list of all. */
 const MEASURE_MS = 2000;
+/** The process of a new tab has started by then, even on a busy machine. */
+const START_MS = 5000;
 /** The caller of `responds` asks again for as long as it is willing to wait. */
 const ANSWER_MS = 1000;
 /** A page that has not answered for this long is stuck, and not only busy. */
@@ -50,6 +52,7 @@ export class Tab {
   readonly #frameChannels = new Map<string, Channel>();
   readonly #worlds = new Map<string, Promise<World>>();
   readonly #dialogWaiters = new Set<() => void>();
+  readonly #followed: Promise<unknown>;
   #onWindowOpen = (): void => {};
   #measuring: Promise<void> | undefined;
   #askedAt = 0;
@@ -92,7 +95,7 @@ export class Tab {
     if (surroundings.viewport) this.resize(surroundings.viewport).catch(() => {});
     // A page that was rendered ahead of time would take the tab's place as another target.
     this.channel.send('Page.setPrerenderingAllowed', { isAllowed: false }).catch(() => {});
-    this.#follow(this.channel);
+    this.#followed = this.#follow(this.channel);
   }
 
   /** The tab's own, then those of its frames. */
@@ -133,15 +136,16 @@ export class Tab {
     return this.#measuring !== undefined && performance.now() - this.#askedAt > STUCK_MS;
   }
 
-  /** A stuck script would keep the page from being left. */
-  async unstick(): Promise<void> {
+  /** A new tab that is left before it reports its events loses the first ones of the next page. A stuck script would keep it from being left. */
+  async prepareToLeave(): Promise<void> {
+    await within(START_MS, this.unlessDialog(this.#followed), () => new Error('late')).catch(() => {});
     if (this.#isStuck && !this.dialog && !this.loading.isPending) {
       await this.channel.send('Runtime.terminateExecution').catch(ifRefused);
     }
   }
 
   /** A new target is held until it is let go here, so that nothing that it does is missed. */
-  #follow(channel: Channel): void {
+  #follow(channel: Channel): Promise<unknown> {
     this.loading.watch(channel);
     this.#surroundings.log.watch(channel, this.id);
     channel.on('Page.windowOpen', () => this.#onWindowOpen());
@@ -152,10 +156,10 @@ export class Tab {
       for (const [frameId, { isOpen }] of this.#frameChannels) if (!isOpen) this.#frameChannels.delete(frameId);
       if (type === 'iframe') this.#frameChannels.set(targetId, inner);
       this.#worlds.delete(targetId);
-      this.#follow(inner);
+      void this.#follow(inner);
     });
-    // Calls are carried out in order, so none needs awaiting. A worker refuses those that are not for it.
-    void Promise.allSettled([
+    // A worker refuses the calls that are not for it.
+    return Promise.allSettled([
       channel.send('Page.enable'),
       channel.send('Runtime.enable'),
       channel.send('Log.enable'),

@@ -162,6 +162,49 @@ describe('a write', () => {
     }
   });
 
+  test('does not drive one thumb of a range with the keys that were meant for the other', async () => {
+    const thumb = (id: string, at: number) => `<div role="slider" tabindex="0" id="${id}" aria-label="${id}"
+      aria-valuenow="${at}" style="position: absolute; left: ${20 * at}px; width: 20px; height: 20px; background: red"></div>`;
+    const page = await open(`${thumb('low', 2) + thumb('high', 5)}<script>onkeydown = ({ key, target }) => {
+      const moved = +target.ariaValueNow + (key === 'ArrowUp' ? 1 : -1);
+      const values = [moved, +(target === low ? high : low).ariaValueNow].sort((a, b) => a - b);
+      [low, high].forEach((each, at) => (each.style.left = 20 * (each.ariaValueNow = values[at]) + 'px'));
+      if (+target.ariaValueNow !== moved) (target === low ? high : low).focus();
+    }</script>`);
+    expect((await bench.cli.refused('fill', refIn(page.look, 'low'), 9)).hint).toContain('another thumb');
+    expect(await page.run('return [low.ariaValueNow, high.ariaValueNow].join()')).toBe('5,5');
+  });
+
+  test('reaches a slider that is hidden in its thumb, and a drop-down that draws its choice over its input', async () => {
+    const page = await open(`<style>#thumb::after { content: ''; position: absolute; inset: -9px }</style>
+      <div id="thumb" style="position: relative; width: 20px; height: 20px"><input id="zoom" aria-label="Zoom" type="range"
+        style="position: absolute; width: 100%; height: 100%; clip: rect(0 0 0 0)"></div><br>
+      <div style="position: relative; width: 150px" onclick="menu.hidden = false">
+        <span><input role="combobox" aria-label="Size" readonly></span>
+        <span id="size" style="position: absolute; inset: 0">Small</span></div>
+      <div id="menu" hidden onclick="size.textContent = event.target.textContent; this.hidden = true">
+        <div style="cursor: pointer">Medium</div><div style="cursor: pointer">Large</div></div>`);
+    await send('fill', '--label', 'Zoom', 70);
+    await send('select', '--role', 'combobox', 'Large');
+    expect(await page.run('return [zoom.value, size.textContent].join()')).toBe('70,Large');
+  });
+
+  test('a selector takes the button of its own card, and not the box or the cell around that', async () => {
+    const card = (name: string) =>
+      `<div><div>${name}</div><div>$9</div>${
+        name === 'Delta'
+          ? '<div>Sold out</div>'
+          : `<div style="cursor: pointer; padding: 9px"><button onclick="log('bought', { name: '${name}' })">Buy</button></div>`
+      }</div>`;
+    const page = await open(`<div style="display: grid; grid-template-columns: 200px 200px">
+      ${['Alpha', 'Beta', 'Gamma', 'Delta'].map(card).join('')}</div>
+      <div role="grid"><div role="row"><div role="gridcell"><button onclick="log('bought', { name: 'All' })">All</button>`);
+    expect((await bench.cli.refused('click', '--text', 'Buy', '--near', 'Delta')).code).toBe('ELEMENT_NOT_FOUND');
+    await send('click', '--text', 'Buy', '--near', 'Gamma');
+    await send('click', '--text', 'All');
+    expect((await page.received('bought')).map(({ name }) => name)).toEqual(['Gamma', 'All']);
+  });
+
   test("follows the focus to an overlay's field, and names it", async () => {
     const page = await open(`<input id="to" aria-label="Where to" onclick="overlay.hidden = false; city.focus()">
       <div id="overlay" hidden style="position: fixed; inset: 0; background: #fff"><input id="city" aria-label="City"></div>`);

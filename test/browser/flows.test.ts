@@ -15,22 +15,43 @@ test('the flow that init writes fails on an error page, and not on a missing pic
   expect(error.details.findings).toMatchObject([{ text: expect.stringContaining('404') }]);
 });
 
-test('a saved flow fails on a row that is dropped, where the form is emptied all the same', async () => {
+test('the first lines that the first page of a browser logs are kept', async () => {
+  const { cli, site } = bench;
+  const page = site.add(cli, '');
+  page.contents = {};
+  await cli.ok('session', 'stop');
+  await cli.ok('open', page.url, '--device', 'browser');
+  await cli.ok('expect', '--log', '(the page itself)');
+});
+
+test.each([
+  [
+    'a row',
+    `if (isTaken) list.insertAdjacentHTML('beforeend', '<li>' + name); else note.textContent = 'Cannot add ' + name`,
+  ],
+  ['a message', `note.textContent = name + (isTaken ? ' was saved' : ' was not saved')`],
+  [
+    'a numbered message',
+    `note.textContent = (isTaken ? 'Saved: ' : 'Not saved: ') + name + ' (' + Math.random() + ')'`,
+  ],
+])('a saved flow that sees its input in %s fails on a round that is dropped', async (_, answer) => {
   const { cli } = bench;
   const page =
     await bench.open(`<form><label>Guest <input id="guest"></label> <button>Add</button></form><ul id="list"></ul>
-    <script>onsubmit = (event) => {
+    <p id="note"></p><script>onsubmit = (event) => {
       event.preventDefault();
-      if (guest.value !== 'Mallory') list.append(Object.assign(document.createElement('li'), { textContent: guest.value }));
-      log('sent', { name: guest.value });
+      const [name, isTaken] = [guest.value, guest.value !== 'Mallory'];
+      ${answer};
+      log('sent', { name });
       guest.value = '';
     }</script>`);
   await cli.ok('trace', 'start');
   await cli.ok('fill', '--label', 'Guest', 'Ada');
   await cli.ok('click', '--text', 'Add');
-  await cli.ok('flow', 'save', 'guests.yaml', '--set', 'name=Ada');
+  const flow = `guests-${answer.length}.yaml`;
+  await cli.ok('flow', 'save', flow, '--set', 'name=Ada');
   write(cli.folder, { 'guests.csv': 'name\nBruno\nMallory\nChiara\n' });
-  expect((await cli.refused('flow', 'run', 'guests.yaml', '--each', 'guests.csv')).message).toMatch(/round 2.*Mallory/);
+  expect((await cli.refused('flow', 'run', flow, '--each', 'guests.csv')).message).toMatch(/round 2.*Mallory/);
   expect((await page.received('sent')).map(({ name }) => name)).toEqual(['Ada', 'Bruno', 'Mallory']);
 });
 

@@ -210,10 +210,10 @@ test('an element in a rotated iframe is not pressed at a wrong place', async () 
   expect([code, delivery, await page.hits()]).toEqual(['NOT_ACTIONABLE', 'not_delivered', []]);
 });
 
-test('digits in another size are not joined to the number before them', async () => {
+test('digits that are raised or in another size are not joined to the number before them', async () => {
   const { look } = await open(`<p>$19<sup>99</sup><p>1<b>25</b>0 m<sup>2</sup>
-    <p><button>Buy for $4<span><small>50</small></span></button>`);
-  expect(namesOf(look.items)).toEqual(['$19 99', '1250 m2', 'Buy for $4 50']);
+    <p><button>Buy for $4<span><small>50</small></span></button><p>$7<span style="vertical-align: super">25</span>`);
+  expect(namesOf(look.items)).toEqual(['$19 99', '1250 m2', 'Buy for $4 50', '$7 25']);
   await bench.cli.refused('expect', '--contains', '19', '--number', 1999, '--timeout', 0);
 });
 
@@ -234,7 +234,7 @@ describe('a list that scrolls', () => {
     const count = ['--regex', 'Guest \\d', '--within', '{"role":"table"}', '--count', 12];
     for (const check of [['--text', 'Guest 70', '--gone'], count])
       expect((await cli.refused('expect', ...check, '--timeout', 0)).message).toContain('88 rows');
-    await cli.ok('scroll-to', '--text', 'Guest 99', '--region', '8,8,300,200');
+    await cli.ok('scroll-to', '--text', 'Guest 99');
     expect(unreadIn(await cli.ok('snapshot'))[0]).toBeGreaterThan(80);
   });
 
@@ -260,6 +260,21 @@ describe('a list that scrolls', () => {
     expect((await cli.refused('expect', '--text', 'Guest 90', '--gone', '--timeout', 0)).message).toContain('240 rows');
     await cli.ok('scroll-to', '--text', 'Guest 90');
   });
+
+  test.each([
+    [
+      'moves its rows by script',
+      `<div style="height: 90px; overflow: hidden"><div style="height: 900px">${times(6, (at) => `<div>Guest ${at}</div>`)}`,
+    ],
+    [
+      'has drawn one row below the fold',
+      '<p style="margin-bottom: 900px">Top</p><div style="height: 900px"><div data-index="0">Guest',
+    ],
+    [
+      'has more columns',
+      '<table role="grid" aria-colcount="9"><tr><td aria-colindex="1">Guest<td aria-colindex="2">Paid',
+    ],
+  ])('is not complete if it %s', async (_, html) => expect((await open(html)).look.complete).toBe(false));
 
   test('is complete in a box that is tall for another reason', async () => {
     const lines = (count: number) => times(count, (number) => `<p>Line ${number}</p>`);

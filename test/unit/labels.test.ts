@@ -26,6 +26,14 @@ const CARDS = `
 Sword       Shield      Bow
 120 gold    80 gold     95 gold
 [Buy]       [Sold]      [Buy]`;
+const GRID = `
+Sword       Shield
+120 gold    80 gold
+[Buy]       [Buy]
+
+Bow         Helm
+95 gold     60 gold
+[Buy]       Sold out`;
 const STACKED = `
 Min
 10
@@ -51,6 +59,8 @@ test.each([
   [ROWS, { text: '550', near: 'Mouse Speed' }, []],
   [ROWS, { text: '120', near: 'Volume' }, []],
   [ROWS, { text: '550', near: 'Speed' }, []],
+  [GRID, { text: 'Buy', near: 'Helm' }, []],
+  [GRID, { text: 'Buy', near: 'Bow' }, ['7:0']],
   [PAIRS, { text: '120', near: 'Max' }, ['1:18']],
   [PAIRS, { text: '120', near: 'Min' }, []],
   [PAIRS, { text: '10', near: 'Max' }, []],

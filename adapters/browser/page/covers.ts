@@ -45,6 +45,10 @@ function scrollsFree({ element, isFixed }: Spot, cover: Element): boolean {
   return bar.top > innerHeight / 2 && roomBelow >= box.bottom - bar.top;
 }
 
+/** Two thumbs of a slider may stand at one value, and keys still reach the lower one. */
+const isThumb = (cover: Element): boolean =>
+  cover.closest('[role=slider]') !== null || cover.querySelector(':scope > input[type=range]') !== null;
+
 /** `modal` is the topmost modal dialog, which makes all else inert. */
 export function markCovers(spots: readonly Spot[], place: Place, modal: Element | undefined): void {
   const known = new Map<Element, Pick<PageElement, 'cover' | 'isCoverTemporary'>>();
@@ -64,7 +68,7 @@ export function markCovers(spots: readonly Spot[], place: Place, modal: Element 
     const shows = node.bounds && partIn(node.bounds, clip);
     if ((!shows || isUntouchable) && !isFixed) untested.push(spot);
     const cover = shows && coverOver(spot, place, boxesOf(spot, place, clip));
-    if (!cover) continue;
+    if (!cover || (node.role === 'slider' && isThumb(cover))) continue;
     if (!veil && !isFixed && (isControl || !isUntouchable) && isVeil(cover, place)) veil = cover;
     if (isUntouchable) continue;
     if (scrollsFree(spot, cover)) node.states.push('offscreen');

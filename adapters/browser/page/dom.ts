@@ -67,19 +67,21 @@ export const focusedElement = (): Element | undefined => deepest((scope) => scop
 // biome-ignore lint/performance/useDomNodeTextContent: the text as it is laid out is what is wanted
 export const renderedText = (element: Element): string => (element as HTMLElement).innerText ?? '';
 
-const fontSizeOf = (text: Text): string | undefined => {
+function sizeAndLevelOf(text: Text): string {
   const parent = parentOf(text);
-  return parent && getComputedStyle(parent).fontSize;
-};
+  const { fontSize, verticalAlign = '' } = parent ? getComputedStyle(parent) : {};
+  return `${fontSize} ${/^(super|sub)$/.test(verticalAlign)}`;
+}
 
-/** Digits in another size are no part of the number before them: the cents of a price, an exponent or a footnote. */
+/** Digits that are raised or in another size are no part of the number before them: the cents of a price, an exponent or a footnote. */
 export function joined(parts: readonly (Text | string)[]): string {
   let [whole, last]: [string, Text | string] = ['', ''];
   for (const part of parts) {
     const text = typeof part === 'string' ? part : part.data;
     if (text === '') continue;
     const isInNumber = /^\d/.test(text) && last instanceof Text && /\d/.test(last.data.slice(-1));
-    whole += isInNumber && part instanceof Text && fontSizeOf(part) !== fontSizeOf(last as Text) ? ` ${text}` : text;
+    whole +=
+      isInNumber && part instanceof Text && sizeAndLevelOf(part) !== sizeAndLevelOf(last as Text) ? ` ${text}` : text;
     last = part;
   }
   return whole;

@@ -8,6 +8,7 @@ import { labelOf } from './names.ts';
 /** An inline element has a box for each line, and its first few lines offer enough to aim at. */
 const MAX_BOXES = 4;
 const MAX_COVER_NAME = 60;
+const MOST_FIELD_HEIGHTS = 1.5;
 
 /** What a handle stands for. */
 export interface Target {
@@ -42,13 +43,20 @@ function isPainted(element: Element): boolean {
 const hasOverlayPart = (element: Element): boolean =>
   ['::before', '::after'].some((part) => /absolute|fixed/.test(getComputedStyle(element, part).position));
 
+/** A drop-down may draw its choice over its input. Both are parts of one field, which is about as high as the input. */
+function fieldAround(element: Element): Element | undefined {
+  const field = element.matches('input[role=combobox]') ? element.parentElement?.parentElement : undefined;
+  return field && field.clientHeight <= MOST_FIELD_HEIGHTS * element.clientHeight ? field : undefined;
+}
+
 /** True if a press there reaches the target, false if it passes by, and else the element that is in the way. */
 function probe(target: Target, place: Place, point: Point): boolean | Element {
-  const { element, isControl, texts } = target;
+  const { element, proxy, isControl, texts } = target;
   const hit = elementAt(pointInDocument(place, point));
   if (!hit || hit === element) return hit === element;
   const line = lineOf(hit);
   if (line.includes(element) || line.some((node) => (node as HTMLLabelElement).control === element)) return true;
+  if ([proxy, fieldAround(element)].some((part) => part && line.includes(part))) return true;
   const own = lineOf(element);
   // A hit on slotted text is reported as a hit on the shadow host, and one on a run as a hit on any of its spans.
   if (own.includes(hit) && (rootOf(hit) || texts)) return true;

@@ -48,11 +48,17 @@ export function isLooseList(children: readonly PageElement[]): boolean {
   return children.filter(({ role }) => role === typical).length >= ALIKE_SHARE * children.length;
 }
 
-/** A checkbox or a file input is often hidden behind a label that is styled in its stead. */
-export const proxyFor = (element: Element): Element | undefined =>
-  element instanceof HTMLInputElement && /^(checkbox|radio|file)$/.test(element.type)
-    ? labelsOf(element).find((label) => label.checkVisibility({ visibilityProperty: true }))
-    : undefined;
+/** The usual way to keep a control for screen readers and the keyboard alone. */
+export const isClippedAway = ({ clip }: CSSStyleDeclaration): boolean => clip === 'rect(0px, 0px, 0px, 0px)';
+
+/** A checkbox or a file input is often hidden behind a label that is styled in its stead, and a slider inside its thumb. */
+export function proxyFor(element: Element): Element | undefined {
+  if (!(element instanceof HTMLInputElement)) return undefined;
+  const isShown = (other: Element): boolean => other.checkVisibility({ visibilityProperty: true });
+  if (/^(checkbox|radio|file)$/.test(element.type)) return labelsOf(element).find(isShown);
+  const isInThumb = element.type === 'range' && isShown(element) && isClippedAway(getComputedStyle(element));
+  return isInThumb ? (element.parentElement ?? undefined) : undefined;
+}
 
 /** A label's text is its control's name, and need not be said twice. */
 export function namesControl(element: Element): boolean {

@@ -14,6 +14,8 @@ const MAX_DEPTH = 6;
 const [FEWEST_MISSING, LEAST_BLANK] = [3, 200];
 /** A box that scrolls with the page is at least so many times as tall as the rows that it has. */
 const LEAST_STRETCH = 1.5;
+/** HTML's own limit for a cell. */
+const MAX_SPAN = 1000;
 
 const bottomOf = ({ y, height }: Rect): number => y + height;
 const elementsIn = (element: Element): Element[] => [...childrenOf(element)].filter((node) => node instanceof Element);
@@ -30,7 +32,9 @@ function rowsIn(scroller: Element, place: Place): Rect[] {
     }
     level = families.flat();
   }
-  return [];
+  // A list that is out of view may have drawn only its first row. The usual libraries number their rows.
+  const numbered = [...scroller.querySelectorAll('[data-index]')].filter((row) => row.textContent?.trim());
+  return numbered.map((row) => boxOf(row, place)).filter(({ height }) => height > 0);
 }
 
 const leavesOf = (nodes: readonly PageElement[]): Rect[] =>
@@ -88,6 +92,23 @@ function keepsRoom(element: Element | null): boolean {
 
 const isSpacer = (element: Element | null): boolean =>
   (keepsRoom(element) || keepsRoom(element?.firstElementChild ?? null)) && !element?.textContent?.trim();
+
+/** A list may hide its overflow, and move its rows by script. */
+export const scrollsByScript = (element: Element): boolean =>
+  keepsRoom(element.firstElementChild) && element.scrollHeight - element.clientHeight >= LEAST_BLANK;
+
+/** A wide grid may keep only the columns near the view, and then says how many it has. */
+export function missingColumns(grid: Element, listed: readonly PageElement[]): number {
+  const count = Number(grid.getAttribute('aria-colcount'));
+  if (!(count > 0) || anyUnread(listed)) return 0;
+  const there = [...grid.querySelectorAll('[aria-colindex]')].flatMap((cell) =>
+    Array.from(
+      { length: Math.min(count, Number(cell.ariaColSpan) || 1, MAX_SPAN) },
+      (_, at) => Number(cell.ariaColIndex) + at,
+    ),
+  );
+  return there.length > 0 ? Math.max(0, count - new Set(there).size) : 0;
+}
 
 /** The rows that a list lacks which is in no scroller, and so scrolls with the whole page. */
 export function rowsMissingFromPage(list: Element, listed: readonly PageElement[], place: Place): number {

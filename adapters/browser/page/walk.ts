@@ -13,6 +13,7 @@ import {
   clickSignOf,
   couldBeCaption,
   delegates,
+  isClippedAway,
   isInSentence,
   isLooseList,
   namesControl,
@@ -34,7 +35,7 @@ import {
   topScope,
 } from './scope.ts';
 import { isTextField, lacksCaret, statesOf, valueIn } from './states.ts';
-import { noteMissingRows, rowsMissingFromPage } from './virtual-lists.ts';
+import { missingColumns, noteMissingRows, rowsMissingFromPage, scrollsByScript } from './virtual-lists.ts';
 
 const MAX_ELEMENTS = 30_000;
 /** More than a screen can show. */
@@ -156,7 +157,7 @@ export class Walk {
       for (const node of nodes) flow.nodes.push(node);
       return nodes.length;
     };
-    if (proxy && (!shows || this.#isSpeck(boxOf(element, this.#place)))) {
+    if (proxy && (!shows || isClippedAway(style) || this.#isSpeck(boxOf(element, this.#place)))) {
       return add(() => this.#control(element, roleOf(element) ?? 'button', outer, proxy));
     }
     if (!scope) return 0;
@@ -203,7 +204,7 @@ export class Walk {
     if (role === 'document' || (role && !isContainer({ role }))) return this.#content(element, role, scope);
 
     suspect(element);
-    const isScroller = edge !== undefined && scrolls(element, style);
+    const isScroller = edge !== undefined && (scrolls(element, style) || scrollsByScript(element));
     const inner = {
       ...(edge ? clipped(scope, edge, style) : scope),
       isDelegated: delegates(element, scope),
@@ -211,6 +212,8 @@ export class Walk {
     };
     const isSelect = element instanceof HTMLSelectElement;
     const children = isSelect ? this.#optionsOf(element, inner) : this.#inside(element, inner);
+    const columns = missingColumns(element, children);
+    if (columns > 0) this.cut ??= `${columns} columns of a table were not read: scroll to read them`;
     if (isScroller) return this.#scroller(element, role ?? 'group', children, scope);
     const unread = scope.isInScroller ? 0 : rowsMissingFromPage(element, children, this.#place);
     if (unread > 0) return [Object.assign(this.#container(element, role ?? 'list', children, scope), { unread })];
@@ -322,8 +325,13 @@ export class Walk {
     if (this.#isSpeck(box)) return children;
     const role = element.localName === 'td' ? 'cell' : 'button';
     const name = controlName(element, role);
-    const isSaid = children.length === 1 && children[0]?.name === name && !isInteractive(children[0]);
-    const node = { ...this.#node(element, role, name, box), children: isSaid ? [] : children };
+    const isSaid = children.length === 1 && children[0]?.name === name;
+    // It is only the frame around a real control, whose clicks reach it too.
+    if (isSaid && role === 'button' && children.every(isInteractive)) return children;
+    const node = {
+      ...this.#node(element, role, name, box),
+      children: isSaid && !children.some(isInteractive) ? [] : children,
+    };
     return [this.#list(node, { element, isControl: true }, scope)];
   }
 

@@ -1,11 +1,12 @@
 // Commands that read one item afresh.
 import { z } from 'zod';
 import { follow } from '../../core/check/follow.ts';
+import { textIn } from '../../core/check/has-text.ts';
 import { requireCurrent } from '../../core/check/readable.ts';
 import { holdsState, QUESTIONS, subjectOf } from '../../core/check/state.ts';
 import { badArgs, TapsightError } from '../../core/errors.ts';
 import { factsOf } from '../../core/look/facts.ts';
-import { describe } from '../../core/look/look.ts';
+import { describe, Family } from '../../core/look/look.ts';
 import { type ItemData, publishItems } from '../../core/look/published.ts';
 import { quote } from '../../core/wording.ts';
 import { record } from '../../engine/look/looks.ts';
@@ -19,7 +20,7 @@ const PROPERTIES = ['text', 'name', 'value', 'role', 'states', 'bounds'] as cons
 const naming = { ...aiming, ...surface, ...seeing };
 
 export interface GetData extends ItemData {
-  /** The value if the item has one, and else its name. */
+  /** The value if the item has one, else its name, and else the text inside it. */
   readonly text: string;
   readonly property?: (typeof PROPERTIES)[number] | undefined;
 }
@@ -39,7 +40,8 @@ export const get = command({
     if (followed.kind !== 'present') throw followed.refusal;
     requireCurrent(followed.seen, followed.item);
     const [item] = publishItems(record(context, followed.seen), [followed.item]) as [ItemData];
-    return { ...item, score: target.item.score, text: item.value ?? item.name, property: args.property };
+    const text = item.value ?? (item.name || textIn(followed.item, new Family(followed.seen.items)));
+    return { ...item, score: target.item.score, text, property: args.property };
   },
   render(item) {
     if (!item.property) return `${item.ref} ${factsOf(item, Infinity)}`;

@@ -15,7 +15,7 @@ export const asksOfText = ({ hasText, hasWords, hasRegex }: TextConditions): boo
   (hasText ?? hasWords ?? hasRegex) !== undefined;
 
 /** A field's value. Otherwise the item's caption, and what its descendants add to that. */
-function textIn(item: Item, family: Family): string {
+export function textIn(item: Item, family: Family): string {
   if (item.value !== undefined) return item.value;
   if (has(item, 'password') || item.role === 'textbox') return '';
   const inner = family.children(item).map((child) => tidy(textIn(child, family)));

@@ -103,6 +103,9 @@ class Pair {
       if (beyond && axis === COLUMN && hasOther && isClearlyBeyond) return beyond;
       return this.#labelOfLaterPair(axis, inner);
     }
+    // The last part of the card before, such as a button under a price, stands closer to the rest of that card.
+    const head = this.#beside(item, axis, side).find((other) => this.#isLabel(other));
+    if (head && CLEARLY * between(item, outer) < between(inner.at(-1) ?? anchor, item)) return head;
     const isUnderItem = axis === COLUMN && CLEARLY * between(anchor, item) < between(item, beyond);
     if (beyond && (isNearerBeyond || beyond.name.endsWith(':') || (hasOther && !isUnderItem))) return beyond;
     return hasOther || axis === COLUMN ? inner.findLast((other) => this.#isLabel(other)) : undefined;

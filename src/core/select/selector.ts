@@ -287,7 +287,10 @@ function preferring(items: readonly Item[], test: (item: Item) => boolean): Item
  * then the same spelling before another.
  */
 export function plainest(found: readonly Item[], { text }: Selector, suits: (item: Item) => boolean): Item[] {
-  const suited = preferring(found, suits);
+  const fitting = preferring(found, suits);
+  // A cell takes its name from the button in it.
+  const holders = new Set(fitting.filter(isInteractive).map(({ parent, name }) => `${parent} ${name}`));
+  const suited = fitting.filter(({ role, number, name }) => role !== 'cell' || !holders.has(`${number} ${name}`));
   if (text === undefined) return suited;
   const says = (item: Item): boolean => [item.name, item.value ?? ''].map(withoutCase).includes(withoutCase(text));
   // OCR is too unsure of capitals and spaces for them to choose between regions.

@@ -18,7 +18,20 @@ import { pressChord } from './keys.ts';
 import { prefersPointer } from './real-press.ts';
 import { reach, SELECTED } from './states.ts';
 
-const isOption = oneOf('option', 'menuitem', 'menuitemradio', 'listitem', 'treeitem', 'tab', 'cell', 'radio', 'text');
+const isPlainOption = oneOf(
+  'option',
+  'menuitem',
+  'menuitemradio',
+  'listitem',
+  'treeitem',
+  'tab',
+  'cell',
+  'radio',
+  'text',
+);
+/** A page may make its options of plain boxes, which are listed as buttons. */
+const isOption = (item: Item): boolean =>
+  isPlainOption(item) || (item.role === 'button' && /^(div|li|span)$/.test(item.nativeRole));
 
 function optionsAmong(items: readonly Item[], name: string): ElementItem[] {
   const found = plainest(

@@ -95,6 +95,15 @@ const byWheel: Scroll = async (context, stage, towards) => {
   return afterScroll(stage);
 };
 
+/** Rows that were not read are the likeliest place for what is not listed, however small their list is. */
+const byWheelOverUnread: Scroll = async (context, stage, towards) => {
+  const { items, area: given } = stage.initial.now;
+  const [list, second] = items.flatMap((item) => (item.unread && item.visible) || []);
+  if (given || !list || second) return byWheel(context, stage, towards);
+  await turnWheel(context, at(stage, centre(list)), { force: true }, towards, SEARCH_NOTCHES);
+  return (await afterScroll(stage)) ?? byWheel(context, stage, towards);
+};
+
 function gripsIn({ items, window }: Look, towards: Direction): readonly [Point, Point] | undefined {
   const list = DIRECTIONS[towards][1] === 0 ? undefined : drawnListIn(items);
   const grips = list && gripsOf(list, items, window.size);
@@ -142,7 +151,7 @@ export async function searchByScrolling(
   towards: Direction,
   most = SEARCH_SCROLLS,
 ): Promise<Aimed> {
-  let [here, scroll] = [stage, byWheel];
+  let [here, scroll] = [stage, byWheelOverUnread];
   for (let scrolls = 0; ; scrolls += 1) {
     const target = await pickOne(context, here.initial.now, selector, () => true);
     if (!(target instanceof Refusal)) return { ...here, target };

@@ -1,6 +1,7 @@
 // Setting a slider of a tree that takes no value directly, as one that a page draws itself, with the arrow keys.
 import { numbersIn } from '../../core/check/number.ts';
 import { TapsightError } from '../../core/errors.ts';
+import { inOneColumn, onOneLine } from '../../core/geometry.ts';
 import { describe, type ElementItem } from '../../core/look/look.ts';
 import { has } from '../../core/vocabulary.ts';
 import type { EngineContext } from '../context.ts';
@@ -11,7 +12,7 @@ import { pressChord, TYPING_DELAY_MS, takeKeyboard } from './keys.ts';
 
 const MAX_STEPS = 1000;
 /** Steps may differ in size along the track, so the distance is measured again after each run of keys. */
-const MAX_RUNS = 8;
+const MAX_RUNS = 12;
 /** The keys that raise and lower. Up raises in a right-to-left layout too, but some sliders know only one pair. */
 const KEY_PAIRS = [
   ['ArrowUp', 'ArrowDown'],
@@ -35,6 +36,12 @@ const thumbOf = (item: ElementItem | undefined): Thumb | undefined => {
   const at = numberIn(item?.value);
   return item && at !== undefined ? { item, at } : undefined;
 };
+
+const stoppedAt = ({ item }: Thumb, reason: string, hint: string): TapsightError =>
+  new TapsightError('WRITE_IGNORED', `${describe(item)} was moved by the arrow keys, and is at ${item.value}.`, {
+    hint,
+    details: { reason, value: item.value },
+  });
 
 /** A click would move the thumb, so only the tree gives the focus. */
 async function focusOn(aimed: Aimed, slider: ElementItem): Promise<boolean> {
@@ -71,17 +78,29 @@ export async function stepSlider(
   };
   const isThere = ({ at }: Thumb): boolean => Math.abs(at - wanted) < ROUNDING;
 
+  // A thumb that passes another hands the focus over, and further keys would move that one. So each is passed by one key.
+  const others = aimed.initial.now.items.flatMap(({ role, bounds, value, number }) => {
+    const isInLine =
+      bounds && slider.bounds && (onOneLine(bounds, slider.bounds) || inOneColumn(bounds, slider.bounds));
+    return role === 'slider' && number !== slider.number && isInLine ? (numberIn(value) ?? []) : [];
+  });
   let thumb = start;
   let stepsLeft = MAX_STEPS;
   for (const [raise, lower] of KEY_PAIRS) {
     for (let runs = 0, step = 0; runs < MAX_RUNS && !isThere(thumb); runs += 1) {
       const distance = wanted - thumb.at;
       // The first press measures a step. Its sign tells whether the slider is inverted.
-      const presses = step === 0 ? 1 : Math.min(stepsLeft, Math.round(Math.abs(distance / step)));
+      const stepsTo = (value: number): number => Math.round(Math.abs((value - thumb.at) / step));
+      const ahead = others.filter((at) => (at - thumb.at) / distance >= 0).map((at) => Math.max(1, stepsTo(at)));
+      const presses = step === 0 ? 1 : Math.min(stepsLeft, stepsTo(wanted), ...ahead);
       if (presses === 0) break;
       const direction = Math.sign(distance) * (Math.sign(step) || 1);
       const expected = step === 0 ? undefined : thumb.at + direction * step * presses;
       const moved = await move(thumb, direction > 0 ? raise : lower, presses, expected);
+      if (!has(moved.item, 'focused')) {
+        await pressChord(context, aimed, [direction > 0 ? lower : raise]);
+        throw stoppedAt(moved, 'altered', 'It cannot pass another thumb. Move that one first.');
+      }
       if (moved.at === thumb.at) break;
       step = (direction * (moved.at - thumb.at)) / presses;
       stepsLeft -= presses;
@@ -89,13 +108,12 @@ export async function stepSlider(
     }
     if (thumb !== start) break;
   }
-  const { value } = thumb.item;
-  if (isThere(thumb)) return { via: 'keyboard', field: slider, verified: true, value };
-  throw new TapsightError('WRITE_IGNORED', `${describe(slider)} was moved by the arrow keys, and is at ${value}.`, {
-    hint:
-      stepsLeft === 0
-        ? `It is moved by at most ${MAX_STEPS} steps at a time. Run the command again.`
-        : 'The value may be out of its range, or between two of its steps.',
-    details: { reason: thumb === start ? 'unchanged' : 'altered', value },
-  });
+  if (isThere(thumb)) return { via: 'keyboard', field: slider, verified: true, value: thumb.item.value };
+  throw stoppedAt(
+    thumb,
+    thumb === start ? 'unchanged' : 'altered',
+    stepsLeft === 0
+      ? `It is moved by at most ${MAX_STEPS} steps at a time. Run the command again.`
+      : 'The value may be out of its range, or between two of its steps.',
+  );
 }

@@ -6,13 +6,14 @@ import { Document, isCollection, isMap, isSeq } from 'yaml';
 import { badArgs } from '../../core/errors.ts';
 import { squash } from '../../core/look/text-match.ts';
 import { wholeWordsTest } from '../../core/select/caption.ts';
+import { escapePattern } from '../../core/select/pattern.ts';
 import { mapTexts } from '../../core/texts.ts';
 import { writeWhole } from '../../session/files.ts';
 import { invalidFile, readBytes } from '../../session/stored.ts';
 import type { Entry, Recipe } from '../../trace/entry.ts';
 import type { StoredTrace } from '../../trace/folder.ts';
 import { MAX_FLOW_BYTES } from '../file/load.ts';
-import { literally, placeholder } from '../file/placeholders.ts';
+import { isOnePlaceholder, literally, placeholder } from '../file/placeholders.ts';
 import { isUnedited, stamped } from '../file/stamp.ts';
 import { FLOW_VERSION } from '../file/vocabulary.ts';
 
@@ -55,6 +56,10 @@ export function yamlOf(flow: object, notes: ReadonlyMap<number, string> = new Ma
   return document.toString({ lineWidth: 0, nullStr: '' });
 }
 
+/** An app may write a number or a date in another form, so only words are looked for again. */
+const isWordy = (text: string): boolean => /\p{L}{2}/u.test(text);
+const NUMBERS = /\d+(?:[.,:/-]\d+)*/;
+
 /** The steps of one flow, as they are gathered. */
 class Draft {
   readonly steps: RawStep[] = [];
@@ -82,13 +87,30 @@ class Draft {
 
   /** The app shows an input again, as in a new row. That tells one round's success from that of the round before. */
   #echoIn(echoes: NonNullable<Recipe['echoes']>): RawStep | undefined {
-    // An app may write a number or a date in another form.
-    for (const typed of this.#typed.filter((text) => /\p{L}{2}/u.test(text))) {
+    for (const typed of this.#typed.filter(isWordy)) {
       const [input, echo] = [this.#templateOf(typed, 'value'), echoes.find(({ text }) => wholeWordsTest(typed)(text))];
       if (echo && input !== literally(typed))
-        return { expect: { role: echo.role, contains: input }, ...(echo.isInRow && { new: true }) };
+        return { expect: { role: echo.role, ...this.#wordsOf(echo.text) }, ...(echo.isInRow && { new: true }) };
     }
     return undefined;
+  }
+
+  /** All the words count, or "Ada was not saved" would pass for "Ada was saved". Only numbers may differ. */
+  #wordsOf(echo: string): { text: string } | { regex: string } {
+    const typed = this.#typed.filter(isWordy).sort((a, b) => b.length - a.length);
+    const parts = echo.split(
+      new RegExp(`(?<![\\p{Script=Latin}\\d])(${typed.map(escapePattern).join('|')})(?![\\p{Script=Latin}\\d])`, 'iu'),
+    );
+    const joined = (own: (part: string) => string): string =>
+      parts
+        .map((part, at) => {
+          const input =
+            at % 2 === 1 && this.#templateOf(typed.find((text) => squash(text) === squash(part)) ?? part, 'value');
+          return input && isOnePlaceholder(input) ? input : literally(own(part));
+        })
+        .join('');
+    if (parts.every((part, at) => at % 2 === 1 || !/\d/.test(part))) return { text: joined(String) };
+    return { regex: `(?i)^${joined((part) => part.split(NUMBERS).map(escapePattern).join('[\\d.,:/-]+'))}$` };
   }
 
   add({ step, secret, expectations, checks = [], echoes = [], ifUnchecked }: Recipe, surface: object): void {
