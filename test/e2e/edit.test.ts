@@ -100,6 +100,17 @@ test('an option that is not there is named with those that are, and a slider tak
   expect((await cli.ok('fill', refIn(form.look, 'Volume', 'slider'), 35)).value).toBe('35');
 });
 
+test('a field that is filled loses the focus before the next control acts, which is when many apps take its text', async () => {
+  await cli.ok('fill', field('Code'), '12');
+  await cli.ok('fill', field('Name'), 'Ada');
+  await cli.ok('click', refIn(form.look, 'Save'));
+  expect((await form.received('left', 'click')).slice(-3)).toMatchObject([
+    { text: '12' },
+    { text: 'Ada' },
+    { on: 'Save' },
+  ]);
+});
+
 test('focus moves the keys to a field', async () => {
   await cli.ok('focus', field('Code'));
   expect(await cli.ok('type', 'ab')).toMatchObject({ delivery: 'delivered_verified', value: 'ab' });

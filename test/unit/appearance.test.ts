@@ -45,6 +45,14 @@ describe('labels', () => {
     expect(labelsOf(...row)[0]).not.toBe('Sound');
   });
 
+  test.each([
+    ['that has a box of unknown role', [control(box(100, 0, 20, 20))]],
+    ['where its own was read together with it', [text('Sticky', 200, 0)]],
+  ])('a checkbox does not take the label before it %s', (_, more) => {
+    const row = [checkbox(200, 0), text('Read', 128, 0), ...more];
+    expect(labelsOf(...row)[0]).not.toBe('Read');
+  });
+
   test("a slider's label is its name, not its value, and is not taken by the arrow before it", () => {
     const slider = control(box(200, 0, 200, 20), { role: 'slider' });
     expect(labelsOf(text('Volume', 0, 0), control(box(170, 0, 20, 20)), slider, text('70 dB', 405, 0))).toEqual([

@@ -102,3 +102,16 @@ test("a label stands for its own row's number, and for no other", () => {
     ['550'],
   ]);
 });
+
+test("a heading's number is the first one under it, also where a later one was taken for a control", () => {
+  const items = [
+    region(1, 'text', 'Level', box(0, 0, 50, 12)),
+    region(2, 'text', 'Score', box(90, 0, 50, 12)),
+    region(3, 'text', '10', box(16, 24, 16, 10)),
+    region(4, 'text', '5000', box(95, 24, 40, 10)),
+    region(5, 'control', '9', box(22, 38, 8, 10)),
+  ];
+  const holders = (near: string) =>
+    numberHolders(items, matches(items, { near }), { near }, {}).map(({ name }) => name);
+  expect(['Level', 'Score'].map(holders)).toEqual([['10'], ['5000']]);
+});

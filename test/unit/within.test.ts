@@ -17,7 +17,7 @@ import { type MatchOptions, matches, type Selector } from '../../src/core/select
 import { selectorOf } from '../../src/library/query.ts';
 import { Secrets } from '../../src/session/secrets.ts';
 import { checkCall } from '../../src/syntax/check-call.ts';
-import { box, element, layout, lookOf } from './support.ts';
+import { box, element, layout, lookOf, region } from './support.ts';
 
 const FRAME = box(0, 0, 800, 600);
 const rooted = (...children: Element[]) => [element('window', '', FRAME, ...children)];
@@ -145,6 +145,14 @@ test('a plain box is listed only for a selector with its id, and pixels cannot s
   ]);
   const pixels = lookOf(layout('Alice'), { mode: 'vision', silent: [FRAME] });
   expect(judgeAbsence({} as Vision, { id: 'cart' }, pixels, undefined).kind).toBe('unknown');
+});
+
+test('a digit is not gone while a wordless region has its shape', () => {
+  const verdict = (width: number) => {
+    const look = lookOf([region(1, 'control', '', box(0, 0, width, 12))], { mode: 'vision', silent: [FRAME] });
+    return judgeAbsence({} as Vision, { text: '6' }, look, undefined).kind;
+  };
+  expect([8, 60].map(verdict)).toEqual(['unknown', 'absent']);
 });
 
 test("a secret in an item's id is withheld", () => {

@@ -74,6 +74,8 @@ export function judgeAbsence(vision: Vision, selector: Selector, now: Look, earl
     now.silent.length > 0 && now.options.lang === undefined && unreadScriptIn(text ?? selector.regex ?? '');
   if (script) return { kind: 'unknown', why: adviceOn(script) };
   const inScope = selector.region !== undefined && now.area ? itemsIn(now.items, now.area) : now.items;
+  const glyph = /^[\da-z]$/i.test(text ?? '') && unnamedIcon({ items: inScope.filter(isGlyphShaped) }, sighted);
+  if (glyph) return { kind: 'unknown', why: `${describe(glyph)} may be that character, and was not read` };
   const doubts = inScope.filter((item) => text !== undefined && has(item, 'doubtful') && isNearMiss(text, item.name));
   const [before, after] = [earlier?.picture, now.picture];
   if (!earlier || !before || !after || !sameSize(before, after) || sighted.length === 0) {
@@ -98,6 +100,9 @@ export function unnamedIcon({ items }: Pick<Look, 'items'>, sighted: readonly It
   const mayBeIcon = (item: Item): boolean => ['button', 'control'].includes(shownRole(item)) && !item.appearance?.icon;
   return items.find((item) => mayBeIcon(item) && (!isRegion(item) || hasNoWord(item.name)) && isInPlace(item));
 }
+
+/** The detector often takes a lone digit for a wordless control. */
+const isGlyphShaped = ({ name, bounds }: Item): boolean => name === '' && !!bounds && bounds.width < bounds.height;
 
 const doubted = ([doubt]: readonly Item[], caveat?: string): Absence =>
   doubt

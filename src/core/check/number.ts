@@ -26,6 +26,9 @@ export interface Comparison {
   readonly text: string;
 }
 
+/** A letter that OCR makes of a 0 or a 1, at an end of a number. */
+export const STRAY_LETTER = /\d[OoIl|](?!\p{L})|(?<!\p{L})[OoIl|]\d/u;
+
 const POWERS: Readonly<Record<string, number>> = {
   k: 3,
   K: 3,

@@ -5,10 +5,11 @@ import { queryOf } from '../select/hits.ts';
 import { compile, isFoundIn, withPatternDeadline } from '../select/pattern.ts';
 import { type MatchOptions, matches, nearOf, type Selector } from '../select/selector.ts';
 import { has } from '../vocabulary.ts';
-import { type Comparison, compare, numbersIn, type Written } from './number.ts';
+import { type Comparison, compare, numbersIn, STRAY_LETTER, type Written } from './number.ts';
+import { valuesOf } from './shown-text.ts';
 
 const shownBy = (item: Item): string => item.value || item.name;
-const hasNumber = (item: Item): boolean => /\d/.test(tidy(shownBy(item)));
+export const hasNumber = (item: Item): boolean => /\d/.test(tidy(shownBy(item)));
 
 /** The matches that show a number. A label stands for its value, which is beside it or follows it in one line. */
 export function numberHolders(
@@ -41,9 +42,11 @@ export function numberHolders(
   const labels = matches(items, queryOf(near));
   const others = { ...options, candidates: items.filter((item) => !labels.includes(item)) };
   const beside = typeof near === 'string' ? { near } : { nearRegex: near.regex };
-  return inOne.length > 0
-    ? inOne
-    : matches(items, { ...rest, ...beside, regex: '[\\p{L}\\p{N}]' }, others).filter(isValue);
+  if (inOne.length > 0) return inOne;
+  const nearest = matches(items, { ...rest, ...beside, regex: '[\\p{L}\\p{N}]' }, others).filter(isValue);
+  if (nearest.length > 0 || typeof near !== 'string') return nearest;
+  // The nearest text of a heading is the next heading, and its number stands under it.
+  return matches(items, rest, { ...options, candidates: valuesOf(items, near).items.filter(isValue) });
 }
 
 /** Those that the pattern, or its first group, touches. */
@@ -56,9 +59,6 @@ function numbersAt(text: string, regex: string | undefined): Written[] {
   const touched = all.filter(({ start, text: written }) => start < to && start + written.length > from);
   return touched.length > 0 ? touched : all;
 }
-
-/** A letter that OCR makes of a 0 or a 1, at an end of a number. */
-export const STRAY_LETTER = /\d[OoIl|](?!\p{L})|(?<!\p{L})[OoIl|]\d/u;
 
 export function judgeNumber(
   item: Item,

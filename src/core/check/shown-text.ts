@@ -7,7 +7,7 @@ import { compile, withPatternDeadline } from '../select/pattern.ts';
 import { anchorsOf } from '../select/selector.ts';
 import { textsOf } from '../select/texts.ts';
 import { has, isContainer, isRow, takesText } from '../vocabulary.ts';
-import { STRAY_LETTER } from './shown-number.ts';
+import { STRAY_LETTER } from './number.ts';
 import { canBeOn, holdsState } from './state.ts';
 
 /** In heights of a label: how far above, below or before it its number may stand, as on a dashboard's tile. */

@@ -13,6 +13,8 @@ const REACH = { row: 30, beside: 2, above: 1.2, caption: 1 };
 const BAR_RATIO = 3;
 /** A longer text is a sentence. */
 const LONGEST_LABEL = 60;
+/** The detected boxes of one design differ by up to this share. */
+const SAME_SIZE = 0.35;
 /** Two arrows and a value. */
 const STEPPER_PARTS = 3;
 /** A text that lies this far inside a control is its content, and a control this far inside a text is a part of it. */
@@ -38,6 +40,13 @@ type Reaches = (label: RegionItem) => boolean;
 
 const isWithin = (control: Rect, label: Rect, reach: number): boolean => gap(control, label) <= reach * label.height;
 
+/** A wordless control of a checkbox's size may be another one, whose role was not known. */
+const isBoxLike = ({ role, name, bounds, appearance }: RegionItem, box: Rect): boolean =>
+  role === 'control' &&
+  hasNoWord(name) &&
+  appearance?.icon === undefined &&
+  Math.max(Math.abs(bounds.width / box.width - 1), Math.abs(bounds.height / box.height - 1)) <= SAME_SIZE;
+
 /**
  * In a row of several checkboxes, each stands between two texts and may be nearer to the wrong one. The ends of the row
  * tell: -1 if labels come first, 1 if they follow, and 0 if it is open.
@@ -62,7 +71,17 @@ function placesFor(control: RegionItem, regions: readonly RegionItem[]): Reaches
   const inRow: Reaches = ({ bounds: label }) => onOneLine(bounds, label) && isWithin(bounds, label, REACH.row);
   if (isToggle(role)) {
     const side = sideOfLabels(control, regions);
-    return [(label) => inRow(label) && side * (label.bounds.x - bounds.x) >= 0];
+    // A box that was read as a part of its caption has that caption, and no other.
+    if (regions.some((item) => canName(item) && item.role === 'text' && overlaps(item.bounds, bounds))) return [];
+    const hasOwnBox = ({ bounds: label }: RegionItem): boolean =>
+      regions.some(
+        (item) =>
+          item.appearance?.role === undefined &&
+          isBoxLike(item, bounds) &&
+          onOneLine(item.bounds, label) &&
+          gap(item.bounds, label) < gap(bounds, label),
+      );
+    return [(label) => inRow(label) && side * (label.bounds.x - bounds.x) >= 0 && !hasOwnBox(label)];
   }
   if (role === 'slider' || showsValue(role) || bounds.width >= BAR_RATIO * bounds.height) {
     // A game may draw a slider's label on a plate. A button before a text field is another matter.

@@ -10,6 +10,7 @@ import { observe } from '../../core/look/observe.ts';
 import { poll } from '../../core/time.ts';
 import type { Route } from '../options.ts';
 import type { Stage } from '../resolve/targets.ts';
+import { focusFor } from './field-focus.ts';
 
 /** How long an app gets to take a write before it counts as ignored. */
 const READ_BACK_MS = 1000;
@@ -31,12 +32,14 @@ export const entersByClick = ({ op }: Stage, { via }: Route): boolean =>
 
 /** False if nothing was sent, so that real input should be used. */
 export async function perform(
-  { op, initial }: Stage,
+  stage: Stage,
   item: ElementItem,
   action: ElementAction,
   { via }: Route,
 ): Promise<boolean> {
+  const { op, initial } = stage;
   if (via === 'pointer' || via === 'keyboard') return false;
+  if (via === undefined) await focusFor(stage, item, action);
   if (await op.adapter.tree?.perform(initial.now.window, item.handle, action)) return true;
   if (via === undefined) return false;
   throw new TapsightError('NOT_SUPPORTED', `${describe(item)} has no accessibility action for this.`, {

@@ -3,7 +3,7 @@
 import { type Followed, follow, type ItemTarget } from '../../core/check/follow.ts';
 import { asksOfText, judgeText, type TextConditions } from '../../core/check/has-text.ts';
 import { parseComparison } from '../../core/check/number.ts';
-import { judgeNumber, numberHolders } from '../../core/check/shown-number.ts';
+import { hasNumber, judgeNumber, numberHolders } from '../../core/check/shown-number.ts';
 import { holdsState, type QUESTIONS, subjectOf } from '../../core/check/state.ts';
 import { watchStillness } from '../../core/check/stillness.ts';
 import { badArgs, hasCode } from '../../core/errors.ts';
@@ -123,7 +123,9 @@ function selectorProbe(context: EngineContext, args: Conditions): Probe {
     if (doubt) return { verdict: 'unknown', says: doubt.why, seen, items: doubt.parents };
     const holders =
       args.number === undefined ? [] : numberHolders(seen.items, found, args, { ...options, candidates: undefined });
-    const items = holders.length > 0 ? holders : plainest(found, args, (item) => item.role !== 'text');
+    // A match whose number is not the label's must not be judged by it.
+    const others = args.number === undefined ? found : found.filter((item) => !hasNumber(item));
+    const items = holders.length > 0 ? holders : plainest(others, args, (item) => item.role !== 'text');
     const [first] = items;
     const shown = first ? undefined : findTransient(context, seen, args);
     if (shown)

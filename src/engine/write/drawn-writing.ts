@@ -44,11 +44,11 @@ export function outcomeOf(verdict: Verdict, read: string, { stdin: isSecret }: K
   });
 }
 
-/** A game may draw its own pointer, which would hide the text. */
+/** A game may draw its own pointer, which would hide the text. It stays on the line, since the keys may go to the row under it. */
 async function movePointerAside({ op, initial: { now } }: Stage, box: Rect): Promise<void> {
   if (!now.pointer) return;
-  const corner = { x: Math.min(box.x + box.width, now.window.size.width) - 1, y: box.y + box.height - 1 };
-  await op.adapter.pointer?.move(toScreen(now.window, corner));
+  const end = { x: Math.min(box.x + box.width, now.window.size.width) - 1, y: centre(box).y };
+  await op.adapter.pointer?.move(toScreen(now.window, end));
 }
 
 function isNewScreen({ op: { vision }, initial }: Stage, picture: Picture): boolean {

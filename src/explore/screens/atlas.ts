@@ -1,8 +1,9 @@
 // The screens of a map: which one a look shows, and adding to what is known of them.
 import type { Look } from '../../core/look/look.ts';
+import { lettersOf } from '../../core/look/text-match.ts';
 import { isSameCaption } from '../../core/select/caption.ts';
 import { type Control, originalOf, type Screen, type Sign } from '../map/format.ts';
-import { compare, digitsOf, type Match, matchesOf, pairSigns, standTogether } from './likeness.ts';
+import { compare, differsInValue, digitsOf, type Match, matchesOf, pairSigns, standTogether } from './likeness.ts';
 import { signsOf, titlesAmong } from './signs.ts';
 
 export const MAX_SCREENS = 500;
@@ -59,9 +60,18 @@ export class Atlas {
   ): Screen | undefined {
     const leadsTo = ({ id }: Screen): boolean =>
       this.screens.some(({ controls }) => controls.some(({ key, outcome }) => key === by?.key && outcome?.to === id));
+    // A submenu may replace only the entries of its menu, while a large panel beside it stays.
+    const hasTakenItsPlace =
+      isForward === true &&
+      by?.isDrawn === true &&
+      by.key !== '' &&
+      !signs.some(
+        (sign) =>
+          standTogether(sign, by) && (sign.key === lettersOf(by.caption) || differsInValue(sign.text, by.caption)),
+      );
     const isAnother = ({ screen, extra, missing }: Match): boolean =>
       screen === from
-        ? isVeiled === true
+        ? isVeiled === true || (hasTakenItsPlace && Math.min(extra, missing) >= 2 * REPLACED)
         : isForward === true && Math.min(extra, missing) >= REPLACED && !leadsTo(screen);
     const matches = matchesOf(this.screens, signs).filter((match) => !isAnother(match));
     const [best] = matches;

@@ -44,6 +44,15 @@ describe('two screens are kept apart', () => {
     expect(names).toEqual([first, second]);
   });
 
+  test('by a submenu that replaces the entries beside a panel that stays', () => {
+    const tour = new Tour();
+    const panel = [title('High scores'), ...['Ann', 'Ben', 'Cyril', 'Dora'].map((name, at) => button(name, at, 500))];
+    const entries = (...words: string[]) => words.map((each, at) => text(each, 200 + 30 * at, 20));
+    const main = tour.see([...panel, ...entries('New game', 'Graphics', 'Audio', 'Credits')]);
+    const by = control('Audio', 0, { role: 'text', bounds: entries('', '', '')[2]?.bounds });
+    expect(tour.see([...panel, ...entries('Sound', 'Volume', 'Stereo')], { by, isForward: true })).not.toBe(main);
+  });
+
   test('by a title that is the caption which led there', () => {
     const tour = new Tour();
     tour.see([title('Bakery'), text('Temple', 200), button('Back', 5)]);
