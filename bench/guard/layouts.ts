@@ -15,7 +15,7 @@ import { draw, type Part, type Screen } from './screens/drawing.ts';
 import { Kit, screenOf } from './screens/layouts.ts';
 
 /** The guard's thresholds were tuned on seeds below this one. */
-export const FIRST_UNTUNED_SEED = 400_000;
+export const FIRST_UNTUNED_SEED = 600_000;
 const FPS = 30;
 /** Where the mouse rests until a change moves it. */
 const RESTING = { x: 630, y: 440 };

@@ -131,3 +131,16 @@ describe("a tree's button", () => {
     expect(changeOf(rows, 'Waiting', 'Ready')).toBeUndefined();
   });
 });
+
+test('a wordless box that cuts through the name of a row is no control of its own, so a change in it counts', () => {
+  const foreignWith = (width: number) => {
+    const pieces = piecesOf([
+      region(1, 'control', 'Buy', box(400, 100, 100, 30)),
+      region(2, 'text', 'Ice ring', box(170, 106, 60, 18)),
+      region(3, 'control', '', box(130, 100, width, 30)),
+    ]);
+    const screen = { pieces, size: { width: 640, height: 480 }, outlines: [] };
+    return contextOf(pieces[0] ?? expect.unreachable(), screen).foreign.length;
+  };
+  expect([30, 75].map(foreignWith)).toEqual([1, 0]);
+});

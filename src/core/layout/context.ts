@@ -41,6 +41,9 @@ const PICTURE_ROOM = 2.5;
 const MAX_PIECES = 80;
 /** In heights of the target. A dialog's message is smaller. */
 const LOGO_HEIGHTS = 2;
+/** The loose boxes of two neighbours share less of either than this. */
+const CUT_THROUGH = 0.3;
+
 export interface Clue extends Piece {
   readonly side: 'row' | 'above' | 'below';
   /** False for the heading of a list, which often holds a count or a balance. */
@@ -263,6 +266,9 @@ export function contextOf(given: Shape, screen: Screen): TargetContext {
     isOnLine(piece) &&
     piece.bounds.x > place.x + place.width &&
     gap(piece.bounds, place) < place.height;
+  // A wordless box that cuts through the target or one of its texts is a part of the card that was taken for a control.
+  const isMisdetected = (piece: Piece): boolean =>
+    [target, ...kept.filter(isText)].some(({ bounds }) => shareInside(bounds, piece.bounds) > CUT_THROUGH);
   const isStacked = twins.y.some(({ bounds }) => gap(bounds, place) < place.height);
   const clues = kept.map(clueOf).sort(byGapTo(place));
   return {
@@ -275,7 +281,7 @@ export function contextOf(given: Shape, screen: Screen): TargetContext {
       panel !== undefined || (!isStacked && clues.some((clue) => isText(clue) && clue.side !== 'row' && !clue.isLogo)),
     zone: isSlider(target) ? place : zoneOf(place, clues, panel, cells, limits),
     foreign: [...inPanel, ...around.filter((piece) => !held.includes(piece))].filter(
-      (piece) => !kept.includes(piece) && (isText(piece) || isOwnControl(piece)),
+      (piece) => !kept.includes(piece) && (isText(piece) || (isOwnControl(piece) && !isMisdetected(piece))),
     ),
   };
 }
