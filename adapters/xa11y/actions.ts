@@ -31,6 +31,8 @@ export function callFor(live: Live, action: ElementAction, isPassword: boolean):
       return offered('collapse', () => live.collapse()) ?? press;
     case 'focus':
       return () => live.focus();
+    case 'blur':
+      return undefined;
     case 'reveal':
       // On macOS the call succeeds and does nothing.
       return 'ax_role' in live.raw ? undefined : () => live.scrollIntoView();

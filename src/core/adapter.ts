@@ -125,6 +125,8 @@ export type TreeRead =
 
 export type ElementAction =
   | { readonly kind: 'activate' | 'focus' | 'select' | 'toggle' | 'expand' | 'collapse' | 'reveal' }
+  /** Takes the focus from a field, and gives it to no other. */
+  | { readonly kind: 'blur' }
   | { readonly kind: 'replace' | 'insert'; readonly text: string }
   /** Picks the option of that name in a combobox. */
   | { readonly kind: 'choose'; readonly text: string };

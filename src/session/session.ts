@@ -1,7 +1,9 @@
 // What a resident process keeps between commands.
+
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
+import type { LastWrite } from '../core/act/written.ts';
 import type { Adapter, Download, Env } from '../core/adapter.ts';
 import type { DeviceEntry, DeviceRequest, Driver } from '../core/driver.ts';
 import { TapsightError } from '../core/errors.ts';
@@ -51,6 +53,7 @@ export class Session {
   map: { readonly folder: string; nameOf(look: Look): string | undefined } | undefined;
   /** What came and went during the last action, until a check has been made. `seen` is the look after that action. */
   transient: { readonly seen: Pick<Look, 'window'>; readonly texts: readonly Transient[] } | undefined;
+  lastWrite: LastWrite | undefined;
   readonly #scratch: string;
   readonly #adapters = new Map<string, Adapter>();
   readonly #oneOpeningAtATime = createQueue();

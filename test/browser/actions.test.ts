@@ -205,6 +205,23 @@ describe('a write', () => {
     expect((await page.received('bought')).map(({ name }) => name)).toEqual(['Gamma', 'All']);
   });
 
+  test('fails the next action if the page undoes it once the field is left', async () => {
+    const page = await open(`<input aria-label="Count" onblur="this.value = Math.min(10, this.value)">
+      <button onclick="log('sent', { name: document.querySelector('input').value })">Send</button>`);
+    await send('fill', '--label', 'Count', 50);
+    expect(await bench.cli.refused('click', '--text', 'Send')).toMatchObject({ details: { value: '10' } });
+    await send('fill', '--label', 'Count', 7);
+    await send('click', '--text', 'Send');
+    expect((await page.received('sent')).map(({ name }) => name)).toEqual(['7']);
+  });
+
+  test('picks nothing from the rest of the page while a drop-down is open', async () => {
+    const page = await open(`<input role="combobox" aria-label="Tags" aria-expanded="true" readonly>
+      <div role="listbox"><div role="option">Red</div></div><p style="margin-top: 2000px" onclick="log('stray')">Blue</p>`);
+    expect((await bench.cli.refused('select', '--label', 'Tags', 'Blue')).code).toBe('ELEMENT_NOT_FOUND');
+    expect(await page.received('stray')).toEqual([]);
+  });
+
   test("follows the focus to an overlay's field, and names it", async () => {
     const page = await open(`<input id="to" aria-label="Where to" onclick="overlay.hidden = false; city.focus()">
       <div id="overlay" hidden style="position: fixed; inset: 0; background: #fff"><input id="city" aria-label="City"></div>`);

@@ -34,7 +34,12 @@ test.each([
     'a numbered message',
     `note.textContent = (isTaken ? 'Saved: ' : 'Not saved: ') + name + ' (' + Math.random() + ')'`,
   ],
-])('a saved flow that sees its input in %s fails on a round that is dropped', async (_, answer) => {
+  ['a Korean message', `note.textContent = isTaken ? name + '님이 등록되었습니다.' : '등록 실패'`],
+  [
+    'no more than a count',
+    `note.textContent = isTaken ? list.append('.') ?? list.textContent.length + ' saved, 0 failed' : '0 saved, 1 failed'`,
+  ],
+])('a saved flow whose success shows as %s fails on a round that is dropped', async (_, answer) => {
   const { cli } = bench;
   const page =
     await bench.open(`<form><label>Guest <input id="guest"></label> <button>Add</button></form><ul id="list"></ul>
@@ -51,7 +56,7 @@ test.each([
   const flow = `guests-${answer.length}.yaml`;
   await cli.ok('flow', 'save', flow, '--set', 'name=Ada');
   write(cli.folder, { 'guests.csv': 'name\nBruno\nMallory\nChiara\n' });
-  expect((await cli.refused('flow', 'run', flow, '--each', 'guests.csv')).message).toMatch(/round 2.*Mallory/);
+  expect((await cli.refused('flow', 'run', flow, '--each', 'guests.csv')).message).toMatch(/round 2/);
   expect((await page.received('sent')).map(({ name }) => name)).toEqual(['Ada', 'Bruno', 'Mallory']);
 });
 

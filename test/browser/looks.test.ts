@@ -217,6 +217,15 @@ test('digits that are raised or in another size are not joined to the number bef
   await bench.cli.refused('expect', '--contains', '19', '--number', 1999, '--timeout', 0);
 });
 
+test("a switch's state, the label of a replaced drop-down, and the number under a label are as they show", async () => {
+  const { look } = await open(`<input type="checkbox" role="switch" aria-checked="true" aria-label="Notify">
+    <label for="state">State</label><select id="state" style="width: 1px; height: 1px; border: 0; padding: 0"></select>
+    <div style="height: 50px; overflow: auto"><table>${times(6, (at) => `<tr><td>${at}5`)}</table></div>
+    <div>Revenue</div><div style="display: flex; font-size: 24px"><span>$</span><span>1,234.56</span></div>`);
+  expect([look.items[0]?.states, look.items[1]?.name]).toEqual([['checked'], 'State']);
+  await bench.cli.ok('expect', '--near', 'Revenue', '--number', '=1234.56', '--timeout', 0);
+});
+
 describe('a list that scrolls', () => {
   const VIRTUAL = `<div id="box" style="height: 200px; overflow: auto"><table style="border-spacing: 0; font-size: 12px">
     <thead style="position: sticky; top: 0"><tr><th>Guest</thead><tbody id="rows"></table></div>

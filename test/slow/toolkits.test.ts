@@ -58,6 +58,21 @@ test("Qt's menu closes behind a choice, and its modal dialog is followed", async
   expect(await form.received('click', 'answer')).toMatchObject([{ on: 'Export' }, { on: 'Yes' }]);
 });
 
+test("Qt's docks, tabs, cells and dates are as they show, and a cell's editor is left before a click", async () => {
+  const form = await Fixture.launch(cli, 'qt.py', 'docks');
+  await cli.ok('select', '--role', 'tab', '--text', 'Plot');
+  const { items } = await cli.ok('snapshot');
+  expect(namesOf(items).filter((name) => name.startsWith('Clear'))).toEqual(['Clear Plot']);
+  expect([itemIn({ items }, 'Lima').role, itemIn({ items }, 'Due', 'spinbutton').value]).toEqual([
+    'cell',
+    '2030-01-02',
+  ]);
+  await cli.ok('click', '--text', 'Lima', '--via', 'pointer');
+  await cli.ok('type', 'Oslo');
+  await cli.ok('click', '--text', 'Save');
+  expect(await form.received('text', 'click')).toMatchObject([{ text: 'Oslo' }, { on: 'Save' }]);
+});
+
 test("Calc's sheet is read as far as it shows, and its cells take values and formulas", async () => {
   await cli.ok(
     'launch',

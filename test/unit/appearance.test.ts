@@ -53,6 +53,11 @@ describe('labels', () => {
     expect(labelsOf(...row)[0]).not.toBe('Read');
   });
 
+  test('a checkbox does not take a long doubtful line, which may be a row of labels', () => {
+    const line = { ...text('MondayFTuesdayJFriday Saturday', 28, 0), doubtful: true as const };
+    expect(labelsOf(checkbox(0, 0), line)).toEqual([undefined]);
+  });
+
   test("a slider's label is its name, not its value, and is not taken by the arrow before it", () => {
     const slider = control(box(200, 0, 200, 20), { role: 'slider' });
     expect(labelsOf(text('Volume', 0, 0), control(box(170, 0, 20, 20)), slider, text('70 dB', 405, 0))).toEqual([

@@ -27,6 +27,26 @@ const shop = (goods: readonly string[]): Item[] =>
     region(0, 'control', 'Buy', box(200, 50 * row, 80, 40)),
   ]);
 
+test('a radio button keeps its number when the dot moves to another', () => {
+  const look = looker();
+  const pictureWithDotIn = (row: number): Picture => ({
+    width: 200,
+    height: 90,
+    data: Uint8Array.from({ length: 72_000 }, (_, at) => {
+      const [x, y] = [(at >> 2) % 200, Math.floor(at / 800)];
+      const fromMiddle = Math.hypot(x - 10, (y % 30) - 10);
+      return Math.abs(fromMiddle - 8) < 1 || (fromMiddle < 6 && Math.floor(y / 30) === row) ? 0 : 255;
+    }),
+  });
+  const items = ['Slow', 'Normal', 'Fast'].flatMap((name, row) => [
+    region(0, 'control', '', box(0, 30 * row, 20, 20)),
+    region(0, 'text', name, box(26, 30 * row, 60, 20)),
+  ]);
+  const first = look(items, { picture: pictureWithDotIn(0) });
+  const second = look(items, { picture: pictureWithDotIn(1) });
+  expect([second[0] === first[2], second[2] === first[0]]).toEqual([false, false]);
+});
+
 const asElement = (item: Item, handle: string): Item => ({ ...item, handle, role: 'button' });
 
 const WORDS = [

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isVerified, judgeWrite } from '../../src/core/act/written.ts';
+import { isVerified, judgeWrite, undoneOnLeaving } from '../../src/core/act/written.ts';
 import { judgeReadings } from '../../src/core/fields/readings.ts';
 
 test.each([
@@ -63,3 +63,16 @@ test('a value that lacks a character is never verified', () => {
     { seed: 13, numRuns: 500 },
   );
 });
+
+test.each([
+  ['50', '1', '10', true],
+  ['1.239', '', '1.24', true],
+  ['2020-05-05', '', '', true],
+  ['13/45/26', '12/31/26', '12/31/26', true],
+  ['5', '', '5.00', false],
+  ['ada', '', 'Ada', false],
+  ['1/2/26', '', '01/02/2026', false],
+  ['2026-12-31', '12/31/26', '12/31/26', false],
+])('a field that gets %j for %j, and holds %j once it is left, has undone that: %s', (text, before, held, isUndone) =>
+  expect(undoneOnLeaving({ text, before, replaces: true }, held)).toBe(isUndone),
+);

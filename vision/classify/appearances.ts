@@ -217,6 +217,19 @@ export function withValuesInside(regions: readonly Region[]): Region[] {
   });
 }
 
+/** The detector may cut a slider at its thumb. A position within one part is not that on the whole track. */
+function unlessCut(region: Region, _: number, regions: readonly Region[]): Region {
+  const isOtherPart = (other: Region): boolean =>
+    other !== region &&
+    other.role === 'slider' &&
+    onOneLine(other.bounds, region.bounds) &&
+    gap(other.bounds, region.bounds) === 0;
+  if (region.role !== 'slider' || region.bounds.width < region.bounds.height || !regions.some(isOtherPart))
+    return region;
+  const { position: _position, ...rest } = region;
+  return rest;
+}
+
 export async function withAppearances(
   classify: Classifier,
   picture: Picture,
@@ -240,6 +253,7 @@ export async function withAppearances(
   const labelled = withLabels(withValuesInside(grouped).map(unlessLoneRadio).map(withoutTick))
     .map(unlessUnlabelled)
     .map(unlessLoneTab)
+    .map(unlessCut)
     .map(unlessStepper);
   return withDisabled(picture, withListRows(withTabRows(picture, labelled)));
 }

@@ -55,6 +55,9 @@ export function perform({ element, proxy }: Target, action: ElementAction): Perf
     case 'focus':
       (element as HTMLElement).focus();
       return element.matches(':focus');
+    case 'blur':
+      (element as HTMLElement).blur();
+      return true;
     case 'select':
       return element instanceof HTMLOptionElement && pick(element);
     case 'choose':

@@ -55,7 +55,8 @@ export const isClippedAway = ({ clip }: CSSStyleDeclaration): boolean => clip ==
 export function proxyFor(element: Element): Element | undefined {
   if (!(element instanceof HTMLInputElement)) return undefined;
   const isShown = (other: Element): boolean => other.checkVisibility({ visibilityProperty: true });
-  if (/^(checkbox|radio|file)$/.test(element.type)) return labelsOf(element).find(isShown);
+  const drawn = element.role === 'switch' && isShown(element) ? (element.parentElement ?? undefined) : undefined;
+  if (/^(checkbox|radio|file)$/.test(element.type)) return labelsOf(element).find(isShown) ?? drawn;
   const isInThumb = element.type === 'range' && isShown(element) && isClippedAway(getComputedStyle(element));
   return isInThumb ? (element.parentElement ?? undefined) : undefined;
 }
@@ -64,5 +65,6 @@ export function proxyFor(element: Element): Element | undefined {
 export function namesControl(element: Element): boolean {
   const control = element instanceof HTMLLabelElement && element.control;
   if (!control || control.hasAttribute('aria-label') || control.hasAttribute('aria-labelledby')) return false;
-  return control.checkVisibility() || proxyFor(control) !== undefined;
+  // A library may shrink a drop-down to a pixel or make it see-through, and draw its own.
+  return (control.checkVisibility() && control.offsetWidth > 1 && !control.hidden) || proxyFor(control) !== undefined;
 }

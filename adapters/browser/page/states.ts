@@ -60,7 +60,9 @@ export const valueIn = (element: Element, role: Role): string | undefined =>
   isSecret(element) ? undefined : rawValue(element, role)?.slice(0, MAX_VALUE);
 
 function checkedness(element: Element): string | null {
-  if (!(element instanceof HTMLInputElement)) return element.ariaChecked;
+  // A library's switch may keep only `aria-checked` up to date.
+  if (!(element instanceof HTMLInputElement) || (element.role === 'switch' && element.ariaChecked))
+    return element.ariaChecked;
   return element.type === 'checkbox' && element.indeterminate ? 'mixed' : String(element.checked);
 }
 

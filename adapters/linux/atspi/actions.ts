@@ -118,6 +118,8 @@ async function send(node: Accessible, action: ElementAction, app: Recipient): Pr
       return select(node, app);
     case 'focus':
       return app.deliver(node, 'Component.GrabFocus');
+    case 'blur':
+      return false;
     case 'reveal':
       return node.call('Component.ScrollTo', 'u', SCROLL_ANYWHERE);
     default:

@@ -1,7 +1,7 @@
 // Where a toolkit's tree says something other than the screen does. The X server's popup windows are the
 // witness. Wayland has none, so there a popup has no place.
 import type { Element } from '../../../src/core/adapter.ts';
-import { centre, contains, grow, type Point, type Rect, shareInside } from '../../../src/core/geometry.ts';
+import { centre, contains, grow, intersect, type Point, type Rect, shareInside } from '../../../src/core/geometry.ts';
 import { has } from '../../../src/core/vocabulary.ts';
 
 /** A popup's X window is larger than the widget in it by at most its shadow and arrow. */
@@ -50,19 +50,38 @@ function tidyGtk4(element: Element): Element {
 export const mendGtk4 = (root: Element, popups: readonly Rect[] = []): Element =>
   tidyGtk4({ ...root, children: root.children.map((child) => placePopovers(child, popups)) });
 
+/** Qt keeps the docks of the tabs that are not chosen showing, above and to the left of their window. */
+const isParkedDock = ({ role, bounds }: Element): boolean =>
+  role === 'window' && bounds !== undefined && bounds.x + bounds.width < 0 && bounds.y + bounds.height < 0;
+
+/** Each of Qt's cells has a toggle action, which only selects it. Qt 5 calls the chosen tab focused. */
+function withQtStates(element: Element, parent: Element): Element {
+  const { role, nativeRole, states } = element;
+  if (nativeRole === 'table cell') return { ...element, role: 'cell' };
+  if (role !== 'tab' || !has(element, 'focused') || parent.children.some((tab) => has(tab, 'selected'))) return element;
+  return { ...element, states: [...states.filter((state) => state !== 'focused' || has(parent, state)), 'selected'] };
+}
+
 /**
  * Qt says that a combobox's list is showing, at its last place, also while it is closed. With no `popups` to
- * tell, its options are listed as off screen.
+ * tell, its options are listed as off screen. An option may be wider than its popup.
  */
 export function mendQt(element: Element, popups: readonly Rect[] | undefined): Element {
   const isOpen = (list: Element): boolean =>
-    descendants(list).some(({ bounds }) => bounds && popups?.some((popup) => contains(popup, centre(bounds))));
+    descendants(list).some(
+      ({ bounds }) => bounds && popups?.some((popup) => contains(popup, centre({ ...bounds, width: bounds.height }))),
+    );
   const children = element.children.flatMap((child) => {
-    if (element.role !== 'combobox' || child.role !== 'list') return mendQt(child, popups);
+    if (isParkedDock(child)) return [];
+    if (element.role !== 'combobox' || child.role !== 'list') return mendQt(withQtStates(child, element), popups);
     if (!popups)
       return child.children.map((option) => inUnplacedPopup({ ...option, role: 'option', states: ['offscreen'] }));
     const bounds = popups.at(-1);
-    return isOpen(child) ? { ...child, role: 'menu' as const, bounds, states: [] } : [];
+    const options = child.children.map((option) => ({
+      ...option,
+      bounds: (option.bounds && bounds && intersect(option.bounds, bounds)) ?? option.bounds,
+    }));
+    return isOpen(child) ? { ...child, role: 'menu' as const, bounds, states: [], children: options } : [];
   });
   return { ...element, children };
 }

@@ -1,5 +1,6 @@
 // Reading a window's elements. Every node's calls go out at once, and hidden branches are never entered.
 import type { Element } from '../../../src/core/adapter.ts';
+import { numbersIn } from '../../../src/core/check/number.ts';
 import { intersect, type Rect } from '../../../src/core/geometry.ts';
 import { inReadingOrder } from '../../../src/core/reading-order.ts';
 import { has, isInteractive, isRow, oneOf, type Role, type State } from '../../../src/core/vocabulary.ts';
@@ -268,6 +269,8 @@ async function factsOf(
 
 /** A spin button's number lags behind what is typed, and is not rounded as its text is. The text is what the app takes. */
 function shownNumber(number: number, text: string | undefined): string {
+  // Qt's field for a date or a time is a spin button whose number is always 0.
+  if (text !== undefined && numbersIn(text).some(({ value }, index) => index > 0 || !value)) return text;
   const exact = Number(number.toPrecision(12));
   const isPlain = text !== undefined && /^-?\d*(?:\.\d*)?$/.test(text);
   return isPlain && (text === '' || Number(text) !== exact) ? text : String(exact);

@@ -199,7 +199,9 @@ export class X11Windows implements Windows, WindowManager {
   async request(window: Window, change: WindowChange): Promise<void> {
     const x = this.#x;
     const id = Number(window.id);
-    if (change.kind === 'close') return x.message(id, 'WM_PROTOCOLS', [await x.atom('WM_DELETE_WINDOW')], true);
+    // It may have gone together with another window that was closed.
+    if (change.kind === 'close')
+      return x.message(id, 'WM_PROTOCOLS', [await x.atom('WM_DELETE_WINDOW')], true).catch(ifGone);
     const managed = await this.isManaged();
     if (change.kind === 'move' || change.kind === 'resize') {
       const { left, right, top, bottom } = await shadowOf(x, id);

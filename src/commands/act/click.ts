@@ -14,6 +14,7 @@ import type { Clicking } from '../../engine/press/gestures.ts';
 import { besideHeldPointer } from '../../engine/press/held-pointer.ts';
 import { clickAt, press } from '../../engine/press/press.ts';
 import { type Aimed, aim } from '../../engine/resolve/targets.ts';
+import { leaveWrittenField } from '../../engine/write/leaving.ts';
 import { duration, flag, phrase } from '../../syntax/arguments.ts';
 import { type Command, type Context, command } from '../command.ts';
 import { mustChange, type Parsed, routing, targeted } from '../options.ts';
@@ -64,6 +65,7 @@ async function sendClick(args: z.output<typeof clickArgs>, context: Context, aim
     return { ...(await followAndClick(context, aimed, args, clicking)), summary };
   if (target.kind === 'element' && isPlain) {
     const item = usable(aimed, target);
+    await leaveWrittenField(context, aimed, actionFor(item), args);
     const pressed = isFocused(item) ? undefined : await pressIfActionUnsafe(context, aimed, item, args);
     if (pressed) return { ...pressed, summary };
     const isEntry = isFocused(item) && entersByClick(aimed, args);

@@ -1,13 +1,13 @@
 // Commands that write text, each judged by reading it back.
+
 import { z } from 'zod';
 import { describeTarget } from '../../core/act/target.ts';
-import { isVerified, judgeWrite, staysInField, type Write } from '../../core/act/written.ts';
+import { staysInField, type Write } from '../../core/act/written.ts';
 import { canBeOn } from '../../core/check/state.ts';
 import { badArgs, hasCode } from '../../core/errors.ts';
 import { fieldLabelled, isLabel } from '../../core/fields/place.ts';
-import { sameObject } from '../../core/identity/fate.ts';
 import { isNextTo, Labels } from '../../core/layout/labels.ts';
-import { describe, type ElementItem, Family, type Item, isElement, type Look } from '../../core/look/look.ts';
+import { type ElementItem, Family, type Item, isElement, type Look } from '../../core/look/look.ts';
 import { sleep } from '../../core/time.ts';
 import { has, takesText } from '../../core/vocabulary.ts';
 import { counted } from '../../core/wording.ts';
@@ -15,14 +15,14 @@ import { type ActionData, act, type Sent } from '../../engine/act/act.ts';
 import { chooseOption } from '../../engine/act/choose.ts';
 import { isDrawnSlider, setDrawnSlider, shareOf } from '../../engine/act/drawn-slider.ts';
 import { atLabelled, isAtRegion } from '../../engine/act/drawn-values.ts';
-import { notFor, perform, readBack, rereadUntil, usable, writeIgnored } from '../../engine/act/elements.ts';
+import { notFor, rereadUntil, usable } from '../../engine/act/elements.ts';
 import { pressChord, TYPING_DELAY_MS, takeKeyboard } from '../../engine/act/keys.ts';
-import { stepSlider } from '../../engine/act/step-slider.ts';
-import { type Aimed, aim, isAimed, type Stage, stageWindow } from '../../engine/resolve/targets.ts';
+import { type Aimed, aim, isAimed, stageWindow } from '../../engine/resolve/targets.ts';
 import { NOT_READ_BACK, writeDrawn } from '../../engine/write/drawn-writing.ts';
-import { eraseBlindly, eraseFromEnd, selectAllAndErase } from '../../engine/write/erasing.ts';
+import { contentOf, requireTypable, verifyFocused, writeElement } from '../../engine/write/element-writing.ts';
+import { eraseBlindly, selectAllAndErase } from '../../engine/write/erasing.ts';
 import { focusedField, readBackDrawn } from '../../engine/write/focused-writing.ts';
-import { enter, goToEnd, MAX_TEXT, payloadOf, restoreCaret, typeKeys } from '../../engine/write/typing.ts';
+import { enter, MAX_TEXT, payloadOf, typeKeys } from '../../engine/write/typing.ts';
 import { duration, flag } from '../../syntax/arguments.ts';
 import { type Context, command } from '../command.ts';
 import { type Parsed, routing, targeted } from '../options.ts';
@@ -30,9 +30,6 @@ import { renderAction } from '../render/action.ts';
 
 /** A form may check a field a moment after it changes, and ignore Enter until then, as GTK's file chooser does. */
 const BEFORE_ENTER_MS = 300;
-
-/** A longer value would take too long to erase key by key. */
-const MOST_ERASED = 500;
 
 const editing = { ...routing, ...targeted };
 
@@ -48,93 +45,10 @@ type Writing = Parsed<typeof writing>;
 
 const isField = (item: Item): boolean => takesText(item) || item.role === 'slider';
 
-/** A cell with no value of its own goes by its content. */
-const contentOf = (item: Item): string => item.value ?? (item.role === 'cell' ? item.name : '');
-
 /** The field that takes an element's text: itself, or the entry inside a combobox. */
 function fieldOf(item: ElementItem, seen: Look): ElementItem {
   const inner = new Family(seen.items).children(item).filter(isElement);
   return (item.role === 'combobox' && inner.find((child) => child.role === 'textbox')) || item;
-}
-
-/** Asked before a field is clicked and emptied. */
-const requireTypable = async ({ op }: Aimed, text: string, isPassword = false): Promise<void> =>
-  op.adapter.keyboard?.requireTypable?.(text, isPassword);
-
-const UNREAD_PASSWORD = { verified: false, warnings: ['a password is not read back'] };
-
-/** Throws unless the field holds what was written. Nothing of a secret is repeated. */
-function verdictOn(now: ElementItem | undefined, write: Write, isSecret: boolean): Partial<Sent> {
-  if (!now) return { verified: false, warnings: ['the field could not be read back'] };
-  // On Windows, some fields show that they are for a password only once they hold one.
-  if (has(now, 'password')) return UNREAD_PASSWORD;
-  const value = contentOf(now);
-  const verdict = judgeWrite(write, value);
-  const shown = isSecret ? {} : { value };
-  if (verdict === 'taken') return { verified: true, ...shown };
-  if (verdict === 'reformatted') return { verified: true, ...shown, warnings: ['the app reformatted the text'] };
-  if (verdict === 'unsure')
-    return { verified: false, ...shown, warnings: ['the field holds a changed form of the text'] };
-  if (now.isValuePartial && verdict === 'altered')
-    return { verified: false, ...shown, warnings: ['only the lines that the editor draws could be read back'] };
-  // A formula is written, and its result is read.
-  if (now.role === 'cell' && write.text.startsWith('=')) return { verified: verdict === 'altered', ...shown };
-  const holds = isSecret ? 'something else' : JSON.stringify(value.slice(0, 200));
-  const what = verdict === 'unchanged' ? 'did not take the text: it still holds' : 'changed the text: it holds';
-  throw writeIgnored(`${describe(now)} ${what} ${holds}.`, { reason: verdict, ...shown });
-}
-
-/** Reads the field back at once, and again after the app has settled. */
-async function verify(stage: Stage, field: ElementItem, write: Write, args: Writing): Promise<Partial<Sent>> {
-  const isSecret = args.stdin ?? false;
-  const now = await readBack(stage, field, (read) => judgeWrite(write, contentOf(read)) === 'taken');
-  const confirm = (after: Look): Partial<Sent> => {
-    const later = sameObject(field, after);
-    return later ? verdictOn(later, write, isSecret) : {};
-  };
-  // Enter may well send the text off and empty the field.
-  return { ...verdictOn(now, write, isSecret), ...(!args.enter && { confirm }) };
-}
-
-async function eraseElement(context: Context, aimed: Aimed, field: ElementItem): Promise<void> {
-  // A cell is overwritten by whatever is typed, and Select All would take the whole sheet.
-  if (field.role === 'cell') return pressChord(context, aimed, ['Delete']);
-  const isSent = await selectAllAndErase(context, aimed);
-  if (has(field, 'password')) return isSent ? undefined : eraseBlindly(context, aimed);
-  if (isSent && !contentOf(field)) return;
-  // A field may not know Select All.
-  const now = isSent ? await readBack(aimed, field, (read) => contentOf(read).trim() === '') : field;
-  const left = now ? contentOf(now).trim() : '';
-  if (left !== '' || !isSent) await eraseFromEnd(context, aimed, Math.min(MOST_ERASED, [...left].length));
-}
-
-async function writeElement(
-  context: Context,
-  aimed: Aimed,
-  item: ElementItem,
-  wanted: Write,
-  args: Writing,
-): Promise<Omit<Sent, 'summary'>> {
-  let [field, write] = [item, wanted];
-  if (has(item, 'readonly')) throw writeIgnored(`${describe(item)} is read-only.`, { reason: 'readonly' });
-  let sent: Omit<Sent, 'summary'> = { via: 'accessibility' };
-  if (!(await perform(aimed, item, { kind: write.replaces ? 'replace' : 'insert', text: write.text }, args))) {
-    if (item.role === 'slider') return stepSlider(context, aimed, item, write.text);
-    await requireTypable(aimed, write.text, has(item, 'password'));
-    const { standIn, ...pointed } = await enter(context, aimed, item, args);
-    if (standIn) [field, write] = [standIn, { ...write, before: contentOf(standIn) }];
-    sent = { ...pointed, via: 'keyboard' };
-    if (write.replaces) await eraseElement(context, aimed, field);
-    else if (!has(item, 'focused') && item.role !== 'cell') await goToEnd(context, aimed);
-    const mayPaste = write.replaces && write.text !== '' && args.via !== 'keyboard';
-    const isPasted =
-      mayPaste && (await aimed.op.adapter.tree?.paste?.(aimed.initial.now.window, field.handle, write.text));
-    if (!isPasted) await typeKeys(context, aimed, write.text, args);
-    if (item.role === 'cell' && write.text !== '') await pressChord(context, aimed, ['Enter']);
-  } else if (write.replaces && write.text !== '' && args.via === undefined) await restoreCaret(context, aimed, item);
-  sent = { ...sent, field };
-  if (has(item, 'password')) return { ...sent, ...UNREAD_PASSWORD };
-  return { ...sent, ...(await verify(aimed, field, write, args)) };
 }
 
 /** The text has been sent, so a window that closes before it is read back is no failure. */
@@ -170,21 +84,6 @@ const withWarnings = (first: Partial<Sent>, second: Partial<Sent>): Partial<Sent
   ...second,
   warnings: [...(first.warnings ?? []), ...(second.warnings ?? [])],
 });
-
-/**
- * Text can set off a shortcut, or fill a box of a code and move on to the next. A mismatch counts only if the focus
- * has stayed.
- */
-async function verifyFocused(stage: Stage, field: ElementItem, text: string, args: Writing): Promise<Partial<Sent>> {
-  if (has(field, 'password')) return { field, ...UNREAD_PASSWORD };
-  const write = { text, replaces: false, before: contentOf(field) };
-  const now = await readBack(stage, field, (read) => isVerified(judgeWrite(write, contentOf(read))));
-  const mayBeRetyped = write.before.includes(text) && now && contentOf(now) === write.before;
-  const isJudged =
-    now &&
-    (isVerified(judgeWrite(write, contentOf(now))) || (has(now, 'focused') && staysInField(text) && !mayBeRetyped));
-  return { field, ...verdictOn(isJudged ? now : undefined, write, args.stdin ?? false) };
-}
 
 async function typeAtFocus(context: Context, args: Writing, text: string): Promise<ActionData> {
   const stage = await stageWindow(context, args);

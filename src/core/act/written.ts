@@ -1,4 +1,6 @@
 // Judging a write by what the field holds afterwards. Every character counts, signs and decimal points included.
+import type { Window } from '../adapter.ts';
+import type { ElementItem } from '../look/look.ts';
 
 export interface Write {
   readonly text: string;
@@ -107,4 +109,32 @@ export function judgeWrite(wanted: Write, held: string): Verdict {
   // The text is there, and something else changed too: a selection went, or the app completed a word.
   const count = (within: string): number => within.split(text).length;
   return count(value) > count(before) ? 'unsure' : 'altered';
+}
+
+/** A write that was read back, to a field that has not lost the focus since. */
+export interface LastWrite {
+  readonly window: Window;
+  readonly field: ElementItem;
+  readonly write: Write;
+  /** The value that was read back. */
+  readonly held: string;
+  readonly isSecret: boolean;
+  /** The elements that were there before it. */
+  readonly handlesBefore: ReadonlySet<string | undefined>;
+}
+
+/** A field that is left may put its text into its own form. That is no fault, unless the text is gone or is another amount. */
+export function undoneOnLeaving(write: Write, held: string): boolean {
+  const verdict = judgeWrite(write, held);
+  if (verdict !== 'altered' && verdict !== 'unchanged') return false;
+  // The old date in the app's form may be the new one.
+  const numbersOf = (text: string): number[] => (text.match(/\d+/g) ?? []).map((digits) => Number(digits) % 100);
+  const isSameDate =
+    /\d\D+\d+\D+\d/.test(held) && numbersOf(held).every((part) => numbersOf(write.text).includes(part));
+  const areAmounts = [write.text, held].every((text) => amountOf(text.trim()));
+  return (
+    held.trim() === '' ||
+    areAmounts ||
+    (verdict === 'unchanged' && !isSameDate && held.toLowerCase() !== write.text.toLowerCase())
+  );
 }

@@ -52,6 +52,8 @@ export function follow(vision: Vision, target: ItemTarget, fresh: Look): Followe
   const fate = fateOf(item, seen, fresh);
   const holds = isUnchanged(vision.compare(before, after, item.bounds, hintsFor(item.name, seen, fresh)));
   if ('item' in fate) {
+    const [was, is] = [item, fate.item].map(({ appearance }) => appearance?.label);
+    if (fate.kind === 'moved' && was !== is) return lost(target, fresh, 'what looks like it has another label');
     const isOther = fate.kind === 'changed' || (fate.kind === 'same' && item.name === '');
     return { kind: 'present', item: fate.item, seen: fresh, isReplaced: isOther && !holds };
   }

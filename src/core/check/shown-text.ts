@@ -1,6 +1,6 @@
 // The text that an item shows, for a caller who will use it elsewhere. A misreading would be passed on, so none is given.
 import { gap, inOneColumn, onOneLine } from '../geometry.ts';
-import { Labels } from '../layout/labels.ts';
+import { isCurrencySign, Labels } from '../layout/labels.ts';
 import { describe, type Item, isRegion, shownRole } from '../look/look.ts';
 import { keyOf } from '../select/caption.ts';
 import { compile, withPatternDeadline } from '../select/pattern.ts';
@@ -85,8 +85,12 @@ export function valuesOf(items: readonly Item[], label: string): { items: Item[]
   if (inOne.length > 0) return { items: inOne, part: after(label) };
   const mayHold = (item: Item): boolean =>
     isRegion(item) || takesText(item) || (item.name !== '' && !isContainer(item) && !isRow(item));
-  const [labels, others] = [new Labels(items), items.filter((item) => mayHold(item) && !anchors.includes(item))];
-  const owned = anchors.flatMap((anchor) => valuesFor(anchor, labels.nearestOwn(anchor, others), others));
+  const labels = new Labels(items);
+  const holders = items.filter((item) => mayHold(item) && !anchors.includes(item) && !isCurrencySign(item));
+  const owned = anchors.flatMap((anchor) => {
+    const others = holders.filter((item) => !labels.isInOtherList(anchor, item));
+    return valuesFor(anchor, labels.nearestOwn(anchor, others), others);
+  });
   return { items: [...new Set(owned)], part: groupOf(undefined) };
 }
 

@@ -1,5 +1,5 @@
 // What an item is recognised by. Features hold no reference to a look, so they can be kept long after it.
-import { inOneColumn, onOneLine, type Rect } from '../geometry.ts';
+import { gap, inOneColumn, onOneLine, type Rect } from '../geometry.ts';
 import { Family, type Item, isElement, isRegion, type Look, type RegionItem } from '../look/look.ts';
 import { lettersOf, squash } from '../look/text-match.ts';
 import { has, isInteractive, isRow, type Role } from '../vocabulary.ts';
@@ -81,6 +81,9 @@ function labelsAround({ bounds }: RegionItem, labels: readonly Label[]): string[
   return title ? [title.key] : [];
 }
 
+/** The one chosen radio button has no twin, and stays with its label when the dot moves to another. */
+const isBeside = (label: Rect, icon: Rect): boolean => onOneLine(label, icon) && gap(label, icon) <= icon.height;
+
 /** The "Volume:" right before a control that shows a value. The same value after another name is another control. */
 function nameBefore(
   { bounds }: RegionItem,
@@ -138,7 +141,7 @@ export function featuresOf({ items, picture, hasPositionalHandles = false }: Lis
       const isInList = twins.length > 0 && !twins.some((twin) => onOneLine(twin, item.bounds));
       return {
         hasTwins: twins.length > 0 || icons.length > MAX_ICONS,
-        row: isInList ? labelsAround(item, placed) : [],
+        row: labelsAround(item, isInList ? placed : placed.filter((label) => isBeside(label.bounds, item.bounds))),
       };
     }
     const name = isRegion(item) && item.role === 'control' ? nameBefore(item, names, regions) : undefined;

@@ -1,7 +1,7 @@
 // Which label a value, a field or a button belongs to.
-import { gap, inOneColumn, onOneLine, type Rect, shareInside } from '../geometry.ts';
+import { gap, inOneColumn, intersect, onOneLine, type Rect, shareInside } from '../geometry.ts';
 import { Family, type Item, isRegion } from '../look/look.ts';
-import { isCheckable, isContainer, isInteractive, isRow, oneOf } from '../vocabulary.ts';
+import { has, isCheckable, isContainer, isInteractive, isRow, oneOf } from '../vocabulary.ts';
 
 type Placed = Item & { readonly bounds: Rect };
 const isPlaced = (item: Item): item is Placed => item.bounds !== undefined;
@@ -14,7 +14,11 @@ const MOST_BOX_RATIO = 1.4;
 const INSIDE = 0.8;
 
 const isField = oneOf('textbox', 'spinbutton', 'combobox', 'slider', 'progressbar', 'meter');
+const isList = (item: Item): boolean => item.role === 'table' || has(item, 'scrollable');
 const showsText = oneOf('text', 'heading', 'cell', 'rowheader', 'columnheader');
+
+/** One that stands apart is a part of its number all the same. */
+export const isCurrencySign = ({ name }: Item): boolean => /^\p{Sc}$/u.test(name);
 
 /** Two neighbours of one kind are likely the values of two different labels. */
 function kindOf(item: Item): 'field' | 'number' | 'words' | 'control' {
@@ -70,7 +74,12 @@ class Pair {
   #isLabel(other: Placed): boolean {
     const kind = kindOf(other);
     const isLikeAnchor = other.role === this.#anchor.role && (kind === 'control' || kind === kindOf(this.#anchor));
-    return other.name !== '' && other.name !== this.#item.name && (kind === 'words' || isLikeAnchor);
+    return (
+      other.name !== '' &&
+      !isCurrencySign(other) &&
+      other.name !== this.#item.name &&
+      (kind === 'words' || isLikeAnchor)
+    );
   }
 
   /** What stands in line with `from` on one side of it, nearest first. */
@@ -213,6 +222,7 @@ export class Labels {
     if (anchor.role === 'heading' && this.#indexOf(item) > this.#indexOf(anchor)) {
       return ownUnless(earlier.findLast(({ role }) => role === 'heading'));
     }
+    if (!isInRow && this.isInOtherList(anchor, item)) return this.#inOtherGroup(item);
     if (isPlaced(anchor) && isPlaced(item)) {
       const around = isInRow ? this.#family.descendants(anchorRow) : this.#items;
       return ownUnless(new Pair(anchor, item, around).rival());
@@ -221,6 +231,15 @@ export class Labels {
     if (isInRow) return OWN;
     if (this.#indexOf(item) < this.#indexOf(anchor)) return { kind: 'other', label: undefined };
     return ownUnless(earlier.findLast((other) => other.role === anchor.role && other.name !== item.name));
+  }
+
+  /** A label names no row of a list that comes before it. A row that is scrolled out of its box only seems to be near. */
+  isInOtherList(anchor: Item, item: Item): boolean {
+    const aboveAnchor = this.#lineage(anchor);
+    const lists = this.#family.ancestors(item).filter((outer) => isList(outer) && !aboveAnchor.includes(outer));
+    if (lists.length === 0 || anchor.role === 'columnheader') return false;
+    const isOutOfBox = lists.some(({ bounds }) => bounds && item.bounds && !intersect(bounds, item.bounds));
+    return isOutOfBox || this.#indexOf(item) < this.#indexOf(anchor);
   }
 
   /** How far an item is from an anchor. Its own line goes before any other, however wide that line is. */

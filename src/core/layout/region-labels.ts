@@ -13,6 +13,8 @@ const REACH = { row: 30, beside: 2, above: 1.2, caption: 1 };
 const BAR_RATIO = 3;
 /** A longer text is a sentence. */
 const LONGEST_LABEL = 60;
+/** A longer reading that is in doubt may be a whole row of labels, with the boxes between them read as letters. */
+const LONGEST_DOUBTFUL = 16;
 /** The detected boxes of one design differ by up to this share. */
 const SAME_SIZE = 0.35;
 /** Two arrows and a value. */
@@ -81,7 +83,10 @@ function placesFor(control: RegionItem, regions: readonly RegionItem[]): Reaches
           onOneLine(item.bounds, label) &&
           gap(item.bounds, label) < gap(bounds, label),
       );
-    return [(label) => inRow(label) && side * (label.bounds.x - bounds.x) >= 0 && !hasOwnBox(label)];
+    const mayBeSeveral = (label: RegionItem): boolean => has(label, 'doubtful') && label.name.length > LONGEST_DOUBTFUL;
+    return [
+      (label) => inRow(label) && side * (label.bounds.x - bounds.x) >= 0 && !hasOwnBox(label) && !mayBeSeveral(label),
+    ];
   }
   if (role === 'slider' || showsValue(role) || bounds.width >= BAR_RATIO * bounds.height) {
     // A game may draw a slider's label on a plate. A button before a text field is another matter.

@@ -12,6 +12,7 @@ import type { EngineContext } from '../context.ts';
 import type { Route } from '../options.ts';
 import { clickAt } from '../press/press.ts';
 import type { Aimed } from '../resolve/targets.ts';
+import { leaveWrittenField } from '../write/leaving.ts';
 import type { Sent } from './act.ts';
 import { perform, rereadUntil, writeIgnored } from './elements.ts';
 import { pressChord } from './keys.ts';
@@ -32,6 +33,8 @@ const isPlainOption = oneOf(
 /** A page may make its options of plain boxes, which are listed as buttons. */
 const isOption = (item: Item): boolean =>
   isPlainOption(item) || (item.role === 'button' && /^(div|li|span)$/.test(item.nativeRole));
+
+const isListed = oneOf('option', 'menuitem', 'menuitemradio');
 
 function optionsAmong(items: readonly Item[], name: string): ElementItem[] {
   const found = plainest(
@@ -73,13 +76,24 @@ async function pickWithKeys(context: EngineContext, aimed: Aimed, option: Elemen
 /** As a person would: open the list, then click the option. Returns the option's own name. */
 async function openAndPick(context: EngineContext, aimed: Aimed, combo: ElementItem, name: string): Promise<string> {
   const before = aimed.initial.now;
-  const wasShown = new Set(before.items.filter((item) => item.visible).map((item) => item.number));
-  const offeredIn = ({ items }: Look): Item[] => items.filter((item) => !wasShown.has(item.number));
-  await clickAt(context, aimedAt(aimed, combo, before), {});
+  const old = new Map(before.items.map((item) => [item.number, item]));
+  // A click would close a list that is open already. What was only scrolled away, or under the list, is no option.
+  const isOpen = has(combo, 'expanded');
+  function offeredIn({ items }: Look): Item[] {
+    const inner = new Set(new Family(items).descendants(combo));
+    return items.filter((item) => {
+      if (!isListed(item) && !inner.has(item)) return !isOpen && !old.has(item.number);
+      return isOpen ? item.bounds !== undefined : !old.get(item.number)?.visible;
+    });
+  }
+  if (!isOpen) await clickAt(context, aimedAt(aimed, combo, before), {});
   const open = (await rereadUntil(aimed, (seen) => optionsAmong(offeredIn(seen), name).length > 0)) ?? before;
   const [option, second] = optionsAmong(offeredIn(open), name);
   if (option && !second) {
-    if (option.inUnplacedPopup) await pickWithKeys(context, aimed, option, open);
+    // In a list that takes several, a click would let it go.
+    if (option.role === 'option' && has(option, 'selected') && showsBeside(combo, option.name, before))
+      await pressChord(context, aimed, ['Escape']);
+    else if (option.inUnplacedPopup) await pickWithKeys(context, aimed, option, open);
     else await clickAt(context, aimedAt(aimed, option, open), {});
     return option.name;
   }
@@ -87,13 +101,16 @@ async function openAndPick(context: EngineContext, aimed: Aimed, combo: ElementI
   throw noSuchOption(combo, name, offeredIn(open), before);
 }
 
-/** In a list with a search box, the box stays empty and the choice is a text that touches it. */
-function showsBeside({ value, bounds: box, states }: Item, name: string, { items }: Look): boolean {
-  const touches = ({ role, bounds }: Item): boolean =>
-    role === 'text' && !!bounds && !!box && onOneLine(bounds, box) && gap(bounds, box) <= box.height;
-  return (
-    !value && !states.includes('expanded') && items.some((item) => touches(item) && isSameCaption(name, item.name))
-  );
+/** In a list with a search box, the box stays empty. The choice is a text that touches it, or is in one field with it. */
+function showsBeside({ value, bounds: box, parent }: Item, name: string, { items }: Look): boolean {
+  const isOfField = (item: Item): boolean =>
+    item.role === 'text' &&
+    !!item.bounds &&
+    !!box &&
+    onOneLine(item.bounds, box) &&
+    (gap(item.bounds, box) <= box.height || (parent !== undefined && item.parent === parent));
+  const isFrame = ({ number, role }: Item): boolean => number === parent && role === 'button';
+  return !value && items.some((item) => (isOfField(item) || isFrame(item)) && isSameCaption(name, item.name));
 }
 
 async function chooseInCombobox(
@@ -110,15 +127,24 @@ async function chooseInCombobox(
   const seen = aimed.initial.now;
   const listed = new Family(seen.items).descendants(combo).filter((item) => item.role === 'option');
   const [option, second] = optionsAmong(listed, name);
-  if (listed.length > 0 && (!option || second)) throw noSuchOption(combo, name, listed, seen);
+  // A closed list may hold only its choice.
+  if ((listed.length > 1 && !option) || second) throw noSuchOption(combo, name, listed, seen);
   if (option) requireUsable(option, seen);
   const text = option?.name ?? name;
+  await leaveWrittenField(context, aimed, { kind: 'choose', text }, route);
   const mayAsk = !(await prefersPointer(context, aimed, combo, route));
   const isDirect = mayAsk && (await perform(aimed, combo, { kind: 'choose', text }, route));
   const picked = isDirect ? text : await openAndPick(context, aimed, combo, name);
   const isRight = (fresh: Look): boolean => {
     const box = sameObject(combo, fresh);
-    return !box || holds(picked)(box) || showsBeside(box, picked, fresh);
+    const isChosen = (item: Item): boolean =>
+      item.role === 'option' && has(item, 'selected') && isSameCaption(picked, item.name);
+    return (
+      !box ||
+      holds(picked)(box) ||
+      showsBeside(box, picked, fresh) ||
+      (!box.value && new Family(fresh.items).descendants(box).some(isChosen))
+    );
   };
   const after = await rereadUntil(aimed, isRight);
   const now = after && sameObject(combo, after);

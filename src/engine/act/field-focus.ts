@@ -15,15 +15,20 @@ function needsFocus(items: readonly Item[], item: Item, { kind }: ElementAction)
   if (kind === 'focus' || kind === 'reveal' || has(item, 'focused')) return false;
   // Taking the focus may move the caret, or select the old text.
   if (isField(item)) return kind === 'replace' || !item.value;
-  const isLeavingText = items.some((other) => isField(other) && has(other, 'focused') && other.value !== '');
+  // Qt leaves a cell's editor out of the tree. The focus then seems to be on the cell, or nowhere.
+  const holders = items.filter((other) => has(other, 'focused'));
+  const isLeavingText =
+    holders.length === 0 || holders.some((other) => other.role === 'cell' || (isField(other) && other.value !== ''));
   return isLeavingText && takesFocusOnClick(item) && !new Family(items).ancestors(item).some(isBar);
 }
 
-/** Throws if the field that is left objects with a dialog. */
-export async function focusFor({ op, initial }: Stage, item: Item, action: ElementAction): Promise<void> {
+/** Whether the focus was moved. Throws if the field that is left objects with a dialog. */
+export async function focusFor({ op, initial }: Stage, item: Item, action: ElementAction): Promise<boolean> {
   const { window, items } = initial.now;
   const { tree, windows } = op.adapter;
   // Where elements are hit-tested, they get real clicks.
-  if (!window.focused || tree?.hitTest || !item.handle || !needsFocus(items, item, action)) return;
-  if (await tree?.perform(window, item.handle, { kind: 'focus' })) requireUnblocked(window, await windows.list());
+  if (!window.focused || tree?.hitTest || !item.handle || !needsFocus(items, item, action)) return false;
+  if (!(await tree?.perform(window, item.handle, { kind: 'focus' }))) return false;
+  requireUnblocked(window, await windows.list());
+  return true;
 }

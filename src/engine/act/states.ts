@@ -9,6 +9,7 @@ import type { EngineContext } from '../context.ts';
 import type { Route } from '../options.ts';
 import { clickAt } from '../press/press.ts';
 import type { Aimed } from '../resolve/targets.ts';
+import { leaveWrittenField } from '../write/leaving.ts';
 import type { Sent } from './act.ts';
 import { perform, readBack, writeIgnored } from './elements.ts';
 import { takeKeyboard } from './keys.ts';
@@ -67,6 +68,7 @@ export async function reach(
     return now ? { verified: true, value: state } : {};
   };
 
+  if (goal !== FOCUSED) await leaveWrittenField(context, aimed, { kind: goal.action(item) }, route);
   const sent = await send();
   let now = await readBack(aimed, item, (fresh) => isMet(fresh) || isOn(fresh) !== isOn(item));
   // A mixed checkbox goes to one end first, and the toolkit chooses which.

@@ -13,7 +13,7 @@ import type { CallTrail } from '../../trace/call-trail.ts';
 import type { Recipe } from '../../trace/entry.ts';
 import type { Changes } from '../../trace/outcome.ts';
 import { type Namer, shortest, singlesOut } from './places.ts';
-import { captionOf, hasStrays, isLandmark, MAX_CAPTION, wordsFor } from './words.ts';
+import { captionOf, hasStrays, isLandmark, MAX_CAPTION, withOtherNumbers, wordsFor } from './words.ts';
 
 /** `flow save` passes over those that only repeat what was typed. */
 const MAX_EXPECTATIONS = 3;
@@ -24,7 +24,6 @@ const UNCHECKED = `scroll scroll-to drag pinch hover mouse-down mouse-up mouse-m
   focus-window move-window resize-window minimize maximize restore`.split(/\s+/);
 /** A line that lies this far inside a drawn field is its text. */
 const INSIDE = 0.8;
-const NUMBER = /\d+(?:[.,]\d+)*/;
 
 type Check = Recipe['step'];
 export type Effects = Pick<Recipe, 'expectations' | 'checks' | 'echoes' | 'ifUnchecked'>;
@@ -75,9 +74,9 @@ function newCounts({ after, changes, secrets }: Action): Check[] {
     )
     .slice(0, MAX_TRIED)
     .flatMap((item) => {
-      const parts = tidy(item.name).split(NUMBER).map(escapePattern);
       // OCR is unsure of the space beside a number.
-      const regex = `^${(isRegion(item) ? parts.map((part) => part.replace(/^ | $/g, ' ?')) : parts).join('[\\d.,]+')}$`;
+      const words = (part: string): string => escapePattern(part).replace(/^ | $/g, isRegion(item) ? ' ?' : ' ');
+      const regex = `^${withOtherNumbers(tidy(item.name), words)}$`;
       const selector = alone(after, item, { regex });
       // Two rounds may fall into one minute.
       return selector

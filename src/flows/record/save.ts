@@ -16,6 +16,7 @@ import { MAX_FLOW_BYTES } from '../file/load.ts';
 import { isOnePlaceholder, literally, placeholder } from '../file/placeholders.ts';
 import { isUnedited, stamped } from '../file/stamp.ts';
 import { FLOW_VERSION } from '../file/vocabulary.ts';
+import { withOtherNumbers } from './words.ts';
 
 const MAX_CROP_BYTES = 20 << 20;
 const MIN_INSIDE_WORD = 3;
@@ -56,9 +57,14 @@ export function yamlOf(flow: object, notes: ReadonlyMap<number, string> = new Ma
   return document.toString({ lineWidth: 0, nullStr: '' });
 }
 
+const SPACED = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\d]`;
+
 /** An app may write a number or a date in another form, so only words are looked for again. */
 const isWordy = (text: string): boolean => /\p{L}{2}/u.test(text);
-const NUMBERS = /\d+(?:[.,:/-]\d+)*/;
+
+/** Finds any of these texts in a message. In Korean and Japanese, a particle follows a name with no space. */
+const echoPattern = (typed: readonly string[]): RegExp =>
+  new RegExp(`(?<!${SPACED})(${typed.map(escapePattern).join('|')})(?!${SPACED})`, 'iu');
 
 /** The steps of one flow, as they are gathered. */
 class Draft {
@@ -88,7 +94,10 @@ class Draft {
   /** The app shows an input again, as in a new row. That tells one round's success from that of the round before. */
   #echoIn(echoes: NonNullable<Recipe['echoes']>): RawStep | undefined {
     for (const typed of this.#typed.filter(isWordy)) {
-      const [input, echo] = [this.#templateOf(typed, 'value'), echoes.find(({ text }) => wholeWordsTest(typed)(text))];
+      const [input, echo] = [
+        this.#templateOf(typed, 'value'),
+        echoes.find(({ text }) => echoPattern([typed]).test(text)),
+      ];
       if (echo && input !== literally(typed))
         return { expect: { role: echo.role, ...this.#wordsOf(echo.text) }, ...(echo.isInRow && { new: true }) };
     }
@@ -98,9 +107,7 @@ class Draft {
   /** All the words count, or "Ada was not saved" would pass for "Ada was saved". Only numbers may differ. */
   #wordsOf(echo: string): { text: string } | { regex: string } {
     const typed = this.#typed.filter(isWordy).sort((a, b) => b.length - a.length);
-    const parts = echo.split(
-      new RegExp(`(?<![\\p{Script=Latin}\\d])(${typed.map(escapePattern).join('|')})(?![\\p{Script=Latin}\\d])`, 'iu'),
-    );
+    const parts = echo.split(echoPattern(typed));
     const joined = (own: (part: string) => string): string =>
       parts
         .map((part, at) => {
@@ -110,7 +117,7 @@ class Draft {
         })
         .join('');
     if (parts.every((part, at) => at % 2 === 1 || !/\d/.test(part))) return { text: joined(String) };
-    return { regex: `(?i)^${joined((part) => part.split(NUMBERS).map(escapePattern).join('[\\d.,:/-]+'))}$` };
+    return { regex: `(?i)^${joined(withOtherNumbers)}$` };
   }
 
   add({ step, secret, expectations, checks = [], echoes = [], ifUnchecked }: Recipe, surface: object): void {

@@ -1,7 +1,9 @@
 // The words of an item that will be read the same way next time.
+
 import { hasWords } from '../../core/layout/pieces.ts';
 import { type Item, isRegion, type Look } from '../../core/look/look.ts';
 import { lettersOf } from '../../core/look/text-match.ts';
+import { escapePattern } from '../../core/select/pattern.ts';
 import { matches, type Selector } from '../../core/select/selector.ts';
 import { has } from '../../core/vocabulary.ts';
 
@@ -57,3 +59,16 @@ export const isLandmark = (item: Item): boolean =>
   lettersOf(item.name).normalize('NFD').length >= (isRegion(item) ? 4 : 2) &&
   item.visible !== undefined &&
   !has(item, 'doubtful');
+
+const NUMBER = /(\d+(?:[.,:/-]\d+)*)/;
+
+/** A count may change from round to round, but not to zero or from it: "0 saved, 1 failed" is no "1 saved, 0 failed". */
+const patternFor = (number: string): string =>
+  number === '0' ? '0' : /^[1-9]\d*$/.test(number) ? '[1-9][\\d.,]*' : '[\\d.,:/-]+';
+
+/** The pattern for a text whose numbers may differ. `words` gives the pattern for what stands between them. */
+export const withOtherNumbers = (text: string, words: (part: string) => string = escapePattern): string =>
+  text
+    .split(NUMBER)
+    .map((part, at) => (at % 2 === 1 ? patternFor(part) : words(part)))
+    .join('');
