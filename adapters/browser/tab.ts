@@ -136,7 +136,10 @@ export class Tab {
     return this.#measuring !== undefined && performance.now() - this.#askedAt > STUCK_MS;
   }
 
-  /** A new tab that is left before it reports its events loses the first ones of the next page. A stuck script would keep it from being left. */
+  /**
+   * A new tab that navigates before its events are enabled loses the first ones of the next page. A stuck script would
+   * keep the page from being left.
+   */
   async prepareToLeave(): Promise<void> {
     await within(START_MS, this.unlessDialog(this.#followed), () => new Error('late')).catch(() => {});
     if (this.#isStuck && !this.dialog && !this.loading.isPending) {

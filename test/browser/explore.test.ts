@@ -70,3 +70,12 @@ test('a button whose form refuses to be sent is not dead', async () => {
   const { findings } = await cli.ok('explore', '--max-actions', 6, join(cli.folder, 'form.html'));
   expect(findings).toEqual([]);
 });
+
+test('a field that does not keep its text makes no dead control of the button after it', async () => {
+  await using cli = new Cli();
+  const form = `<h1>Trip</h1><input aria-label="Day" onblur="this.value = ''">
+    <button onclick="document.body.innerHTML = '<h1>Booked</h1><a href=trip.html>Back</a>'">Plan</button>`;
+  write(cli.folder, { 'trip.html': form });
+  const { findings, screens } = await cli.ok('explore', '--max-actions', 8, join(cli.folder, 'trip.html'));
+  expect([findings, screens.length]).toEqual([[], 2]);
+});

@@ -1,4 +1,6 @@
 // Flows on pages that misbehave.
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { $, flowOf, write } from '../flows/support.ts';
 import { useBrowser } from './support/site.ts';
@@ -55,6 +57,7 @@ test.each([
   await cli.ok('click', '--text', 'Add');
   const flow = `guests-${answer.length}.yaml`;
   await cli.ok('flow', 'save', flow, '--set', 'name=Ada');
+  appendFileSync(join(cli.folder, flow), 'timeout: 2000\n');
   write(cli.folder, { 'guests.csv': 'name\nBruno\nMallory\nChiara\n' });
   expect((await cli.refused('flow', 'run', flow, '--each', 'guests.csv')).message).toMatch(/round 2/);
   expect((await page.received('sent')).map(({ name }) => name)).toEqual(['Ada', 'Bruno', 'Mallory']);

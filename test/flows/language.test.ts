@@ -72,7 +72,7 @@ test('a recorded flow notices a row that is rejected in silence, and blames the 
   await cli.ok('click', '--text', 'Add');
   await cli.ok('flow', 'save', 'saved.yaml', '--set', 'amount=12');
   expect(parse(read('saved.yaml')).steps.slice(2)).toEqual([
-    { expect: { regex: '^Saved entry [1-9][\\d.,]*$' }, new: true },
+    { expect: { regex: '^Saved entry [0.,]*[1-9][\\d.,]*$' }, new: true },
     { expect: { role: 'textbox', text: 'Amount' }, value: '' },
   ]);
   await till.order({ silent: true });

@@ -11,7 +11,7 @@ import type { Item } from '../../src/core/look/look.ts';
 import { chooseWindow } from '../../src/core/look/window-choice.ts';
 import { cut } from '../../src/core/pictures.ts';
 import { Namer } from '../../src/flows/record/places.ts';
-import { wordsFor } from '../../src/flows/record/words.ts';
+import { withOtherNumbers, wordsFor } from '../../src/flows/record/words.ts';
 import { growthOf, movedWith } from '../../src/flows/run/scale.ts';
 import { Secrets } from '../../src/session/secrets.ts';
 import { withValuesInside } from '../../vision/classify/appearances.ts';
@@ -135,3 +135,13 @@ test("a drop-down's value that was boxed by itself is its value, and no second c
   const value = { kind: 'control', text: 'Food', bounds: box(102, 12, 50, 20), score: 1 } as const;
   expect(withValuesInside([field, value])).toEqual([{ ...field, text: 'Food' }]);
 });
+
+test.each([
+  ['1 saved, 0 failed', '12 saved, 0 failed', true],
+  ['1 saved, 0 failed', '0 saved, 1 failed', false],
+  ['Total 12', 'Total 0.50', true],
+  ['Age 30', 'Age 0', true],
+  ['Due 2026-01-05 at 9:05', 'Due 2027-10-30 at 0:00', true],
+])('a check that was saved for %j takes %j: %s', (recorded, later, fits) =>
+  expect(new RegExp(`^${withOtherNumbers(recorded, { typed: ['30'] })}$`).test(later)).toBe(fits),
+);

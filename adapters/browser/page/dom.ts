@@ -73,7 +73,7 @@ function sizeAndLevelOf(text: Text): string {
   return `${fontSize} ${/^(super|sub)$/.test(verticalAlign)}`;
 }
 
-/** Digits that are raised or in another size are no part of the number before them: the cents of a price, an exponent or a footnote. */
+/** Digits that are raised or in another size, such as cents or a footnote, are no part of the number before them. */
 export function joined(parts: readonly (Text | string)[]): string {
   let [whole, last]: [string, Text | string] = ['', ''];
   for (const part of parts) {

@@ -54,7 +54,7 @@ export async function leaveWrittenField(
     `${describe(last.field)} did not keep its text when it lost the focus: it holds ${holds}. ${describe(target.item)} was not used.`,
     {
       hint: 'Write a value that the field allows. If the change is meant, `press Tab` after the write.',
-      details: { reason: 'altered', ...(!last.isSecret && { value }) },
+      details: { reason: 'undone', ...(!last.isSecret && { value }) },
     },
   );
 }

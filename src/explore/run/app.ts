@@ -54,6 +54,8 @@ export interface Acted {
   readonly hasFailed: boolean;
   /** It was refused because the target itself had changed. */
   readonly hasChanged: boolean;
+  /** It was not sent, because the app undid the write before it. */
+  readonly isAfterBadWrite: boolean;
   readonly reacted: boolean;
   /** It opened another app, another origin or a file dialog. That has been undone. */
   readonly ledOut: boolean;
@@ -181,7 +183,8 @@ export class App {
       const { delivery, details } = this.#unlessFatal(thrown);
       return { delivery, details };
     });
-    const isSent = (done.delivery ?? 'not_delivered') !== 'not_delivered';
+    const isAfterBadWrite = done.details?.reason === 'undone';
+    const isSent = !isAfterBadWrite && (done.delivery ?? 'not_delivered') !== 'not_delivered';
     if (isSent) onSent();
     await this.#requireAnswer();
     const { changes } = done;
@@ -194,7 +197,7 @@ export class App {
     const isInvalid = (done.invalid ?? done.details?.invalid) !== undefined;
     const reacted = ledOut || hasPassed || isInvalid || changes?.reacted === true || session.takeDownloads().length > 0;
     const hasChanged = done.details?.check === 'target';
-    return { isSent, hasFailed: isSent && done.via === undefined, hasChanged, reacted, ledOut, look };
+    return { isSent, hasFailed: isSent && done.via === undefined, hasChanged, isAfterBadWrite, reacted, ledOut, look };
   }
 
   /** What has been logged since the last action. An app that was running already has no log. */

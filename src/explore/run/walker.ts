@@ -177,7 +177,8 @@ export class Walker {
 
   async #send(control: Control, action: Action): Promise<Place> {
     const { screen: from, look: before } = this.here;
-    const { isSent, hasFailed, hasChanged, reacted, ledOut, look } = await this.#act(control, action);
+    const { isSent, hasFailed, hasChanged, isAfterBadWrite, reacted, ledOut, look } = await this.#act(control, action);
+    if (isAfterBadWrite) return this.#giveUpField(look);
     if (!isSent) {
       const hasOtherWords = !look.items.some((item) => item.name === control.caption && standTogether(item, control));
       if (hasChanged && hasOtherWords && from.moves && control.tries === 0)
@@ -187,12 +188,7 @@ export class Walker {
       if (screen === from) control.misses += control.role ? 1 : MAX_MISSES;
       return this.here;
     }
-    // It is no field, or takes no such value. A flow must not try again either.
-    if (control.kind === 'fill' && hasFailed) {
-      Object.assign(control, { step: undefined, misses: MAX_MISSES });
-      Object.assign(this.history.at(-1) ?? {}, { step: undefined });
-      return this.refresh(look);
-    }
+    if (control.kind === 'fill' && hasFailed) return this.#giveUpField(look);
     control.silences = reacted ? 0 : control.silences + 1;
     if (reacted && control.isDisruptive) {
       control.outcome = { to: 'outside', times: 1 };
@@ -221,6 +217,16 @@ export class Walker {
     if (!ledOut || place.screen !== from) return this.#follow(control, before, place);
     control.outcome = { to: 'outside', times: 1 };
     return this.#arrive(place);
+  }
+
+  /** What was filled last is no field, or takes no such value. A flow must not try again either. */
+  #giveUpField(look: StoredLook): Promise<Place> {
+    const move = this.history.findLast((each) => controlOf(this.#atlas, each)?.kind === 'fill');
+    if (move) {
+      Object.assign(controlOf(this.#atlas, move) ?? {}, { step: undefined, misses: MAX_MISSES });
+      move.step = undefined;
+    }
+    return this.refresh(look);
   }
 
   /** How many of the last moves were of this control. */

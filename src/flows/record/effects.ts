@@ -76,7 +76,7 @@ function newCounts({ after, changes, secrets }: Action): Check[] {
     .flatMap((item) => {
       // OCR is unsure of the space beside a number.
       const words = (part: string): string => escapePattern(part).replace(/^ | $/g, isRegion(item) ? ' ?' : ' ');
-      const regex = `^${withOtherNumbers(tidy(item.name), words)}$`;
+      const regex = `^${withOtherNumbers(tidy(item.name), { words })}$`;
       const selector = alone(after, item, { regex });
       // Two rounds may fall into one minute.
       return selector

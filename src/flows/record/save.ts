@@ -117,7 +117,7 @@ class Draft {
         })
         .join('');
     if (parts.every((part, at) => at % 2 === 1 || !/\d/.test(part))) return { text: joined(String) };
-    return { regex: `(?i)^${joined(withOtherNumbers)}$` };
+    return { regex: `(?i)^${joined((part) => withOtherNumbers(part, { typed: this.#typed }))}$` };
   }
 
   add({ step, secret, expectations, checks = [], echoes = [], ifUnchecked }: Recipe, surface: object): void {

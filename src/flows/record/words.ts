@@ -62,13 +62,22 @@ export const isLandmark = (item: Item): boolean =>
 
 const NUMBER = /(\d+(?:[.,:/-]\d+)*)/;
 
+const ANY_NUMBER = '[\\d.,:/-]+';
+
 /** A count may change from round to round, but not to zero or from it: "0 saved, 1 failed" is no "1 saved, 0 failed". */
 const patternFor = (number: string): string =>
-  number === '0' ? '0' : /^[1-9]\d*$/.test(number) ? '[1-9][\\d.,]*' : '[\\d.,:/-]+';
+  number === '0' ? '0' : /^[1-9]\d*$/.test(number) ? '[0.,]*[1-9][\\d.,]*' : ANY_NUMBER;
 
-/** The pattern for a text whose numbers may differ. `words` gives the pattern for what stands between them. */
-export const withOtherNumbers = (text: string, words: (part: string) => string = escapePattern): string =>
+interface Varying {
+  /** Gives the pattern for what stands between the numbers. */
+  readonly words?: (part: string) => string;
+  /** A number that was typed is no count, and may be any. */
+  readonly typed?: readonly string[];
+}
+
+/** The pattern for a text whose numbers may differ. */
+export const withOtherNumbers = (text: string, { words = escapePattern, typed = [] }: Varying): string =>
   text
     .split(NUMBER)
-    .map((part, at) => (at % 2 === 1 ? patternFor(part) : words(part)))
+    .map((part, at) => (at % 2 === 0 ? words(part) : typed.includes(part) ? ANY_NUMBER : patternFor(part)))
     .join('');
