@@ -4,6 +4,7 @@ import { gap } from '../../core/geometry.ts';
 import { hasWords } from '../../core/layout/pieces.ts';
 import { isSameCaption } from '../../core/select/caption.ts';
 import type { Control, Screen } from '../map/format.ts';
+import { leaves } from './kinds.ts';
 import { goesBack, isAnswer, worksUnseen } from './words.ts';
 
 /** The same control on another screen. */
@@ -27,6 +28,15 @@ function looksLive(screens: readonly Screen[], control: Control): boolean {
   return working.some((other) => hasColourOf(other, control));
 }
 
+/** Enter has led on, and no caption that was pressed ever has: the game's menus may not take the pointer at all. */
+function mayBeKeysOnly(screens: readonly Screen[]): boolean {
+  const ways = screens.flatMap((screen) => screen.controls.filter((control) => leaves(screen, control)));
+  return (
+    ways.some(({ key }) => key === 'key:Enter') &&
+    !ways.some(({ kind, caption }) => kind === 'press' && hasWords(caption))
+  );
+}
+
 export function mayBeDead(
   screens: readonly Screen[],
   screen: Screen,
@@ -38,7 +48,7 @@ export function mayBeDead(
     return false;
   // A picture is often read as a letter or two.
   if (isDrawn && /^[^\p{Lo}]{1,2}$/u.test(caption) && !isAnswer(caption)) return false;
-  if (isDrawn && (colour === undefined || !looksLive(screens, control))) return false;
+  if (isDrawn && (colour === undefined || !looksLive(screens, control) || mayBeKeysOnly(screens))) return false;
   // Several that do nothing are locked levels or the like, and so is one with a padlock.
   const silent = screen.controls.filter((other) => other.role === 'button' && other.key !== '' && other.silences > 0);
   const hasLock = screen.controls.some(

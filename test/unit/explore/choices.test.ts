@@ -71,6 +71,16 @@ test.each<[string, Partial<Control>, boolean]>([
   expect(isDead(screens, screens[0] as Screen, silent, prioritiesOf(screens).twinsOf(silent))).toBe(expected);
 });
 
+test('no button is dead in a game where only keys have led anywhere', () => {
+  const silent = control('Polish', 0, { ...leading(0), tries: 2, silences: 2 });
+  const verdictWith = (way: ReturnType<typeof control>) => {
+    const screens = [screenOf(0, silent, control('Score', 2, leading(0)), way), screenOf(1)];
+    return isDead(screens, screens[0] as Screen, silent, []);
+  };
+  const ways = [control('Video', 1, leading(1)), { ...bare('key', 'Enter'), ...leading(1) }];
+  expect(ways.map(verdictWith)).toEqual([true, false]);
+});
+
 test('Enter and a tap anywhere are not used where the screen speaks of something harmful', () => {
   const costsUnder = (line: string) => {
     const screen = {
