@@ -89,9 +89,9 @@ export async function stepSlider(
   for (const [raise, lower] of KEY_PAIRS) {
     for (let runs = 0, step = 0; runs < MAX_RUNS && !isThere(thumb); runs += 1) {
       const distance = wanted - thumb.at;
-      // The first press measures a step. Its sign tells whether the slider is inverted.
       const stepsTo = (value: number): number => Math.round(Math.abs((value - thumb.at) / step));
       const ahead = others.filter((at) => (at - thumb.at) / distance >= 0).map((at) => Math.max(1, stepsTo(at)));
+      // The first press measures a step. Its sign tells whether the slider is inverted.
       const presses = step === 0 ? 1 : Math.min(stepsLeft, stepsTo(wanted), ...ahead);
       if (presses === 0) break;
       const direction = Math.sign(distance) * (Math.sign(step) || 1);

@@ -45,9 +45,10 @@ export async function leaveWrittenField(
   await sleep(CHECK_MS, op.signal);
   const seen = await rereadUntil(aimed, () => true);
   const value = seen && sameObject(last.field, seen)?.value;
+  if (value === undefined || !undoneOnLeaving(last.write, value)) return;
   // A field for tags turns its text into an item of its own.
-  const isShown = seen?.items.some(({ name }) => wholeWordsTest(last.write.text)(name));
-  if (value === undefined || !undoneOnLeaving(last.write, value) || (value === '' && isShown)) return;
+  const holdsText = wholeWordsTest(last.write.text);
+  if (value === '' && seen?.items.some(({ name }) => holdsText(name))) return;
   const holds = last.isSecret ? 'something else' : JSON.stringify(value.slice(0, 200));
   throw new TapsightError(
     'WRITE_IGNORED',
